@@ -1,0 +1,99 @@
+//! Errors and warnings, as data.
+
+use clsl_runtime::keywords;
+
+use crate::source::Span;
+
+keywords! {
+    /// Whether a diagnostic refuses the code.
+    pub enum Severity {
+        Warning = "warning",
+        Error = "error",
+    }
+}
+
+keywords! {
+    /// What sort of mistake a diagnostic reports. The names are stable, for programs to match on.
+    #[non_exhaustive]
+    pub enum Kind {
+        /// Text that is not Lisp.
+        Read = "read",
+        /// An included file that can't be read, or that includes itself.
+        Include = "include",
+        /// A special form or a definition of the wrong shape.
+        Malformed = "malformed",
+        /// A name that nothing defines.
+        Undefined = "undefined",
+        /// A name defined twice, or two that can't be told apart.
+        Duplicate = "duplicate",
+        /// Too many arguments or too few, or a keyword that the function does not take.
+        Arguments = "arguments",
+        /// A value of the wrong type.
+        Type = "type",
+        /// A number that its type does not hold exactly.
+        Literal = "literal",
+        /// A constant index out of range, or a constant division by zero.
+        Range = "range",
+        /// An assignment to what can't be assigned.
+        Place = "place",
+        /// A function, struct or alias that is defined in terms of itself.
+        Recursion = "recursion",
+        /// An operation outside the stages it belongs to.
+        Stage = "stage",
+        /// Inputs, outputs or uniforms that don't fit their stage, or stages that don't fit together.
+        Interface = "interface",
+        /// A collective operation where control flow may not be uniform.
+        Uniformity = "uniformity",
+        /// An error in a macro's body, or one that it signals.
+        Macro = "macro",
+        /// What Lisp or another shading language has, and clsl or a target does not.
+        Unsupported = "unsupported",
+        /// Code past one of the compiler's limits.
+        Limit = "limit",
+        /// A bug in clsl.
+        Internal = "internal",
+    }
+}
+
+/// One error or warning.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    /// Whether it refuses the code.
+    pub severity: Severity,
+    /// What sort of mistake it is.
+    pub kind: Kind,
+    /// The definition at fault, as Lisp prints its name.
+    pub definition: Option<String>,
+    /// What is wrong, why, and what to write instead.
+    pub text: String,
+    /// The form at fault, as Lisp prints it.
+    pub form: Option<String>,
+    /// Where that form is.
+    pub span: Span,
+}
+
+impl Diagnostic {
+    /// An error at `span`, outside any definition.
+    pub fn error(kind: Kind, span: Span, text: impl Into<String>) -> Self {
+        let text = text.into();
+        Self { severity: Severity::Error, kind, definition: None, text, form: None, span }
+    }
+
+    /// Whether it refuses the code.
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+/// The whole message: the definition, the text, then the form.
+impl std::fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        if let Some(definition) = &self.definition {
+            write!(f, "In {definition}: ")?;
+        }
+        f.write_str(&self.text)?;
+        self.form.iter().try_for_each(|form| write!(f, "\n  in: {form}"))
+    }
+}
+
+impl std::error::Error for Diagnostic {}

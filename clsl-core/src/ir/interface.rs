@@ -1,0 +1,208 @@
+//! How a stage meets the pipeline: its global variables, built-ins and options.
+
+use clsl_runtime::{Access, keywords};
+
+use super::{Constant, Name, Scalar, Space, Type};
+use crate::arena::Handle;
+use crate::source::Span;
+
+/// A global variable. As a [`Value`](super::Value) it is a pointer to its type.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Global {
+    /// The variable's name.
+    pub name: Name,
+    /// Where it lives.
+    pub space: Space,
+    /// The type of what it holds.
+    pub ty: Type,
+    /// Its options; which apply depends on the space.
+    pub options: GlobalOptions,
+    /// The form that declared it.
+    pub span: Span,
+}
+
+/// The options of a [`Global`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct GlobalOptions {
+    /// The location of an input or output.
+    pub location: Option<u32>,
+    /// The built-in that an input or output is.
+    pub built_in: Option<BuiltIn>,
+    /// How a value between stages is interpolated.
+    pub interpolation: Interpolation,
+    /// Where in the pixel it is interpolated.
+    pub sampling: Sampling,
+    /// Whether it is one value of a whole patch, rather than one for each vertex.
+    pub patch: bool,
+    /// The bind group of a uniform block, storage buffer, texture or storage image.
+    pub group: Option<u32>,
+    /// Its binding in that group.
+    pub binding: Option<u32>,
+    /// The access of a storage buffer or storage image; read-write if left out.
+    pub access: Option<Access>,
+    /// What a private variable starts as. One that has this is a table: nothing may store to it.
+    pub initial: Option<Handle<Constant>>,
+}
+
+impl GlobalOptions {
+    /// The access, with its default.
+    pub fn access(&self) -> Access {
+        self.access.unwrap_or(Access::ReadWrite)
+    }
+}
+
+/// The options of a module's stage. Those of other stages stay `None`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct StageOptions {
+    /// A compute shader's workgroup size.
+    pub workgroup_size: Option<[u32; 3]>,
+    /// How many vertices a tessellation control shader makes.
+    pub output_vertices: Option<u32>,
+    /// A tessellation evaluation shader's domain; triangles if left out.
+    pub domain: Option<Domain>,
+    /// Its spacing; equal if left out.
+    pub spacing: Option<Spacing>,
+    /// Its winding; counter-clockwise if left out.
+    pub winding: Option<Winding>,
+    /// Whether it makes points.
+    pub point_mode: bool,
+    /// The primitives that a geometry shader takes.
+    pub input: Option<InputPrimitive>,
+    /// The strips that it makes.
+    pub output: Option<OutputPrimitive>,
+    /// The most vertices that it emits.
+    pub max_vertices: Option<u32>,
+    /// How many times it runs for each primitive; once if left out.
+    pub invocations: Option<u32>,
+    /// The kinds of floats that the GPU must round to the nearest.
+    pub rounding_mode_rte: Vec<Scalar>,
+    /// The kinds of floats whose signed zeros, infinities and NaNs it must keep.
+    pub signed_zero_inf_nan_preserve: Vec<Scalar>,
+}
+
+keywords! {
+    /// An input or output that the pipeline itself gives or takes.
+    pub enum BuiltIn {
+        /// `:vec4`; an array of them where it is per vertex.
+        Position = "position",
+        /// `:float`.
+        PointSize = "point-size",
+        /// `:uint`.
+        VertexIndex = "vertex-index",
+        /// `:uint`.
+        InstanceIndex = "instance-index",
+        /// `:int`.
+        InvocationId = "invocation-id",
+        /// `:int`.
+        PrimitiveId = "primitive-id",
+        /// `(:array :float 4)`, of the patch.
+        TessellationLevelOuter = "tessellation-level-outer",
+        /// `(:array :float 2)`, of the patch.
+        TessellationLevelInner = "tessellation-level-inner",
+        /// `:vec3`.
+        TessellationCoord = "tessellation-coord",
+        /// `:vec4`.
+        FragmentCoord = "fragment-coord",
+        /// `:bool`.
+        FrontFacing = "front-facing",
+        /// `:bool`.
+        HelperInvocation = "helper-invocation",
+        /// `:vec2`.
+        PointCoord = "point-coord",
+        /// `:uint`.
+        SampleIndex = "sample-index",
+        /// `:vec2`.
+        SamplePosition = "sample-position",
+        /// `:uvec3`.
+        GlobalInvocationId = "global-invocation-id",
+        /// `:uvec3`.
+        LocalInvocationId = "local-invocation-id",
+        /// `:uint`.
+        LocalInvocationIndex = "local-invocation-index",
+        /// `:uvec3`.
+        WorkgroupId = "workgroup-id",
+        /// `:uvec3`.
+        WorkgroupCount = "workgroup-count",
+    }
+}
+
+keywords! {
+    /// How a value between stages is interpolated.
+    #[derive(Default)]
+    pub enum Interpolation {
+        #[default]
+        Smooth = "smooth",
+        Linear = "linear",
+        Flat = "flat",
+    }
+}
+
+keywords! {
+    /// Where in a pixel a value is interpolated.
+    #[derive(Default)]
+    pub enum Sampling {
+        #[default]
+        Center = "center",
+        Centroid = "centroid",
+        Sample = "sample",
+    }
+}
+
+keywords! {
+    /// What the tessellator divides.
+    pub enum Domain {
+        Triangles = "triangles",
+        Quads = "quads",
+        Isolines = "isolines",
+    }
+}
+
+keywords! {
+    /// How the tessellator spaces its vertices.
+    pub enum Spacing {
+        Equal = "equal",
+        FractionalEven = "fractional-even",
+        FractionalOdd = "fractional-odd",
+    }
+}
+
+keywords! {
+    /// The order of the corners of the tessellator's triangles.
+    pub enum Winding {
+        CounterClockwise = "counter-clockwise",
+        Clockwise = "clockwise",
+    }
+}
+
+keywords! {
+    /// The primitives that a geometry shader takes.
+    pub enum InputPrimitive {
+        Points = "points",
+        Lines = "lines",
+        LinesAdjacency = "lines-adjacency",
+        Triangles = "triangles",
+        TrianglesAdjacency = "triangles-adjacency",
+    }
+}
+
+impl InputPrimitive {
+    /// How many vertices each primitive has.
+    pub fn vertices(self) -> u32 {
+        match self {
+            Self::Points => 1,
+            Self::Lines => 2,
+            Self::Triangles => 3,
+            Self::LinesAdjacency => 4,
+            Self::TrianglesAdjacency => 6,
+        }
+    }
+}
+
+keywords! {
+    /// The strips that a geometry shader makes.
+    pub enum OutputPrimitive {
+        Points = "points",
+        LineStrip = "line-strip",
+        TriangleStrip = "triangle-strip",
+    }
+}

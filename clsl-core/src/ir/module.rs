@@ -1,0 +1,198 @@
+//! Modules, functions, blocks, instructions and values.
+
+use super::{Constant, Global, Name, Op, Stage, StageOptions, Type, Types};
+use crate::arena::{Arena, Handle, UniqueArena};
+use crate::source::Span;
+
+/// One stage of a program.
+#[derive(Clone, Debug)]
+pub struct Module {
+    /// Which stage.
+    pub stage: Stage,
+    /// Its arrays, structs and pointers.
+    pub types: Types,
+    /// Its constants, each after its parts.
+    pub constants: UniqueArena<Constant>,
+    /// Its global variables.
+    pub globals: Arena<Global>,
+    /// Its functions, in no particular order: a callee may follow its caller.
+    pub functions: Arena<Function>,
+    /// The function that the pipeline runs.
+    pub entry_point: Option<Handle<Function>>,
+    /// The options of its stage.
+    pub options: StageOptions,
+    /// The pointer type of each global, so that asking for a value's type changes nothing.
+    global_pointers: Vec<Type>,
+}
+
+impl Module {
+    /// An empty module.
+    pub fn new(stage: Stage) -> Self {
+        Self {
+            stage,
+            types: Types::default(),
+            constants: UniqueArena::default(),
+            globals: Arena::default(),
+            functions: Arena::default(),
+            entry_point: None,
+            options: StageOptions::default(),
+            global_pointers: Vec::new(),
+        }
+    }
+
+    /// Declares a global variable.
+    pub fn add_global(&mut self, global: Global) -> Handle<Global> {
+        self.global_pointers.push(self.types.pointer(global.space, global.ty));
+        self.globals.add(global)
+    }
+
+    /// Declares a function with an empty body.
+    pub fn add_function(
+        &mut self,
+        name: impl Into<Name>,
+        parameters: Vec<Parameter>,
+        result: Type,
+    ) -> Handle<Function> {
+        let mut blocks = Arena::default();
+        let body = blocks.add(Block::default());
+        let instructions = Arena::default();
+        let span = Span::NONE;
+        self.functions.add(Function {
+            name: name.into(),
+            parameters,
+            result,
+            body,
+            blocks,
+            instructions,
+            span,
+        })
+    }
+
+    /// The type of a value of `function`.
+    pub fn type_of(&self, function: &Function, value: Value) -> Type {
+        match value {
+            Value::Constant(constant) => self.constants[constant].ty,
+            Value::Global(global) => self.global_pointers[global.index()],
+            Value::Parameter(index) => function.parameters[index as usize].ty,
+            Value::Instruction(instruction) => function.instructions[instruction].ty,
+        }
+    }
+}
+
+/// A function.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Function {
+    /// Its name, which no other function of the module has.
+    pub name: Name,
+    /// Its parameters.
+    pub parameters: Vec<Parameter>,
+    /// The type that it returns.
+    pub result: Type,
+    /// Its outermost block.
+    pub body: Handle<Block>,
+    /// Its blocks. One that no construct holds never runs, and is not part of the module.
+    pub blocks: Arena<Block>,
+    /// The instructions of those blocks.
+    pub instructions: Arena<Instruction>,
+    /// The form that defined it.
+    pub span: Span,
+}
+
+impl Function {
+    /// The variable or parameter that `pointer` points into.
+    pub fn pointer_root(&self, mut pointer: Value) -> Value {
+        while let Value::Instruction(handle) = pointer
+            && let Instruction { op: Op::Access, operands, .. } = &self.instructions[handle]
+            && let Some(&base) = operands.first()
+        {
+            pointer = base;
+        }
+        pointer
+    }
+}
+
+/// A parameter of a function.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Parameter {
+    /// Its name.
+    pub name: Name,
+    /// Its type.
+    pub ty: Type,
+}
+
+/// Instructions that run in order, the last of them a terminator.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Block(pub Vec<Handle<Instruction>>);
+
+/// An operation and its operands.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Instruction {
+    /// What it does.
+    pub op: Op,
+    /// The type of its result, or [`Type::Void`].
+    pub ty: Type,
+    /// The values that it takes.
+    pub operands: Vec<Value>,
+    /// What it takes that is no value.
+    pub detail: Detail,
+    /// Whether no driver may fuse it with another operation, or reassociate it.
+    pub exact: bool,
+    /// The name of its result.
+    pub name: Option<Name>,
+    /// The form that it came from.
+    pub span: Span,
+}
+
+/// What an [`Instruction`] takes that is no value.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Detail {
+    /// Nothing.
+    None,
+    /// The literal positions of `:extract`, `:insert` and `:swizzle`.
+    Indexes(Vec<u32>),
+    /// The function of a `:call`.
+    Callee(Handle<Function>),
+    /// The then and else blocks of an `:if`, or the body and continuing block of a `:loop`.
+    Blocks([Handle<Block>; 2]),
+}
+
+/// An operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Value {
+    /// A constant of the module.
+    Constant(Handle<Constant>),
+    /// A pointer to a global of the module.
+    Global(Handle<Global>),
+    /// A parameter of the function, by its position.
+    Parameter(u32),
+    /// The result of an instruction of the function.
+    Instruction(Handle<Instruction>),
+}
+
+impl Value {
+    /// The constant, if it is one.
+    pub fn constant(self) -> Option<Handle<Constant>> {
+        match self {
+            Self::Constant(constant) => Some(constant),
+            _ => None,
+        }
+    }
+}
+
+impl From<Handle<Constant>> for Value {
+    fn from(constant: Handle<Constant>) -> Self {
+        Self::Constant(constant)
+    }
+}
+
+impl From<Handle<Global>> for Value {
+    fn from(global: Handle<Global>) -> Self {
+        Self::Global(global)
+    }
+}
+
+impl From<Handle<Instruction>> for Value {
+    fn from(instruction: Handle<Instruction>) -> Self {
+        Self::Instruction(instruction)
+    }
+}

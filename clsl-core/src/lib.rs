@@ -1,0 +1,16 @@
+//! The clsl compiler. It does no I/O, knows nothing of procedural macros and keeps no global state.
+//!
+//! The modules are listed in layers: each imports only from those before it.
+
+pub mod arena;
+pub mod source;
+
+pub mod diagnostic;
+
+pub mod ir;
+
+pub mod types;
+
+pub mod program;
+
+pub use clsl_runtime as runtime;

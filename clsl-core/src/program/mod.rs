@@ -1,0 +1,44 @@
+//! From source to programs: links stages, numbers bindings, reflects, and runs the back ends.
+
+mod reflection;
+
+pub use reflection::*;
+
+use crate::diagnostic::Diagnostic;
+use crate::ir::Module;
+use crate::source::Sources;
+use crate::types::Types;
+
+/// All that one run of the compiler made. Beside errors it still holds what could be worked out.
+#[derive(Clone, Debug, Default)]
+pub struct Compilation {
+    /// The texts that were read: those given, in order, then those they include.
+    pub sources: Sources,
+    /// The errors and warnings, in the order of the source.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The structs and arrays.
+    pub types: Types,
+    /// The programs whose interfaces could be worked out, in the order of their definitions.
+    pub programs: Vec<Program>,
+}
+
+impl Compilation {
+    /// Whether anything was refused.
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// The program called `name`, in lower case.
+    pub fn program(&self, name: &str) -> Option<&Program> {
+        self.programs.iter().find(|program| &*program.interface.name == name)
+    }
+}
+
+/// What `define-program` defines.
+#[derive(Clone, Debug)]
+pub struct Program {
+    /// What a pipeline needs to know.
+    pub interface: Interface,
+    /// The verified IR of each of the interface's stages; empty if one of them was refused.
+    pub modules: Vec<Module>,
+}

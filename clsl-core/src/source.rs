@@ -1,0 +1,108 @@
+//! Source texts, and spans of them.
+
+use std::ops::Range;
+
+use crate::arena::{Arena, Handle};
+
+/// One text that the compiler reads: a file, a string, or a macro's tokens laid out as text.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Source {
+    /// What messages call it: a path, as a rule.
+    pub name: String,
+    /// The text.
+    pub text: String,
+    /// The number of the text's first line, which is not 1 for a part of a Rust file.
+    pub first_line: u32,
+    /// The `include` form that brought it in, if one did.
+    pub included_at: Option<Span>,
+}
+
+impl Source {
+    /// A whole file.
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { name: name.into(), text: text.into(), first_line: 1, included_at: None }
+    }
+}
+
+/// A range of bytes of one [`Source`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    /// The text.
+    pub source: Handle<Source>,
+    /// The offset of the first byte.
+    pub start: u32,
+    /// The offset after the last.
+    pub end: u32,
+}
+
+impl Span {
+    /// The span of what was built without a source.
+    pub const NONE: Self = Self { source: Handle::new(u32::MAX as usize), start: 0, end: 0 };
+
+    /// The bytes, as a range.
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// Whether `other` lies within this span.
+    pub fn contains(self, other: Self) -> bool {
+        self.source == other.source && self.start <= other.start && other.end <= self.end
+    }
+}
+
+/// Where a span starts, as people count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position<'a> {
+    /// The source's name.
+    pub file: &'a str,
+    /// The line, from 1.
+    pub line: u32,
+    /// The column in characters, from 1.
+    pub column: u32,
+}
+
+impl std::fmt::Display for Position<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
+/// Every text of one compilation.
+pub type Sources = Arena<Source>;
+
+impl Sources {
+    /// The text that `span` covers; empty for [`Span::NONE`].
+    pub fn text(&self, span: Span) -> &str {
+        self.get(span.source).and_then(|source| source.text.get(span.range())).unwrap_or("")
+    }
+
+    /// Where `span` starts; `None` for [`Span::NONE`].
+    pub fn position(&self, span: Span) -> Option<Position<'_>> {
+        let source = self.get(span.source)?;
+        let before = source.text.get(..span.start as usize)?;
+        let line = before.rsplit('\n').next().unwrap_or(before).trim_start_matches('\u{feff}');
+        Some(Position {
+            file: &source.name,
+            line: source.first_line + before.matches('\n').count() as u32,
+            column: line.chars().count() as u32 + 1,
+        })
+    }
+}
+
+/// Finds the files that `include` forms name, since the compiler itself does no I/O.
+pub trait Loader {
+    /// The file that `path` names in an `include` form of `includer`, or why it can't be read.
+    ///
+    /// Every spelling of one file must give the same [`Source::name`]: a name is read once.
+    fn load(&mut self, path: &str, includer: &Source) -> Result<Source, String>;
+}
+
+/// The loader of a compilation that has no files.
+#[derive(Clone, Copy, Debug)]
+pub struct NoFiles;
+
+impl Loader for NoFiles {
+    fn load(&mut self, _: &str, _: &Source) -> Result<Source, String> {
+        Err("this compilation reads no files".into())
+    }
+}

@@ -1,0 +1,80 @@
+//! The IR types that the language's types become, which also decide their layout.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Element, Ty, Types};
+use crate::ir::{self, Member, Name, Scalar, Type};
+
+/// Translates the language's types into those of one [`ir::Types`], declaring each struct once.
+///
+/// A complex number is a vector of its real and imaginary parts. A float pair, or a vector of
+/// them, is a struct of `high` and `low`. A byte specifier is a `:uvec2` of its size and position.
+/// To lay a type out, translate it into an empty `ir::Types` and ask that.
+#[derive(Debug, Default)]
+pub struct Representation {
+    structs: FxHashMap<Ty, Type>,
+    names: FxHashSet<Name>,
+}
+
+impl Representation {
+    /// The IR type of `ty`. A storage image has none without its format, and gives `Void`.
+    pub fn of(&mut self, ty: Ty, types: &Types, into: &mut ir::Types) -> Type {
+        match ty {
+            Ty::Scalar(Element::Pair) | Ty::Vector(Element::Pair, _) | Ty::Struct(_) => {
+                self.struct_of(ty, types, into)
+            }
+            Ty::Scalar(element) if element.is_complex() => Type::Vector(element.scalar(), 2),
+            Ty::Scalar(element) => Type::Scalar(element.scalar()),
+            Ty::Vector(element, width) => Type::Vector(element.scalar(), width),
+            Ty::Matrix { element, columns, rows } => {
+                Type::Matrix { scalar: element.scalar(), columns, rows }
+            }
+            Ty::Array(array) => {
+                let element = self.of(types[array].element, types, into);
+                into.array(element, types[array].length)
+            }
+            Ty::Texture(shape) => Type::Texture(shape),
+            Ty::Image(_) => Type::Void,
+            Ty::Byte => Type::Vector(Scalar::Uint, 2),
+        }
+    }
+
+    /// Declares a struct under `name`, or under a numbered variant if that is taken.
+    pub fn add_struct(&mut self, name: &str, members: Vec<Member>, into: &mut ir::Types) -> Type {
+        into.add_struct(unique_name(&mut self.names, name), members)
+    }
+
+    fn struct_of(&mut self, ty: Ty, types: &Types, into: &mut ir::Types) -> Type {
+        if let Some(&known) = self.structs.get(&ty) {
+            return known;
+        }
+        let mut member = |name, ty| Member { name, ty: self.of(ty, types, into) };
+        let (name, members) = if let Ty::Struct(of) = ty {
+            let slots = types[of].slots.iter();
+            (
+                types[of].name.to_string(),
+                slots.map(|slot| member(slot.name.clone(), slot.ty)).collect(),
+            )
+        } else {
+            let half = ty.with_element(Element::Float);
+            (
+                ty.keyword().unwrap_or_default(),
+                vec![member("high".into(), half), member("low".into(), half)],
+            )
+        };
+        let declared = self.add_struct(&name, members, into);
+        self.structs.insert(ty, declared);
+        declared
+    }
+}
+
+/// `name`, or the first of `name-2`, `name-3` and so on that is not in `taken`, which it joins.
+pub(crate) fn unique_name(taken: &mut FxHashSet<Name>, name: &str) -> Name {
+    let mut candidate = Name::from(name);
+    let mut number = 1;
+    while !taken.insert(candidate.clone()) {
+        number += 1;
+        candidate = format!("{name}-{number}").into();
+    }
+    candidate
+}

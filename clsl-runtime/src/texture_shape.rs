@@ -1,0 +1,141 @@
+//! The shapes of textures and storage images, and the keywords that name them.
+
+use core::fmt;
+
+use crate::{Dimension, TexelKind};
+
+/// The shape of a texture or a storage image, and what its texels are read as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TextureShape {
+    /// How the texels are arranged.
+    pub dimension: Dimension,
+    /// Whether it has layers.
+    pub arrayed: bool,
+    /// Whether each texel has several samples.
+    pub multisampled: bool,
+    /// Whether it holds depths, which are read by comparing with them.
+    pub shadow: bool,
+    /// What its texels are read as.
+    pub texel: TexelKind,
+}
+
+impl TextureShape {
+    /// The shape of every texture type.
+    pub fn textures() -> impl Iterator<Item = Self> {
+        let flags = [(false, false), (true, false), (false, true)];
+        TexelKind::ALL
+            .iter()
+            .flat_map(|&texel| Dimension::ALL.iter().map(move |&dimension| (texel, dimension)))
+            .flat_map(|(texel, dimension)| [false, true].map(|arrayed| (texel, dimension, arrayed)))
+            .flat_map(move |(texel, dimension, arrayed)| {
+                flags.map(|(multisampled, shadow)| Self {
+                    dimension,
+                    arrayed,
+                    multisampled,
+                    shadow,
+                    texel,
+                })
+            })
+            .filter(|shape| shape.exists())
+    }
+
+    /// The shape of every storage image type.
+    pub fn images() -> impl Iterator<Item = Self> {
+        Self::textures().filter(|shape| !shape.shadow)
+    }
+
+    /// Whether GPUs have textures of this shape.
+    pub fn exists(self) -> bool {
+        let plain_only = matches!(self.dimension, Dimension::D3 | Dimension::Buffer);
+        !(plain_only && (self.arrayed || self.shadow))
+            && (!self.multisampled || (self.dimension == Dimension::D2 && !self.shadow))
+            && (!self.shadow || self.texel == TexelKind::Float)
+    }
+
+    /// Whether a texture of this shape has mip levels, and so can be sampled.
+    pub fn has_levels(self) -> bool {
+        !self.multisampled && self.dimension != Dimension::Buffer
+    }
+
+    /// How many components a position, a derivative or an offset has: 3 for a cube's direction.
+    pub fn axes(self) -> u8 {
+        match self.dimension {
+            Dimension::D1 | Dimension::Buffer => 1,
+            Dimension::D2 => 2,
+            Dimension::D3 | Dimension::Cube => 3,
+        }
+    }
+
+    /// How many components a texture's coordinates have: the axes, then the layer.
+    pub fn coordinates(self) -> u8 {
+        self.axes() + u8::from(self.arrayed)
+    }
+
+    /// How many a storage image's have. A cube's third counts faces, six to a layer.
+    pub fn image_coordinates(self) -> u8 {
+        self.coordinates().min(3)
+    }
+
+    /// How many components its size has: a face's two for a cube, then the layers.
+    pub fn size_components(self) -> u8 {
+        self.coordinates() - u8::from(self.dimension == Dimension::Cube)
+    }
+
+    /// The texture type's keyword without its colon, such as `usampler-cube-array`.
+    pub fn texture_name(self) -> impl fmt::Display {
+        TypeName(self, "sampler")
+    }
+
+    /// The storage image type's keyword without its colon, such as `image2d`.
+    pub fn image_name(self) -> impl fmt::Display {
+        TypeName(self, "image")
+    }
+
+    /// The shape of the texture type `name`.
+    pub fn from_texture_name(name: &str) -> Option<Self> {
+        Self::from_name(name, "sampler")
+    }
+
+    /// The shape of the storage image type `name`.
+    pub fn from_image_name(name: &str) -> Option<Self> {
+        Self::from_name(name, "image").filter(|shape| !shape.shadow)
+    }
+
+    fn from_name(name: &str, stem: &str) -> Option<Self> {
+        let (prefix, mut rest) = name.split_once(stem)?;
+        let texel = *TexelKind::ALL.iter().find(|&&texel| texel_prefix(texel) == prefix)?;
+        let mut take = |part| rest.strip_prefix(part).map(|after| rest = after).is_some();
+        let dimension = *Dimension::ALL.iter().find(|&&each| take(dimension_suffix(each)))?;
+        let (multisampled, arrayed, shadow) = (take("-ms"), take("-array"), take("-shadow"));
+        let shape = Self { dimension, arrayed, multisampled, shadow, texel };
+        (rest.is_empty() && shape.exists()).then_some(shape)
+    }
+}
+
+fn texel_prefix(texel: TexelKind) -> &'static str {
+    match texel {
+        TexelKind::Float => "",
+        TexelKind::Int => "i",
+        TexelKind::Uint => "u",
+    }
+}
+
+fn dimension_suffix(dimension: Dimension) -> &'static str {
+    match dimension {
+        Dimension::Cube => "-cube",
+        Dimension::Buffer => "-buffer",
+        numbered => numbered.name(),
+    }
+}
+
+struct TypeName(TextureShape, &'static str);
+
+impl fmt::Display for TypeName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(shape, stem) = self;
+        write!(f, "{}{stem}{}", texel_prefix(shape.texel), dimension_suffix(shape.dimension))?;
+        [(shape.multisampled, "-ms"), (shape.arrayed, "-array"), (shape.shadow, "-shadow")]
+            .iter()
+            .try_for_each(|&(present, suffix)| f.write_str(if present { suffix } else { "" }))
+    }
+}

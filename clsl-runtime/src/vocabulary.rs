@@ -1,0 +1,173 @@
+//! The names that the compiler and a running game share: stages, groups, formats and features.
+
+use crate::keywords;
+
+keywords! {
+    /// A stage of a pipeline. The graphics stages are in the order that they run.
+    pub enum Stage {
+        Vertex = "vertex",
+        TessellationControl = "tessellation-control",
+        TessellationEvaluation = "tessellation-evaluation",
+        Geometry = "geometry",
+        Fragment = "fragment",
+        Compute = "compute",
+    }
+}
+
+keywords! {
+    /// A bind group.
+    #[non_exhaustive]
+    pub enum Group {
+        /// Group 0, for what changes once a frame.
+        Frame = "frame",
+        /// Group 1, the default.
+        Material = "material",
+        /// Group 2, for what changes with each draw.
+        Draw = "draw",
+    }
+}
+
+impl Group {
+    /// The index of the bind group, or descriptor set.
+    pub const fn index(self) -> u32 {
+        self as u32
+    }
+}
+
+keywords! {
+    /// What a shader may do with a storage buffer or a storage image.
+    pub enum Access {
+        Read = "read",
+        Write = "write",
+        ReadWrite = "read-write",
+    }
+}
+
+impl Access {
+    /// Whether the resource may be read.
+    pub const fn reads(self) -> bool {
+        !matches!(self, Self::Write)
+    }
+
+    /// Whether the resource may be written.
+    pub const fn writes(self) -> bool {
+        !matches!(self, Self::Read)
+    }
+}
+
+keywords! {
+    /// The rule that places values in a buffer.
+    pub enum Layout {
+        /// The rule of uniform blocks.
+        Std140 = "std140",
+        /// The rule of storage buffers.
+        Std430 = "std430",
+    }
+}
+
+keywords! {
+    /// How a texture's or storage image's texels are arranged.
+    pub enum Dimension {
+        D1 = "1d",
+        D2 = "2d",
+        D3 = "3d",
+        Cube = "cube",
+        /// A texel buffer.
+        Buffer = "buffer",
+    }
+}
+
+keywords! {
+    /// What a shader reads from a texture or storage image.
+    pub enum TexelKind {
+        Float = "float",
+        Int = "int",
+        Uint = "uint",
+    }
+}
+
+keywords! {
+    /// How a storage image stores its texels.
+    #[non_exhaustive]
+    pub enum ImageFormat {
+        Rgba32Float = "rgba32-float",
+        Rgba16Float = "rgba16-float",
+        Rg32Float = "rg32-float",
+        Rg16Float = "rg16-float",
+        Rg11b10Ufloat = "rg11b10-ufloat",
+        R32Float = "r32-float",
+        R16Float = "r16-float",
+        Rgba16Unorm = "rgba16-unorm",
+        Rgb10a2Unorm = "rgb10a2-unorm",
+        Rgba8Unorm = "rgba8-unorm",
+        Rg16Unorm = "rg16-unorm",
+        Rg8Unorm = "rg8-unorm",
+        R16Unorm = "r16-unorm",
+        R8Unorm = "r8-unorm",
+        Rgba16Snorm = "rgba16-snorm",
+        Rgba8Snorm = "rgba8-snorm",
+        Rg16Snorm = "rg16-snorm",
+        Rg8Snorm = "rg8-snorm",
+        R16Snorm = "r16-snorm",
+        R8Snorm = "r8-snorm",
+        Rgba32Sint = "rgba32-sint",
+        Rgba16Sint = "rgba16-sint",
+        Rgba8Sint = "rgba8-sint",
+        Rg32Sint = "rg32-sint",
+        Rg16Sint = "rg16-sint",
+        Rg8Sint = "rg8-sint",
+        R32Sint = "r32-sint",
+        R16Sint = "r16-sint",
+        R8Sint = "r8-sint",
+        Rgba32Uint = "rgba32-uint",
+        Rgba16Uint = "rgba16-uint",
+        Rgb10a2Uint = "rgb10a2-uint",
+        Rgba8Uint = "rgba8-uint",
+        Rg32Uint = "rg32-uint",
+        Rg16Uint = "rg16-uint",
+        Rg8Uint = "rg8-uint",
+        R32Uint = "r32-uint",
+        R16Uint = "r16-uint",
+        R8Uint = "r8-uint",
+    }
+}
+
+impl ImageFormat {
+    /// What a shader reads from an image of this format.
+    pub const fn texel_kind(self) -> TexelKind {
+        match self.name().as_bytes() {
+            [.., b's', b'i', b'n', b't'] => TexelKind::Int,
+            [.., b'u', b'i', b'n', b't'] => TexelKind::Uint,
+            _ => TexelKind::Float,
+        }
+    }
+}
+
+keywords! {
+    /// How a vertex attribute is stored in a vertex buffer.
+    #[non_exhaustive]
+    pub enum VertexFormat {
+        Float32 = "float32",
+        Float32x2 = "float32x2",
+        Float32x3 = "float32x3",
+        Float32x4 = "float32x4",
+        Sint32 = "sint32",
+        Sint32x2 = "sint32x2",
+        Sint32x3 = "sint32x3",
+        Sint32x4 = "sint32x4",
+        Uint32 = "uint32",
+        Uint32x2 = "uint32x2",
+        Uint32x3 = "uint32x3",
+        Uint32x4 = "uint32x4",
+    }
+}
+
+impl VertexFormat {
+    /// The attribute's size in bytes.
+    pub const fn size(self) -> u32 {
+        match self.name().as_bytes() {
+            [.., b'x', count] => 4 * (*count - b'0') as u32,
+            _ => 4,
+        }
+    }
+}

@@ -9,6 +9,8 @@ pub mod diagnostic;
 
 pub mod ir;
 
+pub mod target;
+
 pub mod types;
 
 pub mod program;

@@ -2,10 +2,12 @@
 
 #![no_std]
 
+mod feature;
 mod keywords;
 mod texture_shape;
 mod vocabulary;
 
 pub use bytemuck;
+pub use feature::Feature;
 pub use texture_shape::TextureShape;
 pub use vocabulary::*;

@@ -1,178 +1,284 @@
-//! The operations.
+//! The table of operations, one row each. What an operation computes is in [`super::meaning`].
 
 use clsl_runtime::keywords;
+use spirv::GlslStd450Op as G;
+use spirv::Op::*;
 
-keywords! {
-    /// What an instruction does.
-    pub enum Op {
-        Add = "add",
-        Subtract = "subtract",
-        Multiply = "multiply",
-        Divide = "divide",
-        Mod = "mod",
-        Rem = "rem",
-        Negate = "negate",
-        Abs = "abs",
-        Min = "min",
-        Max = "max",
-        Clamp = "clamp",
-        VectorTimesScalar = "vector-times-scalar",
-        MatrixTimesScalar = "matrix-times-scalar",
-        MatrixTimesVector = "matrix-times-vector",
-        VectorTimesMatrix = "vector-times-matrix",
-        MatrixTimesMatrix = "matrix-times-matrix",
-        OuterProduct = "outer-product",
-        Transpose = "transpose",
-        Dot = "dot",
-        Determinant = "determinant",
-        Inverse = "inverse",
-        Floor = "floor",
-        Ceiling = "ceiling",
-        Truncate = "truncate",
-        Round = "round",
-        Sqrt = "sqrt",
-        InverseSqrt = "inverse-sqrt",
-        Exp = "exp",
-        Exp2 = "exp2",
-        Log = "log",
-        Log2 = "log2",
-        Sin = "sin",
-        Cos = "cos",
-        Tan = "tan",
-        Asin = "asin",
-        Acos = "acos",
-        Atan = "atan",
-        Sinh = "sinh",
-        Cosh = "cosh",
-        Tanh = "tanh",
-        Asinh = "asinh",
-        Acosh = "acosh",
-        Atanh = "atanh",
-        Power = "power",
-        Atan2 = "atan2",
-        Fma = "fma",
-        Mix = "mix",
-        Smoothstep = "smoothstep",
-        Sign = "sign",
-        Norm = "norm",
-        Distance = "distance",
-        Normalize = "normalize",
-        Reflect = "reflect",
-        FaceForward = "face-forward",
-        Cross = "cross",
-        Refract = "refract",
-        Sample = "sample",
-        SampleBias = "sample-bias",
-        SampleLevel = "sample-level",
-        SampleGrad = "sample-grad",
-        SampleCompare = "sample-compare",
-        SampleCompareBias = "sample-compare-bias",
-        SampleCompareLevel = "sample-compare-level",
-        SampleCompareGrad = "sample-compare-grad",
-        Gather = "gather",
-        GatherCompare = "gather-compare",
-        Fetch = "fetch",
-        FetchSample = "fetch-sample",
-        FetchBuffer = "fetch-buffer",
-        TextureSize = "texture-size",
-        TextureLevels = "texture-levels",
-        TextureSamples = "texture-samples",
-        TextureQueryLod = "texture-query-lod",
-        ImageLoad = "image-load",
-        ImageStore = "image-store",
-        ImageSize = "image-size",
-        ImageSamples = "image-samples",
-        AtomicAdd = "atomic-add",
-        AtomicSubtract = "atomic-subtract",
-        AtomicMin = "atomic-min",
-        AtomicMax = "atomic-max",
-        AtomicAnd = "atomic-and",
-        AtomicOr = "atomic-or",
-        AtomicXor = "atomic-xor",
-        AtomicExchange = "atomic-exchange",
-        AtomicCompareExchange = "atomic-compare-exchange",
-        Barrier = "barrier",
-        MemoryBarrier = "memory-barrier",
-        MemoryBarrierBuffer = "memory-barrier-buffer",
-        MemoryBarrierImage = "memory-barrier-image",
-        MemoryBarrierShared = "memory-barrier-shared",
-        GroupMemoryBarrier = "group-memory-barrier",
-        Dfdx = "dfdx",
-        Dfdy = "dfdy",
-        Fwidth = "fwidth",
-        DfdxFine = "dfdx-fine",
-        DfdyFine = "dfdy-fine",
-        FwidthFine = "fwidth-fine",
-        DfdxCoarse = "dfdx-coarse",
-        DfdyCoarse = "dfdy-coarse",
-        FwidthCoarse = "fwidth-coarse",
-        Equal = "equal",
-        NotEqual = "not-equal",
-        Less = "less",
-        LessEqual = "less-equal",
-        Greater = "greater",
-        GreaterEqual = "greater-equal",
-        All = "all",
-        Any = "any",
-        And = "and",
-        Or = "or",
-        Not = "not",
-        Logand = "logand",
-        Logior = "logior",
-        Logxor = "logxor",
-        Lognot = "lognot",
-        ShiftLeft = "shift-left",
-        ShiftRight = "shift-right",
-        BitCount = "bit-count",
-        FindMsb = "find-msb",
-        FindLsb = "find-lsb",
-        BitReverse = "bit-reverse",
-        AddCarry = "add-carry",
-        SubtractBorrow = "subtract-borrow",
-        MultiplyExtended = "multiply-extended",
-        Frexp = "frexp",
-        IsNan = "is-nan",
-        IsInf = "is-inf",
-        PackUnorm4x8 = "pack-unorm-4x8",
-        PackSnorm4x8 = "pack-snorm-4x8",
-        PackUnorm2x16 = "pack-unorm-2x16",
-        PackSnorm2x16 = "pack-snorm-2x16",
-        PackHalf2x16 = "pack-half-2x16",
-        UnpackUnorm4x8 = "unpack-unorm-4x8",
-        UnpackSnorm4x8 = "unpack-snorm-4x8",
-        UnpackUnorm2x16 = "unpack-unorm-2x16",
-        UnpackSnorm2x16 = "unpack-snorm-2x16",
-        UnpackHalf2x16 = "unpack-half-2x16",
-        InterpolateAtCentroid = "interpolate-at-centroid",
-        InterpolateAtSample = "interpolate-at-sample",
-        InterpolateAtOffset = "interpolate-at-offset",
-        Select = "select",
-        Construct = "construct",
-        Splat = "splat",
-        Extract = "extract",
-        Insert = "insert",
-        Swizzle = "swizzle",
-        ExtractDynamic = "extract-dynamic",
-        InsertDynamic = "insert-dynamic",
-        Convert = "convert",
-        Bitcast = "bitcast",
-        Var = "var",
-        Load = "load",
-        Store = "store",
-        Access = "access",
-        ArrayLength = "array-length",
-        Call = "call",
-        Discard = "discard",
-        EmitVertex = "emit-vertex",
-        EndPrimitive = "end-primitive",
-        If = "if",
-        Loop = "loop",
-        ExitIf = "exit-if",
-        ExitLoop = "exit-loop",
-        Continue = "continue",
-        NextIteration = "next-iteration",
-        BreakIf = "break-if",
-        Return = "return",
-        Unreachable = "unreachable",
+use super::row::*;
+use super::signature::Signature::{
+    self as S, Compare, Direction, Exit, Extended, Jump, Measure, Nothing, Pack, Quantifier, Same,
+    Test, Unpack,
+};
+use super::signature::{ANY, BOOLEANS, FLOATS, INTEGERS, Lod, NUMBERS, SIGNED, SINGLES, UNSIGNED};
+use super::{Scalar, Stage, Type};
+
+const FRAGMENT: &[Stage] = &[Stage::Fragment];
+const COMPUTE: &[Stage] = &[Stage::Compute];
+const GEOMETRY: &[Stage] = &[Stage::Geometry];
+const VEC2: Type = Type::Vector(Scalar::Float, 2);
+
+macro_rules! operations {
+    ($($variant:ident = $name:literal => $row:expr,)+) => {
+        keywords! {
+            /// What an instruction does.
+            pub enum Op {
+                $($variant = $name,)+
+            }
+        }
+
+        static ROWS: [Row; Op::ALL.len()] = [$($row),+];
+    };
+}
+
+operations! {
+    Add = "add" => row(Same(2, NUMBERS)).contractible().by_kind(core(FAdd), core(IAdd), core(IAdd)),
+    Subtract = "subtract" => row(Same(2, NUMBERS)).contractible()
+        .by_kind(core(FSub), core(ISub), core(ISub)),
+    Multiply = "multiply" => row(Same(2, NUMBERS)).contractible()
+        .by_kind(core(FMul), core(IMul), core(IMul)),
+    Divide = "divide" => row(Same(2, NUMBERS)).contractible()
+        .by_kind(core(FDiv), core(SDiv), core(UDiv)),
+    Mod = "mod" => row(Same(2, NUMBERS)).contractible().by_kind(None, None, core(UMod)),
+    Rem = "rem" => row(Same(2, NUMBERS)).contractible().by_kind(None, None, core(UMod)),
+    Negate = "negate" => row(Same(1, NUMBERS)).contractible()
+        .by_kind(core(FNegate), core(SNegate), core(SNegate)),
+    Abs = "abs" => row(Same(1, SIGNED)).by_kind(glsl(G::FAbs), glsl(G::SAbs), None),
+    Min = "min" => row(Same(2, NUMBERS)).by_kind(glsl(G::FMin), glsl(G::SMin), glsl(G::UMin)),
+    Max = "max" => row(Same(2, NUMBERS)).by_kind(glsl(G::FMax), glsl(G::SMax), glsl(G::UMax)),
+    Clamp = "clamp" => row(Same(3, NUMBERS))
+        .by_kind(glsl(G::FClamp), glsl(G::SClamp), glsl(G::UClamp)),
+    VectorTimesScalar = "vector-times-scalar" => row(S::VectorTimesScalar).contractible()
+        .core(VectorTimesScalar),
+    MatrixTimesScalar = "matrix-times-scalar" => row(S::MatrixTimesScalar).contractible()
+        .core(MatrixTimesScalar),
+    MatrixTimesVector = "matrix-times-vector" => row(S::MatrixTimesVector).contractible()
+        .core(MatrixTimesVector),
+    VectorTimesMatrix = "vector-times-matrix" => row(S::VectorTimesMatrix).contractible()
+        .core(VectorTimesMatrix),
+    MatrixTimesMatrix = "matrix-times-matrix" => row(S::MatrixTimesMatrix).contractible()
+        .core(MatrixTimesMatrix),
+    OuterProduct = "outer-product" => row(S::OuterProduct).contractible().core(OuterProduct),
+    Transpose = "transpose" => row(S::Transpose).core(Transpose),
+    Dot = "dot" => row(S::Dot).contractible().core(Dot),
+    Determinant = "determinant" => row(S::Determinant).glsl(G::Determinant),
+    Inverse = "inverse" => row(S::Inverse).glsl(G::MatrixInverse),
+    Floor = "floor" => row(Same(1, FLOATS)).glsl(G::Floor),
+    Ceiling = "ceiling" => row(Same(1, FLOATS)).glsl(G::Ceil),
+    Truncate = "truncate" => row(Same(1, FLOATS)).glsl(G::Trunc),
+    Round = "round" => row(Same(1, FLOATS)).glsl(G::RoundEven),
+    Sqrt = "sqrt" => row(Same(1, FLOATS)).glsl(G::Sqrt),
+    InverseSqrt = "inverse-sqrt" => row(Same(1, FLOATS)).glsl(G::InverseSqrt),
+    Exp = "exp" => row(Same(1, SINGLES)).glsl(G::Exp),
+    Exp2 = "exp2" => row(Same(1, SINGLES)).glsl(G::Exp2),
+    Log = "log" => row(Same(1, SINGLES)).glsl(G::Log),
+    Log2 = "log2" => row(Same(1, SINGLES)).glsl(G::Log2),
+    Sin = "sin" => row(Same(1, SINGLES)).glsl(G::Sin),
+    Cos = "cos" => row(Same(1, SINGLES)).glsl(G::Cos),
+    Tan = "tan" => row(Same(1, SINGLES)).glsl(G::Tan),
+    Asin = "asin" => row(Same(1, SINGLES)).glsl(G::Asin),
+    Acos = "acos" => row(Same(1, SINGLES)).glsl(G::Acos),
+    Atan = "atan" => row(Same(1, SINGLES)).glsl(G::Atan),
+    Sinh = "sinh" => row(Same(1, SINGLES)).glsl(G::Sinh),
+    Cosh = "cosh" => row(Same(1, SINGLES)).glsl(G::Cosh),
+    Tanh = "tanh" => row(Same(1, SINGLES)).glsl(G::Tanh),
+    Asinh = "asinh" => row(Same(1, SINGLES)).glsl(G::Asinh),
+    Acosh = "acosh" => row(Same(1, SINGLES)).glsl(G::Acosh),
+    Atanh = "atanh" => row(Same(1, SINGLES)).glsl(G::Atanh),
+    Power = "power" => row(Same(2, SINGLES)).glsl(G::Pow),
+    Atan2 = "atan2" => row(Same(2, SINGLES)).glsl(G::Atan2),
+    Fma = "fma" => row(Same(3, FLOATS)).contractible().glsl(G::Fma),
+    Mix = "mix" => row(Same(3, FLOATS)).glsl(G::FMix),
+    Smoothstep = "smoothstep" => row(Same(3, FLOATS)).glsl(G::SmoothStep),
+    Sign = "sign" => row(Same(1, SIGNED)).by_kind(glsl(G::FSign), glsl(G::SSign), None),
+    Norm = "norm" => row(Measure(1)).glsl(G::Length),
+    Distance = "distance" => row(Measure(2)).glsl(G::Distance),
+    Normalize = "normalize" => row(Direction(1)).glsl(G::Normalize),
+    Reflect = "reflect" => row(Direction(2)).glsl(G::Reflect),
+    FaceForward = "face-forward" => row(Direction(3)).glsl(G::FaceForward),
+    Cross = "cross" => row(S::Cross).glsl(G::Cross),
+    Refract = "refract" => row(S::Refract).glsl(G::Refract),
+    Sample = "sample" => read(S::Sample(Lod::Implicit)).across_quad().core(ImageSampleImplicitLod),
+    SampleBias = "sample-bias" => read(S::Sample(Lod::Bias)).across_quad()
+        .core(ImageSampleImplicitLod),
+    SampleLevel = "sample-level" => read(S::Sample(Lod::Level)).core(ImageSampleExplicitLod),
+    SampleGrad = "sample-grad" => read(S::Sample(Lod::Grad)).core(ImageSampleExplicitLod),
+    SampleCompare = "sample-compare" => read(Compare(Lod::Implicit)).across_quad()
+        .core(ImageSampleDrefImplicitLod),
+    SampleCompareBias = "sample-compare-bias" => read(Compare(Lod::Bias)).across_quad()
+        .core(ImageSampleDrefImplicitLod),
+    SampleCompareLevel = "sample-compare-level" => read(Compare(Lod::Level))
+        .core(ImageSampleDrefExplicitLod),
+    SampleCompareGrad = "sample-compare-grad" => read(Compare(Lod::Grad))
+        .core(ImageSampleDrefExplicitLod),
+    Gather = "gather" => read(S::Gather).core(ImageGather),
+    GatherCompare = "gather-compare" => read(S::GatherCompare).core(ImageDrefGather),
+    Fetch = "fetch" => read(S::Fetch).core(ImageFetch),
+    FetchSample = "fetch-sample" => read(S::FetchSample).core(ImageFetch),
+    FetchBuffer = "fetch-buffer" => read(S::FetchBuffer).core(ImageFetch),
+    TextureSize = "texture-size" => row(S::TextureSize).core(ImageQuerySizeLod),
+    TextureLevels = "texture-levels" => row(S::TextureLevels).core(ImageQueryLevels),
+    TextureSamples = "texture-samples" => row(S::TextureSamples).core(ImageQuerySamples),
+    TextureQueryLod = "texture-query-lod" => row(S::TextureQueryLod).across_quad()
+        .core(ImageQueryLod),
+    ImageLoad = "image-load" => read(S::ImageLoad).uniformity(Uniformity::Memory).core(ImageRead),
+    ImageStore = "image-store" => write(S::ImageStore).core(ImageWrite),
+    ImageSize = "image-size" => row(S::ImageSize).core(ImageQuerySize),
+    ImageSamples = "image-samples" => row(S::ImageSamples).core(ImageQuerySamples),
+    AtomicAdd = "atomic-add" => atomic(1).core(AtomicIAdd),
+    AtomicSubtract = "atomic-subtract" => atomic(1).core(AtomicISub),
+    AtomicMin = "atomic-min" => atomic(1).by_kind(None, core(AtomicSMin), core(AtomicUMin)),
+    AtomicMax = "atomic-max" => atomic(1).by_kind(None, core(AtomicSMax), core(AtomicUMax)),
+    AtomicAnd = "atomic-and" => atomic(1).core(AtomicAnd),
+    AtomicOr = "atomic-or" => atomic(1).core(AtomicOr),
+    AtomicXor = "atomic-xor" => atomic(1).core(AtomicXor),
+    AtomicExchange = "atomic-exchange" => atomic(1).core(AtomicExchange),
+    AtomicCompareExchange = "atomic-compare-exchange" => atomic(2).core(AtomicCompareExchange),
+    Barrier = "barrier" => write(Nothing).only(COMPUTE).uniformity(Uniformity::Collective)
+        .core(ControlBarrier),
+    MemoryBarrier = "memory-barrier" => write(Nothing).core(MemoryBarrier),
+    MemoryBarrierBuffer = "memory-barrier-buffer" => write(Nothing).core(MemoryBarrier),
+    MemoryBarrierImage = "memory-barrier-image" => write(Nothing).core(MemoryBarrier),
+    MemoryBarrierShared = "memory-barrier-shared" => write(Nothing).only(COMPUTE)
+        .core(MemoryBarrier),
+    GroupMemoryBarrier = "group-memory-barrier" => write(Nothing).only(COMPUTE).core(MemoryBarrier),
+    Dfdx = "dfdx" => row(Same(1, SINGLES)).across_quad().core(DPdx),
+    Dfdy = "dfdy" => row(Same(1, SINGLES)).across_quad().core(DPdy),
+    Fwidth = "fwidth" => row(Same(1, SINGLES)).across_quad().core(Fwidth),
+    DfdxFine = "dfdx-fine" => row(Same(1, SINGLES)).across_quad().core(DPdxFine),
+    DfdyFine = "dfdy-fine" => row(Same(1, SINGLES)).across_quad().core(DPdyFine),
+    FwidthFine = "fwidth-fine" => row(Same(1, SINGLES)).across_quad().core(FwidthFine),
+    DfdxCoarse = "dfdx-coarse" => row(Same(1, SINGLES)).across_quad().core(DPdxCoarse),
+    DfdyCoarse = "dfdy-coarse" => row(Same(1, SINGLES)).across_quad().core(DPdyCoarse),
+    FwidthCoarse = "fwidth-coarse" => row(Same(1, SINGLES)).across_quad().core(FwidthCoarse),
+    Equal = "equal" => row(Test(2, ANY))
+        .by_kind(core(FOrdEqual), core(IEqual), core(IEqual))
+        .of_booleans(LogicalEqual),
+    NotEqual = "not-equal" => row(Test(2, ANY))
+        .by_kind(core(FUnordNotEqual), core(INotEqual), core(INotEqual))
+        .of_booleans(LogicalNotEqual),
+    Less = "less" => row(Test(2, NUMBERS))
+        .by_kind(core(FOrdLessThan), core(SLessThan), core(ULessThan)),
+    LessEqual = "less-equal" => row(Test(2, NUMBERS))
+        .by_kind(core(FOrdLessThanEqual), core(SLessThanEqual), core(ULessThanEqual)),
+    Greater = "greater" => row(Test(2, NUMBERS))
+        .by_kind(core(FOrdGreaterThan), core(SGreaterThan), core(UGreaterThan)),
+    GreaterEqual = "greater-equal" => row(Test(2, NUMBERS))
+        .by_kind(core(FOrdGreaterThanEqual), core(SGreaterThanEqual), core(UGreaterThanEqual)),
+    All = "all" => row(Quantifier).core(All),
+    Any = "any" => row(Quantifier).core(Any),
+    And = "and" => row(Same(2, BOOLEANS)).core(LogicalAnd),
+    Or = "or" => row(Same(2, BOOLEANS)).core(LogicalOr),
+    Not = "not" => row(Same(1, BOOLEANS)).core(LogicalNot),
+    Logand = "logand" => row(Same(2, INTEGERS)).core(BitwiseAnd),
+    Logior = "logior" => row(Same(2, INTEGERS)).core(BitwiseOr),
+    Logxor = "logxor" => row(Same(2, INTEGERS)).core(BitwiseXor),
+    Lognot = "lognot" => row(Same(1, INTEGERS)).core(Not),
+    ShiftLeft = "shift-left" => row(Same(2, INTEGERS)).core(ShiftLeftLogical),
+    ShiftRight = "shift-right" => row(Same(2, INTEGERS))
+        .by_kind(None, core(ShiftRightArithmetic), core(ShiftRightLogical)),
+    BitCount = "bit-count" => row(Same(1, INTEGERS)).core(BitCount),
+    FindMsb = "find-msb" => row(Same(1, INTEGERS))
+        .by_kind(None, glsl(G::FindSMsb), glsl(G::FindUMsb)),
+    FindLsb = "find-lsb" => row(Same(1, INTEGERS)).glsl(G::FindILsb),
+    BitReverse = "bit-reverse" => row(Same(1, INTEGERS)).core(BitReverse),
+    AddCarry = "add-carry" => row(Extended(UNSIGNED)).core(IAddCarry),
+    SubtractBorrow = "subtract-borrow" => row(Extended(UNSIGNED)).core(ISubBorrow),
+    MultiplyExtended = "multiply-extended" => row(Extended(INTEGERS))
+        .by_kind(None, core(SMulExtended), core(UMulExtended)),
+    Frexp = "frexp" => row(S::Frexp).glsl(G::FrexpStruct),
+    IsNan = "is-nan" => row(Test(1, FLOATS)).core(IsNan),
+    IsInf = "is-inf" => row(Test(1, FLOATS)).core(IsInf),
+    PackUnorm4x8 = "pack-unorm-4x8" => row(Pack(4)).glsl(G::PackUnorm4x8),
+    PackSnorm4x8 = "pack-snorm-4x8" => row(Pack(4)).glsl(G::PackSnorm4x8),
+    PackUnorm2x16 = "pack-unorm-2x16" => row(Pack(2)).glsl(G::PackUnorm2x16),
+    PackSnorm2x16 = "pack-snorm-2x16" => row(Pack(2)).glsl(G::PackSnorm2x16),
+    PackHalf2x16 = "pack-half-2x16" => row(Pack(2)).glsl(G::PackHalf2x16),
+    UnpackUnorm4x8 = "unpack-unorm-4x8" => row(Unpack(4)).glsl(G::UnpackUnorm4x8),
+    UnpackSnorm4x8 = "unpack-snorm-4x8" => row(Unpack(4)).glsl(G::UnpackSnorm4x8),
+    UnpackUnorm2x16 = "unpack-unorm-2x16" => row(Unpack(2)).glsl(G::UnpackUnorm2x16),
+    UnpackSnorm2x16 = "unpack-snorm-2x16" => row(Unpack(2)).glsl(G::UnpackSnorm2x16),
+    UnpackHalf2x16 = "unpack-half-2x16" => row(Unpack(2)).glsl(G::UnpackHalf2x16),
+    InterpolateAtCentroid = "interpolate-at-centroid" => interpolate(None).glsl(G::InterpolateAtCentroid),
+    InterpolateAtSample = "interpolate-at-sample" => interpolate(Some(Type::INT)).glsl(G::InterpolateAtSample),
+    InterpolateAtOffset = "interpolate-at-offset" => interpolate(Some(VEC2)).glsl(G::InterpolateAtOffset),
+    Select = "select" => row(S::Select).core(Select),
+    Construct = "construct" => row(S::Construct).core(CompositeConstruct),
+    Splat = "splat" => row(S::Splat).core(CompositeConstruct),
+    Extract = "extract" => row(S::Extract).core(CompositeExtract),
+    Insert = "insert" => row(S::Insert).core(CompositeInsert),
+    Swizzle = "swizzle" => row(S::Swizzle).core(VectorShuffle),
+    ExtractDynamic = "extract-dynamic" => row(S::ExtractDynamic).core(VectorExtractDynamic),
+    InsertDynamic = "insert-dynamic" => row(S::InsertDynamic).core(VectorInsertDynamic),
+    Convert = "convert" => row(S::Convert).contractible(),
+    Bitcast = "bitcast" => row(S::Bitcast).core(Bitcast),
+    Var = "var" => row(S::Var).core(Variable),
+    Load = "load" => read(S::Load).uniformity(Uniformity::Memory).core(Load),
+    Store = "store" => write(S::Store).core(Store),
+    Access = "access" => row(S::Access).core(AccessChain),
+    ArrayLength = "array-length" => row(S::ArrayLength).core(ArrayLength),
+    Call = "call" => write(S::Call).core(FunctionCall),
+    Discard = "discard" => write(Nothing).only(FRAGMENT).core(DemoteToHelperInvocation),
+    EmitVertex = "emit-vertex" => write(Nothing).only(GEOMETRY).core(EmitVertex),
+    EndPrimitive = "end-primitive" => write(Nothing).only(GEOMETRY).core(EndPrimitive),
+    If = "if" => control(S::If),
+    Loop = "loop" => control(S::Loop),
+    ExitIf = "exit-if" => control(Exit),
+    ExitLoop = "exit-loop" => control(Exit),
+    Continue = "continue" => control(Jump),
+    NextIteration = "next-iteration" => control(Jump),
+    BreakIf = "break-if" => control(S::BreakIf),
+    Return = "return" => control(Exit),
+    Unreachable = "unreachable" => control(Jump),
+}
+
+impl Op {
+    /// The operands that it takes, and the result that it gives.
+    pub fn signature(self) -> S {
+        ROWS[self as usize].signature
+    }
+
+    /// Whether it is a plain instruction, holds blocks, or ends one.
+    pub fn kind(self) -> OpKind {
+        match self.signature() {
+            S::If | S::Loop => OpKind::Construct,
+            Exit | Jump | S::BreakIf => OpKind::Terminator,
+            _ => OpKind::Instruction,
+        }
+    }
+
+    /// Whether it ends a block.
+    pub fn is_terminator(self) -> bool {
+        self.kind() == OpKind::Terminator
+    }
+
+    /// What it does besides giving a result.
+    pub fn effect(self) -> Effect {
+        ROWS[self as usize].effect
+    }
+
+    /// The stages that it may appear in.
+    pub fn stages(self) -> &'static [Stage] {
+        ROWS[self as usize].stages
+    }
+
+    /// How its result varies between invocations, and whether they compute it together.
+    pub fn uniformity(self) -> Uniformity {
+        ROWS[self as usize].uniformity
+    }
+
+    /// Whether a driver may fuse it with another operation, unless its instruction is exact.
+    pub fn contractible(self) -> bool {
+        ROWS[self as usize].contractible
+    }
+
+    /// The SPIR-V instruction for operands of kind `scalar`; `None` where no single one serves.
+    pub fn opcode(self, scalar: Scalar) -> Option<Opcode> {
+        let row = &ROWS[self as usize];
+        match scalar {
+            Scalar::Float | Scalar::Double => row.of_floats,
+            Scalar::Int => row.of_ints,
+            Scalar::Uint => row.of_uints,
+            Scalar::Bool => row.of_booleans,
+        }
     }
 }

@@ -1,0 +1,148 @@
+//! What a row of the table of operations holds, and the words that rows are written in.
+
+use clsl_runtime::keywords;
+
+use super::{Signature, Stage, Type};
+
+keywords! {
+    /// An operation's place in a block.
+    pub enum OpKind {
+        /// It runs, and the next one follows.
+        Instruction = "instruction",
+        /// It holds blocks.
+        Construct = "construct",
+        /// It ends a block.
+        Terminator = "terminator",
+    }
+}
+
+keywords! {
+    /// What an operation does besides giving a result.
+    pub enum Effect {
+        /// Nothing: it may be dropped if its result is unused.
+        None = "none",
+        /// It reads memory: it may be dropped, but not moved past a write.
+        Read = "read",
+        /// It may write memory, order it, or change the state of the invocation.
+        Write = "write",
+        /// It decides what runs next.
+        Control = "control",
+    }
+}
+
+keywords! {
+    /// How an operation's result varies between invocations.
+    pub enum Uniformity {
+        /// As its operands do.
+        Operands = "operands",
+        /// As its operands and the memory that it reads do.
+        Memory = "memory",
+        /// Whatever its operands are.
+        Varying = "varying",
+        /// Invocations compute it together, so it needs uniform control flow; its result varies.
+        Collective = "collective",
+    }
+}
+
+/// A SPIR-V instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Opcode {
+    /// One of the core set.
+    Core(spirv::Op),
+    /// One of GLSL.std.450.
+    Glsl(spirv::GlslStd450Op),
+}
+
+pub(super) struct Row {
+    pub signature: Signature,
+    pub effect: Effect,
+    pub stages: &'static [Stage],
+    pub uniformity: Uniformity,
+    pub contractible: bool,
+    pub of_floats: Option<Opcode>,
+    pub of_ints: Option<Opcode>,
+    pub of_uints: Option<Opcode>,
+    pub of_booleans: Option<Opcode>,
+}
+
+/// An operation of every stage that only computes a value.
+pub(super) const fn row(signature: Signature) -> Row {
+    Row {
+        signature,
+        effect: Effect::None,
+        stages: Stage::ALL,
+        uniformity: Uniformity::Operands,
+        contractible: false,
+        of_floats: None,
+        of_ints: None,
+        of_uints: None,
+        of_booleans: None,
+    }
+}
+
+pub(super) const fn read(signature: Signature) -> Row {
+    Row { effect: Effect::Read, ..row(signature) }
+}
+
+pub(super) const fn write(signature: Signature) -> Row {
+    Row { effect: Effect::Write, ..row(signature) }
+}
+
+pub(super) const fn control(signature: Signature) -> Row {
+    Row { effect: Effect::Control, ..row(signature) }
+}
+
+pub(super) const fn atomic(values: u8) -> Row {
+    write(Signature::Atomic(values)).uniformity(Uniformity::Varying)
+}
+
+pub(super) const fn interpolate(place: Option<Type>) -> Row {
+    read(Signature::Interpolate(place)).only(&[Stage::Fragment]).uniformity(Uniformity::Varying)
+}
+
+pub(super) const fn core(op: spirv::Op) -> Option<Opcode> {
+    Some(Opcode::Core(op))
+}
+
+pub(super) const fn glsl(op: spirv::GlslStd450Op) -> Option<Opcode> {
+    Some(Opcode::Glsl(op))
+}
+
+impl Row {
+    pub const fn only(self, stages: &'static [Stage]) -> Self {
+        Self { stages, ..self }
+    }
+
+    pub const fn uniformity(self, uniformity: Uniformity) -> Self {
+        Self { uniformity, ..self }
+    }
+
+    pub const fn across_quad(self) -> Self {
+        self.only(&[Stage::Fragment]).uniformity(Uniformity::Collective)
+    }
+
+    pub const fn contractible(self) -> Self {
+        Self { contractible: true, ..self }
+    }
+
+    pub const fn by_kind(
+        self,
+        of_floats: Option<Opcode>,
+        of_ints: Option<Opcode>,
+        of_uints: Option<Opcode>,
+    ) -> Self {
+        Self { of_floats, of_ints, of_uints, ..self }
+    }
+
+    pub const fn of_booleans(self, op: spirv::Op) -> Self {
+        Self { of_booleans: core(op), ..self }
+    }
+
+    pub const fn core(self, op: spirv::Op) -> Self {
+        self.by_kind(core(op), core(op), core(op)).of_booleans(op)
+    }
+
+    pub const fn glsl(self, op: spirv::GlslStd450Op) -> Self {
+        self.by_kind(glsl(op), glsl(op), glsl(op))
+    }
+}

@@ -1,0 +1,326 @@
+//! The classes of signatures that operations share, and how each is described to people.
+
+use std::fmt;
+
+use super::{Scalar, Type};
+
+/// A set of component types.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kinds {
+    scalars: &'static [Scalar],
+    noun: &'static str,
+}
+
+impl Kinds {
+    /// The component types.
+    pub fn scalars(self) -> &'static [Scalar] {
+        self.scalars
+    }
+
+    /// Whether `scalar` is one of them.
+    pub fn contains(self, scalar: Scalar) -> bool {
+        self.scalars.contains(&scalar)
+    }
+}
+
+const fn kinds(noun: &'static str, scalars: &'static [Scalar]) -> Kinds {
+    Kinds { scalars, noun }
+}
+
+pub(super) const ANY: Kinds = kinds("numbers or booleans", Scalar::ALL);
+pub(super) const BOOLEANS: Kinds = kinds("booleans", &[Scalar::Bool]);
+pub(super) const NUMBERS: Kinds =
+    kinds("numbers", &[Scalar::Float, Scalar::Int, Scalar::Uint, Scalar::Double]);
+pub(super) const SIGNED: Kinds =
+    kinds("signed numbers", &[Scalar::Float, Scalar::Int, Scalar::Double]);
+pub(super) const INTEGERS: Kinds = kinds("integers", &[Scalar::Int, Scalar::Uint]);
+pub(super) const UNSIGNED: Kinds = kinds("unsigned integers", &[Scalar::Uint]);
+pub(super) const FLOATS: Kinds = kinds("floats or doubles", &[Scalar::Float, Scalar::Double]);
+pub(super) const SINGLES: Kinds = kinds("32-bit floats", &[Scalar::Float]);
+
+/// Where a filtered read of a texture takes its level of detail from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lod {
+    /// The derivatives of its coordinates.
+    Implicit,
+    /// Those, and an operand that is added to the level.
+    Bias,
+    /// An operand.
+    Level,
+    /// Two operands, the derivatives along x and y.
+    Grad,
+}
+
+impl Lod {
+    /// How many operands it takes.
+    pub fn operands(self) -> usize {
+        match self {
+            Self::Implicit => 0,
+            Self::Bias | Self::Level => 1,
+            Self::Grad => 2,
+        }
+    }
+}
+
+/// The operands that an operation takes, and the result that it gives. `Display` says it in words.
+///
+/// A class without a comment belongs to the one operation of its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Signature {
+    /// So many scalars or vectors of one type give that type, component by component.
+    Same(u8, Kinds),
+    /// So many scalars or vectors of one type give booleans of their shape.
+    Test(u8, Kinds),
+    /// So many scalars or vectors of floats, of one type, give a scalar.
+    Measure(u8),
+    /// So many scalars or vectors of floats, of one type, give that type, each taken whole.
+    Direction(u8),
+    /// A vector of booleans gives a `:bool`.
+    Quantifier,
+    /// Two scalars or vectors of one type give a struct of two of them.
+    Extended(Kinds),
+    /// A vector of so many floats gives a `:uint`.
+    Pack(u8),
+    /// A `:uint` gives a vector of so many floats.
+    Unpack(u8),
+    /// A filtered read of a texture of colours.
+    Sample(Lod),
+    /// A filtered read of a shadow texture.
+    Compare(Lod),
+    /// A pointer to an integer and so many values give what it held.
+    Atomic(u8),
+    /// A pointer to an input, and a place in the pixel of this type, give the input there.
+    Interpolate(Option<Type>),
+    /// No operand and no result.
+    Nothing,
+    /// A terminator that may carry a value.
+    Exit,
+    /// A terminator that carries none.
+    Jump,
+    VectorTimesScalar,
+    MatrixTimesScalar,
+    MatrixTimesVector,
+    VectorTimesMatrix,
+    MatrixTimesMatrix,
+    OuterProduct,
+    Transpose,
+    Dot,
+    Determinant,
+    Inverse,
+    Cross,
+    Refract,
+    Frexp,
+    Gather,
+    GatherCompare,
+    Fetch,
+    FetchSample,
+    FetchBuffer,
+    TextureSize,
+    TextureLevels,
+    TextureSamples,
+    TextureQueryLod,
+    ImageLoad,
+    ImageStore,
+    ImageSize,
+    ImageSamples,
+    Select,
+    Construct,
+    Splat,
+    Extract,
+    Insert,
+    Swizzle,
+    ExtractDynamic,
+    InsertDynamic,
+    Convert,
+    Bitcast,
+    Var,
+    Load,
+    Store,
+    Access,
+    ArrayLength,
+    Call,
+    If,
+    Loop,
+    BreakIf,
+}
+
+/// What the external form writes before an operation's operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lead {
+    /// Nothing.
+    Nothing,
+    /// The type of the result, or of the variable.
+    Type,
+    /// The function that it calls.
+    Callee,
+}
+
+/// How much an operation takes, in the order that the external form writes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Arguments {
+    /// What comes first.
+    pub lead: Lead,
+    /// The fewest operands, and the most if there is a limit.
+    pub operands: (usize, Option<usize>),
+    /// The fewest literal indexes, and the most if there is a limit.
+    pub indexes: (usize, Option<usize>),
+}
+
+impl Signature {
+    /// How much an operation of this class takes.
+    pub fn arguments(self) -> Arguments {
+        use Signature::*;
+        let exactly = |count: usize| (count, Some(count));
+        let optional_after = |count: usize| (count, Some(count + 1));
+        let lead = match self {
+            Extended(_) | Frexp | Construct | Splat | Convert | Bitcast | Var => Lead::Type,
+            Call => Lead::Callee,
+            _ => Lead::Nothing,
+        };
+        let operands = match self {
+            Same(count, _) | Test(count, _) | Measure(count) | Direction(count) => {
+                exactly(count.into())
+            }
+            Atomic(values) => exactly(1 + usize::from(values)),
+            Interpolate(place) => exactly(1 + usize::from(place.is_some())),
+            Sample(lod) => optional_after(2 + lod.operands()),
+            Compare(lod) => optional_after(3 + lod.operands()),
+            Gather | GatherCompare | Fetch | ImageStore => optional_after(3),
+            ImageLoad => optional_after(2),
+            TextureSize | BreakIf => optional_after(1),
+            Exit => optional_after(0),
+            Call => (0, None),
+            Construct => (1, None),
+            Access => (2, None),
+            Nothing | Jump | Var | Loop => exactly(0),
+            Quantifier | Pack(_) | Unpack(_) | Transpose | Determinant | Inverse | Frexp
+            | TextureLevels | TextureSamples | ImageSize | ImageSamples | Splat | Extract
+            | Swizzle | Convert | Bitcast | Load | ArrayLength | If => exactly(1),
+            Extended(_) | VectorTimesScalar | MatrixTimesScalar | MatrixTimesVector
+            | VectorTimesMatrix | MatrixTimesMatrix | OuterProduct | Dot | Cross | FetchBuffer
+            | TextureQueryLod | Insert | ExtractDynamic | Store => exactly(2),
+            Refract | FetchSample | Select | InsertDynamic => exactly(3),
+        };
+        let indexes = match self {
+            Extract | Insert => (1, None),
+            Swizzle => (2, Some(4)),
+            _ => exactly(0),
+        };
+        Arguments { lead, operands, indexes }
+    }
+
+    /// The position of the constant offset that a read of a texture may end with.
+    pub fn offset_position(self) -> Option<usize> {
+        use Signature::*;
+        matches!(self, Sample(_) | Compare(_) | Gather | GatherCompare | Fetch)
+            .then(|| self.arguments().operands.0)
+    }
+}
+
+impl fmt::Display for Signature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        use Signature::*;
+        const OFFSET: &str = "and, but for a cube, an optional constant offset of :int components";
+        let alike = |count: u8| match count {
+            1 => "a scalar or a vector of",
+            2 => "two scalars or vectors of one type, of",
+            _ => "three scalars or vectors of one type, of",
+        };
+        let level = |lod| match lod {
+            Lod::Implicit => "",
+            Lod::Bias => "a :float bias, ",
+            Lod::Level => "a :float level, ",
+            Lod::Grad => "two derivatives of a float for each axis, ",
+        };
+        let fixed = match *self {
+            Same(count, kinds) | Test(count, kinds) => {
+                return write!(f, "{} {}", alike(count), kinds.noun);
+            }
+            Measure(count) | Direction(count) => {
+                return write!(f, "{} {}", alike(count), FLOATS.noun);
+            }
+            Extended(kinds) => {
+                return write!(f, "a struct of two results, then {} {}", alike(2), kinds.noun);
+            }
+            Pack(width) => return write!(f, "a :vec{width}"),
+            Sample(lod) => {
+                let texture = "a texture of colours that has levels";
+                return write!(f, "{texture}, its float coordinates, {}{OFFSET}", level(lod));
+            }
+            Compare(lod) => {
+                let texture = "a shadow texture, its float coordinates, a :float depth";
+                return write!(f, "{texture}, {}{OFFSET}", level(lod));
+            }
+            Gather => {
+                let texture = "a 2D or cube texture of colours, its float coordinates";
+                return write!(f, "{texture}, a constant :int from 0 to 3, {OFFSET}");
+            }
+            GatherCompare => {
+                let texture = "a 2D or cube shadow texture, its float coordinates";
+                return write!(f, "{texture}, a :float depth, {OFFSET}");
+            }
+            Fetch => {
+                "a texture of colours that has levels and is no cube, its :int coordinates, an \
+                 :int level, and an optional constant offset"
+            }
+            FetchSample => "a multisampled texture, its :int coordinates and an :int sample",
+            FetchBuffer => "a buffer texture and an :int index",
+            TextureSize => "a texture, and an :int level exactly if it has levels",
+            TextureLevels => "a texture that has levels",
+            TextureSamples => "a multisampled texture",
+            TextureQueryLod => "a texture that has levels, and a float for each axis",
+            ImageLoad => "a storage image, its :int coordinates, and a sample if it has samples",
+            ImageStore => {
+                "a storage image, its :int coordinates, a vector of four of its components, and \
+                 a sample if it has samples"
+            }
+            ImageSize => "a storage image",
+            ImageSamples => "a multisampled storage image",
+            Atomic(1) => "a pointer to a :storage or :workgroup integer, and a value of its type",
+            Atomic(_) => {
+                "a pointer to a :storage or :workgroup integer, and two values of its type"
+            }
+            Interpolate(None) => "a pointer to an input of 32-bit floats",
+            Interpolate(Some(Type::INT)) => "a pointer to an input of 32-bit floats, and an :int",
+            Interpolate(_) => "a pointer to an input of 32-bit floats, and a :vec2",
+            Quantifier => "a vector of booleans",
+            Unpack(_) => "a :uint",
+            Nothing | Jump | Loop => "no operand",
+            Exit => "one value at most",
+            VectorTimesScalar => "a vector of floats, and a scalar of its component type",
+            MatrixTimesScalar => "a matrix, and a scalar of its component type",
+            MatrixTimesVector => "a matrix, and a vector with a component for each column",
+            VectorTimesMatrix => "a vector, and a matrix with a row for each component",
+            MatrixTimesMatrix => "a matrix, and another with a row for each of its columns",
+            OuterProduct => "two vectors of floats with one component type",
+            Transpose => "a matrix",
+            Dot => "two vectors of floats of one type",
+            Determinant | Inverse => "a square matrix",
+            Cross => "two vectors of three floats, of one type",
+            Refract => "two scalars or vectors of floats, of one type, and one of their components",
+            Frexp => "a struct of the floats' type and :int values of their shape, then the floats",
+            Select => "a :bool or a boolean for each component, then two like scalars or vectors",
+            Construct => "a composite type of known size, then each of its parts",
+            Splat => "a vector type, then a scalar of its component type",
+            Extract => "a composite, and positions that lie within it",
+            Insert => "a composite, a value of the part's type, and positions that lie within it",
+            Swizzle => "a vector, and two to four of its positions",
+            ExtractDynamic => "a vector and an integer",
+            InsertDynamic => "a vector, a scalar of its component type and an integer",
+            Convert => "a type of numbers, then numbers of its shape and another kind",
+            Bitcast => "a type of numbers, then numbers of another type with as many bits",
+            Var => "the type of a value of known size",
+            Load => "a pointer to something of known size",
+            Store => "a pointer, and a value of the type that it points to",
+            Access => {
+                "a pointer to a composite, and integers, constant ones for a struct's members"
+            }
+            ArrayLength => "a storage buffer that ends in an array without a length",
+            Call => "a function, then a value of the type of each of its parameters",
+            If => "a :bool",
+            BreakIf => "a :bool, and one value at most",
+        };
+        f.write_str(fixed)
+    }
+}

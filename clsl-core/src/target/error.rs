@@ -1,0 +1,37 @@
+//! Why a back end made no code.
+
+use std::fmt;
+
+use crate::source::Span;
+
+/// Why a module was not translated for a target.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Error {
+    /// The target can't express something that the module uses.
+    Unsupported {
+        /// What that is, as a noun phrase.
+        feature: String,
+        /// The form that needs it, or [`Span::NONE`] when the module as a whole does.
+        span: Span,
+    },
+    /// A bug in clsl.
+    Internal {
+        /// What went wrong.
+        message: String,
+        /// The module's external form, for the report.
+        ir: String,
+    },
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unsupported { feature, .. } => write!(f, "the target can't express {feature}"),
+            Self::Internal { message, ir } => {
+                write!(f, "a bug in clsl; please report it with the IR below. {message}\n{ir}")
+            }
+        }
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,41 @@
+//! The optional features of a device that a program may need.
+
+use crate::keywords;
+
+keywords! {
+    /// An optional feature of a device, with Vulkan's name for it.
+    ///
+    /// What every Vulkan 1.3 device has is not listed, though it must still be enabled:
+    /// `shaderDemoteToHelperInvocation` and `shaderZeroInitializeWorkgroupMemory`.
+    #[non_exhaustive]
+    pub enum Feature {
+        /// `geometryShader`: a geometry shader, or a fragment shader that reads its primitive's id.
+        GeometryShaders = "geometry-shaders",
+        /// `tessellationShader`.
+        TessellationShaders = "tessellation-shaders",
+        /// `shaderTessellationAndGeometryPointSize`.
+        TessellationAndGeometryPointSize = "tessellation-and-geometry-point-size",
+        /// `shaderFloat64`: doubles.
+        Float64 = "float64",
+        /// `vertexPipelineStoresAndAtomics`: storage that a stage before the fragment shader may write.
+        VertexStores = "vertex-stores",
+        /// `fragmentStoresAndAtomics`: storage that a fragment shader may write.
+        FragmentStores = "fragment-stores",
+        /// `sampleRateShading`: inputs of each sample, and the interpolation functions.
+        SampleRateShading = "sample-rate-shading",
+        /// `imageCubeArray`: arrays of cubes, as textures or as storage images.
+        CubeArrays = "cube-arrays",
+        /// `shaderStorageImageExtendedFormats`.
+        ExtendedImageFormats = "extended-image-formats",
+        /// `shaderStorageImageMultisample`.
+        MultisampledImages = "multisampled-images",
+        /// `shaderRoundingModeRTEFloat32`, a property that needs no enabling.
+        RoundingModeRteFloat32 = "rounding-mode-rte-float32",
+        /// `shaderRoundingModeRTEFloat64`, a property that needs no enabling.
+        RoundingModeRteFloat64 = "rounding-mode-rte-float64",
+        /// `shaderSignedZeroInfNanPreserveFloat32`, a property that needs no enabling.
+        SignedZeroInfNanPreserveFloat32 = "signed-zero-inf-nan-preserve-float32",
+        /// `shaderSignedZeroInfNanPreserveFloat64`, a property that needs no enabling.
+        SignedZeroInfNanPreserveFloat64 = "signed-zero-inf-nan-preserve-float64",
+    }
+}

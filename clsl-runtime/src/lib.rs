@@ -2,12 +2,40 @@
 
 #![no_std]
 
+#[cfg(feature = "ash")]
+extern crate alloc;
+#[cfg(feature = "wgpu")]
+extern crate std;
+
+mod binding;
+mod data_type;
+mod doubles;
+mod extent;
 mod feature;
-mod keywords;
+mod handles;
+mod packing;
+mod program;
+mod reflection;
 mod texture_shape;
 mod vocabulary;
 
+#[cfg(feature = "ash")]
+pub mod ash;
+pub mod formats;
+pub mod shapes;
+pub mod types;
+#[cfg(feature = "wgpu")]
+pub mod wgpu;
+
+pub use binding::*;
 pub use bytemuck;
+pub use data_type::{Number, Slot, StructType, Type};
+pub use doubles::*;
+pub use extent::Extent;
 pub use feature::Feature;
+pub use handles::*;
+pub use packing::*;
+pub use program::*;
+pub use reflection::*;
 pub use texture_shape::TextureShape;
 pub use vocabulary::*;

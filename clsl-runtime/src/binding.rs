@@ -1,0 +1,111 @@
+//! The entries of bind group layouts, for either target.
+
+use core::fmt;
+
+use crate::{Access, Group, ImageFormat, Stage, TextureShape, keywords};
+
+/// One entry of a bind group's layout.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Binding {
+    /// Its group.
+    pub group: Group,
+    /// Its number in the group.
+    pub number: u32,
+    /// What is bound there.
+    pub kind: BindingKind,
+    /// The stages that see it.
+    pub stages: Stages,
+}
+
+/// What a [`Binding`] takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BindingKind {
+    /// A uniform buffer that holds the group's block.
+    UniformBlock,
+    /// A storage buffer.
+    StorageBuffer(Access),
+    /// Vulkan only: a combined image sampler, or a uniform texel buffer.
+    Texture(TextureShape),
+    /// A storage image, or a storage texel buffer.
+    Image(TextureShape, ImageFormat, Access),
+    /// wgpu only: a texture without its sampler.
+    SeparateTexture {
+        /// Its shape.
+        shape: TextureShape,
+        /// Whether its format must be one that can be filtered.
+        filterable: bool,
+    },
+    /// wgpu only: the sampler of a texture.
+    Sampler {
+        /// The number of the texture's binding, in the same group.
+        texture: u32,
+        /// What the sampler may do.
+        kind: SamplerKind,
+    },
+    /// wgpu only: a uniform buffer of 16 bytes of zeros, which keeps float pairs exact.
+    Zero,
+}
+
+keywords! {
+    /// What a separate sampler may do.
+    pub enum SamplerKind {
+        Filtering = "filtering",
+        NonFiltering = "non-filtering",
+        Comparison = "comparison",
+    }
+}
+
+keywords! {
+    /// An optional feature that WGSL may need. In upper case with underscores, its name is that of
+    /// the flag in `wgpu::Features`.
+    #[non_exhaustive]
+    pub enum WgpuFeature {
+        /// For `primitive-id`.
+        PrimitiveIndex = "primitive-index",
+        /// For a storage image of a format, or with an access, that WebGPU does not promise.
+        TextureAdapterSpecificFormatFeatures = "texture-adapter-specific-format-features",
+        /// For a storage image of 16-bit normalised texels.
+        TextureFormat16BitNorm = "texture-format-16bit-norm",
+        /// For storage that a vertex shader sees and that is written.
+        VertexWritableStorage = "vertex-writable-storage",
+    }
+}
+
+/// A set of stages.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Stages(u8);
+
+impl Stages {
+    /// The set of `stages`.
+    pub const fn of(mut stages: &[Stage]) -> Self {
+        let mut set = Self(0);
+        while let [first, rest @ ..] = stages {
+            set = set.with(*first);
+            stages = rest;
+        }
+        set
+    }
+
+    /// The set with `stage` in it too.
+    #[must_use]
+    pub const fn with(self, stage: Stage) -> Self {
+        Self(self.0 | 1 << stage as u8)
+    }
+
+    /// Whether `stage` is in the set.
+    pub const fn contains(self, stage: Stage) -> bool {
+        self.0 & 1 << stage as u8 != 0
+    }
+
+    /// The stages, in the order that they run.
+    pub fn iter(self) -> impl Iterator<Item = Stage> {
+        Stage::ALL.iter().copied().filter(move |&stage| self.contains(stage))
+    }
+}
+
+impl fmt::Debug for Stages {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.iter()).finish()
+    }
+}

@@ -1,0 +1,67 @@
+//! A program's `PROGRAM`, whose type says what wgpu can do with it.
+
+use core::fmt;
+use core::marker::PhantomData;
+use core::ops::Deref;
+
+use crate::Reflection;
+
+/// A compiled program. It dereferences to its [`Reflection`], which has the methods.
+///
+/// `K` is [`Graphics`] or [`Compute`] if the program has WGSL. Otherwise it is a type in the
+/// program's module, which makes giving the program to wgpu a compile error that says why.
+pub struct Program<K>(&'static Reflection, PhantomData<fn() -> K>);
+
+impl<K> Program<K> {
+    #[doc(hidden)]
+    pub const fn new(reflection: &'static Reflection) -> Self {
+        Self(reflection, PhantomData)
+    }
+
+    /// The reflection, whose type is the same for every program.
+    pub const fn reflection(self) -> &'static Reflection {
+        self.0
+    }
+}
+
+impl<K> Clone for Program<K> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<K> Copy for Program<K> {}
+
+impl<K> Deref for Program<K> {
+    type Target = Reflection;
+
+    fn deref(&self) -> &Reflection {
+        self.0
+    }
+}
+
+impl<K> fmt::Debug for Program<K> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// The kind of a program that draws, and has WGSL.
+#[derive(Debug)]
+pub enum Graphics {}
+
+/// The kind of a compute program that has WGSL.
+#[derive(Debug)]
+pub enum Compute {}
+
+/// Says that wgpu runs programs of this kind in a pipeline of kind `P`.
+#[diagnostic::on_unimplemented(message = "a `{Self}` program can't make a `{P}` pipeline")]
+pub trait RunsOnWgpu<P> {}
+
+impl RunsOnWgpu<Graphics> for Graphics {}
+
+impl RunsOnWgpu<Compute> for Compute {}
+
+/// The type of `WGSL` in a program that WGSL can't express. The constant's documentation says why.
+#[derive(Clone, Copy, Debug)]
+pub struct NoWgsl;

@@ -1,0 +1,296 @@
+//! What a program tells a pipeline, as static data. Names are those of shader code, in lower case.
+
+use crate::{
+    Access, Binding, Feature, Group, ImageFormat, Stage, Stages, Type, VertexFormat, WgpuFeature,
+    keywords,
+};
+
+/// A compiled program's code, and all that a pipeline needs to know of it.
+///
+/// A program's `PROGRAM` dereferences to one. The fields are for generated code.
+#[derive(Debug)]
+pub struct Reflection {
+    #[doc(hidden)]
+    pub name: &'static str,
+    #[doc(hidden)]
+    pub documentation: Option<&'static str>,
+    #[doc(hidden)]
+    pub shaders: &'static [Shader],
+    #[doc(hidden)]
+    pub workgroup_size: Option<[u32; 3]>,
+    #[doc(hidden)]
+    pub patch_size: Option<u32>,
+    #[doc(hidden)]
+    pub features: &'static [Feature],
+    #[doc(hidden)]
+    pub vertex_inputs: &'static [VertexInput],
+    #[doc(hidden)]
+    pub uniforms: &'static [Uniform],
+    #[doc(hidden)]
+    pub block_sizes: &'static [(Group, u32)],
+    #[doc(hidden)]
+    pub resources: &'static [Resource],
+    #[doc(hidden)]
+    pub bindings: &'static [Binding],
+    #[doc(hidden)]
+    pub wgsl: Result<Wgsl, &'static str>,
+}
+
+impl Reflection {
+    /// The program's name.
+    pub const fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// Its documentation string.
+    pub const fn documentation(&self) -> Option<&'static str> {
+        self.documentation
+    }
+
+    /// Its shaders, in the order that they run.
+    pub const fn shaders(&self) -> &'static [Shader] {
+        self.shaders
+    }
+
+    /// Its stages, in the order that they run.
+    pub fn stages(&self) -> impl ExactSizeIterator<Item = Stage> + use<> {
+        self.shaders.iter().map(|shader| shader.stage)
+    }
+
+    /// The name of the shader at `stage`, if it has that stage.
+    pub fn shader_name(&self, stage: Stage) -> Option<&'static str> {
+        self.shader(stage).map(|shader| shader.name)
+    }
+
+    /// The SPIR-V of `stage`, if it has that stage. The entry point is `main`.
+    pub fn spirv(&self, stage: Stage) -> Option<&'static [u32]> {
+        self.shader(stage).map(|shader| shader.spirv)
+    }
+
+    /// Its code for wgpu, or why WGSL can't express it.
+    pub const fn wgsl(&self) -> Result<Wgsl, &'static str> {
+        self.wgsl
+    }
+
+    /// A compute program's workgroup size.
+    pub const fn workgroup_size(&self) -> Option<[u32; 3]> {
+        self.workgroup_size
+    }
+
+    /// How many workgroups of a compute program run at least `invocations`, along each axis.
+    pub fn workgroups_for(&self, invocations: [u32; 3]) -> [u32; 3] {
+        let size = self.workgroup_size.unwrap_or([1; 3]);
+        [0, 1, 2].map(|axis| invocations[axis].div_ceil(size[axis]))
+    }
+
+    /// How many vertices each patch has, as a pipeline with tessellation draws them.
+    pub const fn patch_size(&self) -> Option<u32> {
+        self.patch_size
+    }
+
+    /// The optional features of a Vulkan device that it needs.
+    pub const fn features(&self) -> &'static [Feature] {
+        self.features
+    }
+
+    /// The vertex shader's inputs, in the order of their locations.
+    pub const fn vertex_inputs(&self) -> &'static [VertexInput] {
+        self.vertex_inputs
+    }
+
+    /// The layout of the buffer of `Vertex` values that feeds every input; none without inputs.
+    pub fn vertex_buffers(&self, step: Step) -> impl Iterator<Item = VertexBuffer> + use<> {
+        let inputs = self.vertex_inputs;
+        let stride = inputs.iter().flat_map(|input| input.formats).map(|each| each.size()).sum();
+        (stride > 0).then_some(VertexBuffer { stride, step, inputs }).into_iter()
+    }
+
+    /// The members of the uniform blocks, by group and then by offset.
+    pub const fn uniforms(&self) -> &'static [Uniform] {
+        self.uniforms
+    }
+
+    /// The size of `group`'s uniform block in bytes; 0 if it has none.
+    pub fn uniform_block_size(&self, group: Group) -> u32 {
+        self.block_sizes.iter().find(|(each, _)| *each == group).map_or(0, |&(_, size)| size)
+    }
+
+    /// The textures, storage images and storage buffers, by group and then by binding.
+    pub const fn resources(&self) -> &'static [Resource] {
+        self.resources
+    }
+
+    /// Every binding of every group for Vulkan, by group and then by number.
+    pub const fn bindings(&self) -> &'static [Binding] {
+        self.bindings
+    }
+
+    /// The entries of each group's layout for Vulkan, from group 0 to the last that has any.
+    pub fn layout_entries(&self) -> impl Iterator<Item = &'static [Binding]> + use<> {
+        by_group(self.bindings)
+    }
+
+    fn shader(&self, stage: Stage) -> Option<&'static Shader> {
+        self.shaders.iter().find(|shader| shader.stage == stage)
+    }
+}
+
+fn by_group(bindings: &'static [Binding]) -> impl Iterator<Item = &'static [Binding]> {
+    let count = bindings.last().map_or(0, |last| last.group.index() + 1);
+    let start = move |index| bindings.partition_point(|each| each.group.index() < index);
+    (0..count).map(move |index| &bindings[start(index)..start(index + 1)])
+}
+
+/// One stage of a program.
+#[derive(Clone, Copy)]
+pub struct Shader {
+    /// Which stage.
+    pub stage: Stage,
+    /// The shader's name.
+    pub name: &'static str,
+    /// Its SPIR-V, whose entry point is `main`.
+    pub spirv: &'static [u32],
+}
+
+impl core::fmt::Debug for Shader {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        write!(f, "{} {} ({} words)", self.stage, self.name, self.spirv.len())
+    }
+}
+
+/// A program's code for wgpu.
+#[derive(Clone, Copy, Debug)]
+pub struct Wgsl {
+    /// All the stages in one module. Each entry point is named as its stage is: `vertex`,
+    /// `fragment` or `compute`.
+    pub text: &'static str,
+    /// The bindings that the text declares, by group and then by number.
+    pub bindings: &'static [Binding],
+    /// The optional features that it needs.
+    pub features: &'static [WgpuFeature],
+}
+
+impl Wgsl {
+    /// The entries of each group's layout, from group 0 to the last that has any.
+    pub fn layout_entries(&self) -> impl Iterator<Item = &'static [Binding]> + use<> {
+        by_group(self.bindings)
+    }
+}
+
+/// An input of a vertex shader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct VertexInput {
+    /// Its name.
+    pub name: &'static str,
+    /// Its first location.
+    pub location: u32,
+    /// Its type.
+    pub ty: Type,
+    /// The format of the attribute at each of its locations.
+    pub formats: &'static [VertexFormat],
+    /// The offset of its first attribute in a `Vertex`.
+    pub offset: u32,
+}
+
+keywords! {
+    /// When a vertex buffer moves on to its next element.
+    pub enum Step {
+        Vertex = "vertex",
+        Instance = "instance",
+    }
+}
+
+/// The layout of a vertex buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct VertexBuffer {
+    /// The distance between its elements.
+    pub stride: u32,
+    /// When it moves on.
+    pub step: Step,
+    /// The inputs that it feeds.
+    pub inputs: &'static [VertexInput],
+}
+
+impl VertexBuffer {
+    /// Its attributes, in the order of their locations.
+    pub fn attributes(&self) -> impl Iterator<Item = VertexAttribute> + use<> {
+        self.inputs.iter().flat_map(|input| {
+            input.formats.iter().zip(input.location..).scan(
+                input.offset,
+                |next, (&format, location)| {
+                    let offset = core::mem::replace(next, *next + format.size());
+                    Some(VertexAttribute { location, format, offset })
+                },
+            )
+        })
+    }
+}
+
+/// What one location reads from a vertex buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct VertexAttribute {
+    /// The location.
+    pub location: u32,
+    /// How it is stored.
+    pub format: VertexFormat,
+    /// Its offset in an element of the buffer.
+    pub offset: u32,
+}
+
+/// A member of a uniform block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Uniform {
+    /// Its name, with the asterisks of a `define-uniform`.
+    pub name: &'static str,
+    /// Its type.
+    pub ty: Type,
+    /// Its group.
+    pub group: Group,
+    /// Its offset in the block.
+    pub offset: u32,
+    /// Its `:documentation`.
+    pub documentation: Option<&'static str>,
+    /// Its `:metadata`: each key without its colon, and its value as Lisp text.
+    pub metadata: &'static [(&'static str, &'static str)],
+}
+
+keywords! {
+    /// What sort of thing a [`Resource`] is.
+    pub enum ResourceKind {
+        Texture = "texture",
+        Image = "image",
+        StorageBuffer = "storage-buffer",
+    }
+}
+
+/// A texture, a storage image or a storage buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Resource {
+    /// Its name, with the asterisks of a `define-uniform`.
+    pub name: &'static str,
+    /// Its type: a texture's, a storage image's, or that of what a storage buffer holds.
+    pub ty: Type,
+    /// Its group.
+    pub group: Group,
+    /// Its binding, from 1.
+    pub binding: u32,
+    /// What shaders may do with it. A texture is read.
+    pub access: Access,
+    /// A storage image's format.
+    pub format: Option<ImageFormat>,
+    /// The stages that have it.
+    pub stages: Stages,
+    /// Its `:documentation`.
+    pub documentation: Option<&'static str>,
+}
+
+impl Resource {
+    /// What sort of thing it is.
+    pub const fn kind(&self) -> ResourceKind {
+        match self.ty {
+            Type::Texture(_) => ResourceKind::Texture,
+            Type::Image(_) => ResourceKind::Image,
+            _ => ResourceKind::StorageBuffer,
+        }
+    }
+}

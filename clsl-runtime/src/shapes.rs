@@ -1,0 +1,78 @@
+//! The shapes and texels of textures, as type parameters of [`Texture`](crate::Texture) and
+//! [`Image`](crate::Image).
+
+use crate::{Dimension, TexelKind, TextureShape};
+
+/// How a texture's texels are arranged.
+pub trait Shape {
+    /// Its dimension.
+    const DIMENSION: Dimension;
+    /// Whether it has layers.
+    const ARRAYED: bool;
+    /// Whether each texel has several samples.
+    const MULTISAMPLED: bool;
+}
+
+macro_rules! shapes {
+    ($($name:ident $example:literal = $dimension:ident $arrayed:literal $multisampled:literal;)*) => {
+        $(
+            #[doc = concat!("The shape of a `:", $example, "`.")]
+            #[derive(Debug)]
+            pub enum $name {}
+
+            impl Shape for $name {
+                const DIMENSION: Dimension = Dimension::$dimension;
+                const ARRAYED: bool = $arrayed;
+                const MULTISAMPLED: bool = $multisampled;
+            }
+        )*
+
+        /// The name of the type in this module that stands for `shape`, if one does.
+        #[doc(hidden)]
+        pub const fn name_of(shape: TextureShape) -> Option<&'static str> {
+            match (shape.dimension, shape.arrayed, shape.multisampled) {
+                $((Dimension::$dimension, $arrayed, $multisampled) => Some(stringify!($name)),)*
+                _ => None,
+            }
+        }
+    };
+}
+
+shapes! {
+    D1 "sampler1d" = D1 false false;
+    D2 "sampler2d" = D2 false false;
+    D2Array "sampler2d-array" = D2 true false;
+    D2Multisampled "sampler2d-ms" = D2 false true;
+    D3 "sampler3d" = D3 false false;
+    Cube "sampler-cube" = Cube false false;
+    CubeArray "sampler-cube-array" = Cube true false;
+}
+
+/// What a shader reads from a texture: `f32`, `i32`, `u32` or [`Depth`].
+pub trait Texel {
+    /// The kind of number.
+    const KIND: TexelKind;
+    /// Whether it is a depth, which is read by comparing with it.
+    const SHADOW: bool = false;
+}
+
+/// The texel of a shadow texture.
+#[derive(Debug)]
+pub enum Depth {}
+
+impl Texel for f32 {
+    const KIND: TexelKind = TexelKind::Float;
+}
+
+impl Texel for i32 {
+    const KIND: TexelKind = TexelKind::Int;
+}
+
+impl Texel for u32 {
+    const KIND: TexelKind = TexelKind::Uint;
+}
+
+impl Texel for Depth {
+    const KIND: TexelKind = TexelKind::Float;
+    const SHADOW: bool = true;
+}

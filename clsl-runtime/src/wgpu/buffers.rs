@@ -1,0 +1,252 @@
+//! Buffers that write a value and read one back.
+//!
+//! Reading waits for the GPU, which a browser does not allow: there, map the buffer as wgpu does
+//! and give the bytes to the `unpack_` functions.
+
+use std::marker::PhantomData;
+use std::ops::Deref;
+use std::string::ToString;
+use std::vec;
+use std::vec::Vec;
+
+use wgpu::BufferUsages;
+use wgpu::util::DeviceExt;
+
+use super::{Error, Storage, Uniforms};
+use crate::Layout::Std430;
+use crate::packing::{self, Stored, Tailed, UniformBlock};
+
+/// A vertex buffer of `vertices`, which a queue may write again.
+pub fn vertex_buffer<V: bytemuck::Pod>(device: &wgpu::Device, vertices: &[V]) -> wgpu::Buffer {
+    create::<V>(device, bytemuck::cast_slice(vertices), BufferUsages::VERTEX)
+}
+
+fn create<T: ?Sized>(device: &wgpu::Device, contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
+    device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+        label: Some(std::any::type_name::<T>()),
+        contents,
+        usage: usage | BufferUsages::COPY_SRC | BufferUsages::COPY_DST,
+    })
+}
+
+fn packed(size: usize, pack: impl FnOnce(&mut [u8])) -> Vec<u8> {
+    let mut bytes = vec![0; size];
+    pack(&mut bytes);
+    bytes
+}
+
+/// Waits for all submitted work, and gives what `buffer` then holds to `unpack`.
+fn read<T>(
+    device: &wgpu::Device,
+    buffer: &wgpu::Buffer,
+    unpack: impl FnOnce(&[u8]) -> Option<T>,
+) -> Result<T, Error> {
+    let failed = |reason: &dyn ToString| Error::Read(reason.to_string());
+    let (sender, receiver) = std::sync::mpsc::channel();
+    wgpu::util::DownloadBuffer::read_buffer(
+        device,
+        &device.queue(),
+        &buffer.slice(..),
+        move |got| {
+            // The receiver is gone only if waiting failed, which is reported below.
+            let _ = sender.send(got.map(|bytes| bytes.to_vec()));
+        },
+    );
+    device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| failed(&error))?;
+    // Natively another thread's poll may be running the callback just now.
+    let answer =
+        if cfg!(target_family = "wasm") { receiver.try_recv().ok() } else { receiver.recv().ok() };
+    let bytes = answer.ok_or_else(|| failed(&"no answer came"))?.map_err(|error| failed(&error))?;
+    unpack(&bytes).ok_or_else(|| failed(&"it is too small for its type"))
+}
+
+impl<T: UniformBlock> Uniforms<T> {
+    /// A buffer that holds `block`.
+    pub fn new(device: &wgpu::Device, block: &T) -> Self {
+        let bytes = packed(T::SIZE, |bytes| packing::pack_uniforms(block, bytes));
+        Self { buffer: create::<T>(device, &bytes, BufferUsages::UNIFORM), holds: PhantomData }
+    }
+
+    /// Replaces the block, for the work that is submitted next.
+    pub fn write(&self, queue: &wgpu::Queue, block: &T) {
+        let bytes = packed(T::SIZE, |bytes| packing::pack_uniforms(block, bytes));
+        queue.write_buffer(&self.buffer, 0, &bytes);
+    }
+
+    /// Waits for all submitted work, and reads the block.
+    pub fn read(&self, device: &wgpu::Device) -> Result<T, Error> {
+        read(device, &self.buffer, packing::unpack_uniforms)
+    }
+}
+
+impl<T> Deref for Uniforms<T> {
+    type Target = wgpu::Buffer;
+
+    fn deref(&self) -> &wgpu::Buffer {
+        &self.buffer
+    }
+}
+
+impl<T: ?Sized> Storage<T> {
+    /// Takes `buffer`, which has the usages that the game chose, as holding a `T` by std430.
+    pub fn from_buffer(buffer: wgpu::Buffer) -> Self {
+        Self { buffer, holds: PhantomData }
+    }
+
+    fn create(
+        device: &wgpu::Device,
+        size: usize,
+        pack: impl FnOnce(&mut [u8]),
+    ) -> Result<Self, Error> {
+        let limits = device.limits();
+        let limit = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
+        if size as u64 > limit {
+            return Err(Error::TooLarge { size: size as u64, limit });
+        }
+        Ok(Self::from_buffer(create::<T>(device, &packed(size, pack), BufferUsages::STORAGE)))
+    }
+
+    /// How many elements there is room for from `offset` on.
+    fn room<E: Stored>(&self, offset: usize) -> usize {
+        (self.buffer.size() as usize).saturating_sub(offset) / packing::stride::<E>(Std430)
+    }
+
+    fn write_elements<E: Stored>(
+        &self,
+        queue: &wgpu::Queue,
+        offset: usize,
+        start: usize,
+        values: &[E::Value],
+    ) -> Result<(), Error> {
+        let (end, length) = (start.saturating_add(values.len()), self.room::<E>(offset));
+        if end > length {
+            return Err(Error::OutOfRange { end, length });
+        }
+        let size = packing::slice_size::<E>(values.len(), Std430);
+        let bytes = packed(size, |bytes| packing::pack_slice::<E>(values, Std430, bytes));
+        let offset = offset + packing::slice_size::<E>(start, Std430);
+        queue.write_buffer(&self.buffer, offset as u64, &bytes);
+        Ok(())
+    }
+}
+
+impl<T: ?Sized> Deref for Storage<T> {
+    type Target = wgpu::Buffer;
+
+    fn deref(&self) -> &wgpu::Buffer {
+        &self.buffer
+    }
+}
+
+impl<T: Stored> Storage<T> {
+    /// A buffer that holds `value`.
+    pub fn from_value(device: &wgpu::Device, value: &T::Value) -> Result<Self, Error> {
+        let size = packing::value_size::<T>(Std430);
+        Self::create(device, size, |bytes| packing::pack_value::<T>(value, Std430, bytes))
+    }
+
+    /// A buffer of zeros.
+    pub fn zeroed(device: &wgpu::Device) -> Result<Self, Error> {
+        Self::create(device, packing::value_size::<T>(Std430), |_| ())
+    }
+
+    /// Replaces the value, for the work that is submitted next.
+    pub fn write(&self, queue: &wgpu::Queue, value: &T::Value) {
+        let size = packing::value_size::<T>(Std430);
+        let bytes = packed(size, |bytes| packing::pack_value::<T>(value, Std430, bytes));
+        queue.write_buffer(&self.buffer, 0, &bytes);
+    }
+
+    /// Waits for all submitted work, and reads the value.
+    pub fn read(&self, device: &wgpu::Device) -> Result<T::Value, Error> {
+        read(device, &self.buffer, |bytes| packing::unpack_value::<T>(Std430, bytes))
+    }
+}
+
+fn at_least(least: usize, given: usize) -> Result<(), Error> {
+    if given < least { Err(Error::TooFewElements { given, least }) } else { Ok(()) }
+}
+
+impl<T: Stored> Storage<[T]> {
+    /// A buffer that holds `values`, of which there is one at least.
+    pub fn from_slice(device: &wgpu::Device, values: &[T::Value]) -> Result<Self, Error> {
+        at_least(1, values.len())?;
+        let size = packing::slice_size::<T>(values.len(), Std430);
+        Self::create(device, size, |bytes| packing::pack_slice::<T>(values, Std430, bytes))
+    }
+
+    /// A buffer of `length` elements that are all zeros.
+    pub fn with_length(device: &wgpu::Device, length: usize) -> Result<Self, Error> {
+        at_least(1, length)?;
+        Self::create(device, packing::slice_size::<T>(length, Std430), |_| ())
+    }
+
+    /// How many elements it holds, as the shader's `length` counts them.
+    pub fn length(&self) -> usize {
+        self.room::<T>(0)
+    }
+
+    /// Replaces the elements from `start` on, for the work that is submitted next.
+    pub fn write(
+        &self,
+        queue: &wgpu::Queue,
+        start: usize,
+        values: &[T::Value],
+    ) -> Result<(), Error> {
+        self.write_elements::<T>(queue, 0, start, values)
+    }
+
+    /// Waits for all submitted work, and reads the elements.
+    pub fn read(&self, device: &wgpu::Device) -> Result<Vec<T::Value>, Error> {
+        read(device, &self.buffer, |bytes| {
+            Some(packing::unpack_slice::<T>(Std430, bytes).collect())
+        })
+    }
+}
+
+/// The value of an element of `T`'s tail.
+type Element<T> = <<T as Tailed>::Element as Stored>::Value;
+
+impl<T: Tailed> Storage<T> {
+    /// A buffer that holds the fixed slots `head`, then `tail`.
+    ///
+    /// WebGPU binds no less than the struct with one element, rounded up to its alignment. Padding
+    /// the buffer would change the shader's `length`, so a tail too short for that is an error.
+    pub fn with_tail(device: &wgpu::Device, head: &T, tail: &[Element<T>]) -> Result<Self, Error> {
+        let alignment = T::TYPE.alignment(Std430) as usize;
+        let least_size = packing::size_with_tail::<T>(1).next_multiple_of(alignment);
+        let stride = packing::stride::<T::Element>(Std430);
+        let least = (least_size - T::TAIL_OFFSET) / stride;
+        at_least(least, tail.len())?;
+        let size = packing::size_with_tail::<T>(tail.len()).max(least_size);
+        Self::create(device, size, |bytes| packing::pack_with_tail(head, tail, bytes))
+    }
+
+    /// How many elements its tail has, as the shader's `length` counts them.
+    pub fn tail_length(&self) -> usize {
+        self.room::<T::Element>(T::TAIL_OFFSET)
+    }
+
+    /// Replaces the fixed slots, for the work that is submitted next.
+    pub fn write_head(&self, queue: &wgpu::Queue, head: &T) {
+        let bytes = packed(T::TAIL_OFFSET, |bytes| packing::pack_with_tail(head, &[], bytes));
+        queue.write_buffer(&self.buffer, 0, &bytes);
+    }
+
+    /// Replaces the tail's elements from `start` on, for the work that is submitted next.
+    pub fn write_tail(
+        &self,
+        queue: &wgpu::Queue,
+        start: usize,
+        values: &[Element<T>],
+    ) -> Result<(), Error> {
+        self.write_elements::<T::Element>(queue, T::TAIL_OFFSET, start, values)
+    }
+
+    /// Waits for all submitted work, and reads the fixed slots and the tail.
+    pub fn read_with_tail(&self, device: &wgpu::Device) -> Result<(T, Vec<Element<T>>), Error> {
+        read(device, &self.buffer, |bytes| {
+            packing::unpack_with_tail::<T>(bytes).map(|(head, tail)| (head, tail.collect()))
+        })
+    }
+}

@@ -1,0 +1,95 @@
+//! What can go wrong before wgpu's own validation has its say.
+
+use std::fmt;
+use std::string::String;
+
+/// Why a pipeline, a buffer or a texture could not be made, written or read.
+#[derive(Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// WGSL can't express the program.
+    NoWgsl {
+        /// The program's name.
+        program: &'static str,
+        /// The refusal.
+        reason: &'static str,
+    },
+    /// The device was opened without features that the program needs.
+    MissingFeatures {
+        /// The program's name.
+        program: &'static str,
+        /// The features that it lacks.
+        missing: wgpu::Features,
+    },
+    /// A program of one fragment shader alone can't make a pipeline.
+    NoVertexShader {
+        /// The program's name.
+        program: &'static str,
+    },
+    /// A storage buffer's array would have fewer elements than WebGPU binds.
+    TooFewElements {
+        /// How many were given.
+        given: usize,
+        /// How many it needs.
+        least: usize,
+    },
+    /// A buffer would be larger than the device binds.
+    TooLarge {
+        /// Its size in bytes.
+        size: u64,
+        /// The device's limit.
+        limit: u64,
+    },
+    /// Elements would be written past the end of a buffer.
+    OutOfRange {
+        /// The index after the last of them.
+        end: usize,
+        /// How many the buffer holds.
+        length: usize,
+    },
+    /// A texture is not what its type says; the text tells how.
+    WrongTexture(String),
+    /// A buffer could not be read back; the text is wgpu's reason.
+    Read(String),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoWgsl { program, reason } => {
+                write!(f, "the program {program} has no WGSL. {reason}")
+            }
+            Self::MissingFeatures { program, missing } => {
+                write!(f, "the program {program} needs")?;
+                missing.iter_names().try_for_each(|(name, _)| write!(f, " Features::{name},"))?;
+                f.write_str(" which the device lacks: open it with clsl::wgpu::required_features")
+            }
+            Self::NoVertexShader { program } => {
+                write!(f, "the program {program} has no vertex shader, which a pipeline needs")
+            }
+            Self::TooFewElements { given, least } => {
+                write!(f, "the storage buffer needs {least} elements at least, and has {given}")
+            }
+            Self::TooLarge { size, limit } => {
+                write!(
+                    f,
+                    "the buffer would take {size} bytes, and the device binds {limit} at most"
+                )
+            }
+            Self::OutOfRange { end, length } => {
+                write!(f, "the elements end at {end}, and the buffer holds {length}")
+            }
+            Self::WrongTexture(how) => f.write_str(how),
+            Self::Read(reason) => write!(f, "the buffer could not be read back: {reason}"),
+        }
+    }
+}
+
+// `main` and `unwrap` print this, so it is the sentence too.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Error {}

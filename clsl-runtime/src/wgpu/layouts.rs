@@ -1,0 +1,178 @@
+//! A program's reflection in wgpu's terms, for the pipelines here and for those a game makes.
+
+use std::vec::Vec;
+
+use super::Error;
+use crate::{
+    Access, Binding, BindingKind, Dimension, Group, Reflection, SamplerKind, Stage, TexelKind,
+    TextureShape, VertexBuffer, VertexFormat, WgpuFeature, Wgsl,
+};
+
+fn wgsl(program: &Reflection) -> Result<Wgsl, Error> {
+    program.wgsl().map_err(|reason| Error::NoWgsl { program: program.name(), reason })
+}
+
+/// The features to open a device with, for `program`.
+pub fn required_features(program: &Reflection) -> wgpu::Features {
+    let features = program.wgsl().map_or(&[][..], |wgsl| wgsl.features);
+    features.iter().fold(wgpu::Features::empty(), |all, &feature| all | feature.into())
+}
+
+/// Checks that `available`, an adapter's or a device's features, has all that `program` needs.
+pub fn check_features(program: &Reflection, available: wgpu::Features) -> Result<(), Error> {
+    let missing = required_features(program).difference(available);
+    if missing.is_empty() {
+        Ok(())
+    } else {
+        Err(Error::MissingFeatures { program: program.name(), missing })
+    }
+}
+
+/// The module of all `program`'s stages. Each entry point is named as its stage is.
+pub fn shader_module(
+    device: &wgpu::Device,
+    program: &Reflection,
+) -> Result<wgpu::ShaderModule, Error> {
+    let source = wgpu::ShaderSource::Wgsl(wgsl(program)?.text.into());
+    check_features(program, device.features())?;
+    let label = Some(program.name());
+    Ok(device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }))
+}
+
+/// The bindings that `program`'s WGSL declares in `group`.
+pub(super) fn bindings(program: &Reflection, group: Group) -> impl Iterator<Item = &Binding> {
+    let all = program.wgsl().map_or(&[][..], |wgsl| wgsl.bindings);
+    all.iter().filter(move |binding| binding.group == group)
+}
+
+/// The layout of one of `program`'s groups, which is empty if it reads nothing from it.
+pub fn bind_group_layout(
+    device: &wgpu::Device,
+    program: &Reflection,
+    group: Group,
+) -> wgpu::BindGroupLayout {
+    let entries: Vec<_> = bindings(program, group).map(layout_entry).collect();
+    let label = Some(group.name());
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries })
+}
+
+/// The layout of `program`'s pipelines. A group that it reads nothing from need not be bound.
+pub fn pipeline_layout(
+    device: &wgpu::Device,
+    program: &Reflection,
+) -> Result<wgpu::PipelineLayout, Error> {
+    check_features(program, device.features())?;
+    let layouts: Vec<_> = wgsl(program)?
+        .layout_entries()
+        .map(|entries| entries.first().map(|first| bind_group_layout(device, program, first.group)))
+        .collect();
+    Ok(device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+        label: Some(program.name()),
+        bind_group_layouts: &layouts.iter().map(Option::as_ref).collect::<Vec<_>>(),
+        immediate_size: 0,
+    }))
+}
+
+/// The layout entry of one of [`Wgsl::bindings`].
+pub fn layout_entry(binding: &Binding) -> wgpu::BindGroupLayoutEntry {
+    let buffer =
+        |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+    let texture = |shape: TextureShape, filterable| wgpu::BindingType::Texture {
+        sample_type: sample_type(shape, filterable),
+        view_dimension: view_dimension(shape.dimension, shape.arrayed),
+        multisampled: shape.multisampled,
+    };
+    let ty = match binding.kind {
+        BindingKind::UniformBlock | BindingKind::Zero => buffer(wgpu::BufferBindingType::Uniform),
+        BindingKind::StorageBuffer(access) => {
+            buffer(wgpu::BufferBindingType::Storage { read_only: !access.writes() })
+        }
+        BindingKind::Texture(shape) => texture(shape, shape.has_levels()),
+        BindingKind::SeparateTexture { shape, filterable } => texture(shape, filterable),
+        BindingKind::Sampler { kind, .. } => wgpu::BindingType::Sampler(match kind {
+            SamplerKind::Filtering => wgpu::SamplerBindingType::Filtering,
+            SamplerKind::NonFiltering => wgpu::SamplerBindingType::NonFiltering,
+            SamplerKind::Comparison => wgpu::SamplerBindingType::Comparison,
+        }),
+        BindingKind::Image(shape, format, access) => wgpu::BindingType::StorageTexture {
+            access: match access {
+                Access::Read => wgpu::StorageTextureAccess::ReadOnly,
+                Access::Write => wgpu::StorageTextureAccess::WriteOnly,
+                Access::ReadWrite => wgpu::StorageTextureAccess::ReadWrite,
+            },
+            format: format.into(),
+            view_dimension: view_dimension(shape.dimension, shape.arrayed),
+        },
+    };
+    let visibility =
+        binding.stages.iter().fold(wgpu::ShaderStages::NONE, |all, stage| match stage {
+            Stage::Vertex => all | wgpu::ShaderStages::VERTEX,
+            Stage::Fragment => all | wgpu::ShaderStages::FRAGMENT,
+            Stage::Compute => all | wgpu::ShaderStages::COMPUTE,
+            _ => all,
+        });
+    wgpu::BindGroupLayoutEntry { binding: binding.number, visibility, ty, count: None }
+}
+
+/// The attributes of a `wgpu::VertexBufferLayout` for `buffer`.
+pub fn vertex_attributes(buffer: &VertexBuffer) -> Vec<wgpu::VertexAttribute> {
+    let attributes = buffer.attributes().map(|attribute| wgpu::VertexAttribute {
+        format: attribute.format.into(),
+        offset: attribute.offset.into(),
+        shader_location: attribute.location,
+    });
+    attributes.collect()
+}
+
+fn sample_type(shape: TextureShape, filterable: bool) -> wgpu::TextureSampleType {
+    match shape.texel {
+        _ if shape.shadow => wgpu::TextureSampleType::Depth,
+        TexelKind::Float => wgpu::TextureSampleType::Float { filterable },
+        TexelKind::Int => wgpu::TextureSampleType::Sint,
+        TexelKind::Uint => wgpu::TextureSampleType::Uint,
+    }
+}
+
+pub(super) fn view_dimension(dimension: Dimension, arrayed: bool) -> wgpu::TextureViewDimension {
+    match (dimension, arrayed) {
+        // A program with a texel buffer has no WGSL.
+        (Dimension::D1 | Dimension::Buffer, _) => wgpu::TextureViewDimension::D1,
+        (Dimension::D2, false) => wgpu::TextureViewDimension::D2,
+        (Dimension::D2, true) => wgpu::TextureViewDimension::D2Array,
+        (Dimension::D3, _) => wgpu::TextureViewDimension::D3,
+        (Dimension::Cube, false) => wgpu::TextureViewDimension::Cube,
+        (Dimension::Cube, true) => wgpu::TextureViewDimension::CubeArray,
+    }
+}
+
+impl From<WgpuFeature> for wgpu::Features {
+    fn from(feature: WgpuFeature) -> Self {
+        match feature {
+            WgpuFeature::PrimitiveIndex => Self::PRIMITIVE_INDEX,
+            WgpuFeature::TextureAdapterSpecificFormatFeatures => {
+                Self::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES
+            }
+            WgpuFeature::TextureFormat16BitNorm => Self::TEXTURE_FORMAT_16BIT_NORM,
+            WgpuFeature::VertexWritableStorage => Self::VERTEX_WRITABLE_STORAGE,
+        }
+    }
+}
+
+impl From<VertexFormat> for wgpu::VertexFormat {
+    fn from(format: VertexFormat) -> Self {
+        match format {
+            VertexFormat::Float32 => Self::Float32,
+            VertexFormat::Float32x2 => Self::Float32x2,
+            VertexFormat::Float32x3 => Self::Float32x3,
+            VertexFormat::Float32x4 => Self::Float32x4,
+            VertexFormat::Sint32 => Self::Sint32,
+            VertexFormat::Sint32x2 => Self::Sint32x2,
+            VertexFormat::Sint32x3 => Self::Sint32x3,
+            VertexFormat::Sint32x4 => Self::Sint32x4,
+            VertexFormat::Uint32 => Self::Uint32,
+            VertexFormat::Uint32x2 => Self::Uint32x2,
+            VertexFormat::Uint32x3 => Self::Uint32x3,
+            VertexFormat::Uint32x4 => Self::Uint32x4,
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! Pipelines, bind groups, buffers and textures for wgpu, typed by the program they serve.
+//!
+//! Each wrapper dereferences to wgpu's own object, so whatever wgpu can do stays within reach.
+
+mod bind_group;
+mod buffers;
+mod error;
+mod layouts;
+mod pipelines;
+mod textures;
+
+pub use bind_group::{BindGroup, Pass};
+pub use buffers::vertex_buffer;
+pub use error::Error;
+pub use layouts::{
+    bind_group_layout, check_features, layout_entry, pipeline_layout, required_features,
+    shader_module, vertex_attributes,
+};
+pub use pipelines::{ComputePipeline, RenderPipeline};
+
+/// wgpu, as the [`Backend`](crate::Backend) of typed resources.
+#[derive(Debug)]
+pub enum Wgpu {}
+
+impl crate::Backend for Wgpu {
+    type Buffer = wgpu::Buffer;
+    type View = wgpu::TextureView;
+    type Sampler = wgpu::Sampler;
+}
+
+/// A uniform buffer that holds the block `T`.
+pub type Uniforms<T> = crate::Uniforms<T, Wgpu>;
+
+/// A storage buffer that holds a `T`.
+pub type Storage<T> = crate::Storage<T, Wgpu>;
+
+/// A texture of shape `S` that is read as `T`s.
+pub type Texture<S, T> = crate::Texture<S, T, Wgpu>;
+
+/// A storage image of shape `S` and format `F`.
+pub type Image<S, F> = crate::Image<S, F, Wgpu>;

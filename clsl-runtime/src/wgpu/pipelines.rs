@@ -1,0 +1,155 @@
+//! Pipelines from programs.
+
+use std::ops::Deref;
+use std::vec::Vec;
+
+use super::{BindGroup, Error, Pass, layouts};
+use crate::{Compute, Graphics, Program, RunsOnWgpu, Stage, Step};
+
+/// The pipeline of a program that draws.
+#[derive(Clone, Debug)]
+pub struct RenderPipeline {
+    raw: wgpu::RenderPipeline,
+    zero: Option<BindGroup>,
+}
+
+impl RenderPipeline {
+    /// A pipeline that draws triangle lists of `Vertex` values into targets of these formats,
+    /// without blending, culling or depth.
+    pub fn new<K: RunsOnWgpu<Graphics>>(
+        device: &wgpu::Device,
+        program: Program<K>,
+        formats: &[wgpu::TextureFormat],
+    ) -> Result<Self, Error> {
+        let targets: Vec<_> = formats.iter().map(|&format| Some(format.into())).collect();
+        Self::with(device, program, Step::Vertex, &targets, |descriptor| {
+            device.create_render_pipeline(&descriptor)
+        })
+    }
+
+    /// A pipeline that `create` makes from the program's descriptor, changing what it likes. The
+    /// buffer of `Vertex` values moves on by `step`.
+    pub fn with<K: RunsOnWgpu<Graphics>>(
+        device: &wgpu::Device,
+        program: Program<K>,
+        step: Step,
+        targets: &[Option<wgpu::ColorTargetState>],
+        create: impl FnOnce(wgpu::RenderPipelineDescriptor<'_>) -> wgpu::RenderPipeline,
+    ) -> Result<Self, Error> {
+        let has = |stage| program.stages().any(|each| each == stage);
+        if !has(Stage::Vertex) {
+            return Err(Error::NoVertexShader { program: program.name() });
+        }
+        let module = layouts::shader_module(device, &program)?;
+        let layout = layouts::pipeline_layout(device, &program)?;
+        let attributes: Vec<_> = (program.vertex_buffers(step))
+            .map(|buffer| (buffer, layouts::vertex_attributes(&buffer)))
+            .collect();
+        let buffers = attributes.iter().map(|(buffer, attributes)| {
+            let step_mode = match buffer.step {
+                Step::Vertex => wgpu::VertexStepMode::Vertex,
+                Step::Instance => wgpu::VertexStepMode::Instance,
+            };
+            let array_stride = buffer.stride.into();
+            Some(wgpu::VertexBufferLayout { array_stride, step_mode, attributes })
+        });
+        let raw = create(wgpu::RenderPipelineDescriptor {
+            label: Some(program.name()),
+            layout: Some(&layout),
+            vertex: wgpu::VertexState {
+                module: &module,
+                entry_point: Some(Stage::Vertex.name()),
+                compilation_options: Default::default(),
+                buffers: &buffers.collect::<Vec<_>>(),
+            },
+            fragment: has(Stage::Fragment).then(|| wgpu::FragmentState {
+                module: &module,
+                entry_point: Some(Stage::Fragment.name()),
+                compilation_options: Default::default(),
+                targets,
+            }),
+            primitive: Default::default(),
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        });
+        Ok(Self { raw, zero: BindGroup::of_zero_alone(device, &program) })
+    }
+
+    /// Sets the pipeline, and each of `groups` at its own index.
+    pub fn set<'a, P>(&'a self, pass: &mut P, groups: &[&BindGroup])
+    where
+        P: Pass + wgpu::util::RenderEncoder<'a>,
+    {
+        pass.set_pipeline(&self.raw);
+        groups.iter().copied().chain(&self.zero).for_each(|group| group.set(pass));
+    }
+}
+
+impl Deref for RenderPipeline {
+    type Target = wgpu::RenderPipeline;
+
+    fn deref(&self) -> &wgpu::RenderPipeline {
+        &self.raw
+    }
+}
+
+/// The pipeline of a compute program.
+#[derive(Clone, Debug)]
+pub struct ComputePipeline {
+    raw: wgpu::ComputePipeline,
+    zero: Option<BindGroup>,
+}
+
+impl ComputePipeline {
+    /// The pipeline of `program`.
+    pub fn new<K: RunsOnWgpu<Compute>>(
+        device: &wgpu::Device,
+        program: Program<K>,
+    ) -> Result<Self, Error> {
+        Self::with(device, program, |descriptor| device.create_compute_pipeline(&descriptor))
+    }
+
+    /// A pipeline that `create` makes from the program's descriptor, changing what it likes.
+    pub fn with<K: RunsOnWgpu<Compute>>(
+        device: &wgpu::Device,
+        program: Program<K>,
+        create: impl FnOnce(wgpu::ComputePipelineDescriptor<'_>) -> wgpu::ComputePipeline,
+    ) -> Result<Self, Error> {
+        let raw = create(wgpu::ComputePipelineDescriptor {
+            label: Some(program.name()),
+            module: &layouts::shader_module(device, &program)?,
+            layout: Some(&layouts::pipeline_layout(device, &program)?),
+            entry_point: Some(Stage::Compute.name()),
+            compilation_options: Default::default(),
+            cache: None,
+        });
+        Ok(Self { raw, zero: BindGroup::of_zero_alone(device, &program) })
+    }
+
+    /// Sets the pipeline, and each of `groups` at its own index.
+    pub fn set(&self, pass: &mut wgpu::ComputePass<'_>, groups: &[&BindGroup]) {
+        pass.set_pipeline(&self.raw);
+        groups.iter().copied().chain(&self.zero).for_each(|group| group.set(pass));
+    }
+
+    /// Submits one pass that runs `workgroups` along each axis, with `groups` bound.
+    pub fn dispatch(&self, device: &wgpu::Device, groups: &[&BindGroup], workgroups: [u32; 3]) {
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        self.set(&mut pass, groups);
+        let [x, y, z] = workgroups;
+        pass.dispatch_workgroups(x, y, z);
+        drop(pass);
+        device.queue().submit([encoder.finish()]);
+    }
+}
+
+impl Deref for ComputePipeline {
+    type Target = wgpu::ComputePipeline;
+
+    fn deref(&self) -> &wgpu::ComputePipeline {
+        &self.raw
+    }
+}

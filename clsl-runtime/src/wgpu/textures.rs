@@ -1,0 +1,123 @@
+//! Views of textures, checked once against the type that they are given.
+
+use std::format;
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use wgpu::{TextureSampleType, TextureUsages};
+
+use super::layouts::view_dimension;
+use super::{Error, Image, Texture};
+use crate::formats::Format;
+use crate::shapes::{Shape, Texel};
+use crate::{Dimension, TexelKind, TextureShape};
+
+impl<S: Shape, T: Texel> Texture<S, T> {
+    /// A view of all of `texture`, or an error if it has another shape or kind of texel.
+    pub fn new(texture: &wgpu::Texture) -> Result<Self, Error> {
+        let shape = shape::<S>(T::KIND, T::SHADOW);
+        let format = texture.format();
+        let aspect = if format.has_depth_aspect() {
+            wgpu::TextureAspect::DepthOnly
+        } else {
+            wgpu::TextureAspect::All
+        };
+        let fits = match format.sample_type(Some(aspect), None) {
+            Some(TextureSampleType::Depth) => T::KIND == TexelKind::Float,
+            Some(TextureSampleType::Float { .. }) => T::KIND == TexelKind::Float && !T::SHADOW,
+            Some(TextureSampleType::Sint) => T::KIND == TexelKind::Int,
+            Some(TextureSampleType::Uint) => T::KIND == TexelKind::Uint,
+            None => false,
+        };
+        check(texture, shape, fits, TextureUsages::TEXTURE_BINDING)
+            .map_err(|how| wrong(texture, how, shape.texture_name()))?;
+        Ok(Self::from_view(texture.create_view(&wgpu::TextureViewDescriptor {
+            dimension: Some(view_dimension(S::DIMENSION, S::ARRAYED)),
+            aspect,
+            ..Default::default()
+        })))
+    }
+
+    /// Takes a view that the game made, of some levels or layers say. wgpu checks it when it is
+    /// bound.
+    pub fn from_view(view: wgpu::TextureView) -> Self {
+        Self { view, holds: PhantomData }
+    }
+}
+
+impl<S: Shape, F: Format> Image<S, F> {
+    /// A view of the first level of `texture`, or an error if it has another shape or format.
+    pub fn new(texture: &wgpu::Texture) -> Result<Self, Error> {
+        let shape = shape::<S>(F::FORMAT.texel_kind(), false);
+        let fits = texture.format() == F::FORMAT.into();
+        check(texture, shape, fits, TextureUsages::STORAGE_BINDING).map_err(|how| {
+            wrong(texture, how, format_args!("{} of {}", shape.image_name(), F::FORMAT))
+        })?;
+        Ok(Self::from_view(texture.create_view(&wgpu::TextureViewDescriptor {
+            dimension: Some(view_dimension(S::DIMENSION, S::ARRAYED)),
+            mip_level_count: Some(1),
+            ..Default::default()
+        })))
+    }
+
+    /// Takes a view that the game made, of another level say. wgpu checks it when it is bound.
+    pub fn from_view(view: wgpu::TextureView) -> Self {
+        Self { view, holds: PhantomData }
+    }
+}
+
+impl<S, T> Deref for Texture<S, T> {
+    type Target = wgpu::TextureView;
+
+    fn deref(&self) -> &wgpu::TextureView {
+        &self.view
+    }
+}
+
+impl<S, F> Deref for Image<S, F> {
+    type Target = wgpu::TextureView;
+
+    fn deref(&self) -> &wgpu::TextureView {
+        &self.view
+    }
+}
+
+fn shape<S: Shape>(texel: TexelKind, shadow: bool) -> TextureShape {
+    let (dimension, arrayed, multisampled) = (S::DIMENSION, S::ARRAYED, S::MULTISAMPLED);
+    TextureShape { dimension, arrayed, multisampled, shadow, texel }
+}
+
+/// Which property of `texture` keeps it from being viewed as `shape`, if one does.
+fn check(
+    texture: &wgpu::Texture,
+    shape: TextureShape,
+    format_fits: bool,
+    usage: TextureUsages,
+) -> Result<(), &'static str> {
+    let layers = texture.depth_or_array_layers();
+    let layers_fit = match (shape.dimension, shape.arrayed) {
+        (Dimension::D2, false) => layers == 1,
+        (Dimension::Cube, false) => layers == 6,
+        (Dimension::Cube, true) => layers.is_multiple_of(6),
+        _ => true,
+    };
+    let dimension = view_dimension(shape.dimension, shape.arrayed).compatible_texture_dimension();
+    let properties = [
+        (texture.dimension() == dimension, "dimension"),
+        (layers_fit, "number of layers"),
+        (shape.dimension != Dimension::Cube || texture.width() == texture.height(), "size"),
+        ((texture.sample_count() > 1) == shape.multisampled, "number of samples"),
+        (format_fits, "format"),
+        (texture.usage().contains(usage), "usage"),
+    ];
+    properties.into_iter().find(|(fits, _)| !fits).map_or(Ok(()), |(_, property)| Err(property))
+}
+
+fn wrong(texture: &wgpu::Texture, property: &str, wanted: impl std::fmt::Display) -> Error {
+    let wgpu::Extent3d { width, height, depth_or_array_layers: depth } = texture.size();
+    let (dimension, format, usage) = (texture.dimension(), texture.format(), texture.usage());
+    Error::WrongTexture(format!(
+        "the texture has the wrong {property} for a :{wanted}: it is {dimension:?}, \
+         {width} x {height} x {depth}, of {format:?}, with {usage:?}"
+    ))
+}

@@ -2,7 +2,7 @@
 
 use clsl_runtime::{Access, keywords};
 
-use super::{Constant, Name, Scalar, Space, Type};
+use super::{Constant, Name, Scalar, Space, Stage, Type};
 use crate::arena::Handle;
 use crate::source::Span;
 
@@ -19,6 +19,25 @@ pub struct Global {
     pub options: GlobalOptions,
     /// The form that declared it.
     pub span: Span,
+}
+
+impl Global {
+    /// Whether the stage may write it, or the storage image that it holds.
+    pub fn is_writable(&self) -> bool {
+        match self.space {
+            Space::Input | Space::Uniform => false,
+            Space::Storage => self.options.access().writes(),
+            Space::Handle => matches!(self.ty, Type::Image(..)) && self.options.access().writes(),
+            Space::Private => self.options.initial.is_none(),
+            Space::Function | Space::Output | Space::Workgroup => true,
+        }
+    }
+
+    /// Whether it is one value of a whole patch, as the tessellation levels always are.
+    pub fn is_of_patch(&self) -> bool {
+        use BuiltIn::{TessellationLevelInner as Inner, TessellationLevelOuter as Outer};
+        self.options.patch || matches!(self.options.built_in, Some(Inner | Outer))
+    }
 }
 
 /// The options of a [`Global`].
@@ -123,6 +142,54 @@ keywords! {
         WorkgroupId = "workgroup-id",
         /// `:uvec3`.
         WorkgroupCount = "workgroup-count",
+    }
+}
+
+impl BuiltIn {
+    /// Its type, for one vertex: a scalar or a vector, and a length if it is an array of those.
+    pub fn ty(self) -> (Type, Option<u32>) {
+        use BuiltIn::*;
+        let floats = |width| Type::Vector(Scalar::Float, width);
+        let ty = match self {
+            TessellationLevelOuter => return (Type::FLOAT, Some(4)),
+            TessellationLevelInner => return (Type::FLOAT, Some(2)),
+            Position | FragmentCoord => floats(4),
+            TessellationCoord => floats(3),
+            PointCoord | SamplePosition => floats(2),
+            PointSize => Type::FLOAT,
+            VertexIndex | InstanceIndex | SampleIndex | LocalInvocationIndex => Type::UINT,
+            InvocationId | PrimitiveId => Type::INT,
+            FrontFacing | HelperInvocation => Type::BOOL,
+            GlobalInvocationId | LocalInvocationId | WorkgroupId | WorkgroupCount => {
+                Type::Vector(Scalar::Uint, 3)
+            }
+        };
+        (ty, None)
+    }
+
+    /// The stages that have it in `space`, as an input or as an output.
+    pub fn stages(self, space: Space) -> &'static [Stage] {
+        use BuiltIn::*;
+        use Stage::{TessellationControl as Control, TessellationEvaluation as Evaluation, *};
+        match (space, self) {
+            (Space::Output, Position | PointSize) => &[Vertex, Control, Evaluation, Geometry],
+            (Space::Output, TessellationLevelOuter | TessellationLevelInner) => &[Control],
+            (Space::Output, PrimitiveId) => &[Geometry],
+            (Space::Input, _) => match self {
+                Position | PointSize => &[Control, Evaluation, Geometry],
+                VertexIndex | InstanceIndex => &[Vertex],
+                InvocationId => &[Control, Geometry],
+                PrimitiveId => &[Control, Evaluation, Geometry, Fragment],
+                TessellationLevelOuter | TessellationLevelInner | TessellationCoord => {
+                    &[Evaluation]
+                }
+                FragmentCoord | FrontFacing | HelperInvocation | PointCoord | SampleIndex
+                | SamplePosition => &[Fragment],
+                GlobalInvocationId | LocalInvocationId | LocalInvocationIndex | WorkgroupId
+                | WorkgroupCount => &[Compute],
+            },
+            _ => &[],
+        }
     }
 }
 

@@ -3,7 +3,9 @@
 
 mod builder;
 mod constants;
+mod error;
 mod fold;
+mod form;
 mod interface;
 mod layout;
 pub mod meaning;
@@ -13,16 +15,21 @@ mod row;
 mod signature;
 mod types;
 mod typing;
+mod verify;
+mod walk;
 
 pub use builder::Builder;
 pub use clsl_runtime::{Access, Dimension, ImageFormat, Layout, Stage, TexelKind, TextureShape};
 pub use constants::*;
+pub use error::Error;
 pub use interface::*;
 pub use module::*;
 pub use operations::Op;
 pub use row::{Effect, OpKind, Opcode, Uniformity};
 pub use signature::{Arguments, Kinds, Lead, Lod, Signature};
 pub use types::*;
+pub use verify::verify;
+pub use walk::{Event, Site, Walk};
 
 /// The name of a struct, member, global, function or value: any text, in lower case as a rule.
 pub type Name = std::sync::Arc<str>;

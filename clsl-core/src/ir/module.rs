@@ -1,6 +1,8 @@
 //! Modules, functions, blocks, instructions and values.
 
-use super::{Constant, Global, Name, Op, Stage, StageOptions, Type, Types};
+use super::{
+    BuiltIn, Constant, Global, Name, Op, PointerType, Space, Stage, StageOptions, Type, Types,
+};
 use crate::arena::{Arena, Handle, UniqueArena};
 use crate::source::Span;
 
@@ -44,6 +46,25 @@ impl Module {
     pub fn add_global(&mut self, global: Global) -> Handle<Global> {
         self.global_pointers.push(self.types.pointer(global.space, global.ty));
         self.globals.add(global)
+    }
+
+    /// Whether `global` still has the space and type that it was declared with.
+    pub(super) fn has_pointer_type(&self, global: Handle<Global>) -> bool {
+        let Global { space, ty, .. } = self.globals[global];
+        let pointer = self.global_pointers.get(global.index());
+        pointer.and_then(|&pointer| self.types.as_pointer(pointer))
+            == Some(PointerType { space, pointee: ty })
+    }
+
+    /// Whether `global` is an array with a value for each vertex of a patch or a primitive.
+    pub fn is_per_vertex(&self, global: &Global) -> bool {
+        let arrayed = match self.stage {
+            Stage::TessellationControl => matches!(global.space, Space::Input | Space::Output),
+            Stage::TessellationEvaluation | Stage::Geometry => global.space == Space::Input,
+            _ => false,
+        };
+        let of_vertex = |built_in| matches!(built_in, BuiltIn::Position | BuiltIn::PointSize);
+        arrayed && !global.options.patch && global.options.built_in.is_none_or(of_vertex)
     }
 
     /// Declares a function with an empty body.
@@ -108,6 +129,16 @@ impl Function {
             pointer = base;
         }
         pointer
+    }
+
+    /// The global or parameter that a texture or storage image was loaded from.
+    pub fn handle_root(&self, loaded: Value) -> Value {
+        match loaded {
+            Value::Instruction(load) => {
+                *self.instructions[load].operands.first().unwrap_or(&loaded)
+            }
+            _ => loaded,
+        }
     }
 }
 

@@ -210,6 +210,16 @@ impl Types {
         &self.structs
     }
 
+    /// Whether the handle in `ty`, if it has one, is in range here.
+    pub fn contains(&self, ty: Type) -> bool {
+        match ty {
+            Type::Array(array) => array.index() < self.arrays.len(),
+            Type::Pointer(pointer) => pointer.index() < self.pointers.len(),
+            Type::Struct(of) => of.index() < self.structs.len(),
+            _ => true,
+        }
+    }
+
     /// How many parts a composite of known size has.
     pub fn part_count(&self, ty: Type) -> Option<u32> {
         match ty {

@@ -1,0 +1,150 @@
+//! Walks of a function's blocks and of a module's calls. Neither recurses, so no depth of nesting
+//! and no chain of calls can overflow the stack, and both end on a module that is not verified.
+
+use super::{Block, Detail, Function, Instruction, Module};
+use crate::arena::Handle;
+
+/// An instruction of a module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Site {
+    /// The function that it is in.
+    pub function: Handle<Function>,
+    /// The instruction.
+    pub instruction: Handle<Instruction>,
+}
+
+/// What a [`Walk`] meets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// An instruction. After a construct come the instructions of its first block.
+    Instruction(Handle<Instruction>),
+    /// The end of a construct's first block. Those of its second follow.
+    Middle(Handle<Instruction>),
+    /// The end of a construct.
+    End(Handle<Instruction>),
+}
+
+/// The instructions of a block and of the blocks inside it, in the order that they are written.
+pub struct Walk<'f> {
+    function: &'f Function,
+    rest: &'f [Handle<Instruction>],
+    open: Vec<Open<'f>>,
+    entered: Vec<bool>,
+}
+
+struct Open<'f> {
+    construct: Handle<Instruction>,
+    second: Option<Handle<Block>>,
+    after: &'f [Handle<Instruction>],
+}
+
+impl<'f> Walk<'f> {
+    /// The instructions of `block`; none if it is missing, or was entered before.
+    fn enter(&mut self, block: Handle<Block>) -> &'f [Handle<Instruction>] {
+        match self.entered.get_mut(block.index()) {
+            Some(entered) if !*entered => {
+                *entered = true;
+                &self.function.blocks[block].0
+            }
+            _ => &[],
+        }
+    }
+}
+
+impl Iterator for Walk<'_> {
+    type Item = Event;
+
+    fn next(&mut self) -> Option<Event> {
+        if let [handle, rest @ ..] = self.rest {
+            self.rest = rest;
+            if let Detail::Blocks([first, second]) = self.function.instructions.get(*handle)?.detail
+            {
+                self.open.push(Open { construct: *handle, second: Some(second), after: rest });
+                self.rest = self.enter(first);
+            }
+            return Some(Event::Instruction(*handle));
+        }
+        let open = self.open.last_mut()?;
+        let construct = open.construct;
+        if let Some(second) = open.second.take() {
+            self.rest = self.enter(second);
+            return Some(Event::Middle(construct));
+        }
+        self.rest = self.open.pop()?.after;
+        Some(Event::End(construct))
+    }
+}
+
+impl Function {
+    /// Walks the whole function. Blocks that no construct holds are not met.
+    pub fn walk(&self) -> Walk<'_> {
+        let entered = vec![false; self.blocks.len()];
+        let mut walk = Walk { function: self, rest: &[], open: Vec::new(), entered };
+        walk.rest = walk.enter(self.body);
+        walk
+    }
+
+    /// The instructions that [`walk`](Self::walk) meets.
+    pub fn statements(&self) -> impl Iterator<Item = (Handle<Instruction>, &Instruction)> {
+        self.walk().filter_map(|event| match event {
+            Event::Instruction(handle) => Some((handle, &self.instructions[handle])),
+            _ => None,
+        })
+    }
+}
+
+impl Module {
+    /// The instruction at `site`.
+    pub fn instruction(&self, site: Site) -> &Instruction {
+        &self.functions[site.function].instructions[site.instruction]
+    }
+
+    /// `roots` and the functions that they reach, each after those it calls; or a call by which a
+    /// function reaches itself.
+    pub fn callees_first(
+        &self,
+        roots: impl IntoIterator<Item = Handle<Function>>,
+    ) -> Result<Vec<Handle<Function>>, Site> {
+        #[derive(Clone, Copy, PartialEq)]
+        enum Mark {
+            New,
+            Open,
+            Done,
+        }
+        let calls = |function: Handle<Function>| {
+            let mut calls = Vec::new();
+            for (instruction, each) in self.functions[function].statements() {
+                if let Detail::Callee(callee) = each.detail {
+                    calls.push((instruction, callee));
+                }
+            }
+            (function, calls.into_iter())
+        };
+        let mut marks = vec![Mark::New; self.functions.len()];
+        let mut order = Vec::new();
+        for root in roots {
+            if marks.get(root.index()) != Some(&Mark::New) {
+                continue;
+            }
+            marks[root.index()] = Mark::Open;
+            let mut open = vec![calls(root)];
+            while let Some(&mut (function, ref mut rest)) = open.last_mut() {
+                let Some((instruction, callee)) = rest.next() else {
+                    marks[function.index()] = Mark::Done;
+                    order.push(function);
+                    open.pop();
+                    continue;
+                };
+                match marks.get(callee.index()) {
+                    Some(Mark::Open) => return Err(Site { function, instruction }),
+                    Some(Mark::New) => {
+                        marks[callee.index()] = Mark::Open;
+                        open.push(calls(callee));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        Ok(order)
+    }
+}

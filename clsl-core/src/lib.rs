@@ -3,9 +3,12 @@
 //! The modules are listed in layers: each imports only from those before it.
 
 pub mod arena;
+pub mod limits;
 pub mod source;
 
 pub mod diagnostic;
+
+pub mod syntax;
 
 pub mod ir;
 
@@ -16,3 +19,4 @@ pub mod types;
 pub mod program;
 
 pub use clsl_runtime as runtime;
+pub use program::compile;

@@ -6,7 +6,7 @@ pub use reflection::*;
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::Module;
-use crate::source::Sources;
+use crate::source::{Loader, Source, Sources};
 use crate::types::Types;
 
 /// All that one run of the compiler made. Beside errors it still holds what could be worked out.
@@ -41,4 +41,19 @@ pub struct Program {
     pub interface: Interface,
     /// The verified IR of each of the interface's stages; empty if one of them was refused.
     pub modules: Vec<Module>,
+}
+
+/// Compiles `roots`, and the files that they include, as one set of definitions.
+pub fn compile(roots: Vec<Source>, loader: &mut dyn Loader) -> Compilation {
+    let mut sources = Sources::default();
+    let mut symbols = crate::syntax::Symbols::default();
+    let (forms, mut diagnostics) =
+        crate::syntax::read_all(roots, loader, &mut sources, &mut symbols);
+    let unsupported = crate::diagnostic::Kind::Unsupported;
+    diagnostics.extend(
+        forms.iter().map(|form| {
+            Diagnostic::error(unsupported, form.span, "definitions are not built yet.")
+        }),
+    );
+    Compilation { sources, diagnostics, ..Compilation::default() }
 }

@@ -1,0 +1,15 @@
+//! Lisp's syntax: datums, the reader and the printer. It knows nothing of what forms mean.
+
+mod atom;
+mod datum;
+mod includes;
+mod number;
+mod printer;
+mod reader;
+mod symbol;
+
+pub use datum::{Datum, DatumKind};
+pub(crate) use includes::read_all;
+pub use number::{ArithmeticError, Ratio, Real, Rounding};
+pub use reader::{Reading, read};
+pub use symbol::{Symbol, Symbols};

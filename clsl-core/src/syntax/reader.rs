@@ -1,0 +1,395 @@
+//! Text to datums. Files, raw strings and a macro's tokens all come through here.
+//!
+//! `grammar/reader.ebnf` gives the syntax. Beside Lisp's own, `~` is a backquote and `//` starts a
+//! comment, since Rust's lexer lets those through.
+
+use std::rc::Rc;
+
+use super::{Datum, DatumKind, Symbols, atom};
+use crate::arena::Handle;
+use crate::diagnostic::{Diagnostic, Kind};
+use crate::limits;
+use crate::source::{Source, Span};
+
+/// The datums of a text, up to its first mistake.
+#[derive(Debug)]
+pub struct Reading {
+    /// The datums that were read whole.
+    pub datums: Vec<Datum>,
+    /// What stopped the reader.
+    pub error: Option<Diagnostic>,
+}
+
+/// Reads all of `text`, which is that of `source`.
+pub fn read(text: &str, source: Handle<Source>, symbols: &mut Symbols) -> Reading {
+    let at = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
+    let mut reader = Reader { text, at, source, symbols, depth: 0, backquotes: 0, skipping: false };
+    let mut datums = Vec::new();
+    let error = loop {
+        match reader.item() {
+            Ok(Item::Datum(datum)) => datums.push(datum),
+            Ok(Item::End) => break None,
+            Ok(Item::Close) => {
+                break Some(reader.error(
+                    reader.at - 1,
+                    "this parenthesis closes nothing: one before it closed too soon.",
+                ));
+            }
+            Ok(Item::Dot) => break Some(reader.error(reader.at - 1, MISPLACED_DOT)),
+            Err(error) => break Some(error),
+        }
+    };
+    Reading { datums, error: error.map(|error| *error) }
+}
+
+const MISPLACED_DOT: &str = "a dot stands only before the last item of a list.";
+
+/// Boxed to keep the recursion's frames small.
+type Read<T> = Result<T, Box<Diagnostic>>;
+
+enum Item {
+    Datum(Datum),
+    Dot,
+    Close,
+    End,
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    at: usize,
+    source: Handle<Source>,
+    symbols: &'a mut Symbols,
+    depth: usize,
+    /// How many backquotes around here no comma has answered.
+    backquotes: usize,
+    /// Whether `#+` or `#-` drops what is being read, so that its atoms need not make sense.
+    skipping: bool,
+}
+
+fn ends_atom(c: char) -> bool {
+    matches!(c, '(' | ')' | '"' | '\'' | '`' | ',' | ';') || c.is_whitespace()
+}
+
+/// Why a character can't stand in a name, where it is a common slip.
+fn objection(c: char) -> Option<String> {
+    match c {
+        '[' | ']' => Some("Lisp has no square brackets: index with (aref array i), and make an array with (vector ...).".into()),
+        '{' | '}' => Some("Lisp has no braces: group forms with (progn ...) or (let (...) ...).".into()),
+        ' '..='~' => None,
+        '\u{2018}'..='\u{201f}' => Some(format!("{c} is a curly quote, as a word processor writes them: use \" or '.")),
+        '\u{2010}'..='\u{2015}' | '\u{2212}' => Some(format!("{c} is a typographic dash: use the hyphen, -.")),
+        '\0' => Some("the text holds a NUL, as UTF-16 does: save it as UTF-8.".into()),
+        _ if c.is_control() || matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}') => {
+            Some(format!("the invisible character U+{:04X} stands here: delete it.", u32::from(c)))
+        }
+        _ => None,
+    }
+}
+
+impl<'a> Reader<'a> {
+    fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    fn peek(&self) -> Option<char> {
+        match *self.text.as_bytes().get(self.at)? {
+            byte @ 0..0x80 => Some(byte as char),
+            _ => self.rest().chars().next(),
+        }
+    }
+
+    fn next(&mut self) -> Option<char> {
+        let c = self.peek()?;
+        self.at += c.len_utf8();
+        Some(c)
+    }
+
+    fn eat(&mut self, prefix: &str) -> bool {
+        let found = self.rest().starts_with(prefix);
+        self.at += if found { prefix.len() } else { 0 };
+        found
+    }
+
+    fn span(&self, start: usize) -> Span {
+        Span { source: self.source, start: start as u32, end: self.at as u32 }
+    }
+
+    fn error(&self, start: usize, text: impl Into<String>) -> Box<Diagnostic> {
+        Box::new(Diagnostic::error(Kind::Read, self.span(start), text))
+    }
+
+    /// An error at the `width` bytes that opened something which the text never closes.
+    fn unclosed(&mut self, start: usize, width: usize, what: &str) -> Box<Diagnostic> {
+        self.at = start + width;
+        self.error(start, format!("this {what} is never closed."))
+    }
+
+    fn item(&mut self) -> Read<Item> {
+        loop {
+            let start = self.at;
+            let Some(c) = self.next() else { return Ok(Item::End) };
+            let kind = match c {
+                ' ' | '\n' => continue,
+                '(' => self.list(start)?,
+                ')' => return Ok(Item::Close),
+                ';' => {
+                    self.skip_line();
+                    continue;
+                }
+                '/' if self.peek() == Some('/') => {
+                    self.skip_line();
+                    continue;
+                }
+                '"' => DatumKind::String(self.delimited(start, '"', "string")?.into()),
+                '\'' => self.prefixed(start, "quote")?,
+                '`' | '~' => self.backquote(start)?,
+                ',' => self.comma(start)?,
+                '.' if self.peek().is_none_or(ends_atom) => return Ok(Item::Dot),
+                '#' => match self.dispatch(start)? {
+                    Some(kind) => kind,
+                    None => continue,
+                },
+                _ if c.is_whitespace() => continue,
+                _ => self.atom(start)?,
+            };
+            return Ok(Item::Datum(Datum { kind, span: self.span(start) }));
+        }
+    }
+
+    fn skip_line(&mut self) {
+        self.at += self.rest().find(['\n', '\r']).unwrap_or(self.rest().len());
+    }
+
+    fn nested_item(&mut self, start: usize) -> Read<Item> {
+        if self.depth == limits::NESTING {
+            let text = format!("forms nest deeper than the limit of {}.", limits::NESTING);
+            return Err(Box::new(Diagnostic::error(Kind::Limit, self.span(start), text)));
+        }
+        self.depth += 1;
+        let item = self.item();
+        self.depth -= 1;
+        item
+    }
+
+    /// The datum that must follow the prefix at `start`.
+    fn operand(&mut self, start: usize) -> Read<Datum> {
+        let end = self.at;
+        if let Item::Datum(datum) = self.nested_item(start)? {
+            return Ok(datum);
+        }
+        self.at = end;
+        Err(self.error(start, format!("a form must follow {}.", &self.text[start..end])))
+    }
+
+    fn prefixed(&mut self, start: usize, operator: &str) -> Read<DatumKind> {
+        let head = Datum {
+            kind: DatumKind::Symbol(self.symbols.intern(operator)),
+            span: self.span(start),
+        };
+        Ok(DatumKind::List([head, self.operand(start)?].into()))
+    }
+
+    fn backquote(&mut self, start: usize) -> Read<DatumKind> {
+        self.backquotes += 1;
+        let form = self.prefixed(start, "quasiquote");
+        self.backquotes -= 1;
+        form
+    }
+
+    fn comma(&mut self, start: usize) -> Read<DatumKind> {
+        if self.backquotes == 0 {
+            return Err(self.error(
+                start,
+                "a comma belongs inside a backquote. Spaces alone separate arguments.",
+            ));
+        }
+        let operator = if self.eat("@") { "unquote-splicing" } else { "unquote" };
+        self.backquotes -= 1;
+        let form = self.prefixed(start, operator);
+        self.backquotes += 1;
+        form
+    }
+
+    fn list(&mut self, start: usize) -> Read<DatumKind> {
+        let opening = self.at - start;
+        let mut items = Vec::new();
+        let mut dot = None;
+        loop {
+            match self.nested_item(start)? {
+                Item::Datum(datum) => items.push(datum),
+                Item::Dot if dot.is_none() && !items.is_empty() => dot = Some(items.len()),
+                Item::Close if dot.is_none() => return Ok(DatumKind::List(items.into())),
+                Item::Close if dot == Some(items.len() - 1) => return Ok(dotted(items)),
+                Item::Dot | Item::Close => return Err(self.error(start, MISPLACED_DOT)),
+                Item::End => return Err(self.unclosed(start, opening, "parenthesis")),
+            }
+        }
+    }
+
+    /// The text up to `close`, with a backslash escaping the character after it.
+    fn delimited(&mut self, start: usize, close: char, what: &str) -> Read<String> {
+        let mut text = String::new();
+        loop {
+            match self.next() {
+                Some(c) if c == close => return Ok(text),
+                Some('\r') if self.peek() == Some('\n') => {}
+                Some('\\') => text.extend(self.next()),
+                Some(c) => text.push(c),
+                None => return Err(self.unclosed(start, 1, what)),
+            }
+        }
+    }
+
+    /// The constituents from here to the end of the atom.
+    fn token(&mut self) -> Read<&'a str> {
+        let start = self.at;
+        while let Some(c) = self.peek().filter(|&c| !ends_atom(c) && c != '|') {
+            self.at += c.len_utf8();
+            if let Some(text) = objection(c) {
+                return Err(self.error(self.at - c.len_utf8(), text));
+            }
+        }
+        Ok(&self.text[start..self.at])
+    }
+
+    fn atom(&mut self, start: usize) -> Read<DatumKind> {
+        self.at = start;
+        let token = self.token()?;
+        if self.peek() == Some('|') {
+            return self.barred(token);
+        }
+        match atom::parse(token, self.symbols) {
+            Err(_) if self.skipping => Ok(DatumKind::List([].into())),
+            parsed => parsed.map_err(|text| self.error(start, text)),
+        }
+    }
+
+    /// A name with parts between bars, which starts with `token`.
+    fn barred(&mut self, token: &str) -> Read<DatumKind> {
+        let mut name = token.strip_prefix(':').unwrap_or(token).to_owned();
+        while self.eat("|") {
+            name += &self.delimited(self.at - 1, '|', "bar")?;
+            name += self.token()?;
+        }
+        Ok(if token.starts_with(':') {
+            DatumKind::Keyword(self.symbols.intern(&name))
+        } else {
+            atom::symbol(&name, self.symbols)
+        })
+    }
+
+    /// What follows a `#`; `None` for a comment, or a form that a feature test drops.
+    fn dispatch(&mut self, start: usize) -> Read<Option<DatumKind>> {
+        Ok(Some(match self.next().map(|c| c.to_ascii_lowercase()) {
+            Some('|') => return self.block_comment(start).map(|()| None),
+            Some(sign @ ('+' | '-')) => return self.conditional(start, sign == '+'),
+            Some('\'') => self.prefixed(start, "function")?,
+            Some('(') => match self.list(start)? {
+                DatumKind::List(items) => DatumKind::Vector(items),
+                _ => return Err(self.error(start, "a vector has no dot in it.")),
+            },
+            Some('c') => self.complex(start)?,
+            Some('x') => self.in_radix(start, 16)?,
+            Some('o') => self.in_radix(start, 8)?,
+            Some('b') => self.in_radix(start, 2)?,
+            Some('\\') => self.character(start)?,
+            Some(':') => {
+                let name = self.token()?;
+                DatumKind::Symbol(self.symbols.fresh(name))
+            }
+            _ if self.skipping => return Ok(None),
+            _ => {
+                let text = format!(
+                    "clsl does not read {}. After # it reads ', (, c, x, o, b, \\, :, |, + and -.",
+                    self.text[start..self.at].trim_end()
+                );
+                return Err(self.error(start, text));
+            }
+        }))
+    }
+
+    fn block_comment(&mut self, start: usize) -> Read<()> {
+        let mut open = 1;
+        while open > 0 {
+            if self.eat("|#") {
+                open -= 1;
+            } else if self.eat("#|") {
+                open += 1;
+            } else if self.next().is_none() {
+                return Err(self.unclosed(start, 2, "comment"));
+            }
+        }
+        Ok(())
+    }
+
+    fn conditional(&mut self, start: usize, wanted: bool) -> Read<Option<DatumKind>> {
+        let keep = has_feature(&self.operand(start)?) == wanted;
+        let was_skipping = self.skipping;
+        self.skipping |= !keep;
+        let form = self.operand(start)?;
+        self.skipping = was_skipping;
+        Ok(keep.then_some(form.kind))
+    }
+
+    fn complex(&mut self, start: usize) -> Read<DatumKind> {
+        if let Some([real, imaginary]) = self.operand(start)?.list()
+            && let Some((real, imaginary)) = real.real().zip(imaginary.real())
+        {
+            // Lisp has no complex rational whose imaginary part is 0.
+            if real.is_rational() && imaginary.integer() == Some(0) {
+                return Ok(DatumKind::Real(real));
+            }
+            return Ok(DatumKind::Complex(Rc::new(real.unified(imaginary))));
+        }
+        Err(self.error(
+            start,
+            "#c takes two written numbers, as in #c(1.0 2.0). COMPLEX computes one from its parts.",
+        ))
+    }
+
+    fn in_radix(&mut self, start: usize, radix: u32) -> Read<DatumKind> {
+        let token = self.token()?;
+        atom::rational(token, radix)
+            .unwrap_or_else(|| {
+                Err(format!("{} is not a number in base {radix}.", &self.text[start..self.at]))
+            })
+            .map(DatumKind::Real)
+            .map_err(|text| self.error(start, text))
+    }
+
+    fn character(&mut self, start: usize) -> Read<DatumKind> {
+        let name_start = self.at;
+        let first = self.next();
+        let alone = self.token()?.is_empty();
+        match (first, &*self.text[name_start..self.at].to_lowercase()) {
+            (Some(c), _) if alone => Ok(DatumKind::Character(c)),
+            (_, "space") => Ok(DatumKind::Character(' ')),
+            (_, "newline") => Ok(DatumKind::Character('\n')),
+            (_, "tab") => Ok(DatumKind::Character('\t')),
+            _ => Err(self.error(start, "#\\ takes one character, or space, newline or tab.")),
+        }
+    }
+}
+
+/// The list whose last item stood after a dot: `(a . (b c))` is `(a b c)`.
+fn dotted(mut items: Vec<Datum>) -> DatumKind {
+    let (more, kind): (_, fn(_) -> _) = match items.last().map(|last| &last.kind) {
+        Some(DatumKind::List(more)) => (more.clone(), DatumKind::List),
+        Some(DatumKind::Dotted(more)) => (more.clone(), DatumKind::Dotted),
+        _ => return DatumKind::Dotted(items.into()),
+    };
+    items.pop();
+    items.extend_from_slice(&more);
+    kind(items.into())
+}
+
+/// Whether a feature expression holds, where the only feature is `clsl`.
+fn has_feature(test: &Datum) -> bool {
+    let is = |datum: &Datum, name| datum.is(name) || datum.keyword() == Some(name);
+    match test.list() {
+        Some([head, tests @ ..]) if is(head, "and") => tests.iter().all(has_feature),
+        Some([head, tests @ ..]) if is(head, "or") => tests.iter().any(has_feature),
+        Some([head, test]) if is(head, "not") => !has_feature(test),
+        _ => is(test, "clsl"),
+    }
+}

@@ -1,0 +1,93 @@
+//! Interned symbols.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+/// A name. Symbols of one [`Symbols`] table compare by identity, so a gensym equals only itself.
+#[derive(Clone)]
+pub struct Symbol {
+    id: u32,
+    interned: bool,
+    name: Arc<str>,
+}
+
+impl Symbol {
+    /// The name, in lower case.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The name, shared rather than copied.
+    pub fn shared_name(&self) -> Arc<str> {
+        self.name.clone()
+    }
+
+    /// The name, unless this is a gensym, which must never be taken for what its name spells.
+    pub fn interned_name(&self) -> Option<&str> {
+        self.interned.then_some(&*self.name)
+    }
+
+    /// Whether this is the interned symbol `name`.
+    pub fn is(&self, name: &str) -> bool {
+        self.interned && &*self.name == name
+    }
+}
+
+impl PartialEq for Symbol {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl Eq for Symbol {}
+
+impl Hash for Symbol {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u32(self.id);
+    }
+}
+
+/// The name in upper case, as Lisp prints it.
+impl fmt::Display for Symbol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name.to_uppercase())
+    }
+}
+
+impl fmt::Debug for Symbol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// The symbols of one compilation.
+#[derive(Debug, Default)]
+pub struct Symbols {
+    interned: FxHashMap<Arc<str>, Symbol>,
+    count: u32,
+}
+
+impl Symbols {
+    /// The symbol called `name`, whatever its case.
+    pub fn intern(&mut self, name: &str) -> Symbol {
+        if let Some(known) = self.interned.get(name) {
+            return known.clone();
+        }
+        let folded = name.to_lowercase();
+        if let Some(known) = self.interned.get(&*folded) {
+            return known.clone();
+        }
+        let symbol = Symbol { interned: true, ..self.fresh(&folded) };
+        self.interned.insert(symbol.name.clone(), symbol.clone());
+        symbol
+    }
+
+    /// A new symbol that no other equals.
+    pub fn fresh(&mut self, name: &str) -> Symbol {
+        self.count += 1;
+        Symbol { id: self.count, interned: false, name: name.to_lowercase().into() }
+    }
+}

@@ -13,6 +13,7 @@ mod doubles;
 mod extent;
 mod feature;
 mod handles;
+mod keywords;
 mod packing;
 mod program;
 mod reflection;

@@ -12,6 +12,7 @@ pub mod syntax;
 
 pub mod ir;
 
+pub mod spirv;
 pub mod target;
 
 pub mod types;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::ir::Module;
 use crate::source::Span;
 
 /// Why a module was not translated for a target.
@@ -21,6 +22,13 @@ pub enum Error {
         /// The module's external form, for the report.
         ir: String,
     },
+}
+
+impl Error {
+    /// The report of a bug that was found in `module`.
+    pub fn internal(module: &Module, message: impl fmt::Display) -> Self {
+        Self::Internal { message: message.to_string(), ir: module.to_string() }
+    }
 }
 
 impl fmt::Display for Error {

@@ -1,0 +1,208 @@
+//! Translates a function's structure: an `:if` is a selection, a `:loop` is a header, a body, a
+//! continue target and a merge block, and the value of either is an `OpPhi` at its merge.
+
+use spirv::Op;
+
+use super::instruction::Code;
+use super::translator::Translator;
+use super::words::{Id, Section};
+use crate::arena::Handle;
+use crate::ir::{self, Block, Detail, Event, Function, Instruction, Type};
+
+/// A construct that is being translated.
+struct Open {
+    merge: Id,
+    /// The labels of its two blocks. That of a block left out is `merge`.
+    labels: [Id; 2],
+    /// The label of the block that branches to those.
+    header: Id,
+    /// A loop's continue target. It is the continuing block itself unless that may leave the
+    /// function, which nothing in a continue construct may: then the block is moved into the body.
+    latch: Option<Id>,
+    /// The value and the parent block of each exit.
+    exits: Vec<Id>,
+    /// The position of the innermost loop among the open constructs, itself included.
+    innermost_loop: usize,
+}
+
+struct Structure<'t, 'm> {
+    code: Code<'t, 'm>,
+    open: Vec<Open>,
+    /// The label of the block being written; `None` in a block that is left out.
+    block: Option<Id>,
+    leaving_loops: Vec<Handle<Instruction>>,
+}
+
+pub(super) fn translate_function(translator: &mut Translator, handle: Handle<Function>) {
+    let function = &translator.module.functions[handle];
+    translator.span = function.span;
+    translator.limit(function.parameters.len(), 255, "parameters of one function");
+    let mut signature = vec![translator.ty(function.result)];
+    signature.extend(function.parameters.iter().map(|parameter| translator.ty(parameter.ty)));
+    let ty = translator.unique_type(Op::TypeFunction, &signature);
+    let id = translator.id();
+    translator.functions[handle.index()] = id;
+    translator.name(id, &function.name);
+    translator.code.add(Op::Function, &[signature[0], id, 0, ty], &[]);
+    let mut parameters = Vec::new();
+    for (parameter, &ty) in function.parameters.iter().zip(&signature[1..]) {
+        let id = translator.id();
+        translator.name(id, &parameter.name);
+        translator.code.add(Op::FunctionParameter, &[ty, id], &[]);
+        parameters.push(id);
+    }
+    let entry = translator.id();
+    translator.code.add(Op::Label, &[entry], &[]);
+
+    let mut structure = Structure {
+        code: Code::new(translator, function, parameters),
+        open: Vec::new(),
+        block: Some(entry),
+        leaving_loops: leaving_loops(function),
+    };
+    for event in function.walk() {
+        match event {
+            Event::Instruction(handle) => structure.instruction(handle),
+            Event::Middle(_) => structure.begin_block(1),
+            Event::End(handle) => structure.merge(handle),
+        }
+    }
+    let Section(body) = structure.code.body;
+    translator.code.0.extend_from_slice(&body);
+    translator.code.add(Op::FunctionEnd, &[], &[]);
+}
+
+/// The loops, in order of their handles, whose continuing block holds a `:return` or an
+/// `:unreachable`.
+fn leaving_loops(function: &Function) -> Vec<Handle<Instruction>> {
+    let (mut found, mut continuing) = (Vec::new(), Vec::new());
+    if function.blocks.len() == 1 {
+        return found;
+    }
+    let mut leavers = 0;
+    for event in function.walk() {
+        let (Event::Instruction(handle) | Event::Middle(handle) | Event::End(handle)) = event;
+        match (event, function.instructions[handle].op) {
+            (_, ir::Op::Return | ir::Op::Unreachable) => leavers += 1,
+            (Event::Middle(_), ir::Op::Loop) => continuing.push(leavers),
+            (Event::End(_), ir::Op::Loop) if continuing.pop() != Some(leavers) => {
+                found.push(handle)
+            }
+            _ => {}
+        }
+    }
+    found.sort();
+    found
+}
+
+impl Structure<'_, '_> {
+    fn instruction(&mut self, handle: Handle<Instruction>) {
+        let instruction = &self.code.function.instructions[handle];
+        self.code.translator.span = instruction.span;
+        match (instruction.op, &instruction.detail) {
+            (ir::Op::If, &Detail::Blocks(blocks)) => self.open_if(instruction, blocks),
+            (ir::Op::Loop, _) => self.open_loop(handle),
+            (op, _) if op.is_terminator() => self.terminator(instruction),
+            _ => self.code.instruction(handle),
+        }
+    }
+
+    fn label(&mut self, label: Id) {
+        self.code.emit(Op::Label, &[label]);
+        self.block = Some(label);
+    }
+
+    fn enter(&mut self, open: Open) {
+        self.open.push(open);
+        self.code.translator.limit(self.open.len(), 1023, "nested branches and loops");
+        self.begin_block(0);
+    }
+
+    fn begin_block(&mut self, which: usize) {
+        self.block = None;
+        if let Some(open) = self.open.last()
+            && open.labels[which] != open.merge
+        {
+            self.label(open.labels[which]);
+        }
+    }
+
+    fn open_if(&mut self, instruction: &Instruction, blocks: [Handle<Block>; 2]) {
+        let function = self.code.function;
+        let only_exits = |block: Handle<Block>| matches!(function.blocks[block].0[..], [only] if function.instructions[only].op == ir::Op::ExitIf);
+        let condition = self.code.value(instruction.operands[0]);
+        let merge = self.code.translator.id();
+        // One block that only exits is left out; the two targets of a branch must differ.
+        let left_out = blocks.into_iter().rposition(only_exits);
+        let labels = [0, 1]
+            .map(|which| if left_out == Some(which) { merge } else { self.code.translator.id() });
+        self.code.emit(Op::SelectionMerge, &[merge, 0]);
+        self.code.emit(Op::BranchConditional, &[condition, labels[0], labels[1]]);
+        let header = self.block.unwrap_or_default();
+        let innermost_loop = self.open.last().map_or(0, |outer| outer.innermost_loop);
+        self.enter(Open { merge, labels, header, latch: None, exits: Vec::new(), innermost_loop });
+    }
+
+    fn open_loop(&mut self, handle: Handle<Instruction>) {
+        let [header, body, continuing, merge] = [(); 4].map(|()| self.code.translator.id());
+        let latch =
+            self.leaving_loops.binary_search(&handle).ok().map(|_| self.code.translator.id());
+        self.code.emit(Op::Branch, &[header]);
+        self.label(header);
+        self.code.emit(Op::LoopMerge, &[merge, latch.unwrap_or(continuing), 0]);
+        if latch.is_some() {
+            // A switch with one case lets `:continue` jump forwards from any depth.
+            let (switch, zero) = (self.code.translator.id(), self.code.translator.uint(0));
+            self.code.emit(Op::Branch, &[switch]);
+            self.label(switch);
+            self.code.emit(Op::SelectionMerge, &[continuing, 0]);
+            self.code.emit(Op::Switch, &[zero, body]);
+        } else {
+            self.code.emit(Op::Branch, &[body]);
+        }
+        let (labels, innermost_loop) = ([body, continuing], self.open.len());
+        self.enter(Open { merge, labels, header, latch, exits: Vec::new(), innermost_loop });
+    }
+
+    fn terminator(&mut self, instruction: &Instruction) {
+        let operands = self.code.values(&instruction.operands);
+        let innermost = match (instruction.op, self.open.last()) {
+            (ir::Op::Return, _) if operands.is_empty() => return self.code.emit(Op::Return, &[]),
+            (ir::Op::Return, _) => return self.code.emit(Op::ReturnValue, &operands),
+            (ir::Op::Unreachable, _) | (_, None) => return self.code.emit(Op::Unreachable, &[]),
+            (_, Some(innermost)) => innermost,
+        };
+        let position = match instruction.op {
+            ir::Op::ExitIf => self.open.len() - 1,
+            _ => innermost.innermost_loop,
+        };
+        let open = &mut self.open[position];
+        if let Some(&carried) = operands.get(usize::from(instruction.op == ir::Op::BreakIf)) {
+            open.exits.extend([carried, self.block.unwrap_or(open.header)]);
+        }
+        let again = open.latch.unwrap_or(open.header);
+        match instruction.op {
+            _ if self.block.is_none() => {}
+            ir::Op::Continue => self.code.emit(Op::Branch, &[open.labels[1]]),
+            ir::Op::NextIteration => self.code.emit(Op::Branch, &[again]),
+            ir::Op::BreakIf => {
+                self.code.emit(Op::BranchConditional, &[operands[0], open.merge, again])
+            }
+            _ => self.code.emit(Op::Branch, &[open.merge]),
+        }
+    }
+
+    fn merge(&mut self, handle: Handle<Instruction>) {
+        let Some(open) = self.open.pop() else { return };
+        if let Some(latch) = open.latch {
+            self.label(latch);
+            self.code.emit(Op::Branch, &[open.header]);
+        }
+        self.label(open.merge);
+        let ty = self.code.function.instructions[handle].ty;
+        if ty != Type::Void && !open.exits.is_empty() {
+            let id = self.code.compute(Op::Phi, ty, &open.exits);
+            self.code.define(handle, id);
+        }
+    }
+}

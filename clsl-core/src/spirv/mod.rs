@@ -1,0 +1,51 @@
+//! The SPIR-V back end. It writes words directly, and the same module always gives the same words.
+
+mod control;
+mod declare;
+mod image;
+mod instruction;
+mod interface;
+mod needs;
+mod needs_table;
+mod profile;
+mod translator;
+mod words;
+
+use clsl_runtime::Feature;
+pub use profile::Profile;
+pub use spirv::Capability;
+
+use crate::ir::{self, Module};
+use crate::target::Error;
+
+/// A module of SPIR-V, whose entry point is named `main`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Binary {
+    /// Its words.
+    pub words: Vec<u32>,
+    /// The optional features that a device needs to run it, in order.
+    pub features: Vec<Feature>,
+}
+
+/// Verifies `module` and translates it for Vulkan. A module that breaks a rule is an
+/// [`Error::Internal`], since whoever made it has a bug.
+pub fn translate(module: &Module) -> Result<Binary, Error> {
+    ir::verify(module).map_err(|error| Error::internal(module, error))?;
+    translate_verified(module, &Profile::VULKAN)
+}
+
+/// Translates a module that [`ir::verify`] has accepted. It may panic on any other.
+pub fn translate_verified(module: &Module, profile: &Profile) -> Result<Binary, Error> {
+    let functions = module
+        .callees_first(module.entry_point)
+        .map_err(|_| Error::internal(module, "a function calls itself"))?;
+    let mut translator = translator::Translator::new(module, profile);
+    translator.declare_interface();
+    for function in functions {
+        control::translate_function(&mut translator, function);
+    }
+    translator.decorate_coherent();
+    translator.declare_entry_point();
+    translator.finish()
+}

@@ -1,8 +1,10 @@
 //! From source to programs: links stages, numbers bindings, reflects, and runs the back ends.
 
 mod reflection;
+mod targets;
 
 pub use reflection::*;
+pub use targets::Code;
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::Module;
@@ -41,6 +43,8 @@ pub struct Program {
     pub interface: Interface,
     /// The verified IR of each of the interface's stages; empty if one of them was refused.
     pub modules: Vec<Module>,
+    /// Its code; `None` if it was refused.
+    pub code: Option<Code>,
 }
 
 /// Compiles `roots`, and the files that they include, as one set of definitions.

@@ -14,6 +14,7 @@ pub mod ir;
 
 pub mod spirv;
 pub mod target;
+pub mod uniformity;
 
 pub mod types;
 

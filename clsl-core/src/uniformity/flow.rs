@@ -1,0 +1,388 @@
+//! Builds a function's graph by WGSL's rules, following control flow and the function's variables.
+
+use rustc_hash::FxHashMap;
+
+use super::assignments::{self, Variable, variable};
+use super::graph::{Graph, Node, UNIFORM, VARYING};
+use super::summary::{Analysis, Input, Outcome, Requirement, Summaries};
+use super::{Kind, Need, Step, StepKind};
+use crate::arena::Handle;
+use crate::diagnostic::Severity;
+use crate::ir::{
+    BuiltIn, Detail, Event, Function, Global, Instruction, Module, Op, Site, Space, Stage, Type,
+    Uniformity, Value,
+};
+
+/// A place where paths meet: the control flow there, and a node for each variable assigned.
+#[derive(Clone, Default)]
+struct Meeting {
+    control: Node,
+    variables: Vec<Node>,
+}
+
+/// A construct around the instruction being analysed.
+struct Open {
+    site: Site,
+    assigned: Vec<Variable>,
+    /// The control flow outside it.
+    outside: Node,
+    /// The starts of its two blocks, and its end.
+    starts: [Meeting; 2],
+    end: Meeting,
+    result: Node,
+    /// The exits within it that go to a loop around it or, for a loop, to itself.
+    jumps: Vec<Node>,
+    returns: Vec<Node>,
+    /// Whether a `:continue` reaches a loop's continuing block.
+    repeats: bool,
+    innermost_loop: Option<usize>,
+}
+
+struct Flow<'a> {
+    module: &'a Module,
+    handle: Handle<Function>,
+    function: &'a Function,
+    summaries: &'a Summaries,
+    severity: &'a dyn Fn(Site) -> Option<Severity>,
+    out: Analysis,
+    assigned: FxHashMap<Handle<Instruction>, Vec<Variable>>,
+    control: Node,
+    parameters: Vec<Node>,
+    results: Vec<Node>,
+    /// What each variable holds now.
+    contents: Vec<Node>,
+    /// What each pointer parameter points to at the start, and at the end.
+    pointees: Vec<(usize, Node, Node)>,
+    open: Vec<Open>,
+}
+
+pub(super) fn analyse(
+    module: &Module,
+    handle: Handle<Function>,
+    summaries: &Summaries,
+    severity: &dyn Fn(Site) -> Option<Severity>,
+) -> Analysis {
+    let function = &module.functions[handle];
+    let mut graph = Graph::new();
+    let (control, result) = (graph.node(None, &[]), graph.node(None, &[]));
+    let mut inputs = vec![(Input::ControlFlow, control)];
+    let mut contents = vec![UNIFORM; function.parameters.len() + function.instructions.len()];
+    let (mut parameters, mut pointees) = (Vec::new(), Vec::new());
+    for (index, parameter) in function.parameters.iter().enumerate() {
+        let node = graph.node(None, &[]);
+        // A pointer is to a whole variable, and so is itself the same in every invocation.
+        if matches!(parameter.ty, Type::Pointer(_)) {
+            contents[index] = node;
+            pointees.push((index, node, graph.node(None, &[])));
+            inputs.push((Input::Contents(index as u32), node));
+            parameters.push(UNIFORM);
+        } else {
+            inputs.push((Input::Argument(index as u32), node));
+            parameters.push(node);
+        }
+    }
+    let (requirements, written, continuations) = Default::default();
+    let mut flow = Flow {
+        module,
+        handle,
+        function,
+        summaries,
+        severity,
+        out: Analysis { graph, inputs, requirements, result, written, continuations },
+        assigned: assignments::by_construct(function, summaries),
+        control,
+        parameters,
+        results: vec![UNIFORM; function.instructions.len()],
+        contents,
+        pointees,
+        open: Vec::new(),
+    };
+    for event in function.walk() {
+        match event {
+            Event::Instruction(instruction) => flow.instruction(instruction),
+            Event::Middle(_) => flow.start_block(1),
+            Event::End(construct) => flow.close(construct),
+        }
+    }
+    flow.out
+}
+
+/// Whether reading `global` at one place may give different values in different invocations.
+fn varies(module: &Module, global: &Global) -> bool {
+    match (global.space, global.options.built_in) {
+        (Space::Input, built_in) if module.stage == Stage::TessellationControl => {
+            built_in == Some(BuiltIn::InvocationId)
+        }
+        (Space::Input, Some(BuiltIn::WorkgroupId | BuiltIn::WorkgroupCount)) => false,
+        (Space::Input, _) => true,
+        _ => global.is_writable(),
+    }
+}
+
+impl Flow<'_> {
+    fn step(&mut self, kind: StepKind, site: Site, depends_on: &[Node]) -> Node {
+        self.out.graph.node(Some(Step { kind, site }), depends_on)
+    }
+
+    fn join(&mut self, nodes: &[Node]) -> Node {
+        self.out.graph.node(None, nodes)
+    }
+
+    fn value(&self, value: Value) -> Node {
+        match value {
+            Value::Parameter(index) => self.parameters[index as usize],
+            Value::Instruction(handle) => self.results[handle.index()],
+            Value::Constant(_) | Value::Global(_) => UNIFORM,
+        }
+    }
+
+    /// What the variable that `pointer` points into holds.
+    fn held(&self, pointer: Value) -> Node {
+        let root = self.function.pointer_root(pointer);
+        let space = self.module.types.as_pointer(self.module.type_of(self.function, root));
+        match root {
+            Value::Global(global) if varies(self.module, &self.module.globals[global]) => VARYING,
+            _ if space.is_some_and(|to| to.space == Space::Workgroup) => VARYING,
+            _ => variable(self.function, root).map_or(UNIFORM, |variable| self.contents[variable]),
+        }
+    }
+
+    fn require(&mut self, site: Site, need: Need, node: Node) {
+        let kind = if need == Need::Stored { Kind::Stored } else { Kind::ControlFlow };
+        let requirement =
+            |severity| Requirement { node, site, severity, need, kind, inherited: None };
+        self.out.requirements.extend((self.severity)(site).map(requirement));
+    }
+
+    fn instruction(&mut self, handle: Handle<Instruction>) {
+        let site = Site { function: self.handle, instruction: handle };
+        let Instruction { op, ty, ref operands, ref detail, .. } =
+            self.function.instructions[handle];
+        match *detail {
+            Detail::Blocks(_) => return self.open(site, operands.first().copied()),
+            Detail::Callee(callee) => return self.call(site, callee, operands),
+            _ if op.is_terminator() => return self.exit(site, op, operands),
+            _ if op == Op::Store => return self.store(site, operands[0], operands[1]),
+            _ => {}
+        }
+        let own = match (op.uniformity(), ty) {
+            (Uniformity::Operands, _) | (_, Type::Texture(_) | Type::Image(..)) => UNIFORM,
+            (Uniformity::Memory, _) if op == Op::Load => self.held(operands[0]),
+            (Uniformity::Memory, _) => self.held(self.function.handle_root(operands[0])),
+            (Uniformity::Varying, _) => VARYING,
+            (Uniformity::Collective, _) => {
+                self.require(site, Need::ControlFlow, self.control);
+                VARYING
+            }
+        };
+        if own != UNIFORM || operands.iter().any(|&operand| self.value(operand) != UNIFORM) {
+            let node = self.step(StepKind::Value, site, &[own]);
+            for &operand in operands {
+                self.out.graph.edge(node, self.value(operand));
+            }
+            self.results[handle.index()] = node;
+        }
+    }
+
+    fn store(&mut self, site: Site, pointer: Value, value: Value) {
+        let (root, stored) =
+            (self.function.pointer_root(pointer), [self.value(value), self.value(pointer)]);
+        if let Some(variable) = variable(self.function, root) {
+            let kept = if root == pointer { UNIFORM } else { self.contents[variable] };
+            let written = self.step(StepKind::Stored, site, &stored);
+            self.assign(site, variable, &[written, kept]);
+        } else if matches!(root, Value::Global(global) if self.module.globals[global].is_of_patch())
+        {
+            let stored = self.join(&stored);
+            self.require(site, Need::ControlFlow, self.control);
+            self.require(site, Need::Stored, stored);
+        }
+    }
+
+    fn assign(&mut self, site: Site, variable: Variable, from: &[Node]) {
+        let (contents, when) =
+            (self.join(from), self.step(StepKind::Assigned, site, &[self.control]));
+        self.out.graph.edge(contents, when);
+        self.contents[variable] = contents;
+    }
+
+    fn call(&mut self, site: Site, callee: Handle<Function>, arguments: &[Value]) {
+        let summary = self.summaries.of(callee);
+        let mut passed = Vec::new();
+        for (index, &argument) in arguments.iter().enumerate() {
+            // The callee took its pointers to be distinct, so one that is written under another
+            // name may hold anything.
+            let aliased =
+                |(other, _): &(usize, _)| *other != index && arguments[*other] == argument;
+            let node = match self.module.type_of(self.function, argument) {
+                Type::Pointer(_) if summary.written.iter().any(aliased) => VARYING,
+                Type::Pointer(_) => self.held(argument),
+                _ => self.value(argument),
+            };
+            passed.push(self.step(StepKind::Argument(index as u32), site, &[node]));
+        }
+        for &demand in &summary.demands {
+            let (node, kind) = match self.summaries.demands[demand].input {
+                Input::ControlFlow => (self.control, Kind::ControlFlow),
+                Input::Argument(index) => (passed[index as usize], Kind::Argument),
+                Input::Contents(index) => (passed[index as usize], Kind::Contents),
+            };
+            let inner = self.summaries.demands[demand].requirement;
+            let inherited = Some(demand);
+            self.out.requirements.push(Requirement { node, site, kind, inherited, ..inner });
+        }
+        let outcome = |flow: &mut Self, kind, Outcome { varying, inputs }: &Outcome| {
+            let node = flow.step(kind, site, &[]);
+            for &input in inputs {
+                if let Input::Argument(index) | Input::Contents(index) = input {
+                    flow.out.graph.edge(node, passed[index as usize]);
+                }
+            }
+            if let Some(inner) = *varying {
+                flow.out.graph.edge(node, VARYING);
+                flow.out.continuations.insert(node, (callee, inner));
+            }
+            node
+        };
+        self.results[site.instruction.index()] = outcome(self, StepKind::Result, &summary.result);
+        for (index, written) in &summary.written {
+            if let Some(variable) = variable(self.function, arguments[*index]) {
+                let written = outcome(self, StepKind::Stored, written);
+                self.assign(site, variable, &[written]);
+            }
+        }
+    }
+
+    /// Opens an `:if`, which has a condition, or a `:loop`.
+    fn open(&mut self, site: Site, condition: Option<Value>) {
+        let assigned = self.assigned.remove(&site.instruction).unwrap_or_default();
+        let meeting = |flow: &mut Self| Meeting {
+            control: flow.join(&[]),
+            variables: assigned.iter().map(|_| flow.join(&[])).collect(),
+        };
+        let (first, end) = (meeting(self), meeting(self));
+        arrive(&mut self.out.graph, &first, self.control, &assigned, &self.contents);
+        let (second, innermost_loop) = match condition {
+            Some(condition) => {
+                let branch = self.step(StepKind::Branch, site, &[self.value(condition)]);
+                self.out.graph.edge(first.control, branch);
+                (first.clone(), self.open.last().and_then(|outer| outer.innermost_loop))
+            }
+            None => (meeting(self), Some(self.open.len())),
+        };
+        let result = self.step(StepKind::Value, site, &[]);
+        self.open.push(Open {
+            site,
+            assigned,
+            outside: self.control,
+            starts: [first, second],
+            end,
+            result,
+            jumps: Vec::new(),
+            returns: Vec::new(),
+            repeats: false,
+            innermost_loop,
+        });
+        self.start_block(0);
+    }
+
+    fn start_block(&mut self, which: usize) {
+        let Some(open) = self.open.last() else { return };
+        self.control = open.starts[which].control;
+        for (&variable, &node) in open.assigned.iter().zip(&open.starts[which].variables) {
+            self.contents[variable] = node;
+        }
+    }
+
+    fn exit(&mut self, site: Site, op: Op, operands: &[Value]) {
+        let innermost = self.open.len().wrapping_sub(1);
+        let target = match op {
+            Op::Unreachable => return,
+            Op::Return => return self.returns(site, operands.first().copied()),
+            Op::ExitIf => innermost,
+            _ => self.open[innermost].innermost_loop.unwrap_or(innermost),
+        };
+        let (condition, carried) = operands.split_at(usize::from(op == Op::BreakIf));
+        let mut control = self.control;
+        if !matches!(op, Op::ExitIf | Op::NextIteration) {
+            let condition = condition.first().map_or(UNIFORM, |&condition| self.value(condition));
+            let kind = StepKind::Exit { of: Some(self.open[target].site) };
+            control = self.step(kind, site, &[control, condition]);
+            if op != Op::Continue || target != innermost {
+                self.open[innermost].jumps.push(control);
+            }
+        }
+        let carried = carried.first().map_or(UNIFORM, |&value| self.value(value));
+        let (open, graph) = (&mut self.open[target], &mut self.out.graph);
+        if op == Op::Continue {
+            open.repeats = true;
+            arrive(graph, &open.starts[1], self.control, &open.assigned, &self.contents);
+        }
+        if matches!(op, Op::NextIteration | Op::BreakIf) {
+            arrive(graph, &open.starts[0], self.control, &open.assigned, &self.contents);
+        }
+        if matches!(op, Op::ExitIf | Op::ExitLoop | Op::BreakIf) {
+            arrive(graph, &open.end, UNIFORM, &open.assigned, &self.contents);
+            graph.edge(open.result, carried);
+            graph.edge(open.result, control);
+        }
+    }
+
+    fn returns(&mut self, site: Site, value: Option<Value>) {
+        if let Some(value) = value {
+            let given = self.step(StepKind::Returned, site, &[self.value(value), self.control]);
+            self.out.graph.edge(self.out.result, given);
+        }
+        for (index, start, end) in self.pointees.clone() {
+            let left = self.step(StepKind::Returned, site, &[self.contents[index]]);
+            self.out.graph.edge(end, left);
+            if self.contents[index] != start && !self.out.written.contains(&(index, end)) {
+                self.out.written.push((index, end));
+            }
+        }
+        let exit = self.step(StepKind::Exit { of: None }, site, &[self.control]);
+        if let Some(open) = self.open.last_mut() {
+            open.returns.push(exit);
+        }
+    }
+
+    /// After a construct, control flow is as it was before, but for the exits that pass its end.
+    fn close(&mut self, construct: Handle<Instruction>) {
+        let Some(mut open) = self.open.pop() else { return };
+        if open.innermost_loop == Some(self.open.len()) {
+            let exits = open.jumps.drain(..).chain(open.returns.iter().copied());
+            for exit in exits.filter(|_| open.repeats) {
+                self.out.graph.edge(open.starts[0].control, exit);
+            }
+        }
+        let passing =
+            [open.jumps, open.returns].map(|exits| (!exits.is_empty()).then(|| self.join(&exits)));
+        self.control = match passing {
+            [None, None] => open.outside,
+            [jumps, returns] => {
+                self.join(&[open.outside, jumps.unwrap_or(UNIFORM), returns.unwrap_or(UNIFORM)])
+            }
+        };
+        if let Some(outer) = self.open.last_mut() {
+            outer.jumps.extend(passing[0]);
+            outer.returns.extend(passing[1]);
+        }
+        for (variable, node) in open.assigned.into_iter().zip(open.end.variables) {
+            self.contents[variable] = node;
+        }
+        self.results[construct.index()] = open.result;
+    }
+}
+
+fn arrive(
+    graph: &mut Graph,
+    at: &Meeting,
+    control: Node,
+    assigned: &[Variable],
+    contents: &[Node],
+) {
+    graph.edge(at.control, control);
+    for (&variable, &node) in assigned.iter().zip(&at.variables) {
+        graph.edge(node, contents[variable]);
+    }
+}

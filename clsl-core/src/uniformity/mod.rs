@@ -1,0 +1,40 @@
+//! WGSL's uniformity analysis: finds the collective operations that some invocations may skip.
+//!
+//! Each function becomes a graph of what depends on what. A need that reaches something that
+//! varies is a failure. One that reaches the function's start or a parameter becomes a need of
+//! each call. In a tessellation control module, "uniform" means the same over one patch, and a
+//! store to an output of the patch needs uniform control flow and a uniform value.
+
+mod assignments;
+mod failure;
+mod flow;
+mod graph;
+mod summary;
+
+pub use failure::{Failure, Kind, Need, Step, StepKind};
+
+pub use crate::ir::Site;
+
+use crate::diagnostic::Severity;
+use crate::ir::{Module, Stage, Uniformity};
+use summary::Summaries;
+
+/// The failures in the functions that the entry point reaches, callees first, one at most for an
+/// instruction. `module` must have passed the verifier.
+///
+/// `severity` is asked about each instruction that needs uniformity; `None` leaves it out.
+pub fn failures(module: &Module, severity: &dyn Fn(Site) -> Option<Severity>) -> Vec<Failure> {
+    let mut instructions = module.functions.iter().flat_map(|(_, each)| each.instructions.iter());
+    let mut failures = Vec::new();
+    if module.stage != Stage::TessellationControl
+        && !instructions.any(|(_, each)| each.op.uniformity() == Uniformity::Collective)
+    {
+        return failures;
+    }
+    let mut summaries = Summaries::new(module);
+    for function in module.callees_first(module.entry_point).unwrap_or_default() {
+        let analysis = flow::analyse(module, function, &summaries, severity);
+        summaries.add(function, analysis, &mut failures);
+    }
+    failures
+}

@@ -12,9 +12,11 @@ pub mod syntax;
 
 pub mod ir;
 
+pub mod passes;
 pub mod spirv;
 pub mod target;
 pub mod uniformity;
+pub mod wgsl;
 
 pub mod types;
 

@@ -1,22 +1,108 @@
 //! Runs the back ends over a program's modules, which are verified.
 
-use clsl_runtime::Feature;
+use std::borrow::Cow;
 
-use super::Interface;
-use crate::diagnostic::Diagnostic;
+use clsl_runtime::{Binding, BindingKind, Feature, Stage, Stages};
+
+use super::{ClipSpace, Interface, TargetName};
+use crate::diagnostic::{Diagnostic, Kind};
 use crate::ir::Module;
+use crate::passes::flip_y;
+use crate::source::Span;
+use crate::spirv::{self, Profile};
+use crate::target;
+use crate::types::Ty;
+use crate::wgsl::{self, Wgsl};
 
 /// A program's code, for each target that can express it.
 #[derive(Clone, Debug)]
 pub struct Code {
     /// The SPIR-V of each of the interface's stages.
     pub spirv: Vec<Vec<u32>>,
-    /// The optional features of a Vulkan device that they need.
+    /// The optional features of a Vulkan device that they need, in order.
     pub features: Vec<Feature>,
+    /// The WGSL, or the refusal of what it can't express.
+    pub wgsl: Result<Wgsl, Diagnostic>,
 }
 
 /// The code of both targets. An error has neither its definition nor its form yet.
 #[allow(dead_code)]
-pub(super) fn emit(_interface: &Interface, _modules: &[Module]) -> Result<Code, Diagnostic> {
-    Ok(Code { spirv: Vec::new(), features: Vec::new() })
+pub(super) fn emit(interface: &Interface, modules: &[Module]) -> Result<Code, Diagnostic> {
+    let (mut spirv, mut features) = (Vec::new(), Vec::new());
+    for module in facing(ClipSpace::YDown, interface, modules) {
+        let binary = spirv::translate_verified(&module, &Profile::VULKAN)
+            .map_err(|error| refusal(error, TargetName::Vulkan, interface))?;
+        spirv.push(binary.words);
+        features.extend(binary.features);
+    }
+    features.sort();
+    features.dedup();
+
+    let modules = facing(ClipSpace::YUp, interface, modules).map(Cow::into_owned).collect();
+    let wgsl = wgsl::translate(modules, &interface.bindings())
+        .map_err(|error| refusal(error, TargetName::Wgpu, interface));
+    match wgsl {
+        Err(mut refusal) if interface.required_targets.contains(&TargetName::Wgpu) => {
+            let name = interface.name.to_uppercase();
+            refusal.text += &format!(" Do without, or take :wgpu out of the :targets of {name}.");
+            Err(refusal)
+        }
+        wgsl => Ok(Code { spirv, features, wgsl }),
+    }
+}
+
+/// The modules, giving positions in the clip space of an API.
+fn facing<'m>(
+    api: ClipSpace,
+    interface: &Interface,
+    modules: &'m [Module],
+) -> impl Iterator<Item = Cow<'m, Module>> {
+    let placing =
+        modules.iter().map(|module| module.stage).filter(|&stage| stage < Stage::Fragment);
+    let flipped = placing.max().filter(|_| api != interface.clip_space);
+    modules.iter().map(move |module| {
+        let mut module = Cow::Borrowed(module);
+        if Some(module.stage) == flipped {
+            flip_y(module.to_mut());
+        }
+        module
+    })
+}
+
+fn refusal(error: target::Error, target: TargetName, interface: &Interface) -> Diagnostic {
+    match error {
+        target::Error::Unsupported { feature, span } => Diagnostic::error(
+            Kind::Unsupported,
+            if span == Span::NONE { interface.span } else { span },
+            format!("the {target} target can't express {feature}."),
+        ),
+        bug => Diagnostic::error(Kind::Internal, interface.span, bug.to_string()),
+    }
+}
+
+impl Interface {
+    /// Every binding of every group for Vulkan, by group and then by number.
+    pub fn bindings(&self) -> Vec<Binding> {
+        let blocks = self.blocks.iter().map(|block| Binding {
+            group: block.group,
+            number: 0,
+            kind: BindingKind::UniformBlock,
+            stages: Stages::of(&block.stages),
+        });
+        let resources = self.resources.iter().map(|resource| Binding {
+            group: resource.group,
+            number: resource.binding,
+            kind: match (resource.ty, resource.format) {
+                (Ty::Texture(shape), _) => BindingKind::Texture(shape),
+                (Ty::Image(shape), Some(format)) => {
+                    BindingKind::Image(shape, format, resource.access)
+                }
+                _ => BindingKind::StorageBuffer(resource.access),
+            },
+            stages: Stages::of(&resource.stages),
+        });
+        let mut all: Vec<_> = blocks.chain(resources).collect();
+        all.sort_by_key(|binding| (binding.group, binding.number));
+        all
+    }
 }

@@ -1,0 +1,139 @@
+//! WGSL names for the IR's.
+//!
+//! Values and functions are in lower case, types start with a capital, and the printer's own
+//! functions start with `clsl_`, so the three never meet.
+
+use rustc_hash::FxHashMap;
+
+/// What nothing may be called: WGSL's keywords and reserved words.
+const KEYWORDS: &str = " NULL Self abstract active alias alignas alignof as asm asm_fragment \
+    async attribute auto await become binding_array break case cast catch class co_await \
+    co_return co_yield coherent column_major common compile compile_fragment concept const \
+    const_assert const_cast consteval constexpr constinit continue continuing crate debugger \
+    decltype default delete demote demote_to_helper diagnostic discard do dynamic_cast else \
+    enable enum explicit export extends extern external fallthrough false filter final finally \
+    fn for friend from fxgroup get goto groupshared highp if impl implements import inline \
+    instanceof interface layout let loop lowp macro macro_rules match mediump meta mod module \
+    move mut mutable namespace new nil noexcept noinline nointerpolation non_coherent \
+    noncoherent noperspective null nullptr of operator override package packoffset partition \
+    pass patch pixelfragment precise precision premerge priv protected pub public readonly ref \
+    regardless register reinterpret_cast require requires resource restrict return self set \
+    shared sizeof smooth snorm static static_assert static_cast std struct subroutine super \
+    switch target template this thread_local throw trait true try type typedef typeid typename \
+    typeof union unless unorm unsafe unsized use using var varying virtual volatile wgsl where \
+    while with writeonly yield ";
+
+/// What only a struct's member may be called, since anything else would hide WGSL's own.
+const PREDECLARED: &str = " abs acos acosh all any array asin asinh atan atan2 atanh atomic \
+    bitcast bool ceil clamp cos cosh cross degrees determinant distance dot dpdx dpdy exp exp2 \
+    f16 f32 f64 floor fma fract frexp function fwidth i16 i32 i64 ldexp length log log2 max min \
+    mix modf normalize pow private ptr radians read read_write reflect refract round sampler \
+    sampler_comparison saturate select sign sin sinh smoothstep sqrt step storage tan tanh \
+    transpose trunc u16 u32 u64 uniform workgroup write RayDesc RayIntersection ";
+
+/// How WGSL's families of types, texel formats and packings start.
+const FAMILIES: &[&str] = &[
+    "vec2",
+    "vec3",
+    "vec4",
+    "mat2x",
+    "mat3x",
+    "mat4x",
+    "texture_1d",
+    "texture_2d",
+    "texture_3d",
+    "texture_cube",
+    "texture_depth",
+    "texture_external",
+    "texture_multisampled",
+    "texture_storage",
+    "r8",
+    "r16",
+    "r32",
+    "rg8",
+    "rg11",
+    "rg16",
+    "rg32",
+    "rgb10",
+    "rgba8",
+    "rgba16",
+    "rgba32",
+    "pack2x",
+    "pack4x",
+    "unpack2x",
+    "unpack4x",
+];
+
+fn is_listed(list: &str, name: &str) -> bool {
+    list.contains(&format!(" {name} "))
+}
+
+/// The runs of letters and digits in `name`, in ASCII.
+fn words(name: &str) -> impl Iterator<Item = String> {
+    name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(|word| {
+        let spell = |c: char| match c.is_ascii() {
+            true => c.to_ascii_lowercase().to_string(),
+            false => format!("u{:x}", u32::from(c)),
+        };
+        word.chars().map(spell).collect()
+    })
+}
+
+fn escaped(name: String, clashes: bool) -> String {
+    if clashes || is_listed(KEYWORDS, &name) { name + "_" } else { name }
+}
+
+fn snake_case(name: &str) -> String {
+    let name = words(name).collect::<Vec<_>>().join("_");
+    let starts_well = name.starts_with(|c: char| c.is_ascii_lowercase());
+    if starts_well && !name.starts_with("clsl_") { name } else { format!("v_{name}") }
+}
+
+/// `name` as that of a struct's member.
+pub(super) fn member(name: &str) -> String {
+    escaped(snake_case(name), false)
+}
+
+/// `name` as that of a variable or a function.
+pub(super) fn value(name: &str) -> String {
+    let name = snake_case(name);
+    let in_family = |start: &&str| name.starts_with(start);
+    let clashes = is_listed(PREDECLARED, &name) || FAMILIES.iter().any(in_family);
+    escaped(name, clashes)
+}
+
+/// `name` as that of a struct.
+pub(super) fn ty(name: &str) -> String {
+    let capitalised = |word: String| word[..1].to_ascii_uppercase() + &word[1..];
+    let name: String = words(name).map(capitalised).collect();
+    let name = match name.starts_with(|c: char| c.is_ascii_uppercase()) {
+        true => name,
+        false => format!("T{name}"),
+    };
+    let clashes = is_listed(PREDECLARED, &name);
+    escaped(name, clashes)
+}
+
+/// The names of one scope, each with the last number that told another from it.
+#[derive(Default)]
+pub(super) struct Scope(FxHashMap<String, u32>);
+
+impl Scope {
+    /// Keeps `name` from being given out.
+    pub fn reserve(&mut self, name: &str) {
+        self.0.entry(name.into()).or_insert(1);
+    }
+
+    /// `name`, or a numbered variant if that is taken.
+    pub fn fresh(&mut self, name: &str) -> String {
+        let mut candidate = name.to_string();
+        let mut number = self.0.get(name).copied().unwrap_or(1);
+        while self.0.contains_key(&candidate) {
+            number += 1;
+            candidate = format!("{}_{number}", name.trim_end_matches('_'));
+        }
+        self.0.insert(name.into(), number);
+        self.reserve(&candidate);
+        candidate
+    }
+}

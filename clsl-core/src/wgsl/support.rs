@@ -1,0 +1,251 @@
+//! What WGSL lacks. The rest of the printer assumes that a module has passed these checks.
+
+use clsl_runtime::Group;
+
+use super::calls::{Calls, Reached};
+use crate::arena::Handle;
+use crate::ir::{
+    BuiltIn, Detail, Dimension, Effect, Event, Function, Global, Instruction, Literal, Lod, Module,
+    Op, Scalar, Signature, Space, Stage, TexelKind, TextureShape, Type, Value,
+};
+use crate::limits::PARAMETERS;
+use crate::source::Span;
+use crate::target::Error;
+
+/// How deep WGSL's statements may nest.
+pub(super) const NESTING: usize = 127;
+
+const MEMBERS: usize = 1023;
+const CONSTRUCTED_ELEMENTS: u32 = 2047;
+
+const DOUBLES: &str = "doubles (a float pair, :dfloat, has nearly their precision)";
+
+fn refuse<T>(feature: impl Into<String>, span: Span) -> Result<T, Error> {
+    Err(Error::Unsupported { feature: feature.into(), span })
+}
+
+pub(super) fn too_deep<T>(function: &Function) -> Result<T, Error> {
+    refuse(format!("branches and loops that nest past its limit of {NESTING}"), function.span)
+}
+
+pub(super) fn check_stage(module: &Module) -> Result<(), Error> {
+    match module.stage {
+        Stage::TessellationControl | Stage::TessellationEvaluation => {
+            refuse("tessellation shaders", Span::NONE)
+        }
+        Stage::Geometry => refuse("geometry shaders", Span::NONE),
+        Stage::Vertex | Stage::Fragment | Stage::Compute => Ok(()),
+    }
+}
+
+pub(super) fn check(module: &Module, calls: &Calls<'_>) -> Result<(), Error> {
+    let mut checker = Checker { module, structs: Vec::new() };
+    for (_, of) in module.types.structs().iter() {
+        let inner = of.members.iter().find_map(|member| checker.of_type(member.ty));
+        let wide = (of.members.len() > MEMBERS).then_some("a struct of more than 1023 slots");
+        checker.structs.push(inner.or(wide));
+    }
+    calls.0.iter().rev().try_for_each(|reached| checker.function(reached))?;
+    let mut interface = module.globals.iter().filter(|(_, each)| each.space == Space::Output);
+    interface.try_for_each(|(_, each)| {
+        checker.of_global(each).map_or(Ok(()), |lack| refuse(lack, each.span))
+    })
+}
+
+/// Each `of_` method gives what WGSL lacks for its argument, as a noun phrase.
+struct Checker<'m> {
+    module: &'m Module,
+    /// The answer for each struct.
+    structs: Vec<Option<&'static str>>,
+}
+
+impl Checker<'_> {
+    fn function(&self, reached: &Reached<'_>) -> Result<(), Error> {
+        let function = reached.function;
+        if reached.depth > NESTING {
+            return too_deep(function);
+        }
+        for instruction in &reached.instructions {
+            if let Some(lack) = self.of_instruction(function, instruction) {
+                return refuse(lack, instruction.span);
+            }
+            if let Detail::Blocks(blocks) = instruction.detail {
+                blocks
+                    .iter()
+                    .try_for_each(|&block| barriers(function, &function.blocks[block].0))?;
+            }
+        }
+        barriers(function, &function.blocks[function.body].0)?;
+        returns(function)?;
+        let of_parameter = |ty| match ty {
+            Type::Pointer(_) => Some("a pointer as a function's parameter"),
+            _ => self.of_type(ty),
+        };
+        let types = function.parameters.iter().map(|each| each.ty).chain([function.result]);
+        match types.filter_map(of_parameter).next() {
+            Some(lack) => refuse(lack, function.span),
+            None if function.parameters.len() > PARAMETERS => {
+                refuse(format!("a function of more than {PARAMETERS} parameters"), function.span)
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn of_type(&self, ty: Type) -> Option<&'static str> {
+        match ty {
+            Type::Array(array) => self.of_type(self.module.types[array].element),
+            Type::Struct(of) => self.structs.get(of.index()).copied().flatten(),
+            Type::Pointer(pointer) => self.of_type(self.module.types[pointer].pointee),
+            Type::Texture(shape) => of_shape(shape),
+            Type::Image(shape, _) if shape.dimension == Dimension::Cube => {
+                Some("cube storage images")
+            }
+            Type::Image(shape, _) if shape.multisampled => Some("multisampled storage images"),
+            Type::Image(shape, _) => of_shape(shape),
+            _ => (ty.scalar() == Some(Scalar::Double)).then_some(DOUBLES),
+        }
+    }
+
+    fn of_global(&self, global: &Global) -> Option<&'static str> {
+        let crosses = matches!(global.space, Space::Input | Space::Output);
+        let table = global.options.initial.and_then(|table| self.of_constructor(table.into()));
+        table.or(match global.options.built_in {
+            Some(BuiltIn::PointSize) => Some("a point's size"),
+            Some(BuiltIn::PointCoord) => Some("POINT-COORD"),
+            Some(BuiltIn::SamplePosition) => Some("SAMPLE-POSITION"),
+            Some(BuiltIn::HelperInvocation) => Some("HELPER-INVOCATION-P"),
+            _ if crosses && global.ty.shape().is_none() => {
+                Some("an input or output that is not a scalar or a vector")
+            }
+            _ if global.options.group.is_some_and(|at| at as usize >= Group::ALL.len()) => {
+                Some("a bind group past :draw")
+            }
+            _ => self.of_type(global.ty),
+        })
+    }
+
+    /// Zeros are written as `T()`, so only other constants are limited.
+    fn of_constructor(&self, value: Value) -> Option<&'static str> {
+        let constant = &self.module.constants[value.constant()?];
+        let long = self.module.types.part_count(constant.ty)? > CONSTRUCTED_ELEMENTS;
+        (long && !constant.is_zero()).then_some("a constant array of more than 2047 elements")
+    }
+
+    fn of_instruction(
+        &self,
+        function: &Function,
+        instruction: &Instruction,
+    ) -> Option<&'static str> {
+        let of_operand = |&operand: &Value| match operand {
+            Value::Global(global) => self.of_global(&self.module.globals[global]),
+            Value::Constant(constant) => {
+                self.of_type(self.module.constants[constant].ty).or(self.of_constructor(operand))
+            }
+            _ => None,
+        };
+        let own = match instruction.op {
+            Op::TextureQueryLod => Some("TEXTURE-QUERY-LOD"),
+            Op::InterpolateAtCentroid => Some("INTERPOLATE-AT-CENTROID"),
+            Op::InterpolateAtSample => Some("INTERPOLATE-AT-SAMPLE"),
+            Op::InterpolateAtOffset => Some("INTERPOLATE-AT-OFFSET"),
+            Op::Construct if instruction.operands.len() > CONSTRUCTED_ELEMENTS as usize => {
+                Some("an array made of more than 2047 elements")
+            }
+            _ => match instruction.operands.first().map(|&at| self.module.type_of(function, at)) {
+                Some(Type::Texture(shape)) => self.of_read(instruction, shape),
+                _ => None,
+            },
+        };
+        own.or_else(|| instruction.operands.iter().find_map(of_operand))
+            .or_else(|| self.of_type(instruction.ty))
+    }
+
+    fn of_read(&self, read: &Instruction, shape: TextureShape) -> Option<&'static str> {
+        let signature = read.op.signature();
+        let offset = signature.offset_position().and_then(|at| read.operands.get(at));
+        let offset = offset.and_then(|&offset| self.module.components(offset));
+        let far = |each: &Literal| !matches!(each, Literal::Int(-8..=7));
+        let at_top = || self.module.literal(read.operands[3]) == Some(Literal::Float(0.0));
+        Some(match signature {
+            // The offset is added to the texel's position.
+            Signature::Fetch => return None,
+            _ if offset.as_ref().is_some_and(|offset| offset.iter().any(far)) => {
+                "an :offset outside -8 to 7"
+            }
+            Signature::Sample(_) if shape.texel != TexelKind::Float => {
+                "SAMPLE of a texture of integers (FETCH and GATHER read one)"
+            }
+            Signature::Sample(lod)
+                if shape.dimension == Dimension::D1
+                    && (offset.is_some() || matches!(lod, Lod::Bias | Lod::Grad)) =>
+            {
+                "SAMPLE of a one-dimensional texture with :bias, :ddx or :offset"
+            }
+            Signature::Compare(Lod::Bias | Lod::Grad) => "SAMPLE with :compare and :bias or :ddx",
+            Signature::Compare(Lod::Level) if !at_top() => {
+                "SAMPLE with :compare at another :level than the constant 0"
+            }
+            _ => return None,
+        })
+    }
+}
+
+fn of_shape(shape: TextureShape) -> Option<&'static str> {
+    match shape.dimension {
+        Dimension::Buffer => Some("texel buffers"),
+        Dimension::D1 if shape.arrayed => Some("arrays of one-dimensional textures or images"),
+        Dimension::D1 if shape.shadow => Some("one-dimensional shadow textures"),
+        _ if shape.multisampled && shape.arrayed => Some("arrays of multisampled textures"),
+        _ => None,
+    }
+}
+
+/// Whether `op` orders memory without waiting for the workgroup.
+pub(super) fn is_memory_barrier(op: Op) -> bool {
+    matches!(
+        op,
+        Op::MemoryBarrier
+            | Op::MemoryBarrierBuffer
+            | Op::MemoryBarrierImage
+            | Op::MemoryBarrierShared
+            | Op::GroupMemoryBarrier
+    )
+}
+
+/// Each of WGSL's barriers waits for the workgroup, so a memory barrier can stand only beside a
+/// `:barrier`, which then does the work of both.
+fn barriers(function: &Function, block: &[Handle<Instruction>]) -> Result<(), Error> {
+    let (mut waits, mut orders) = (false, None);
+    for instruction in block.iter().map(|&handle| &function.instructions[handle]) {
+        match instruction.op {
+            Op::Barrier => waits = true,
+            op if is_memory_barrier(op) => orders = orders.or(Some(instruction)),
+            op if op.effect() == Effect::None => {}
+            _ => match (std::mem::take(&mut waits), orders.take()) {
+                (false, Some(alone)) => {
+                    let name = alone.op.name().to_uppercase();
+                    return refuse(format!("{name} without a BARRIER beside it"), alone.span);
+                }
+                _ => continue,
+            },
+        }
+    }
+    Ok(())
+}
+
+fn returns(function: &Function) -> Result<(), Error> {
+    let mut continuing = 0;
+    for event in function.walk() {
+        let (Event::Instruction(handle) | Event::Middle(handle) | Event::End(handle)) = event;
+        let Instruction { op, span, .. } = function.instructions[handle];
+        match (event, op) {
+            (Event::Middle(_), Op::Loop) => continuing += 1,
+            (Event::End(_), Op::Loop) => continuing -= 1,
+            (_, Op::Return) if continuing > 0 => {
+                return refuse("a return from a loop's continuing block", span);
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}

@@ -1,5 +1,55 @@
-//! A shading language with Common Lisp's meaning.
+//! A shading language with Common Lisp's meaning, compiled to SPIR-V and WGSL as your crate builds.
+//!
+//! [`clsl!`] turns shader code into Rust items, and the rest of this crate is what they use: a
+//! program's [`Reflection`], and packing by std140 and std430. The `wgpu` and `ash` features add a
+//! module each, which makes that API's objects from a program.
 
 #![no_std]
 
+#[doc(hidden)]
+pub use clsl_macros::expand as __expand;
 pub use clsl_runtime::*;
+
+/// Compiles shader code into a Rust struct for each `define-struct` and a module for each
+/// `define-program`. A mistake in it is a compile error at the form.
+///
+/// ```
+/// clsl::clsl! {
+///     (define-struct lamp (direction :vec3) (power :float))
+///
+///     (define-shader place :vertex ((corner :vec2) (normal :vec3))
+///       (values (vec4 corner 0 1) normal))
+///
+///     (define-shader shade :fragment ((normal :vec3) &uniform (key lamp))
+///       (vec4 (* (lamp-power key) (max 0 (dot normal (lamp-direction key))))))
+///
+///     (define-program lit-card :vertex place :fragment shade)
+/// }
+///
+/// let corner = lit_card::Vertex { corner: [0.0, 1.0], normal: [0.0, 0.0, 1.0] };
+/// assert_eq!(clsl::bytemuck::bytes_of(&corner).len(), 20);
+///
+/// let key = Lamp { direction: [0.0, 0.0, 1.0], power: 2.0 };
+/// let bytes: [u8; 16] = lit_card::Material { key }.pack_uniforms();
+/// assert_eq!(bytes[12..], 2.0f32.to_le_bytes());
+///
+/// let words: &[u32] = lit_card::FRAGMENT_SPIRV;
+/// assert!(lit_card::WGSL.contains("@vertex") && !words.is_empty());
+/// ```
+///
+/// Shader code comes in three ways, which may be mixed:
+///
+/// | Form | Syntax |
+/// |---|---|
+/// | `clsl! { (define-... ) }` | What Rust's lexer lets through |
+/// | `clsl! { (include "shaders/sky.clsl") }` | All of Lisp's; the path starts from the folder of `Cargo.toml` |
+/// | `clsl! { r#"(define-... )"# }` | All of Lisp's |
+///
+/// Among Rust's tokens, write `(function <)` for `#'<`, `(quote (a b))` for `'(a b)`, `~` for a
+/// backquote and `//` for comments. Use braces: rustfmt rewrites what is in a macro's parentheses.
+#[macro_export]
+macro_rules! clsl {
+    ($($code:tt)*) => {
+        $crate::__expand! { $crate $($code)* }
+    };
+}

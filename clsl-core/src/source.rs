@@ -22,6 +22,21 @@ impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
         Self { name: name.into(), text: text.into(), first_line: 1, included_at: None }
     }
+
+    /// The text of a file's `bytes`, or why they are none, for a [`Loader`] to give.
+    pub fn decode(bytes: Vec<u8>) -> Result<String, String> {
+        if bytes.len() > crate::limits::SOURCE_BYTES {
+            return Err(format!("it passes the limit of {} bytes.", crate::limits::SOURCE_BYTES));
+        }
+        String::from_utf8(bytes).map_err(|error| match error.as_bytes() {
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => "it is UTF-16: save it as UTF-8.".into(),
+            bytes => {
+                let valid = &bytes[..error.utf8_error().valid_up_to()];
+                let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
+                format!("line {line} is not UTF-8, and may be Latin-1: save it as UTF-8.")
+            }
+        })
+    }
 }
 
 /// A range of bytes of one [`Source`].

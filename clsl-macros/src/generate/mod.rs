@@ -1,0 +1,119 @@
+//! The Rust items of a compilation. They are data and plain structs: the logic is the runtime's.
+
+mod bindings;
+mod documentation;
+mod names;
+mod program;
+mod reflection;
+mod structs;
+mod types;
+
+use clsl_core::arena::Handle;
+use clsl_core::diagnostic::Diagnostic;
+use clsl_core::ir;
+use clsl_core::program::Compilation;
+use clsl_core::types::{Representation, Struct, Types};
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use self::names::{Case, Namespace};
+use crate::input::Input;
+
+/// A struct's name in Rust, and its slots'.
+struct StructNames {
+    own: Ident,
+    slots: Vec<Ident>,
+}
+
+struct Generator<'a> {
+    compilation: &'a Compilation,
+    types: &'a Types,
+    input: &'a Input,
+    /// The path of the `clsl` crate.
+    clsl: &'a TokenStream,
+    /// What stands before a struct's name, where items are being made.
+    to_structs: TokenStream,
+    structs: Vec<StructNames>,
+    laid_out: (Representation, ir::Types),
+    /// The names that Rust can't spell, or can't tell apart.
+    refusals: Vec<Diagnostic>,
+}
+
+/// The structs and the programs' modules, and the refusals of their names.
+///
+/// A program that was refused still gets its types, so that the Rust that uses them compiles.
+pub fn items(
+    compilation: &Compilation,
+    input: &Input,
+    clsl: &TokenStream,
+) -> (TokenStream, Vec<Diagnostic>) {
+    let mut generator = Generator {
+        compilation,
+        types: &compilation.types,
+        input,
+        clsl,
+        to_structs: TokenStream::new(),
+        structs: Vec::new(),
+        laid_out: Default::default(),
+        refusals: Vec::new(),
+    };
+    (generator.items(), generator.refusals)
+}
+
+impl Generator<'_> {
+    fn items(&mut self) -> TokenStream {
+        let (mut namespace, mut names, mut items) = (Namespace::default(), Vec::new(), quote!());
+        for (handle, of) in self.types.structs.iter() {
+            let own = self.name(&mut namespace, &of.name, Case::Type, of.span);
+            let mut slots = Namespace::default();
+            let slots =
+                of.slots.iter().map(|at| self.name(&mut slots, &at.name, Case::Value, at.span));
+            let slots = slots.collect();
+            self.structs.push(StructNames { own: own.clone(), slots });
+            if self.input.underline(&self.compilation.sources, of.span).is_some() {
+                items.extend(self.user_struct(handle));
+                names.push(own);
+            }
+        }
+        let has_structs = !names.is_empty();
+
+        self.to_structs = quote!(super::);
+        for program in &self.compilation.programs {
+            let interface = &program.interface;
+            let name = self.name(&mut namespace, &interface.name, Case::Value, interface.span);
+            items.extend(self.program(program, &name));
+            names.push(name);
+        }
+        if !has_structs || self.compilation.programs.is_empty() {
+            return items;
+        }
+
+        // In a function's body `super` skips the function's own items, so the programs' modules
+        // reach the structs through a module that holds them all.
+        let (line, column) = self.input.position();
+        let holder = format_ident!("__clsl_{line}_{column}_{}", names[names.len() - 1]);
+        quote! {
+            mod #holder { #items }
+            pub use #holder::{#(#names),*};
+        }
+    }
+
+    fn struct_names(&self, of: Handle<Struct>) -> &StructNames {
+        &self.structs[of.index()]
+    }
+
+    /// The path of a variant of one of the runtime's enums that hold no data.
+    fn variant<T: std::fmt::Debug>(&self, variant: T) -> TokenStream {
+        let of = std::any::type_name::<T>().rsplit("::").next().unwrap_or_default();
+        let (clsl, of, variant) =
+            (self.clsl, format_ident!("{of}"), format_ident!("{}", format!("{variant:?}")));
+        quote!(#clsl::#of::#variant)
+    }
+}
+
+fn option(value: Option<impl quote::ToTokens>) -> TokenStream {
+    match value {
+        Some(value) => quote!(::core::option::Option::Some(#value)),
+        None => quote!(::core::option::Option::None),
+    }
+}

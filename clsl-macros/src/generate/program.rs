@@ -1,0 +1,116 @@
+//! A program's module: its code, `PROGRAM`, and the structs that feed it.
+
+use std::fmt::Write;
+
+use clsl_core::diagnostic::Diagnostic;
+use clsl_core::program::Program;
+use clsl_core::runtime::{Group, Stage};
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use super::{Generator, documentation};
+
+/// The name of the constant that holds a stage's SPIR-V.
+pub fn spirv_name(stage: Stage) -> Ident {
+    format_ident!("{}_SPIRV", stage.name().to_uppercase().replace('-', "_"))
+}
+
+/// An array of `words`. The compiler's lexer makes the tokens much faster than a macro can.
+fn words(words: &[u32]) -> TokenStream {
+    let mut text = String::from("[");
+    words.iter().for_each(|word| write!(text, "{word},").unwrap_or_default());
+    text.push(']');
+    text.parse::<proc_macro::TokenStream>().unwrap_or_default().into()
+}
+
+impl Generator<'_> {
+    pub(super) fn program(&mut self, program: &Program, name: &Ident) -> TokenStream {
+        let (interface, clsl) = (&program.interface, self.clsl);
+        let mut items = TokenStream::new();
+        for (index, (stage, shader)) in interface.stages.iter().enumerate() {
+            let spirv = program.code.as_ref().and_then(|code| code.spirv.get(index));
+            let (name, spirv) = (spirv_name(*stage), words(spirv.map_or(&[], Vec::as_slice)));
+            let shader = documentation::plain(shader);
+            let documentation = format!("The SPIR-V of {shader}, whose entry point is `main`.");
+            items.extend(quote!(#[doc = #documentation] pub const #name: &[u32] = &#spirv;));
+        }
+        items.extend(interface.workgroup_size.map(|size| {
+            quote! {
+                /// How many invocations a workgroup has, along each axis.
+                pub const WORKGROUP_SIZE: [u32; 3] = [#(#size),*];
+            }
+        }));
+
+        let wgsl = program.code.as_ref().map(|code| code.wgsl.as_ref()).transpose();
+        let wgsl = wgsl.map_err(|refusal| self.reason(refusal));
+        let kind = match &wgsl {
+            Ok(wgsl) => {
+                let text = wgsl.map_or("", |wgsl| &wgsl.text);
+                items.extend(quote! {
+                    /// All the stages as WGSL. Each entry point is named as its stage is.
+                    pub const WGSL: &str = #text;
+                });
+                for &group in Group::ALL {
+                    items.extend(self.bindings(interface, group, *wgsl));
+                }
+                if interface.workgroup_size.is_some() {
+                    quote!(#clsl::Compute)
+                } else {
+                    quote!(#clsl::Graphics)
+                }
+            }
+            Err(reason) => {
+                items.extend(self.vulkan_only(&interface.name, reason));
+                quote!(VulkanOnly)
+            }
+        };
+
+        items.extend(self.vertex(interface));
+        interface.blocks.iter().for_each(|block| items.extend(self.uniform_block(block)));
+        let reflection = self.reflection(program, &wgsl);
+        let fallback =
+            format!("The program {} of shader code.", documentation::plain(&interface.name));
+        let documentation = documentation::attribute(interface.documentation.as_deref(), &fallback);
+        quote! {
+            #documentation
+            pub mod #name {
+                /// The program's code, and all that a pipeline needs to know of it.
+                pub const PROGRAM: #clsl::Program<#kind> = #clsl::Program::new(&REFLECTION);
+
+                static REFLECTION: #clsl::Reflection = #reflection;
+
+                #items
+            }
+        }
+    }
+
+    /// Why a program has no WGSL, with the form and where it is.
+    fn reason(&self, refusal: &Diagnostic) -> String {
+        let sources = &self.compilation.sources;
+        let at = sources.position(refusal.span).map(|position| format!("\n  at {position}"));
+        refusal.to_string() + &at.unwrap_or_default()
+    }
+
+    /// What stands for the WGSL of a program that has none, so that using it says why.
+    fn vulkan_only(&self, program: &str, reason: &str) -> TokenStream {
+        let clsl = self.clsl;
+        let text = format!("{} has no WGSL: {reason}", program.to_uppercase());
+        let (documentation, message) =
+            (documentation::plain(&text), text.replace('{', "{{").replace('}', "}}"));
+        quote! {
+            #[doc = #documentation]
+            #[deprecated(note = #text)]
+            pub const WGSL: #clsl::NoWgsl = #clsl::NoWgsl;
+
+            #[doc = #documentation]
+            #[derive(::core::fmt::Debug)]
+            pub enum VulkanOnly {}
+
+            #[doc(hidden)]
+            #[diagnostic::on_unimplemented(message = #message, label = "this program runs on Vulkan alone")]
+            pub trait HasWgsl {}
+
+            impl<P: HasWgsl> #clsl::RunsOnWgpu<P> for VulkanOnly {}
+        }
+    }
+}

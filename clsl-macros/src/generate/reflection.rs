@@ -1,0 +1,158 @@
+//! The static data behind a program's `PROGRAM`.
+
+use clsl_core::program::{Program, Resource, Uniform, VertexInput};
+use clsl_core::runtime::{Binding, BindingKind, Group, Stages};
+use clsl_core::wgsl::Wgsl;
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::program::spirv_name;
+use super::{Generator, option};
+
+impl Generator<'_> {
+    /// A `clsl::Reflection`. `wgsl` is `Ok(None)` beside an error.
+    pub(super) fn reflection(
+        &self,
+        program: &Program,
+        wgsl: &Result<Option<&Wgsl>, String>,
+    ) -> TokenStream {
+        let (interface, clsl) = (&program.interface, self.clsl);
+        let (name, documentation) = (&*interface.name, option(interface.documentation.as_ref()));
+        let shaders = interface.stages.iter().map(|(stage, name)| {
+            let (name, spirv, stage) = (&**name, spirv_name(*stage), self.variant(*stage));
+            quote!(#clsl::Shader { stage: #stage, name: #name, spirv: #spirv })
+        });
+        let workgroup_size = option(interface.workgroup_size.map(|_| quote!(WORKGROUP_SIZE)));
+        let patch_size = option(interface.patch_size);
+        let features =
+            program.code.iter().flat_map(|code| &code.features).map(|&at| self.variant(at));
+        let vertex_inputs = interface.vertex_inputs.iter().map(|input| self.vertex_input(input));
+        let uniforms = interface.blocks.iter().flat_map(|block| {
+            block.uniforms.iter().map(|uniform| self.uniform(uniform, block.group))
+        });
+        let groups = interface.blocks.iter().map(|block| self.variant(block.group));
+        let sizes = interface.blocks.iter().map(|block| block.size);
+        let resources = interface.resources.iter().map(|resource| self.resource(resource));
+        let bindings = interface.bindings().into_iter().map(|binding| self.binding(binding));
+        let wgsl = match wgsl {
+            Ok(wgsl) => {
+                let bindings =
+                    wgsl.iter().flat_map(|wgsl| &wgsl.bindings).map(|&at| self.binding(at));
+                let features =
+                    wgsl.iter().flat_map(|wgsl| &wgsl.features).map(|&at| self.variant(at));
+                quote! {
+                    Ok(#clsl::Wgsl { text: WGSL, bindings: &[#(#bindings),*], features: &[#(#features),*] })
+                }
+            }
+            Err(reason) => quote!(Err(#reason)),
+        };
+        quote! {
+            #clsl::Reflection {
+                name: #name,
+                documentation: #documentation,
+                shaders: &[#(#shaders),*],
+                workgroup_size: #workgroup_size,
+                patch_size: #patch_size,
+                features: &[#(#features),*],
+                vertex_inputs: &[#(#vertex_inputs),*],
+                uniforms: &[#(#uniforms),*],
+                block_sizes: &[#((#groups, #sizes)),*],
+                resources: &[#(#resources),*],
+                bindings: &[#(#bindings),*],
+                wgsl: ::core::result::Result::#wgsl,
+            }
+        }
+    }
+
+    fn vertex_input(&self, input: &VertexInput) -> TokenStream {
+        let VertexInput { location, offset, .. } = input;
+        let (clsl, name, ty) = (self.clsl, &*input.name, self.description(input.ty));
+        let formats = input.formats.iter().map(|&format| self.variant(format));
+        quote! {
+            #clsl::VertexInput {
+                name: #name,
+                location: #location,
+                ty: #ty,
+                formats: &[#(#formats),*],
+                offset: #offset,
+            }
+        }
+    }
+
+    fn uniform(&self, uniform: &Uniform, group: Group) -> TokenStream {
+        let (clsl, name, ty) = (self.clsl, &*uniform.name, self.description(uniform.ty));
+        let (group, offset) = (self.variant(group), uniform.offset);
+        let documentation = option(uniform.documentation.as_ref());
+        let keys = uniform.metadata.iter().map(|(key, _)| &**key);
+        let values = uniform.metadata.iter().map(|(_, value)| value);
+        quote! {
+            #clsl::Uniform {
+                name: #name,
+                ty: #ty,
+                group: #group,
+                offset: #offset,
+                documentation: #documentation,
+                metadata: &[#((#keys, #values)),*],
+            }
+        }
+    }
+
+    fn resource(&self, resource: &Resource) -> TokenStream {
+        let (clsl, name, ty) = (self.clsl, &*resource.name, self.description(resource.ty));
+        let (group, binding) = (self.variant(resource.group), resource.binding);
+        let access = self.variant(resource.access);
+        let format = option(resource.format.map(|format| self.variant(format)));
+        let stages = self.stages(Stages::of(&resource.stages));
+        let documentation = option(resource.documentation.as_ref());
+        quote! {
+            #clsl::Resource {
+                name: #name,
+                ty: #ty,
+                group: #group,
+                binding: #binding,
+                access: #access,
+                format: #format,
+                stages: #stages,
+                documentation: #documentation,
+            }
+        }
+    }
+
+    fn binding(&self, Binding { group, number, kind, stages }: Binding) -> TokenStream {
+        let kind = match kind {
+            BindingKind::UniformBlock => quote!(UniformBlock),
+            BindingKind::Zero => quote!(Zero),
+            BindingKind::StorageBuffer(access) => {
+                let access = self.variant(access);
+                quote!(StorageBuffer(#access))
+            }
+            BindingKind::Texture(shape) => {
+                let shape = self.shape(shape);
+                quote!(Texture(#shape))
+            }
+            BindingKind::Image(shape, format, access) => {
+                let (shape, format) = (self.shape(shape), self.variant(format));
+                let access = self.variant(access);
+                quote!(Image(#shape, #format, #access))
+            }
+            BindingKind::SeparateTexture { shape, filterable } => {
+                let shape = self.shape(shape);
+                quote!(SeparateTexture { shape: #shape, filterable: #filterable })
+            }
+            BindingKind::Sampler { texture, kind } => {
+                let kind = self.variant(kind);
+                quote!(Sampler { texture: #texture, kind: #kind })
+            }
+            _ => unreachable!("the compiler makes no binding of kind {kind:?}"),
+        };
+        let (clsl, group, stages) = (self.clsl, self.variant(group), self.stages(stages));
+        quote! {
+            #clsl::Binding { group: #group, number: #number, kind: #clsl::BindingKind::#kind, stages: #stages }
+        }
+    }
+
+    fn stages(&self, stages: Stages) -> TokenStream {
+        let (clsl, stages) = (self.clsl, stages.iter().map(|stage| self.variant(stage)));
+        quote!(#clsl::Stages::of(&[#(#stages),*]))
+    }
+}

@@ -1,0 +1,80 @@
+//! The macro's input as sources for the compiler, and the way back from their spans to tokens.
+
+use clsl_core::source::{Source, Sources, Span};
+use proc_macro2::{Span as RustSpan, TokenStream};
+
+use crate::layout::{Layout, Token};
+use crate::{report, tokens};
+
+/// The tokens of one invocation. The first source is their text; a source for each raw string
+/// follows.
+pub struct Input {
+    tokens: Vec<Token>,
+    spans: Vec<proc_macro::Span>,
+    layout: Layout,
+}
+
+/// What rustc can underline for a span of shader code.
+pub struct Underline {
+    pub first: RustSpan,
+    pub last: RustSpan,
+    /// Whether that is the form itself, and not the string or the `include` that holds it.
+    pub is_the_form: bool,
+}
+
+impl Input {
+    pub fn new(stream: proc_macro::TokenStream) -> Self {
+        let (tokens, spans) = tokens::flatten(stream);
+        Self { layout: Layout::of(&tokens), tokens, spans }
+    }
+
+    pub fn sources(&self) -> Vec<Source> {
+        let name = self.spans.first().map(proc_macro::Span::file).unwrap_or_default();
+        let source = |token: Option<&Token>, text| Source {
+            first_line: token.map_or(1, |token| token.start().line as u32),
+            ..Source::new(&name, text)
+        };
+        let strings = self.layout.strings.iter().map(|&index| {
+            let token = &self.tokens[index];
+            let (text, opening) = token.raw_string().unwrap_or_default();
+            // Spaces stand for what is before the string, so that columns are the file's.
+            source(Some(token), " ".repeat(token.start().column.saturating_sub(1) + opening) + text)
+        });
+        [source(self.tokens.first(), self.layout.text.clone())].into_iter().chain(strings).collect()
+    }
+
+    /// Whether the sources are sure to be what was written.
+    pub fn is_exact(&self) -> bool {
+        !self.layout.guessed
+    }
+
+    /// The error for a `;` comment that Rust's lexer has run on from.
+    pub fn mistake(&self) -> Option<TokenStream> {
+        let span = self.spans[self.layout.runaway.filter(|_| self.is_exact())?].into();
+        let text = "this opens in a ; comment and closes on a later line. Rust does not know Lisp's \
+                    comments, so the code in between would be lost: write the comment with //.";
+        Some(report::error(text, &Underline { first: span, last: span, is_the_form: true }))
+    }
+
+    /// The line and column where the invocation starts, which tell it from others.
+    pub fn position(&self) -> (usize, usize) {
+        self.tokens.first().map(Token::start).map_or((0, 0), |start| (start.line, start.column))
+    }
+
+    /// The tokens that stand for `span`; `None` if it is in no text of the user's.
+    pub fn underline(&self, sources: &Sources, mut span: Span) -> Option<Underline> {
+        let is_the_form = span.source.index() == 0;
+        while let Some(include) = sources.get(span.source)?.included_at {
+            span = include;
+        }
+        let (first, last) = match span.source.index().checked_sub(1) {
+            None => self.layout.tokens_of(span.range())?,
+            Some(string) => self.layout.strings.get(string).map(|&index| (index, index))?,
+        };
+        Some(Underline {
+            first: self.spans[first].into(),
+            last: self.spans[last].into(),
+            is_the_form,
+        })
+    }
+}

@@ -1,3 +1,44 @@
-//! The `clsl` command.
+//! The `clsl` command. It exits 0, or 1 for a refusal or an unreadable file, or 2 for a wrong call.
 
-fn main() {}
+mod commands;
+mod files;
+mod output;
+mod reflection;
+mod report;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::commands::{check, compile, ir};
+use crate::report::{Failed, Format, Report};
+
+/// A shading language with Common Lisp's meaning, compiled to SPIR-V and WGSL.
+#[derive(Parser)]
+#[command(name = "clsl", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// How errors and warnings are printed
+    #[arg(long, global = true, value_enum, default_value_t, value_name = "FORMAT")]
+    message_format: Format,
+}
+
+/// Each has a file in `commands`, with its arguments and their `run`.
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Check),
+    Compile(compile::Compile),
+    Ir(ir::Ir),
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let report = Report::new(arguments.message_format);
+    let outcome = match arguments.command {
+        Command::Check(command) => command.run(&report),
+        Command::Compile(command) => command.run(&report),
+        Command::Ir(command) => command.run(&report),
+    };
+    outcome.map_or_else(|Failed| ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}

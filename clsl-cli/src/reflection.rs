@@ -1,0 +1,192 @@
+//! A program's reflection as JSON. Names are shader code's, and keywords lose their colons.
+
+use clsl_core::ir::{self, Layout};
+use clsl_core::program::{Code, Data, Interface, Resource, TargetName, UniformBlock};
+use clsl_core::runtime::{Binding, BindingKind, Stage, TextureShape};
+use clsl_core::types::{Representation, Ty, Types};
+use serde_json::{Map, Value, json};
+
+/// Changes when a field goes or changes its meaning, not when one is added.
+const FORMAT_VERSION: u32 = 1;
+
+/// The reflection for `target`, whose code is in `code`.
+pub fn of(types: &Types, interface: &Interface, code: &Code, target: TargetName) -> Value {
+    let wgsl = code.wgsl.as_ref().ok().filter(|_| target == TargetName::Wgpu);
+    let (bindings, features): (_, Vec<_>) = match wgsl {
+        Some(wgsl) => (wgsl.bindings.clone(), wgsl.features.iter().map(|at| at.name()).collect()),
+        None => (interface.bindings(), code.features.iter().map(|at| at.name()).collect()),
+    };
+    let stages = interface.stages.iter().map(|(stage, shader)| {
+        let entry_point = if wgsl.is_some() { stage.name() } else { "main" };
+        json!({ "stage": stage.name(), "shader": **shader, "entry_point": entry_point })
+    });
+    let vertex_inputs = interface.vertex_inputs.iter().map(|input| {
+        json!({
+            "name": *input.name,
+            "type": types.designator(input.ty),
+            "location": input.location,
+            "formats": Vec::from_iter(input.formats.iter().map(|format| format.name())),
+            "offset": input.offset,
+        })
+    });
+    let formats = interface.vertex_inputs.iter().flat_map(|input| &input.formats);
+    let mut layouts = Layouts::new(types);
+    let blocks: Vec<_> = interface.blocks.iter().map(|block| layouts.block(block)).collect();
+    let resources: Vec<_> = interface.resources.iter().map(|at| layouts.resource(at)).collect();
+    json!({
+        "format_version": FORMAT_VERSION,
+        "name": *interface.name,
+        "documentation": interface.documentation,
+        "target": target.name(),
+        "stages": Vec::from_iter(stages),
+        "workgroup_size": interface.workgroup_size,
+        "patch_size": interface.patch_size,
+        "features": features,
+        "vertex_inputs": Vec::from_iter(vertex_inputs),
+        "vertex_stride": formats.map(|format| format.size()).sum::<u32>(),
+        "uniform_blocks": blocks,
+        "resources": resources,
+        "bindings": Vec::from_iter(bindings.into_iter().map(binding)),
+    })
+}
+
+fn stages(stages: impl IntoIterator<Item = Stage>) -> Vec<&'static str> {
+    stages.into_iter().map(Stage::name).collect()
+}
+
+fn merged(mut object: Value, more: Value) -> Value {
+    if let (Value::Object(object), Value::Object(more)) = (&mut object, more) {
+        object.extend(more);
+    }
+    object
+}
+
+fn shape(shape: TextureShape) -> Value {
+    json!({
+        "dimension": shape.dimension.name(),
+        "arrayed": shape.arrayed,
+        "multisampled": shape.multisampled,
+        "shadow": shape.shadow,
+        "texel": shape.texel.name(),
+    })
+}
+
+fn binding(binding: Binding) -> Value {
+    let kind = match binding.kind {
+        BindingKind::UniformBlock => json!({ "kind": "uniform-block" }),
+        BindingKind::StorageBuffer(access) => {
+            json!({ "kind": "storage-buffer", "access": access.name() })
+        }
+        BindingKind::Texture(of) => json!({ "kind": "texture", "shape": shape(of) }),
+        BindingKind::Image(of, format, access) => json!({
+            "kind": "image",
+            "shape": shape(of),
+            "format": format.name(),
+            "access": access.name(),
+        }),
+        BindingKind::SeparateTexture { shape: of, filterable } => {
+            json!({ "kind": "separate-texture", "shape": shape(of), "filterable": filterable })
+        }
+        BindingKind::Sampler { texture, kind } => {
+            json!({ "kind": "sampler", "texture": texture, "sampler": kind.name() })
+        }
+        BindingKind::Zero => json!({ "kind": "zero" }),
+        _ => json!({ "kind": "unknown" }),
+    };
+    let (group, number) = (binding.group.index(), binding.number);
+    merged(
+        json!({ "group": group, "binding": number, "stages": stages(binding.stages.iter()) }),
+        kind,
+    )
+}
+
+fn data(data: &Data) -> Value {
+    match data {
+        Data::Number(number) => json!(number),
+        Data::Parts(parts) => parts.iter().map(self::data).collect(),
+    }
+}
+
+/// Describes what buffers hold.
+struct Layouts<'a> {
+    types: &'a Types,
+    representation: Representation,
+    laid_out: ir::Types,
+}
+
+impl<'a> Layouts<'a> {
+    fn new(types: &'a Types) -> Self {
+        Self { types, representation: Representation::default(), laid_out: ir::Types::default() }
+    }
+
+    fn block(&mut self, block: &UniformBlock) -> Value {
+        let uniforms = block.uniforms.iter().map(|uniform| {
+            let metadata =
+                uniform.metadata.iter().map(|(key, value)| (key.to_string(), json!(value)));
+            let own = json!({
+                "name": *uniform.name,
+                "offset": uniform.offset,
+                "value": uniform.value.as_ref().map(data),
+                "documentation": uniform.documentation,
+                "metadata": Map::from_iter(metadata),
+            });
+            merged(own, self.stored(uniform.ty, Layout::Std140))
+        });
+        json!({
+            "group": block.group.index(),
+            "size": block.size,
+            "uniforms": Vec::from_iter(uniforms),
+            "stages": stages(block.stages.iter().copied()),
+        })
+    }
+
+    fn resource(&mut self, resource: &Resource) -> Value {
+        let own = json!({
+            "name": *resource.name,
+            "group": resource.group.index(),
+            "binding": resource.binding,
+            "access": resource.access.name(),
+            "stages": stages(resource.stages.iter().copied()),
+            "documentation": resource.documentation,
+        });
+        let ty = self.types.designator(resource.ty);
+        let format = resource.format.map(|format| format.name());
+        let kind = match resource.ty {
+            Ty::Texture(_) => json!({ "kind": "texture", "type": ty }),
+            Ty::Image(_) => json!({ "kind": "image", "type": ty, "format": format }),
+            ty => merged(json!({ "kind": "storage-buffer" }), self.stored(ty, Layout::Std430)),
+        };
+        merged(own, kind)
+    }
+
+    /// A type, with where its parts lie.
+    fn stored(&mut self, ty: Ty, layout: Layout) -> Value {
+        let types = self.types;
+        let of = self.representation.of(ty, types, &mut self.laid_out);
+        let own = json!({ "type": types.designator(ty), "size": self.laid_out.size(of, layout) });
+        let parts = match (ty, of) {
+            (Ty::Struct(declared), ir::Type::Struct(of)) => {
+                let slots =
+                    types[declared].slots.iter().zip(self.laid_out.member_offsets(of, layout));
+                let slots = slots.map(|(slot, offset)| {
+                    merged(
+                        json!({ "name": *slot.name, "offset": offset }),
+                        self.stored(slot.ty, layout),
+                    )
+                });
+                json!({ "slots": Vec::from_iter(slots) })
+            }
+            (_, ir::Type::Struct(pair)) => {
+                json!({ "low_offset": self.laid_out.member_offsets(pair, layout).last() })
+            }
+            (Ty::Array(array), _) => json!({
+                "length": types[array].length,
+                "stride": self.laid_out.stride(of, layout),
+                "element": self.stored(types[array].element, layout),
+            }),
+            (Ty::Matrix { .. }, _) => json!({ "stride": self.laid_out.stride(of, layout) }),
+            _ => Value::Null,
+        };
+        merged(own, parts)
+    }
+}

@@ -112,8 +112,13 @@ impl<'m> Builder<'m> {
     /// Names the result of an instruction that has no name yet; any other value is left as it is.
     pub fn name(&mut self, value: Value, name: Name) {
         if let Value::Instruction(handle) = value {
-            self.module.functions[self.function].instructions[handle].name.get_or_insert(name);
+            self.instruction_mut(handle).name.get_or_insert(name);
         }
+    }
+
+    /// An instruction of the function, to change what building it did not set.
+    pub fn instruction_mut(&mut self, handle: Handle<Instruction>) -> &mut Instruction {
+        &mut self.module.functions[self.function].instructions[handle]
     }
 
     /// A scalar constant.

@@ -52,14 +52,19 @@ pub(super) fn result_type(
 }
 
 impl Types {
+    /// How deep arrays and structs may nest, which is SPIR-V's limit. Readers recurse on types.
+    pub const DEEPEST: u32 = 255;
+
     /// Whether values can have this type: it is no pointer, texture or image, and has a known size.
-    pub fn is_data(&self, ty: Type) -> bool {
-        match ty {
-            Type::Scalar(_) | Type::Vector(..) | Type::Matrix { .. } => true,
-            Type::Array(array) => self[array].length.is_some() && self.is_data(self[array].element),
-            // The verifier lets only the last member be anything else.
-            Type::Struct(of) => self[of].members.last().is_some_and(|last| self.is_data(last.ty)),
-            _ => false,
+    pub fn is_data(&self, mut ty: Type) -> bool {
+        loop {
+            ty = match ty {
+                Type::Scalar(_) | Type::Vector(..) | Type::Matrix { .. } => return true,
+                Type::Array(array) if self[array].length.is_some() => self[array].element,
+                // The verifier lets only the last member be anything else.
+                Type::Struct(of) => self[of].members.last().map_or(Type::Void, |last| last.ty),
+                _ => return false,
+            };
         }
     }
 
@@ -308,7 +313,8 @@ impl Typing<'_> {
     }
 
     fn indexed(&self, signature: Signature, indexes: &[u32]) -> Option<Type> {
-        let part = |ty| self.module.types.part_at(ty, indexes).filter(|_| !indexes.is_empty());
+        let counted = (1..=Types::DEEPEST as usize).contains(&indexes.len());
+        let part = |ty| self.module.types.part_at(ty, indexes).filter(|_| counted);
         match (signature, self.types) {
             (Signature::Extract, &[whole]) => part(whole),
             (Signature::Insert, &[whole, value]) => (part(whole)? == value).then_some(whole),

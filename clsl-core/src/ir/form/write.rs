@@ -271,10 +271,10 @@ impl<'m> Writer<'m> {
 
     pub fn constant(&self, handle: Handle<Constant>) -> String {
         let Some(constant) = self.module.constants.get(handle) else { return "?".into() };
-        format!("({} {})", self.module.types.designator(constant.ty), self.data(handle, constant))
+        format!("({} {})", self.module.types.designator(constant.ty), self.data(constant, 0))
     }
 
-    fn data(&self, handle: Handle<Constant>, constant: &Constant) -> String {
+    fn data(&self, constant: &Constant, depth: u32) -> String {
         let zeros =
             |scalar, count: u8| spaced((0..count).map(|_| literal(Literal::from_bits(scalar, 0))));
         match (&constant.data, constant.ty) {
@@ -285,9 +285,11 @@ impl<'m> Writer<'m> {
             }
             (ConstantData::Zero, _) => ":zero".into(),
             (ConstantData::Parts(parts), _) => spaced(parts.iter().map(|&part| {
-                match self.module.constants.get(part).filter(|_| part < handle) {
-                    Some(inner @ Constant { ty: Type::Scalar(_), .. }) => self.data(part, inner),
-                    Some(inner) => format!("({})", self.data(part, inner)),
+                match self.module.constants.get(part).filter(|_| depth <= Types::DEEPEST) {
+                    Some(inner @ Constant { ty: Type::Scalar(_), .. }) => {
+                        self.data(inner, depth + 1)
+                    }
+                    Some(inner) => format!("({})", self.data(inner, depth + 1)),
                     None => "?".into(),
                 }
             })),

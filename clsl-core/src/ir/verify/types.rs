@@ -3,10 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use crate::ir::form::Writer;
-use crate::ir::{ConstantData, Error, Module, Scalar, StructType, Type};
+use crate::ir::{ConstantData, Error, Module, Scalar, StructType, Type, Types};
 
-/// How deep arrays and structs may nest, which is SPIR-V's limit. Readers recurse on types.
-const DEEPEST: u32 = 255;
+const DEEPEST: u32 = Types::DEEPEST;
 /// How many members a struct may hold, nested ones counted, so that visiting each is quick.
 const MOST_MEMBERS: u32 = 1 << 20;
 /// How many scalars a value may hold, so that its size in bytes fits 32 bits in either layout.

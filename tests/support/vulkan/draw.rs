@@ -1,0 +1,213 @@
+//! Draws with any of the five graphics stages.
+
+use ash::vk;
+use clsl_core::runtime::Stage;
+
+use super::job::Job;
+use super::resources::{Binding, Image};
+
+const DEPTH: vk::Format = vk::Format::D32_SFLOAT;
+
+/// One draw. Start from [`Draw::new`].
+#[derive(Clone, Debug)]
+pub struct Draw<'a> {
+    pub stages: Vec<(Stage, &'a [u32])>,
+    pub size: [u32; 2],
+    pub vertices: u32,
+    pub instances: u32,
+    pub vertex_buffers: Vec<VertexBuffer>,
+    /// Ignored if there is a `patch_size`.
+    pub topology: vk::PrimitiveTopology,
+    pub patch_size: Option<u32>,
+    pub cull: vk::CullModeFlags,
+    pub front_face: vk::FrontFace,
+    /// The test against a depth buffer that starts at 1.
+    pub depth_test: Option<vk::CompareOp>,
+    /// With more than one, the targets that come back are the samples' averages.
+    pub samples: u32,
+    pub targets: Vec<Target>,
+}
+
+#[derive(Clone, Debug)]
+pub struct VertexBuffer {
+    pub bytes: Vec<u8>,
+    pub stride: u32,
+    pub step: vk::VertexInputRate,
+    /// The location, format and offset of each.
+    pub attributes: Vec<(u32, vk::Format, u32)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Target {
+    pub format: vk::Format,
+    /// The size of one texel of that format.
+    pub texel_bytes: usize,
+    /// What it starts as. For a format of integers, the bits of these are the integers.
+    pub clear: [f32; 4],
+}
+
+impl Target {
+    pub const RGBA8: Self = Self::new(vk::Format::R8G8B8A8_UNORM, 4);
+    pub const FLOATS: Self = Self::new(vk::Format::R32G32B32A32_SFLOAT, 16);
+    pub const INTS: Self = Self::new(vk::Format::R32G32B32A32_SINT, 16);
+    pub const UINTS: Self = Self::new(vk::Format::R32G32B32A32_UINT, 16);
+
+    pub const fn new(format: vk::Format, texel_bytes: usize) -> Self {
+        Self { format, texel_bytes, clear: [0.0; 4] }
+    }
+}
+
+impl<'a> Draw<'a> {
+    /// One triangle without vertex buffers, into one target of four floats a texel.
+    pub fn new(stages: &[(Stage, &'a [u32])], size: [u32; 2]) -> Self {
+        Self {
+            stages: stages.to_vec(),
+            size,
+            vertices: 3,
+            instances: 1,
+            vertex_buffers: Vec::new(),
+            topology: vk::PrimitiveTopology::TRIANGLE_LIST,
+            patch_size: None,
+            cull: vk::CullModeFlags::NONE,
+            front_face: vk::FrontFace::COUNTER_CLOCKWISE,
+            depth_test: None,
+            samples: 1,
+            targets: vec![Target::FLOATS],
+        }
+    }
+
+    fn area(&self) -> vk::Rect2D {
+        vk::Extent2D { width: self.size[0], height: self.size[1] }.into()
+    }
+
+    fn image(&self, format: vk::Format, samples: u32) -> Image {
+        Image { samples, levels: Vec::new(), ..Image::flat(format, self.size, Vec::new()) }
+    }
+}
+
+/// Draws, and gives each target's texels, row by row from the top.
+pub fn draw(draw: &Draw, bindings: &mut [Binding]) -> Vec<Vec<u8>> {
+    let mut job = Job::new();
+    let bound = job.upload(bindings);
+    let attachment = |view, clear| {
+        let attachment = vk::RenderingAttachmentInfo::default().image_view(view).clear_value(clear);
+        attachment.image_layout(vk::ImageLayout::GENERAL).load_op(vk::AttachmentLoadOp::CLEAR)
+    };
+    let (mut colours, mut results) = (Vec::new(), Vec::new());
+    for target in &draw.targets {
+        let usage = vk::ImageUsageFlags::COLOR_ATTACHMENT;
+        let result = job.image(&draw.image(target.format, 1), usage);
+        let clear = vk::ClearValue { color: vk::ClearColorValue { float32: target.clear } };
+        colours.push(match draw.samples {
+            1 => attachment(result.view, clear),
+            samples => {
+                attachment(job.image(&draw.image(target.format, samples), usage).view, clear)
+                    .resolve_mode(vk::ResolveModeFlags::AVERAGE)
+                    .resolve_image_view(result.view)
+                    .resolve_image_layout(vk::ImageLayout::GENERAL)
+            }
+        });
+        results.push(result);
+    }
+    let depth = draw.depth_test.map(|_| {
+        let usage = vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT;
+        let far =
+            vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth: 1.0, stencil: 0 } };
+        attachment(job.image(&draw.image(DEPTH, draw.samples), usage).view, far)
+    });
+    let mut rendering = vk::RenderingInfo::default()
+        .render_area(draw.area())
+        .layer_count(1)
+        .color_attachments(&colours);
+    if let Some(depth) = &depth {
+        rendering = rendering.depth_attachment(depth);
+    }
+    let pipeline = pipeline(&mut job, draw, bound.layout);
+    job.barrier();
+    job.bind(&bound, vk::PipelineBindPoint::GRAPHICS, pipeline);
+    // SAFETY: the job owns all that is named, and its command buffer is recording.
+    unsafe {
+        for (slot, vertices) in (0..).zip(&draw.vertex_buffers) {
+            let buffer = job.buffer(&vertices.bytes, vk::BufferUsageFlags::VERTEX_BUFFER);
+            job.device.cmd_bind_vertex_buffers(job.commands, slot, &[buffer.handle], &[0]);
+        }
+        job.device.cmd_begin_rendering(job.commands, &rendering);
+        job.device.cmd_draw(job.commands, draw.vertices, draw.instances, 0, 0);
+        job.device.cmd_end_rendering(job.commands);
+    }
+    let texels = (draw.size[0] * draw.size[1]) as usize;
+    let download = |(target, result): (&Target, _)| {
+        job.download(&draw.image(target.format, 1), result, texels * target.texel_bytes)
+    };
+    let buffers: Vec<_> = draw.targets.iter().zip(results).map(download).collect();
+    job.run_and_read(&bound, bindings);
+    buffers.into_iter().map(|buffer| job.read(buffer)).collect()
+}
+
+fn pipeline(job: &mut Job, draw: &Draw, layout: vk::PipelineLayout) -> vk::Pipeline {
+    let stage = |&(stage, words): &(Stage, &[u32])| {
+        // Vulkan's bits are in the order of the stages.
+        let bit = vk::ShaderStageFlags::from_raw(1 << stage as u32);
+        vk::PipelineShaderStageCreateInfo::default()
+            .stage(bit)
+            .module(job.shader(words))
+            .name(c"main")
+    };
+    let stages: Vec<_> = draw.stages.iter().map(stage).collect();
+    let (mut buffers, mut attributes) = (Vec::new(), Vec::new());
+    for (binding, buffer) in (0..).zip(&draw.vertex_buffers) {
+        let (stride, input_rate) = (buffer.stride, buffer.step);
+        buffers.push(vk::VertexInputBindingDescription { binding, stride, input_rate });
+        attributes.extend(buffer.attributes.iter().map(|&(location, format, offset)| {
+            vk::VertexInputAttributeDescription { location, binding, format, offset }
+        }));
+    }
+    let input = vk::PipelineVertexInputStateCreateInfo::default()
+        .vertex_binding_descriptions(&buffers)
+        .vertex_attribute_descriptions(&attributes);
+    let topology = draw.patch_size.map_or(draw.topology, |_| vk::PrimitiveTopology::PATCH_LIST);
+    let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(topology);
+    let patches = vk::PipelineTessellationStateCreateInfo::default()
+        .patch_control_points(draw.patch_size.unwrap_or(1));
+    let viewport = vk::Viewport::default().width(draw.size[0] as f32).height(draw.size[1] as f32);
+    let (viewports, scissors) = ([viewport.max_depth(1.0)], [draw.area()]);
+    let viewport =
+        vk::PipelineViewportStateCreateInfo::default().viewports(&viewports).scissors(&scissors);
+    let rasterisation = vk::PipelineRasterizationStateCreateInfo::default()
+        .cull_mode(draw.cull)
+        .front_face(draw.front_face)
+        .line_width(1.0);
+    let samples = vk::PipelineMultisampleStateCreateInfo::default()
+        .rasterization_samples(vk::SampleCountFlags::from_raw(draw.samples));
+    let depth = vk::PipelineDepthStencilStateCreateInfo::default()
+        .depth_test_enable(draw.depth_test.is_some())
+        .depth_write_enable(draw.depth_test.is_some())
+        .depth_compare_op(draw.depth_test.unwrap_or_default());
+    let replace = vk::PipelineColorBlendAttachmentState::default()
+        .color_write_mask(vk::ColorComponentFlags::RGBA);
+    let blends = vec![replace; draw.targets.len()];
+    let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
+    let formats: Vec<_> = draw.targets.iter().map(|target| target.format).collect();
+    let mut rendering = vk::PipelineRenderingCreateInfo::default()
+        .color_attachment_formats(&formats)
+        .depth_attachment_format(draw.depth_test.map_or(vk::Format::UNDEFINED, |_| DEPTH));
+    let info = [vk::GraphicsPipelineCreateInfo::default()
+        .stages(&stages)
+        .vertex_input_state(&input)
+        .input_assembly_state(&assembly)
+        .tessellation_state(&patches)
+        .viewport_state(&viewport)
+        .rasterization_state(&rasterisation)
+        .multisample_state(&samples)
+        .depth_stencil_state(&depth)
+        .color_blend_state(&blend)
+        .layout(layout)
+        .push_next(&mut rendering)];
+    // SAFETY: every structure outlives the call.
+    let made =
+        unsafe { job.device.create_graphics_pipelines(vk::PipelineCache::null(), &info, None) };
+    job.own(
+        made.map(|pipelines| pipelines[0]).map_err(|(_, error)| error),
+        ash::Device::destroy_pipeline,
+    )
+}

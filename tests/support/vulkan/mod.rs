@@ -1,0 +1,20 @@
+//! Runs SPIR-V on a Vulkan 1.3 device, which one test binary shares. Include with
+//! `#[path = "../support/vulkan/mod.rs"] mod vulkan;`.
+//!
+//! Every feature of the device is on but robust access, which would hide a missing guard. The
+//! validation layer is required, and a warning or an error of it fails the test that caused it.
+
+// Each test binary uses its own part.
+#![allow(dead_code, unused_imports, unsafe_code)]
+
+mod compute;
+mod device;
+mod draw;
+mod job;
+mod resources;
+
+pub use ash::vk;
+pub use compute::{dispatch, dispatch_each};
+pub use device::{Gpu, gpu};
+pub use draw::{Draw, Target, VertexBuffer, draw};
+pub use resources::{Binding, Image, Resource, Sampler};

@@ -12,6 +12,8 @@ pub mod syntax;
 
 pub mod ir;
 
+#[cfg(feature = "execute")]
+pub mod execute;
 pub mod passes;
 pub mod spirv;
 pub mod target;

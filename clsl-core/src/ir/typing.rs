@@ -51,6 +51,13 @@ pub(super) fn result_type(
     ty.map(Typed::Value)
 }
 
+impl Module {
+    /// Whether the operands of `instruction`, one of `function`'s, fit its operation.
+    pub fn operands_fit(&self, function: &Function, instruction: &Instruction) -> bool {
+        result_type(self, function, instruction).is_some()
+    }
+}
+
 impl Types {
     /// How deep arrays and structs may nest, which is SPIR-V's limit. Readers recurse on types.
     pub const DEEPEST: u32 = 255;

@@ -1,0 +1,383 @@
+//! Runs one invocation's steps, until it ends or must wait for others.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use super::code::{At, Code, FIRST_BUFFER, OWN, SHARED, Step, UNSET, split};
+use super::interface::{read_outputs, slots};
+use super::{Data, Error, ErrorKind, Resources, Slot, Textures, texture_operations, whole};
+use crate::ir::meaning::{Bits, Component};
+use crate::ir::{BuiltIn, Literal, Module, Space, Type, Value};
+
+/// What the invocations of a run have in common.
+pub(super) struct Context<'a> {
+    pub module: &'a Module,
+    pub code: &'a Code,
+    pub textures: &'a dyn Textures,
+    pub step_limit: u64,
+    /// By global.
+    buffers: Vec<Option<&'a [AtomicU32]>>,
+    helper_cell: Option<usize>,
+}
+
+/// What the invocations that run together have in common.
+pub(super) struct Together {
+    pub shared: Vec<Bits>,
+    pub steps_left: u64,
+}
+
+/// One invocation.
+#[derive(Clone)]
+pub(super) struct Lane {
+    pub cells: Vec<Bits>,
+    /// The next step.
+    pub position: usize,
+    /// Where each open call returns to and, where invocations meet, each open loop's iteration.
+    pub path: Vec<u32>,
+    pub is_helper: bool,
+    pub strips: Vec<Vec<BTreeMap<Slot, Data>>>,
+    emitted: u32,
+}
+
+/// Why a lane stopped.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stop {
+    Finished,
+    /// It has just passed the `Meet` of this one of the code's wholes, which is yet to be done.
+    Waiting(u32),
+}
+
+impl<'a> Context<'a> {
+    pub fn new(
+        module: &'a Module,
+        code: &'a Code,
+        resources: &'a Resources,
+        step_limit: u64,
+    ) -> Self {
+        let buffers = module
+            .globals
+            .iter()
+            .map(|(_, it)| resources.words(it.options.group?, it.options.binding?));
+        let helper =
+            slots(module, code, Space::Input).find(|it| it.0 == BuiltIn::HelperInvocation.into());
+        let helper_cell = helper.map(|(_, _, place)| place.at as usize);
+        Self {
+            module,
+            code,
+            textures: resources.textures,
+            step_limit,
+            buffers: buffers.collect(),
+            helper_cell,
+        }
+    }
+
+    /// Puts `error` at the instruction that the step before `position` came from.
+    pub fn locate(&self, error: Error, position: usize) -> Error {
+        let site = self.code.sites[position - 1];
+        Error { site: Some(site), span: self.module.instruction(site).span, ..error }
+    }
+
+    /// The buffer that `pointer` points into, from there on.
+    fn buffer(&self, pointer: Bits) -> Result<&'a [AtomicU32], Error> {
+        let (region, offset) = split(pointer);
+        let words = self.buffers[(region - FIRST_BUFFER) as usize];
+        words.and_then(|words| words.get(offset..)).ok_or_else(|| self.buffer_lacking(pointer))
+    }
+
+    #[cold]
+    fn buffer_lacking(&self, pointer: Bits) -> Error {
+        let index = (split(pointer).0 - FIRST_BUFFER) as usize;
+        let global = &self.module.globals[crate::arena::Handle::new(index)];
+        let (group, binding) =
+            (global.options.group.unwrap_or(0), global.options.binding.unwrap_or(0));
+        let fault = self.buffers[index].map_or("is not bound".into(), |words| {
+            format!("is too short, at {} bytes", words.len() * 4)
+        });
+        Error::given(format!(
+            "the buffer {}, binding {binding} of group {group}, {fault}",
+            global.name
+        ))
+    }
+
+    #[cold]
+    fn undefined_result(&self, position: usize, operands: [Bits; 3]) -> Error {
+        let site = self.code.sites[position - 1];
+        let (function, instruction) =
+            (&self.module.functions[site.function], self.module.instruction(site));
+        let operands = instruction.operands.iter().zip(operands).filter_map(|(&operand, bits)| {
+            let scalar = self.module.type_of(function, operand).scalar()?;
+            Some(Data::from(Literal::from_bits(scalar, bits)).to_string())
+        });
+        let operands = operands.collect::<Vec<_>>().join(" and ");
+        Error::undefined(format!("the result of {} is undefined for {operands}", instruction.op))
+    }
+
+    #[cold]
+    fn unset(&self, position: usize) -> Error {
+        let site = self.code.sites[position - 1];
+        let function = &self.module.functions[site.function];
+        let name = match function.pointer_root(self.module.instruction(site).operands[0]) {
+            Value::Global(global) if self.module.globals[global].space == Space::Input => {
+                return Error::given(format!(
+                    "the input {} was not given",
+                    self.module.globals[global].name
+                ));
+            }
+            Value::Global(global) => Some(&self.module.globals[global].name),
+            Value::Parameter(index) => Some(&function.parameters[index as usize].name),
+            Value::Instruction(variable) => function.instructions[variable].name.as_ref(),
+            Value::Constant(_) => None,
+        };
+        let name = name.map_or("a variable", |name| name);
+        Error::undefined(format!("{name} is read before anything is stored in it"))
+    }
+
+    #[cold]
+    fn out_of_steps(&self) -> Error {
+        let text = format!(
+            "the run went past its limit of {} steps; a loop may never end",
+            self.step_limit
+        );
+        Error::new(ErrorKind::Limit, text)
+    }
+}
+
+impl Lane {
+    pub fn new(code: &Code) -> Self {
+        Self {
+            cells: code.cells.clone(),
+            position: 0,
+            path: Vec::new(),
+            is_helper: false,
+            strips: Vec::new(),
+            emitted: 0,
+        }
+    }
+
+    /// Makes it a new invocation, without inputs, that is about to run the step at `start`.
+    pub fn reset(&mut self, context: &Context, start: u32, is_helper: bool) {
+        self.cells[..context.code.variables].fill(UNSET);
+        self.path.clear();
+        self.strips.clear();
+        (self.position, self.emitted) = (start as usize, 0);
+        self.set_helper(context, is_helper);
+    }
+
+    fn set_helper(&mut self, context: &Context, is_helper: bool) {
+        self.is_helper = is_helper;
+        if let Some(cell) = context.helper_cell {
+            self.cells[cell] = is_helper.into();
+        }
+    }
+
+    pub fn run(&mut self, context: &Context, together: &mut Together) -> Result<Stop, Error> {
+        self.run_steps(context, together).map_err(|error| context.locate(error, self.position))
+    }
+
+    /// Runs the steps that loops are mostly made of, and leaves the others to `rare_step`.
+    fn run_steps(&mut self, context: &Context, together: &mut Together) -> Result<Stop, Error> {
+        let steps = &context.code.steps[..];
+        loop {
+            let (cells, mut position) = (&mut self.cells[..], self.position);
+            let step = loop {
+                let step = &steps[position];
+                position += 1;
+                match *step {
+                    Step::Compute { function, to, from: [a, b, c] } => {
+                        match function(cells[a as usize], cells[b as usize], cells[c as usize]) {
+                            Some(bits) => cells[to as usize] = bits,
+                            None => break step,
+                        }
+                    }
+                    Step::Move { to, from } => cells[to as usize] = cells[from as usize],
+                    Step::Read { to, from } if cells[from as usize] != UNSET => {
+                        cells[to as usize] = cells[from as usize];
+                    }
+                    Step::Select { to, condition, from } => {
+                        cells[to as usize] =
+                            cells[from[(cells[condition as usize] == 0) as usize] as usize];
+                    }
+                    Step::Jump(target) => position = target as usize,
+                    Step::JumpIf { condition, is, target } => {
+                        if (cells[condition as usize] != 0) == is {
+                            position = target as usize;
+                        }
+                    }
+                    Step::Repeat { target, cost } if together.steps_left >= cost as u64 => {
+                        together.steps_left -= cost as u64;
+                        position = target as usize;
+                    }
+                    Step::Call { target, cost } if together.steps_left >= cost as u64 => {
+                        together.steps_left -= cost as u64;
+                        self.path.push(position as u32);
+                        position = target as usize;
+                    }
+                    Step::Return { loops: 0 } if !self.path.is_empty() => {
+                        position = self.path.pop().unwrap_or_default() as usize;
+                    }
+                    _ => break step,
+                }
+            };
+            self.position = position;
+            if let Some(stop) = self.rare_step(step, context, &mut together.shared)? {
+                return Ok(stop);
+            }
+        }
+    }
+
+    fn rare_step(
+        &mut self,
+        step: &Step,
+        context: &Context,
+        shared: &mut [Bits],
+    ) -> Result<Option<Stop>, Error> {
+        let (cells, position) = (&mut self.cells[..], self.position);
+        let span = |at: At, count: u32| at as usize..(at + count) as usize;
+        match *step {
+            Step::Compute { from, .. } => {
+                return Err(context.undefined_result(position, from.map(|at| cells[at as usize])));
+            }
+            Step::Read { .. } => return Err(context.unset(position)),
+            Step::Repeat { .. } | Step::Call { .. } => return Err(context.out_of_steps()),
+            Step::Unreachable => return Err(Error::undefined(":unreachable was reached")),
+            Step::Move { .. } | Step::Select { .. } | Step::Jump(_) | Step::JumpIf { .. } => {}
+            Step::Copy { to, from, count } => cells.copy_within(span(from, count), to as usize),
+            Step::ReadMany { to, from, count } => self.read(context, to, from as usize, count)?,
+            Step::Unset { at, count } => cells[span(at, count)].fill(UNSET),
+            Step::Offset { to, base, by } => {
+                cells[to as usize] = cells[base as usize] + Bits::from(by)
+            }
+            Step::Index { to, base, index, stride, length } => {
+                let (base, index, stride) =
+                    (cells[base as usize], cells[index as usize], Bits::from(stride));
+                let length = match length {
+                    Some(length) => length.into(),
+                    None => context.buffer(base)?.len() as Bits / stride,
+                };
+                if index >= length {
+                    let index = index as i32;
+                    return Err(Error::undefined(format!(
+                        "the index {index} is outside a length of {length}"
+                    )));
+                }
+                cells[to as usize] = base + index * stride;
+            }
+            Step::Load { to, pointer, count } => match split(cells[pointer as usize]) {
+                (OWN, from) => self.read(context, to, from, count)?,
+                (_, from) => {
+                    cells[span(to, count)].copy_from_slice(&shared[span(from as At, count)])
+                }
+            },
+            Step::Store { pointer, from, count } => match split(cells[pointer as usize]) {
+                (OWN, to) => cells.copy_within(span(from, count), to),
+                (_, to) => shared[span(to as At, count)].copy_from_slice(&cells[span(from, count)]),
+            },
+            Step::LoadBuffer { to: at, pointer, placing }
+            | Step::StoreBuffer { from: at, pointer, placing } => {
+                let (pointer, placing) =
+                    (cells[pointer as usize], &context.code.placings[placing as usize]);
+                let needed = placing
+                    .last()
+                    .map_or(0, |last| last.word as usize + 1 + last.is_double as usize);
+                let words = context
+                    .buffer(pointer)?
+                    .get(..needed)
+                    .ok_or_else(|| context.buffer_lacking(pointer))?;
+                for (cell, placed) in cells[at as usize..].iter_mut().zip(placing) {
+                    let words = &words[placed.word as usize..][..1 + placed.is_double as usize];
+                    if matches!(step, Step::LoadBuffer { .. }) {
+                        *cell = words
+                            .iter()
+                            .rev()
+                            .fold(0, |high, word| high << 32 | Bits::from(word.load(Relaxed)));
+                    } else if !self.is_helper {
+                        words
+                            .iter()
+                            .zip([0, 32])
+                            .for_each(|(word, by)| word.store((*cell >> by) as u32, Relaxed));
+                    }
+                }
+            }
+            Step::ArrayLength { to, tail, stride } => {
+                cells[to as usize] =
+                    context.buffer(cells[tail as usize])?.len() as Bits / Bits::from(stride);
+            }
+            Step::Atomic { function, to, from } => {
+                let operands = from.map(|at| cells[at as usize]);
+                self.cells[to as usize] = self.atomic(context, shared, function, operands)?;
+            }
+            Step::Whole(index) => {
+                let whole = &context.code.wholes[index as usize];
+                match whole.operands[0].ty {
+                    Type::Texture(_) | Type::Image(..) => {
+                        texture_operations::run(context, whole, self, None)?
+                    }
+                    _ => whole::run(whole, cells)?,
+                }
+            }
+            Step::Meet(index) => return Ok(Some(Stop::Waiting(index))),
+            Step::EnterLoop => self.path.push(0),
+            Step::CountIteration => {
+                self.path.last_mut().into_iter().for_each(|it| *it = it.wrapping_add(1))
+            }
+            Step::LeaveLoop => _ = self.path.pop(),
+            Step::Return { loops } => {
+                self.path.truncate(self.path.len() - loops as usize);
+                let Some(position) = self.path.pop() else { return Ok(Some(Stop::Finished)) };
+                self.position = position as usize;
+            }
+            Step::Discard => self.set_helper(context, true),
+            Step::EmitVertex => self.emit_vertex(context)?,
+            Step::EndPrimitive => self.strips.push(Vec::new()),
+        }
+        Ok(None)
+    }
+
+    fn read(&mut self, context: &Context, to: At, from: usize, count: u32) -> Result<(), Error> {
+        for index in 0..count as usize {
+            match self.cells[from + index] {
+                UNSET => return Err(context.unset(self.position)),
+                bits => self.cells[to as usize + index] = bits,
+            }
+        }
+        Ok(())
+    }
+
+    fn atomic(
+        &self,
+        context: &Context,
+        shared: &mut [Bits],
+        function: Component,
+        operands: [Bits; 3],
+    ) -> Result<Bits, Error> {
+        let [pointer, a, b] = operands;
+        let changed = |old: Bits| function(old, a, b).filter(|_| !self.is_helper);
+        if let (SHARED, at) = split(pointer) {
+            let old = shared[at];
+            shared[at] = changed(old).unwrap_or(old);
+            return Ok(old);
+        }
+        let word =
+            context.buffer(pointer)?.first().ok_or_else(|| context.buffer_lacking(pointer))?;
+        let (Ok(old) | Err(old)) =
+            word.fetch_update(Relaxed, Relaxed, |old| Some(changed(old.into())? as u32));
+        Ok(old.into())
+    }
+
+    fn emit_vertex(&mut self, context: &Context) -> Result<(), Error> {
+        let Context { module, code, .. } = *context;
+        if Some(self.emitted) == module.options.max_vertices {
+            return Err(Error::undefined(format!(
+                "a vertex is emitted past :max-vertices, {}",
+                self.emitted
+            )));
+        }
+        self.emitted += 1;
+        let mut strip = self.strips.pop().unwrap_or_default();
+        strip.push(read_outputs(module, code, &self.cells));
+        self.strips.push(strip);
+        slots(module, code, Space::Output)
+            .for_each(|(_, _, place)| self.cells[place.range()].fill(UNSET));
+        Ok(())
+    }
+}

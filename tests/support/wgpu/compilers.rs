@@ -1,0 +1,44 @@
+//! Holds WGSL to the compilers that it meets on other platforms.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
+
+use naga::back::{hlsl, msl};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+
+/// Fails the test unless naga accepts `text`, and writes Metal and HLSL from it. Also leaves it
+/// where `tests/run` has Tint compile it.
+#[track_caller]
+pub fn check(text: &str) {
+    let mut hasher = DefaultHasher::new();
+    text.hash(&mut hasher);
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("wgsl");
+    std::fs::create_dir_all(&folder).unwrap();
+    std::fs::write(folder.join(format!("{:016x}.wgsl", hasher.finish())), text).unwrap();
+
+    if let Err(complaint) = translate(text) {
+        panic!("naga refuses this WGSL:\n{text}\n{complaint}");
+    }
+}
+
+fn translate(text: &str) -> Result<(), String> {
+    let module = naga::front::wgsl::parse_str(text).map_err(|error| error.emit_to_string(text))?;
+    let facts = Validator::new(ValidationFlags::all(), Capabilities::all())
+        .validate(&module)
+        .map_err(|error| error.emit_to_string(text))?;
+
+    let options = msl::Options { lang_version: (3, 1), ..Default::default() };
+    let (_, metal) = msl::write_string(&module, &facts, &options, &Default::default())
+        .map_err(|error| format!("Metal: {error}"))?;
+    for entry_point in metal.entry_point_names {
+        entry_point.map_err(|error| format!("Metal: {error}"))?;
+    }
+
+    let (options, pipeline) = Default::default();
+    let written =
+        hlsl::Writer::new(String::new(), &options, &pipeline).write(&module, &facts, None);
+    for entry_point in written.map_err(|error| format!("HLSL: {error}"))?.entry_point_names {
+        entry_point.map_err(|error| format!("HLSL: {error}"))?;
+    }
+    Ok(())
+}

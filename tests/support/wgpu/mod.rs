@@ -1,0 +1,62 @@
+//! Runs WGSL through wgpu, on a device that one test binary shares. It takes the Vulkan harness's
+//! descriptions of resources and draws, so that one test serves both. Include it beside that one:
+//! `#[path = "../support/wgpu/mod.rs"] mod webgpu;`.
+//!
+//! Each text that is run is [`check`]ed first. An error of wgpu's fails the test that caused it.
+
+// Each test binary uses its own part.
+#![allow(dead_code, unused_imports)]
+
+mod compilers;
+mod resources;
+mod run;
+
+use std::sync::LazyLock;
+
+use clsl_core::ir::{Module, Stage};
+use clsl_core::target;
+use clsl_core::wgsl::{self, Wgsl};
+pub use compilers::check;
+pub use resources::{read_texture, texture_format};
+pub use run::{dispatch, dispatch_each, draw};
+
+/// A device and its adapter.
+pub struct Gpu {
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+}
+
+/// The shared device, which has all that its adapter has.
+pub fn gpu() -> &'static Gpu {
+    static GPU: LazyLock<Gpu> = LazyLock::new(|| open(true));
+    &GPU
+}
+
+/// A new device, with every feature and the highest limits, or with what WebGPU promises.
+pub fn open(with_everything: bool) -> Gpu {
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+        flags: wgpu::InstanceFlags::empty(),
+        ..wgpu::InstanceDescriptor::new_without_display_handle_from_env()
+    });
+    let adapter = pollster::block_on(instance.request_adapter(&Default::default()))
+        .expect("no adapter: run the tests with tests/run, or install mesa-vulkan-drivers");
+    let mut wanted = wgpu::DeviceDescriptor::default();
+    if with_everything {
+        wanted.required_features = adapter.features() - wgpu::Features::all_experimental_mask();
+        wanted.required_limits = adapter.limits();
+    }
+    let (device, _) = pollster::block_on(adapter.request_device(&wanted)).unwrap();
+    Gpu { adapter, device }
+}
+
+/// The WGSL of verified modules whose positions are in Vulkan's clip space.
+pub fn translate(modules: &[&Module]) -> Result<Wgsl, target::Error> {
+    let flipped = modules.iter().map(|&module| {
+        let mut module = module.clone();
+        if module.stage == Stage::Vertex {
+            clsl_core::passes::flip_y(&mut module);
+        }
+        module
+    });
+    wgsl::translate(flipped.collect(), &[])
+}

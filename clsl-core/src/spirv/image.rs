@@ -5,7 +5,7 @@ use spirv::{ImageOperands, Op};
 use super::instruction::Code;
 use super::needs_table;
 use super::words::Id;
-use crate::ir::{Instruction, Lod, Scalar, Signature, Type};
+use crate::ir::{Dimension, Instruction, Lod, Scalar, Signature, Type};
 
 impl Code<'_, '_> {
     /// Translates an instruction whose first operand, of type `handle`, is a texture or an image.
@@ -42,7 +42,7 @@ impl Code<'_, '_> {
             signature,
             S::Sample(_) | S::Compare(_) | S::Gather | S::GatherCompare | S::TextureQueryLod
         );
-        if let (Type::Texture(shape), false) = (handle, filters) {
+        if let Type::Texture(shape) = handle && !filters && shape.dimension != Dimension::Buffer {
             let image = self.translator.image_type(shape, None);
             operands[0] = self.compute_as(Op::Image, image, &ids[..1]);
         }

@@ -77,7 +77,18 @@ fn whole(core: &Json, glsl: &Json) -> String {
             entries(&kind["enumerants"], "        "),
         );
     }
-    out + "];\n"
+    out + "];\n\n#[rustfmt::skip]\npub(super) static GENERATORS: &[(u32, &str)] = &[\n" + &generators() + "];\n"
+}
+
+/// The registry's tools, by the number that each writes in a module's header.
+fn generators() -> String {
+    let row = |line: &str| {
+        let attribute = |name| line.split_once(&format!(" {name}=\""))?.1.split('"').next();
+        let name = [attribute("vendor"), attribute("tool")].into_iter().flatten();
+        Some(format!("    ({}, {:?}),\n", attribute("value")?, name.collect::<Vec<_>>().join(" ")))
+    };
+    let lines = include_str!("spir-v.xml").lines();
+    lines.filter(|line| line.trim_start().starts_with("<id ")).filter_map(row).collect()
 }
 
 fn entries(list: &Json, indent: &str) -> String {

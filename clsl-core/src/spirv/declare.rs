@@ -136,7 +136,9 @@ impl Translator<'_> {
             Type::Struct(of) => return self.declare_struct(of, dress),
             Type::Pointer(to) => return self.pointer(types[to].space, types[to].pointee, false),
             // From SPIR-V 1.6 a buffer has no sampler.
-            Type::Texture(shape) if shape.dimension == Dimension::Buffer => return self.image_type(shape, None),
+            Type::Texture(shape) if shape.dimension == Dimension::Buffer => {
+                return self.image_type(shape, None);
+            }
             Type::Texture(shape) => (Op::TypeSampledImage, vec![self.image_type(shape, None)]),
             Type::Image(shape, format) => return self.image_type(shape, Some(format)),
         };

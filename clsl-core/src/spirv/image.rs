@@ -42,7 +42,10 @@ impl Code<'_, '_> {
             signature,
             S::Sample(_) | S::Compare(_) | S::Gather | S::GatherCompare | S::TextureQueryLod
         );
-        if let Type::Texture(shape) = handle && !filters && shape.dimension != Dimension::Buffer {
+        if let Type::Texture(shape) = handle
+            && !filters
+            && shape.dimension != Dimension::Buffer
+        {
             let image = self.translator.image_type(shape, None);
             operands[0] = self.compute_as(Op::Image, image, &ids[..1]);
         }

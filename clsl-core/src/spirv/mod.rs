@@ -8,6 +8,8 @@ mod interface;
 mod needs;
 mod needs_table;
 mod profile;
+#[cfg(feature = "spirv-tools")]
+pub mod tools;
 mod translator;
 mod words;
 

@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{check, compile, ir};
+use crate::commands::{check, compile, disassemble, ir};
 use crate::report::{Failed, Format, Report};
 
 /// A shading language with Common Lisp's meaning, compiled to SPIR-V and WGSL.
@@ -30,6 +30,7 @@ enum Command {
     Check(check::Check),
     Compile(compile::Compile),
     Ir(ir::Ir),
+    Disassemble(disassemble::Disassemble),
 }
 
 fn main() -> ExitCode {
@@ -39,6 +40,7 @@ fn main() -> ExitCode {
         Command::Check(command) => command.run(&report),
         Command::Compile(command) => command.run(&report),
         Command::Ir(command) => command.run(&report),
+        Command::Disassemble(command) => command.run(&report),
     };
     outcome.map_or_else(|Failed| ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

@@ -2,5 +2,6 @@
 
 pub mod check;
 pub mod compile;
+pub mod disassemble;
 pub mod ir;
 mod selection;

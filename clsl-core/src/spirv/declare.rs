@@ -239,9 +239,6 @@ impl Translator<'_> {
     }
 
     pub fn null(&mut self, ty: Type) -> Id {
-        if let Type::Scalar(scalar) = ty {
-            return self.scalar(scalar, 0);
-        }
         let ty = self.ty(ty);
         self.intern(Op::ConstantNull, Some(ty), &[])
     }

@@ -316,7 +316,8 @@ impl Flow<'_> {
         let (open, graph) = (&mut self.open[target], &mut self.out.graph);
         if op == Op::Continue {
             open.repeats = true;
-            arrive(graph, &open.starts[1], self.control, &open.assigned, &self.contents);
+            // Every exit of a loop that repeats bears on its start, and so on what follows here.
+            arrive(graph, &open.starts[1], open.starts[0].control, &open.assigned, &self.contents);
         }
         if matches!(op, Op::NextIteration | Op::BreakIf) {
             arrive(graph, &open.starts[0], self.control, &open.assigned, &self.contents);

@@ -156,6 +156,11 @@ impl Body<'_, '_> {
         }
         match op {
             Op::Select => operands.reverse(),
+            // wgpu makes != a comparison that is false of a NaN.
+            Op::NotEqual if subject.scalar() == Some(Scalar::Float) => {
+                let (right, left) = (operands.swap_remove(1), operands.swap_remove(0));
+                return Expression::unary("!", Expression::binary(left, "==", right));
+            }
             Op::ShiftLeft | Op::ShiftRight => {
                 operands[last] = self.count(instruction, operands[last].clone())
             }

@@ -38,20 +38,16 @@ fn packed(size: usize, pack: impl FnOnce(&mut [u8])) -> Vec<u8> {
 /// Waits for all submitted work, and gives what `buffer` then holds to `unpack`.
 fn read<T>(
     device: &wgpu::Device,
+    queue: &wgpu::Queue,
     buffer: &wgpu::Buffer,
     unpack: impl FnOnce(&[u8]) -> Option<T>,
 ) -> Result<T, Error> {
     let failed = |reason: &dyn ToString| Error::Read(reason.to_string());
     let (sender, receiver) = std::sync::mpsc::channel();
-    wgpu::util::DownloadBuffer::read_buffer(
-        device,
-        &device.queue(),
-        &buffer.slice(..),
-        move |got| {
-            // The receiver is gone only if waiting failed, which is reported below.
-            let _ = sender.send(got.map(|bytes| bytes.to_vec()));
-        },
-    );
+    wgpu::util::DownloadBuffer::read_buffer(device, queue, &buffer.slice(..), move |got| {
+        // The receiver is gone only if waiting failed, which is reported below.
+        let _ = sender.send(got.map(|bytes| bytes.to_vec()));
+    });
     device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| failed(&error))?;
     // Natively another thread's poll may be running the callback just now.
     let answer =
@@ -74,8 +70,8 @@ impl<T: UniformBlock> Uniforms<T> {
     }
 
     /// Waits for all submitted work, and reads the block.
-    pub fn read(&self, device: &wgpu::Device) -> Result<T, Error> {
-        read(device, &self.buffer, packing::unpack_uniforms)
+    pub fn read(&self, device: &wgpu::Device, queue: &wgpu::Queue) -> Result<T, Error> {
+        read(device, queue, &self.buffer, packing::unpack_uniforms)
     }
 }
 
@@ -158,8 +154,8 @@ impl<T: Stored> Storage<T> {
     }
 
     /// Waits for all submitted work, and reads the value.
-    pub fn read(&self, device: &wgpu::Device) -> Result<T::Value, Error> {
-        read(device, &self.buffer, |bytes| packing::unpack_value::<T>(Std430, bytes))
+    pub fn read(&self, device: &wgpu::Device, queue: &wgpu::Queue) -> Result<T::Value, Error> {
+        read(device, queue, &self.buffer, |bytes| packing::unpack_value::<T>(Std430, bytes))
     }
 }
 
@@ -197,8 +193,8 @@ impl<T: Stored> Storage<[T]> {
     }
 
     /// Waits for all submitted work, and reads the elements.
-    pub fn read(&self, device: &wgpu::Device) -> Result<Vec<T::Value>, Error> {
-        read(device, &self.buffer, |bytes| {
+    pub fn read(&self, device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Vec<T::Value>, Error> {
+        read(device, queue, &self.buffer, |bytes| {
             Some(packing::unpack_slice::<T>(Std430, bytes).collect())
         })
     }
@@ -244,8 +240,12 @@ impl<T: Tailed> Storage<T> {
     }
 
     /// Waits for all submitted work, and reads the fixed slots and the tail.
-    pub fn read_with_tail(&self, device: &wgpu::Device) -> Result<(T, Vec<Element<T>>), Error> {
-        read(device, &self.buffer, |bytes| {
+    pub fn read_with_tail(
+        &self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+    ) -> Result<(T, Vec<Element<T>>), Error> {
+        read(device, queue, &self.buffer, |bytes| {
             packing::unpack_with_tail::<T>(bytes).map(|(head, tail)| (head, tail.collect()))
         })
     }

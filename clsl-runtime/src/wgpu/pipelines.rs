@@ -135,14 +135,20 @@ impl ComputePipeline {
     }
 
     /// Submits one pass that runs `workgroups` along each axis, with `groups` bound.
-    pub fn dispatch(&self, device: &wgpu::Device, groups: &[&BindGroup], workgroups: [u32; 3]) {
+    pub fn dispatch(
+        &self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        groups: &[&BindGroup],
+        workgroups: [u32; 3],
+    ) {
         let mut encoder = device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_compute_pass(&Default::default());
         self.set(&mut pass, groups);
         let [x, y, z] = workgroups;
         pass.dispatch_workgroups(x, y, z);
         drop(pass);
-        device.queue().submit([encoder.finish()]);
+        queue.submit([encoder.finish()]);
     }
 }
 

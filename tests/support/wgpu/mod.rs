@@ -17,13 +17,14 @@ use clsl_core::ir::{Module, Stage};
 use clsl_core::target;
 use clsl_core::wgsl::{self, Wgsl};
 pub use compilers::check;
-pub use resources::{read_texture, texture_format};
+pub use resources::{can_bind, read_texture, texture_format};
 pub use run::{dispatch, dispatch_each, draw};
 
-/// A device and its adapter.
+/// A device with its adapter and its queue.
 pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
 }
 
 /// The shared device, which has all that its adapter has.
@@ -32,8 +33,13 @@ pub fn gpu() -> &'static Gpu {
     &GPU
 }
 
-/// A new device, with every feature and the highest limits, or with what WebGPU promises.
-pub fn open(with_everything: bool) -> Gpu {
+/// Another, with only the features and limits that WebGPU promises, as a game opens one.
+pub fn plain_gpu() -> &'static Gpu {
+    static GPU: LazyLock<Gpu> = LazyLock::new(|| open(false));
+    &GPU
+}
+
+fn open(with_everything: bool) -> Gpu {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
         flags: wgpu::InstanceFlags::empty(),
         ..wgpu::InstanceDescriptor::new_without_display_handle_from_env()
@@ -45,8 +51,8 @@ pub fn open(with_everything: bool) -> Gpu {
         wanted.required_features = adapter.features() - wgpu::Features::all_experimental_mask();
         wanted.required_limits = adapter.limits();
     }
-    let (device, _) = pollster::block_on(adapter.request_device(&wanted)).unwrap();
-    Gpu { adapter, device }
+    let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).unwrap();
+    Gpu { adapter, device, queue }
 }
 
 /// The WGSL of verified modules whose positions are in Vulkan's clip space.

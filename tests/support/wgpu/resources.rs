@@ -32,6 +32,18 @@ pub(super) fn buffer(contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
     })
 }
 
+/// Whether wgpu has anything like `binding`'s resource.
+pub fn can_bind(binding: &Binding) -> bool {
+    match &binding.resource {
+        Resource::Uniform(_) | Resource::Storage(_) => true,
+        Resource::Texture(image, _) | Resource::StorageImage(image) => match image.view {
+            vk::ImageViewType::TYPE_1D => image.levels.len() == 1,
+            view => view != vk::ImageViewType::TYPE_1D_ARRAY && image.samples == 1,
+        },
+        _ => false,
+    }
+}
+
 impl Uploaded {
     pub fn new(bindings: &[Binding]) -> Self {
         let each = bindings.iter().map(|binding| {
@@ -109,7 +121,8 @@ impl Uploaded {
 }
 
 fn read(device: &wgpu::Device, buffer: &wgpu::Buffer) -> Vec<u8> {
-    let words = clsl::wgpu::Storage::<[u32]>::from_buffer(buffer.clone()).read(device);
+    let words =
+        clsl::wgpu::Storage::<[u32]>::from_buffer(buffer.clone()).read(device, &device.queue());
     words.unwrap().into_iter().flat_map(u32::to_le_bytes).collect()
 }
 
@@ -154,7 +167,7 @@ fn texture(image: &Image, usage: TextureUsages, sampler: Option<wgpu::Sampler>) 
     let descriptor = wgpu::TextureDescriptor {
         label: None,
         size: wgpu::Extent3d { width, height, depth_or_array_layers: depth * image.layers },
-        mip_level_count: image.levels.len().max(1) as u32,
+        mip_level_count: image.levels.len() as u32,
         sample_count: image.samples,
         dimension: view.compatible_texture_dimension(),
         format: texture_format(image.format),
@@ -162,15 +175,24 @@ fn texture(image: &Image, usage: TextureUsages, sampler: Option<wgpu::Sampler>) 
         view_formats: &[],
         texture_binding_view_dimension: None,
     };
-    let texture = if image.levels.is_empty() {
-        let usage = usage | TextureUsages::RENDER_ATTACHMENT;
-        device.create_texture(&wgpu::TextureDescriptor { usage, ..descriptor })
+    let (order, texels) = (wgpu::util::TextureDataOrder::MipMajor, image.levels.concat());
+    let texture = if descriptor.format == wgpu::TextureFormat::Depth32Float {
+        depths(&descriptor, &texels)
     } else {
-        let order = wgpu::util::TextureDataOrder::MipMajor;
-        device.create_texture_with_data(&device.queue(), &descriptor, order, &image.levels.concat())
+        device.create_texture_with_data(&gpu().queue, &descriptor, order, &texels)
     };
     let view = wgpu::TextureViewDescriptor { dimension: Some(view), ..Default::default() };
     Made::Texture(texture.clone(), texture.create_view(&view), sampler)
+}
+
+/// wgpu copies no 32-bit depths into a texture. So they are rounded to 16 bits.
+fn depths(descriptor: &wgpu::TextureDescriptor<'_>, floats: &[u8]) -> wgpu::Texture {
+    let narrow = |&bytes| ((f32::from_le_bytes(bytes) * 65535.0).round() as u16).to_le_bytes();
+    let texels: Vec<_> = floats.as_chunks().0.iter().flat_map(narrow).collect();
+    let descriptor =
+        wgpu::TextureDescriptor { format: wgpu::TextureFormat::Depth16Unorm, ..*descriptor };
+    let order = wgpu::util::TextureDataOrder::MipMajor;
+    gpu().device.create_texture_with_data(&gpu().queue, &descriptor, order, &texels)
 }
 
 fn sampler(how: &Sampler) -> wgpu::Sampler {

@@ -77,7 +77,9 @@ fn whole(core: &Json, glsl: &Json) -> String {
             entries(&kind["enumerants"], "        "),
         );
     }
-    out + "];\n\n#[rustfmt::skip]\npub(super) static GENERATORS: &[(u32, &str)] = &[\n" + &generators() + "];\n"
+    out + "];\n\n#[rustfmt::skip]\npub(super) static GENERATORS: &[(u32, &str)] = &[\n"
+        + &generators()
+        + "];\n"
 }
 
 /// The registry's tools, by the number that each writes in a module's header.

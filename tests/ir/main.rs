@@ -5,5 +5,20 @@ mod spirv_tools;
 #[path = "../support/vulkan/mod.rs"]
 mod vulkan;
 
+mod arithmetic;
+mod back_end;
+mod batch;
+mod coverage;
+mod executor;
 mod fixtures;
+mod folding;
+mod form;
+mod grammar;
+mod programs;
+mod raster;
+mod robustness;
 mod stages;
+mod textures;
+mod tools;
+mod uniformity;
+mod verifier;

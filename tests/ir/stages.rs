@@ -11,7 +11,7 @@ use crate::vulkan::{self, Draw, Target, VertexBuffer, vk};
 const PARCEL: &str = "(:struct parcel (shade :vec2) (turn :mat2) (fine :double))";
 
 /// A triangle that covers the target, and passes a struct with a matrix and a double on.
-fn vertex() -> Vec<u32> {
+fn vertex() -> String {
     let globals = format!(
         "{PARCEL} (:global corner :input :vec2 :location 0)
          (:global place :output :vec4 :built-in :position)
@@ -20,10 +20,10 @@ fn vertex() -> Vec<u32> {
     let body =
         "(xy (:load corner)) (xyzw (:construct :vec4 xy (:vec2 0.0 1.0))) (:store place xyzw)
                 (:store out (parcel (0.25 0.5) ((1.0 2.0) (3.0 4.0)) 0.125d0))";
-    words(&module(&stage(":vertex", &globals, body)))
+    stage(":vertex", &globals, body)
 }
 
-fn fragment() -> Vec<u32> {
+fn fragment() -> String {
     let globals = format!(
         "{PARCEL} (:global in :input parcel :location 0 :interpolation :flat)
          (:global colour :output :vec4 :location 0)"
@@ -31,7 +31,7 @@ fn fragment() -> Vec<u32> {
     let body = "(all (:load in)) (shade (:extract all 0)) (part (:extract all 1 1 0))
                 (fine (:extract all 2)) (coarse (:convert :float fine))
                 (rgba (:construct :vec4 shade part coarse)) (:store colour rgba)";
-    words(&module(&stage(":fragment", &globals, body)))
+    stage(":fragment", &globals, body)
 }
 
 fn arrayed_inputs() -> String {
@@ -41,8 +41,8 @@ fn arrayed_inputs() -> String {
     )
 }
 
-fn control(level: f32) -> Vec<u32> {
-    words(&module(&format!(
+fn control(level: f32) -> String {
+    format!(
         "(:module :tessellation-control {}
            (:global id :input :int :built-in :invocation-id)
            (:global place :output (:array :vec4 3) :built-in :position)
@@ -60,12 +60,12 @@ fn control(level: f32) -> Vec<u32> {
              (:return))
            (:entry-point main :output-vertices 3))",
         arrayed_inputs()
-    )))
+    )
 }
 
 /// It doubles the parcel's shade, by the patch's scale.
-fn evaluation(winding: &str) -> Vec<u32> {
-    words(&module(&format!(
+fn evaluation(winding: &str) -> String {
+    format!(
         "(:module :tessellation-evaluation {}
            (:global weights :input :vec3 :built-in :tessellation-coord)
            (:global scale :input :float :location 4 :patch t)
@@ -81,17 +81,17 @@ fn evaluation(winding: &str) -> Vec<u32> {
              (:return))
            (:entry-point main :domain :triangles :spacing :fractional-odd :winding {winding}))",
         arrayed_inputs()
-    )))
+    )
 }
 
-fn geometry() -> Vec<u32> {
+fn geometry() -> String {
     let emit = |i| {
         format!(
             "(a{i} (:access places (:int {i}))) (b{i} (:load a{i})) (:store place b{i})
              (c{i} (:access ins (:int {i}))) (d{i} (:load c{i})) (:store out d{i}) (:emit-vertex)"
         )
     };
-    words(&module(&format!(
+    format!(
         "(:module :geometry {}
            (:global place :output :vec4 :built-in :position)
            (:global out :output parcel :location 0)
@@ -99,10 +99,31 @@ fn geometry() -> Vec<u32> {
            (:entry-point main :input :triangles :output :triangle-strip :max-vertices 3))",
         arrayed_inputs(),
         [0, 1, 2].map(emit).concat()
-    )))
+    )
 }
 
-pub fn covering_triangle() -> VertexBuffer {
+fn interpolating() -> String {
+    stage(
+        ":fragment",
+        "(:global in :input :vec2 :location 0) (:global a :output :vec4 :location 0)
+         (:global b :output :vec4 :location 1)",
+        "(centroid (:interpolate-at-centroid in)) (moved (:interpolate-at-offset in (:vec2 0.25 -0.25)))
+         (both (:construct :vec4 centroid moved)) (:store a both)
+         (sampled (:interpolate-at-sample in (:int 0))) (padded (:construct :vec4 sampled sampled))
+         (:store b padded)",
+    )
+}
+
+/// The shaders that these tests draw with.
+pub fn texts() -> [String; 6] {
+    [vertex(), control(3.0), evaluation(":clockwise"), geometry(), fragment(), interpolating()]
+}
+
+fn spirv_of(text: String) -> Vec<u32> {
+    words(&module(&text))
+}
+
+fn covering_triangle() -> VertexBuffer {
     VertexBuffer {
         bytes: bytes(&[-1.0f32, -1.0, 3.0, -1.0, -1.0, 3.0]),
         stride: 8,
@@ -113,7 +134,7 @@ pub fn covering_triangle() -> VertexBuffer {
 
 /// The one colour that the stages between give every pixel.
 fn colour_through(between: &[(Stage, &[u32])], cull: vk::CullModeFlags) -> [f32; 4] {
-    let (vertex, fragment) = (vertex(), fragment());
+    let [vertex, fragment] = [vertex(), fragment()].map(spirv_of);
     let stages =
         [&[(Stage::Vertex, &vertex[..])], between, &[(Stage::Fragment, &fragment)]].concat();
     let patch_size = stages.iter().find(|it| it.0 == Stage::TessellationControl).map(|_| 3);
@@ -126,7 +147,8 @@ fn colour_through(between: &[(Stage, &[u32])], cull: vk::CullModeFlags) -> [f32;
 
 #[test]
 fn a_struct_with_a_matrix_and_a_double_passes_through_every_stage() {
-    let (control, evaluation, geometry) = (control(3.0), evaluation(":clockwise"), geometry());
+    let [control, evaluation, geometry] =
+        [control(3.0), evaluation(":clockwise"), geometry()].map(spirv_of);
     let all = [
         (Stage::TessellationControl, &control[..]),
         (Stage::TessellationEvaluation, &evaluation),
@@ -142,7 +164,7 @@ fn a_struct_with_a_matrix_and_a_double_passes_through_every_stage() {
 #[test]
 fn levels_of_zero_drop_a_patch_and_the_winding_decides_what_is_culled() {
     let drawn = |level, winding, cull| {
-        let (control, evaluation) = (control(level), evaluation(winding));
+        let [control, evaluation] = [control(level), evaluation(winding)].map(spirv_of);
         let between = [
             (Stage::TessellationControl, &control[..]),
             (Stage::TessellationEvaluation, &evaluation),
@@ -164,15 +186,7 @@ fn an_input_is_interpolated_where_the_shader_asks() {
         "(xy (:load corner)) (xyzw (:construct :vec4 xy (:vec2 0.0 1.0))) (:store place xyzw)
          (:store out xy)",
     )));
-    let fragment = words(&module(&stage(
-        ":fragment",
-        "(:global in :input :vec2 :location 0) (:global a :output :vec4 :location 0)
-         (:global b :output :vec4 :location 1)",
-        "(centroid (:interpolate-at-centroid in)) (moved (:interpolate-at-offset in (:vec2 0.25 -0.25)))
-         (both (:construct :vec4 centroid moved)) (:store a both)
-         (sampled (:interpolate-at-sample in (:int 0))) (padded (:construct :vec4 sampled sampled))
-         (:store b padded)",
-    )));
+    let fragment = spirv_of(interpolating());
     let stages = [(Stage::Vertex, &vertex[..]), (Stage::Fragment, &fragment)];
     let (vertex_buffers, targets) = (vec![covering_triangle()], vec![Target::FLOATS; 2]);
     let draw = Draw { vertex_buffers, targets, samples: 4, ..Draw::new(&stages, [2, 2]) };

@@ -13,6 +13,8 @@ const DEPTH: vk::Format = vk::Format::D32_SFLOAT;
 pub struct Draw<'a> {
     pub stages: Vec<(Stage, &'a [u32])>,
     pub size: [u32; 2],
+    /// What clip space spans, from the targets' top left; their `size` unless this says otherwise.
+    pub viewport: Option<[u32; 2]>,
     pub vertices: u32,
     pub instances: u32,
     pub vertex_buffers: Vec<VertexBuffer>,
@@ -63,6 +65,7 @@ impl<'a> Draw<'a> {
         Self {
             stages: stages.to_vec(),
             size,
+            viewport: None,
             vertices: 3,
             instances: 1,
             vertex_buffers: Vec::new(),
@@ -169,7 +172,8 @@ fn pipeline(job: &mut Job, draw: &Draw, layout: vk::PipelineLayout) -> vk::Pipel
     let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(topology);
     let patches = vk::PipelineTessellationStateCreateInfo::default()
         .patch_control_points(draw.patch_size.unwrap_or(1));
-    let viewport = vk::Viewport::default().width(draw.size[0] as f32).height(draw.size[1] as f32);
+    let [width, height] = draw.viewport.unwrap_or(draw.size);
+    let viewport = vk::Viewport::default().width(width as f32).height(height as f32);
     let (viewports, scissors) = ([viewport.max_depth(1.0)], [draw.area()]);
     let viewport =
         vk::PipelineViewportStateCreateInfo::default().viewports(&viewports).scissors(&scissors);

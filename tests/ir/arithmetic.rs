@@ -280,3 +280,15 @@ fn operations_have_as_many_signatures_as_their_descriptions_give() {
         assert_eq!(CASES.iter().filter(|case| case.op == op).count(), count, "{op}");
     }
 }
+
+#[test]
+fn wgsl_expresses_every_signature_without_a_double() {
+    for case in CASES.iter() {
+        let mut types = case.loaded().chain(case.given.iter().copied());
+        assert_eq!(
+            case.has_wgsl(),
+            types.all(|ty| ty.scalar() != Some(Scalar::Double)),
+            "{case:?}"
+        );
+    }
+}

@@ -11,6 +11,7 @@ use clsl_core::source::Span;
 
 use crate::fixtures::{self, Random, words};
 use crate::vulkan::{self, Binding, Draw, Resource};
+use crate::webgpu;
 
 /// The invocations of a run; as fragments, in rows of `WIDTH`.
 pub const LANES: u32 = 32;
@@ -42,6 +43,11 @@ pub type Operands<'a> = &'a dyn Fn(&Case, u32, &mut Random) -> Vec<Vec<Literal>>
 pub type Tolerance<'a> = &'a dyn Fn(&Case, Literal, &[Vec<Literal>]) -> f64;
 
 impl Case {
+    /// Whether WGSL can express it.
+    pub fn has_wgsl(&self) -> bool {
+        webgpu::translate(&[&Batch::new(std::slice::from_ref(self)).module]).is_ok()
+    }
+
     pub fn loaded(&self) -> impl Iterator<Item = Type> {
         self.operands
             .iter()
@@ -206,6 +212,15 @@ fn lane_index(builder: &mut Builder) -> Value {
     builder.build(Op::Add, &[row, x])
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Api {
+    Vulkan,
+    Wgpu,
+}
+
+/// What else is bound, what is dispatched first, and who answers for textures on the executor.
+type Setting<'a> = (&'a [Binding], Option<&'a Module>, &'a dyn Textures);
+
 pub struct Batch {
     pub module: Module,
     /// Each with how many results it has.
@@ -266,13 +281,35 @@ impl Batch {
         Self { module, cases, operands, results }
     }
 
-    /// Runs it both ways, and gives a line for each case whose results differ. `more` is bound too,
-    /// and `before` is dispatched first.
+    /// Runs it on the executor and through Vulkan, and the cases that WGSL can express through wgpu
+    /// too. Gives a line for each case whose results differ.
     pub fn differences(
         &self,
         operands: Operands,
         tolerance: Tolerance,
-        (more, before, textures): (&[Binding], Option<&[u32]>, &dyn Textures),
+        setting: Setting,
+    ) -> Vec<String> {
+        let mut differences = self.differences_on(Api::Vulkan, operands, tolerance, setting);
+        let cases = self.cases.iter().map(|(case, _)| case);
+        let portable: Vec<_> = cases.filter(|case| case.has_wgsl()).cloned().collect();
+        if portable.is_empty() {
+            return differences;
+        }
+        let portable = Self::new(&portable);
+        if setting.0.iter().all(webgpu::can_bind) {
+            differences.extend(portable.differences_on(Api::Wgpu, operands, tolerance, setting));
+        } else {
+            webgpu::check(&webgpu::translate(&[&portable.module]).unwrap().text);
+        }
+        differences
+    }
+
+    fn differences_on(
+        &self,
+        api: Api,
+        operands: Operands,
+        tolerance: Tolerance,
+        (more, before, textures): Setting,
     ) -> Vec<String> {
         let (mut input, mut random) =
             (vec![0; self.operands.stride * LANES as usize], Random::default());
@@ -297,7 +334,10 @@ impl Batch {
         let buffers = [(0, input), (1, output)]
             .map(|(at, bytes)| Binding::new(0, at, Resource::Storage(bytes)));
         let mut bindings = [more, &buffers].concat();
-        self.run_on_device(before, &mut bindings);
+        match api {
+            Api::Vulkan => self.run_on_vulkan(before.map(words).as_deref(), &mut bindings),
+            Api::Wgpu => self.run_on_wgpu(before, &mut bindings),
+        }
         let (cpu, gpu) = (resources.buffer(0, 1).unwrap(), bindings.last().unwrap().bytes());
 
         let (mut differences, mut first) = (Vec::new(), 0);
@@ -321,7 +361,7 @@ impl Batch {
                 };
                 (!expected.iter().zip(&found).all(close)).then(|| {
                     format!(
-                        "{case:?}\n  of {given:?}\n  executor {expected:?}\n  device   {found:?}"
+                        "{case:?} on {api:?}\n  of {given:?}\n  executor {expected:?}\n  device   {found:?}"
                     )
                 })
             }));
@@ -346,7 +386,20 @@ impl Batch {
         ran.unwrap_or_else(|error| panic!("{error}\n{}", self.module));
     }
 
-    fn run_on_device(&self, before: Option<&[u32]>, bindings: &mut [Binding]) {
+    fn run_on_wgpu(&self, before: Option<&Module>, bindings: &mut [Binding]) {
+        let wgsl = |modules: &[&Module]| webgpu::translate(modules).unwrap();
+        if self.module.stage == Stage::Compute {
+            let all: Vec<_> =
+                before.into_iter().chain([&self.module]).map(|it| wgsl(&[it])).collect();
+            let passes: Vec<_> = all.iter().map(|it| (it, [1; 3])).collect();
+            return webgpu::dispatch_each(&passes, bindings);
+        }
+        let (size, viewport) = ([WIDTH, LANES / WIDTH], Some([4 * WIDTH; 2]));
+        let draw = Draw { targets: Vec::new(), viewport, ..Draw::new(&[], size) };
+        webgpu::draw(&wgsl(&[&corner_triangle(1.0), &self.module]), &draw, bindings);
+    }
+
+    fn run_on_vulkan(&self, before: Option<&[u32]>, bindings: &mut [Binding]) {
         let shader = words(&self.module);
         if self.module.stage == Stage::Compute {
             let passes: Vec<_> =

@@ -4,6 +4,8 @@
 mod spirv_tools;
 #[path = "../support/vulkan/mod.rs"]
 mod vulkan;
+#[path = "../support/wgpu/mod.rs"]
+mod webgpu;
 
 mod arithmetic;
 mod back_end;

@@ -6,6 +6,7 @@ use clsl_core::ir::Module;
 
 use crate::fixtures::{bytes, module, numbers, words};
 use crate::vulkan::{self, Binding, Resource};
+use crate::webgpu;
 
 /// A compute module, and its buffers' words before and after a dispatch.
 pub struct Program {
@@ -275,6 +276,17 @@ fn check(programs: Vec<Program>) {
         let buffers = [Resource::Storage(bytes(&before)), Resource::Uniform(bytes(&uniform))];
         let mut bindings: Vec<_> =
             (0..).zip(buffers).map(|(at, buffer)| Binding::new(0, at, buffer)).collect();
+        match webgpu::translate(&[&module]) {
+            Ok(wgsl) => {
+                let mut bindings = bindings.clone();
+                webgpu::dispatch(&wgsl, workgroups, &mut bindings);
+                assert_eq!(numbers::<u32>(bindings[0].bytes()), after, "wgpu, of\n{}", wgsl.text);
+            }
+            Err(refusal) => {
+                let lacks = ["a pointer as", "a return from", "doubles", "without a BARRIER"];
+                assert!(lacks.iter().any(|it| refusal.to_string().contains(it)), "{refusal}");
+            }
+        }
         vulkan::dispatch(&words(&module), workgroups, &mut bindings);
         assert_eq!(numbers::<u32>(bindings[0].bytes()), after, "the device, of\n{module}");
     }

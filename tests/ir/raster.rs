@@ -5,6 +5,7 @@ use clsl_core::ir::{ImageFormat, Module, Stage};
 
 use crate::fixtures::{bytes, module, numbers, stage, words};
 use crate::vulkan::{self, Draw, VertexBuffer, vk};
+use crate::webgpu;
 
 /// Odd, so that quads hang over the edges.
 const SIZE: [u32; 2] = [47, 37];
@@ -62,6 +63,7 @@ fn on_cpu(fragment: &Module, corners: &[[f32; 4]], size: [u32; 2], tested: bool)
 fn assert_same_picture(fragment: &Module, corners: &[[f32; 4]], tested: bool) -> usize {
     let cpu: Vec<_> =
         on_cpu(fragment, corners, SIZE, tested).texels(0).map(|texel| texel.floats()).collect();
+    let wgsl = webgpu::translate(&[&vertex_shader(), fragment]).unwrap();
     let (vertex, fragment) = (words(&vertex_shader()), words(fragment));
     let attributes =
         vec![(0, vk::Format::R32G32B32A32_SFLOAT, 0), (1, vk::Format::R32G32B32_SFLOAT, 16)];
@@ -77,7 +79,13 @@ fn assert_same_picture(fragment: &Module, corners: &[[f32; 4]], tested: bool) ->
         cull: if tested { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE },
         ..Draw::new(&[(Stage::Vertex, &vertex), (Stage::Fragment, &fragment)], SIZE)
     };
-    let gpu: Vec<[f32; 4]> = numbers(&vulkan::draw(&draw, &mut [])[0]);
+    assert_alike(&cpu, &numbers(&vulkan::draw(&draw, &mut [])[0]), "Vulkan");
+    assert_alike(&cpu, &numbers(&webgpu::draw(&wgsl, &draw, &mut [])[0]), &wgsl.text);
+    cpu.iter().filter(|pixel| pixel[3] == 1.0).count()
+}
+
+#[track_caller]
+fn assert_alike(cpu: &[[f32; 4]], gpu: &[[f32; 4]], drawn_by: &str) {
     // Half a step of an 8-bit target. A pixel on an edge may have its neighbour's side of it.
     let close =
         |a: [f32; 4], b: [f32; 4], by: f32| a.iter().zip(b).all(|(a, b)| (a - b).abs() <= by);
@@ -91,12 +99,11 @@ fn assert_same_picture(fragment: &Module, corners: &[[f32; 4]], tested: bool) ->
             neighbours.filter_map(|it| cpu.get(it)).any(|&other| !close(cpu[pixel], other, 0.25));
         assert!(
             on_edge && differing.len() <= 3,
-            "of {differing:?}, {pixel} is {:?}, and on the device {:?}",
+            "of {differing:?}, {pixel} is {:?}, and {:?} by {drawn_by}",
             cpu[pixel],
             gpu[pixel]
         );
     }
-    cpu.iter().filter(|pixel| pixel[3] == 1.0).count()
 }
 
 /// It discards the redder fragments, and draws the slopes of the tint.

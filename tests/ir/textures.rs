@@ -221,7 +221,7 @@ fn operands(
     let below = |count: u32, random: &mut Random| random.integer(0, count as i32 - 1);
     if signature == S::TextureSize {
         // Some drivers measure the level that the first invocation asks for.
-        return vec![vec![Literal::Int(1)]; case.loaded().count()];
+        return vec![vec![Literal::Int((extent.levels > 1).into())]; case.loaded().count()];
     }
     if matches!(signature, S::Fetch | S::FetchSample | S::FetchBuffer | S::ImageLoad) {
         let level =
@@ -280,9 +280,14 @@ fn samplers(filter: Filter, address: Address, shadow: bool) -> (execute::Sampler
     (execute::Sampler { filter, mipmaps: filter, address, compare }, on_device)
 }
 
-fn texture_differences(shape: TextureShape, filter: Filter, address: Address) -> Vec<String> {
+fn texture_differences(
+    shape: TextureShape,
+    has_levels: bool,
+    filter: Filter,
+    address: Address,
+) -> Vec<String> {
     let (extent, (sampler, device_sampler)) =
-        (extent(shape, shape.has_levels()), samplers(filter, address, shape.shadow));
+        (extent(shape, has_levels), samplers(filter, address, shape.shadow));
     let images = Images::new().with(
         0,
         HANDLE,
@@ -294,7 +299,7 @@ fn texture_differences(shape: TextureShape, filter: Filter, address: Address) ->
         Resource::TexelBuffer(image.format, image.levels[0].clone())
     } else if shape.multisampled {
         more.push(Binding::new(0, HANDLE + 1, Resource::StorageImage(image)));
-        before = Some(words(&filler(shape, HANDLE + 1)));
+        before = Some(filler(shape, HANDLE + 1));
         Resource::TextureOf(0, device_sampler)
     } else {
         Resource::Texture(image, device_sampler)
@@ -312,9 +317,8 @@ fn texture_differences(shape: TextureShape, filter: Filter, address: Address) ->
     };
     let operands =
         |case: &Case, lane, random: &mut Random| operands(shape, extent, case, lane, random);
-    let run = |batch: Batch| {
-        batch.differences(&operands, &tolerance, (&more, before.as_deref(), &images))
-    };
+    let run =
+        |batch: Batch| batch.differences(&operands, &tolerance, (&more, before.as_ref(), &images));
     batches(Type::Texture(shape), shape).flat_map(run).collect()
 }
 
@@ -343,12 +347,11 @@ fn check_textures(pick: impl Fn(&TextureShape) -> bool, filter: Filter, address:
     let shapes: Vec<_> = TextureShape::textures().filter(pick).collect();
     let count: usize = shapes.iter().map(|&shape| cases(Type::Texture(shape), shape).len()).sum();
     println!("ran {count} signatures of {} textures", shapes.len());
-    assert_none(
-        &shapes
-            .into_iter()
-            .flat_map(|it| texture_differences(it, filter, address))
-            .collect::<Vec<_>>(),
-    );
+    // wgpu's one-dimensional textures have one level.
+    let flat = shapes.iter().filter(|it| it.dimension == Dimension::D1).map(|&it| (it, false));
+    let all = shapes.iter().map(|&it| (it, it.has_levels())).chain(flat);
+    let differences = all.flat_map(|(it, levels)| texture_differences(it, levels, filter, address));
+    assert_none(&differences.collect::<Vec<_>>());
 }
 
 #[test]
@@ -403,7 +406,7 @@ fn storage_images_of_every_shape_are_written_and_read() {
         differences.extend(Batch::new(&cases(Type::Image(shape, format), shape)).differences(
             &|case, lane, random| operands(shape, extent, case, lane, random),
             &|_, _, _| 0.0,
-            (&[Binding::new(0, HANDLE, resource)], Some(&words(&filler)), &images),
+            (&[Binding::new(0, HANDLE, resource)], Some(&filler), &images),
         ));
     }
     assert_none(&differences);

@@ -69,7 +69,7 @@ pub fn draw(wgsl: &Wgsl, draw: &Draw, bindings: &mut [Binding]) -> Vec<Vec<u8>> 
         let resolve_target = resolved.as_ref();
         Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target, ops })
     });
-    let depth = draw.depth_test.map(|_| view(DEPTH, draw.samples));
+    let depth = depth_test(draw).map(|_| view(DEPTH, draw.samples));
 
     let mut encoder = device.create_command_encoder(&Default::default());
     let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -92,6 +92,8 @@ pub fn draw(wgsl: &Wgsl, draw: &Draw, bindings: &mut [Binding]) -> Vec<Vec<u8>> 
         let buffer = resources::buffer(&vertices.bytes, wgpu::BufferUsages::VERTEX);
         pass.set_vertex_buffer(slot, buffer.slice(..));
     }
+    let [width, height] = draw.viewport.unwrap_or(draw.size).map(|side| side as f32);
+    pass.set_viewport(0.0, 0.0, width, height, 0.0, 1.0);
     pass.draw(0..draw.vertices, 0..draw.instances);
     drop(pass);
     device.queue().submit([encoder.finish()]);
@@ -102,6 +104,11 @@ pub fn draw(wgsl: &Wgsl, draw: &Draw, bindings: &mut [Binding]) -> Vec<Vec<u8>> 
 }
 
 const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+
+/// A pass of wgpu's needs an attachment, so one without targets gets a depth buffer.
+fn depth_test(draw: &Draw) -> Option<vk::CompareOp> {
+    draw.depth_test.or(draw.targets.is_empty().then_some(vk::CompareOp::ALWAYS))
+}
 
 fn clear(target: &Target) -> wgpu::Color {
     let [r, g, b, a] =
@@ -149,7 +156,7 @@ fn pipeline(wgsl: &Wgsl, draw: &Draw, layout: &wgpu::PipelineLayout) -> wgpu::Re
             targets: &targets.collect::<Vec<_>>(),
         }),
         primitive: primitive(draw),
-        depth_stencil: draw.depth_test.map(|test| wgpu::DepthStencilState {
+        depth_stencil: depth_test(draw).map(|test| wgpu::DepthStencilState {
             format: DEPTH,
             depth_write_enabled: Some(true),
             depth_compare: Some(comparison(test)),

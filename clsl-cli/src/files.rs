@@ -57,3 +57,8 @@ impl Loader for Files {
         self.read(&folder.join(path))
     }
 }
+
+/// The forms of the command line, as sources.
+pub fn forms(texts: Vec<String>) -> Vec<Source> {
+    (1..).zip(texts).map(|(number, text)| Source::new(format!("<form {number}>"), text)).collect()
+}

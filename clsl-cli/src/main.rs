@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{check, compile, disassemble, ir};
+use crate::commands::{check, compile, disassemble, doc, eval, expand, ir};
 use crate::report::{Failed, Format, Report};
 
 /// A shading language with Common Lisp's meaning, compiled to SPIR-V and WGSL.
@@ -29,6 +29,9 @@ struct Arguments {
 enum Command {
     Check(check::Check),
     Compile(compile::Compile),
+    Eval(eval::Eval),
+    Expand(expand::Expand),
+    Doc(doc::Doc),
     Ir(ir::Ir),
     Disassemble(disassemble::Disassemble),
 }
@@ -39,6 +42,9 @@ fn main() -> ExitCode {
     let outcome = match arguments.command {
         Command::Check(command) => command.run(&report),
         Command::Compile(command) => command.run(&report),
+        Command::Eval(command) => command.run(&report),
+        Command::Expand(command) => command.run(&report),
+        Command::Doc(command) => command.run(&report),
         Command::Ir(command) => command.run(&report),
         Command::Disassemble(command) => command.run(&report),
     };

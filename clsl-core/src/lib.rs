@@ -10,6 +10,11 @@ pub mod diagnostic;
 
 pub mod syntax;
 
+mod reporter;
+mod spelling;
+
+mod lisp;
+
 pub mod ir;
 
 #[cfg(feature = "execute")]
@@ -21,6 +26,14 @@ pub mod uniformity;
 pub mod wgsl;
 
 pub mod types;
+
+pub mod builtins;
+
+mod expand;
+
+mod check;
+
+mod lower;
 
 pub mod program;
 

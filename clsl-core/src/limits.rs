@@ -1,6 +1,6 @@
 //! The budgets that keep any input from exhausting the stack, memory or time.
 
-/// How deep forms may nest, counting macro expansions and the bodies of local functions.
+/// How deep forms may nest, counting macro expansions.
 pub const NESTING: usize = 200;
 
 /// The bytes of all the sources of one compilation.
@@ -10,13 +10,23 @@ pub const SOURCE_BYTES: usize = 16 << 20;
 pub const INCLUDE_DEPTH: usize = 64;
 
 /// The steps that the body of one macro call may take.
-pub const MACRO_STEPS: u64 = 2_000_000;
+pub const MACRO_STEPS: u64 = 1_000_000;
 
-/// How deep a macro's body may call its own functions.
-pub const MACRO_DEPTH: usize = 400;
+/// How deep the forms of a macro's body may nest as it runs, calls included.
+pub const MACRO_DEPTH: usize = 3_000;
 
-/// The forms of one definition, once its macros are expanded and its local functions inlined.
+/// The forms of one definition, once its macros are expanded.
 pub const DEFINITION_FORMS: usize = 500_000;
+
+/// How deep a function's tree may be once local and generic functions stand at their calls. One
+/// form may be several levels, as a `cond` is.
+pub const CHECKED_NESTING: usize = 1_000;
+
+/// The forms of local and generic functions in one compilation, counted again at each call.
+pub const REPEATED_FORMS: usize = 1_000_000;
+
+/// The length of a sequence that `map`, `every` and their kin take.
+pub const MAPPED_ELEMENTS: u32 = 256;
 
 /// How deep arrays and structs may nest in a type.
 pub const TYPE_DEPTH: u32 = 15;
@@ -24,8 +34,8 @@ pub const TYPE_DEPTH: u32 = 15;
 /// The scalars, vectors and matrices of one type, counting an array's element once.
 pub const TYPE_PARTS: u32 = 16_000;
 
-/// The size of a type in bytes, laid out by std140.
-pub const TYPE_BYTES: u32 = 1 << 30;
+/// The scalars, vectors and matrix columns of one value, counting every element of its arrays.
+pub const TYPE_VECTORS: u32 = 1 << 24;
 
 /// The parts that one constructor takes, which a SPIR-V instruction's length bounds.
 pub const CONSTRUCTED_PARTS: usize = 65_000;
@@ -39,5 +49,18 @@ pub const VALUES: usize = 64;
 /// The locations of a stage's inputs, or of its outputs.
 pub const LOCATIONS: u32 = 64;
 
+/// The bytes of a uniform block. Devices allow from 16 KiB up, and most of them 64 KiB.
+pub const UNIFORM_BLOCK_BYTES: u32 = 1 << 20;
+
 /// The errors that one compilation reports.
 pub const ERRORS: usize = 100;
+
+/// The stack that a compilation runs on, which holds the deepest recursion that the other limits
+/// allow in an unoptimised build. Only the pages that are touched take memory.
+pub const STACK_BYTES: usize = 64 << 20;
+
+/// The invocations of one workgroup. Devices allow from 128 to a few thousand.
+pub const WORKGROUP_INVOCATIONS: u32 = 4096;
+
+/// The calls of macros at the top level of one compilation, counting those in expansions.
+pub const TOP_LEVEL_EXPANSIONS: usize = 10_000;

@@ -105,7 +105,7 @@ impl Sources {
 }
 
 /// Finds the files that `include` forms name, since the compiler itself does no I/O.
-pub trait Loader {
+pub trait Loader: Send {
     /// The file that `path` names in an `include` form of `includer`, or why it can't be read.
     ///
     /// Every spelling of one file must give the same [`Source::name`]: a name is read once.

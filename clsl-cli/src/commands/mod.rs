@@ -3,5 +3,8 @@
 pub mod check;
 pub mod compile;
 pub mod disassemble;
+pub mod doc;
+pub mod eval;
+pub mod expand;
 pub mod ir;
 mod selection;

@@ -1,14 +1,27 @@
 //! From source to programs: links stages, numbers bindings, reflects, and runs the back ends.
 
+mod bindings;
+mod divergence;
+mod documentation;
+#[cfg(feature = "execute")]
+mod evaluation;
+mod expansion;
+mod pipeline;
 mod reflection;
+mod stages;
 mod targets;
 
+pub use documentation::{Topic, TopicKind, find_topics, standard_topics, topics};
+#[cfg(feature = "execute")]
+pub use evaluation::evaluate;
+pub use expansion::expand;
+pub use pipeline::{Answers, compile};
 pub use reflection::*;
 pub use targets::Code;
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::Module;
-use crate::source::{Loader, Source, Sources};
+use crate::source::Sources;
 use crate::types::Types;
 
 /// All that one run of the compiler made. Beside errors it still holds what could be worked out.
@@ -45,19 +58,4 @@ pub struct Program {
     pub modules: Vec<Module>,
     /// Its code; `None` if it was refused.
     pub code: Option<Code>,
-}
-
-/// Compiles `roots`, and the files that they include, as one set of definitions.
-pub fn compile(roots: Vec<Source>, loader: &mut dyn Loader) -> Compilation {
-    let mut sources = Sources::default();
-    let mut symbols = crate::syntax::Symbols::default();
-    let (forms, mut diagnostics) =
-        crate::syntax::read_all(roots, loader, &mut sources, &mut symbols);
-    let unsupported = crate::diagnostic::Kind::Unsupported;
-    diagnostics.extend(
-        forms.iter().map(|form| {
-            Diagnostic::error(unsupported, form.span, "definitions are not built yet.")
-        }),
-    );
-    Compilation { sources, diagnostics, ..Compilation::default() }
 }

@@ -1,9 +1,11 @@
 //! What a program tells a pipeline, whatever the target.
 
-use clsl_runtime::{Access, Group, ImageFormat, Stage, VertexFormat, keywords};
+use clsl_runtime::{Access, Group, ImageFormat, Stage, VertexFormat};
 
+pub use crate::expand::{ClipSpace, TargetName};
 use crate::ir::Name;
 use crate::source::Span;
+pub use crate::types::Data;
 use crate::types::Ty;
 
 /// A program's stages, vertex inputs, uniform blocks and resources. Names are in lower case.
@@ -31,24 +33,6 @@ pub struct Interface {
     pub clip_space: ClipSpace,
     /// The targets that `:targets` names, which must be able to express it.
     pub required_targets: Vec<TargetName>,
-}
-
-keywords! {
-    /// Which way y runs in clip space. The back end whose API differs negates it.
-    pub enum ClipSpace {
-        /// Vulkan's way, and the default.
-        YDown = "y-down",
-        /// wgpu's way, and that of most Rust cameras.
-        YUp = "y-up",
-    }
-}
-
-keywords! {
-    /// A target, as `:targets` names it.
-    pub enum TargetName {
-        Vulkan = "vulkan",
-        Wgpu = "wgpu",
-    }
 }
 
 /// An input of a vertex shader.
@@ -98,16 +82,6 @@ pub struct Uniform {
     pub metadata: Vec<(Name, String)>,
     /// Where it is first declared.
     pub span: Span,
-}
-
-/// A constant, nested as its type is.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Data {
-    /// A real number, which the type holds exactly; for a float pair, the number it stands for.
-    Number(f64),
-    /// A complex number's two parts, a vector's components, a matrix's columns, an array's
-    /// elements or a struct's slots.
-    Parts(Vec<Data>),
 }
 
 /// A texture, a storage image or a storage buffer.

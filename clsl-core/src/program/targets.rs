@@ -26,7 +26,6 @@ pub struct Code {
 }
 
 /// The code of both targets. An error has neither its definition nor its form yet.
-#[allow(dead_code)]
 pub(super) fn emit(interface: &Interface, modules: &[Module]) -> Result<Code, Diagnostic> {
     let (mut spirv, mut features) = (Vec::new(), Vec::new());
     for module in facing(ClipSpace::YDown, interface, modules) {

@@ -8,16 +8,26 @@ use crate::diagnostic::{Diagnostic, Kind};
 use crate::limits;
 use crate::source::{Loader, Source, Sources};
 
-/// The top-level forms of `roots` and of the files they include, and what could not be read.
-///
-/// The roots take the first handles of `sources`. A file is read once, where it is first included.
+/// What a compilation's sources hold.
+pub(crate) struct Forms {
+    /// The top-level forms of the files, and of those that they include.
+    pub definitions: Vec<Datum>,
+    /// The forms that a tool was given beside the files.
+    pub forms: Vec<Datum>,
+    pub errors: Vec<Diagnostic>,
+}
+
+/// Reads `roots` with their includes, and `extra` as plain forms. Those take the first handles of
+/// `sources`, in that order. A file is read once, where it is first included.
 pub(crate) fn read_all(
     roots: Vec<Source>,
+    extra: Vec<Source>,
     loader: &mut dyn Loader,
     sources: &mut Sources,
     symbols: &mut Symbols,
-) -> (Vec<Datum>, Vec<Diagnostic>) {
-    let handles: Vec<_> = roots.into_iter().map(|root| sources.add(root)).collect();
+) -> Forms {
+    let [handles, extra] = [roots, extra]
+        .map(|texts| texts.into_iter().map(|text| sources.add(text)).collect::<Vec<_>>());
     let mut gatherer = Gatherer {
         loader,
         sources,
@@ -41,7 +51,13 @@ pub(crate) fn read_all(
             gatherer.gather(root);
         }
     }
-    (gatherer.forms, gatherer.errors)
+    let mut all = Forms { definitions: gatherer.forms, forms: Vec::new(), errors: gatherer.errors };
+    for handle in extra {
+        let reading = read(&sources[handle].text, handle, symbols);
+        all.forms.extend(reading.datums);
+        all.errors.extend(reading.error);
+    }
+    all
 }
 
 struct Gatherer<'a> {

@@ -9,7 +9,7 @@ mod reader;
 mod symbol;
 
 pub use datum::{Datum, DatumKind};
-pub(crate) use includes::read_all;
+pub(crate) use includes::{Forms, read_all};
 pub use number::{ArithmeticError, Ratio, Real, Rounding};
 pub use reader::{Reading, read};
 pub use symbol::{Symbol, Symbols};

@@ -170,6 +170,12 @@ impl Real {
         }
     }
 
+    /// The nearest single-float, and the one nearest what that misses.
+    pub fn as_pair(self) -> [f32; 2] {
+        let (high, low) = clsl_runtime::dfloat_parts(self.to_f64());
+        [high, low]
+    }
+
     /// `value` as a float of this one's size: a double for a double, else a single.
     pub fn float_like(self, value: f64) -> Computed<Self> {
         let real = if let Self::Double(_) = self {

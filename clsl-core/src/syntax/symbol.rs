@@ -68,6 +68,7 @@ impl fmt::Debug for Symbol {
 pub struct Symbols {
     interned: FxHashMap<Arc<str>, Symbol>,
     count: u32,
+    gensyms: u32,
 }
 
 impl Symbols {
@@ -83,6 +84,12 @@ impl Symbols {
         let symbol = Symbol { interned: true, ..self.fresh(&folded) };
         self.interned.insert(symbol.name.clone(), symbol.clone());
         symbol
+    }
+
+    /// A new symbol whose name is `prefix` and a number, as `gensym` makes.
+    pub fn numbered(&mut self, prefix: &str) -> Symbol {
+        self.gensyms += 1;
+        self.fresh(&format!("{prefix}{}", self.gensyms))
     }
 
     /// A new symbol that no other equals.

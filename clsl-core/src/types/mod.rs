@@ -1,10 +1,13 @@
 //! The language's types: the IR's, and complex numbers, float pairs and byte specifiers.
 
+mod data;
+mod measure;
 mod names;
 mod representation;
 
 use std::ops::Index;
 
+pub use data::Data;
 pub use representation::Representation;
 
 use crate::arena::{Arena, Handle, UniqueArena};
@@ -208,6 +211,7 @@ pub struct Types {
     arrays: UniqueArena<Array>,
     /// Every struct, each after those it holds.
     pub structs: Arena<Struct>,
+    measures: rustc_hash::FxHashMap<Ty, measure::Measure>,
 }
 
 impl Types {
@@ -238,6 +242,15 @@ impl Types {
             Ty::Struct(of) => self[of].slots.last().is_some_and(|slot| self.is_unsized(slot.ty)),
             _ => false,
         }
+    }
+
+    /// The type of each component, column, element or slot of `ty`.
+    pub fn parts(&self, ty: Ty) -> impl Iterator<Item = Ty> {
+        let slots = if let Ty::Struct(of) = ty { &self[of].slots[..] } else { &[] };
+        let elements = self.elements(ty).into_iter().flat_map(|(element, length)| {
+            std::iter::repeat_n(element, length.unwrap_or(0) as usize)
+        });
+        slots.iter().map(|slot| slot.ty).chain(elements)
     }
 
     /// The type of what `aref` reads from `ty`, and how many there are if that is known.

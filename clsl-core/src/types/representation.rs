@@ -13,7 +13,8 @@ use crate::ir::{self, Member, Name, Scalar, Type};
 #[derive(Debug, Default)]
 pub struct Representation {
     structs: FxHashMap<Ty, Type>,
-    names: FxHashSet<Name>,
+    struct_names: FxHashSet<Name>,
+    global_names: FxHashSet<Name>,
 }
 
 impl Representation {
@@ -41,7 +42,12 @@ impl Representation {
 
     /// Declares a struct under `name`, or under a numbered variant if that is taken.
     pub fn add_struct(&mut self, name: &str, members: Vec<Member>, into: &mut ir::Types) -> Type {
-        into.add_struct(unique_name(&mut self.names, name), members)
+        into.add_struct(unique_name(&mut self.struct_names, name), members)
+    }
+
+    /// A name for a global or a function that no other has.
+    pub(crate) fn global_name(&mut self, name: &str) -> Name {
+        unique_name(&mut self.global_names, name)
     }
 
     fn struct_of(&mut self, ty: Ty, types: &Types, into: &mut ir::Types) -> Type {
@@ -69,7 +75,7 @@ impl Representation {
 }
 
 /// `name`, or the first of `name-2`, `name-3` and so on that is not in `taken`, which it joins.
-pub(crate) fn unique_name(taken: &mut FxHashSet<Name>, name: &str) -> Name {
+fn unique_name(taken: &mut FxHashSet<Name>, name: &str) -> Name {
     let mut candidate = Name::from(name);
     let mut number = 1;
     while !taken.insert(candidate.clone()) {

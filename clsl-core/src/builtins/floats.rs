@@ -1,0 +1,192 @@
+//! The signs, exponents and bits of floats, and their packings into integers.
+
+use super::Lowering::{Code, Op as Does, Several};
+use super::row::row;
+use super::signature::Pattern::{Counts, Is, Like, T};
+use super::signature::*;
+use super::{Builtin, Emitter, Wanted};
+use crate::ir::{Op, Scalar, Type, Value};
+use crate::types::Element::{Float, Int, Uint};
+use crate::types::Ty;
+
+const WORDS: Ty = Ty::Vector(Uint, 2);
+const SIGN_BIT: u32 = 1 << 31;
+
+macro_rules! packing {
+    ($name:literal, $op:ident, $from:expr, $to:expr, $documentation:literal) => {
+        row($name, "value", $documentation, &[case(ONCE, &[Is($from)], &[Is($to)], Does(Op::$op))])
+    };
+}
+
+pub(super) const ROWS: &[Builtin] = &[
+    row(
+        "float-sign",
+        "float &optional magnitude",
+        "1, or the magnitude of `magnitude`, with the sign of `float`.",
+        &[
+            unary(FLOATS, Code(|e, a| sign(e, a[0]))),
+            binary(
+                FLOATS,
+                Code(|e, a| {
+                    let factors = [sign(e, a[0]), e.op(Op::Abs, [a[1]])];
+                    e.op(Op::Multiply, factors)
+                }),
+            ),
+        ],
+    ),
+    row(
+        "decode-float",
+        "float",
+        "Three values: the significand, from 1/2 up to 1; the exponent of two; and the sign, 1 or -1. \
+         An infinity or a NaN gives its magnitude and the exponent 0.",
+        &[case(FLOATS, &[T], &[T, Like(Int), T], Several(decode))],
+    ),
+    row(
+        "scale-float",
+        "float exponent",
+        "`float` times two to the `exponent`.",
+        &[case(FLOATS, &[T, Counts], &[T], Code(scale))],
+    ),
+    row(
+        "float-bits",
+        "float",
+        "The bits of a `:float`, as a `:uint`.",
+        &[case(SINGLES, &[T], &[Like(Uint)], Code(|e, a| e.bitcast(a[0], Scalar::Uint)))],
+    ),
+    row(
+        "float-from-bits",
+        "bits",
+        "The `:float` that has an integer's bits.",
+        &[case(INTEGERS, &[T], &[Like(Float)], Code(|e, a| e.bitcast(a[0], Scalar::Float)))],
+    ),
+    packing!(
+        "pack-unorm-4x8",
+        PackUnorm4x8,
+        Ty::VEC4,
+        Ty::UINT,
+        "Four floats from 0 to 1 as the bytes of a `:uint`, the first lowest."
+    ),
+    packing!(
+        "pack-snorm-4x8",
+        PackSnorm4x8,
+        Ty::VEC4,
+        Ty::UINT,
+        "Four floats from -1 to 1 as the signed bytes of a `:uint`."
+    ),
+    packing!(
+        "pack-unorm-2x16",
+        PackUnorm2x16,
+        Ty::VEC2,
+        Ty::UINT,
+        "Two floats from 0 to 1 as the halves of a `:uint`, the first lowest."
+    ),
+    packing!(
+        "pack-snorm-2x16",
+        PackSnorm2x16,
+        Ty::VEC2,
+        Ty::UINT,
+        "Two floats from -1 to 1 as the signed halves of a `:uint`."
+    ),
+    packing!(
+        "pack-half-2x16",
+        PackHalf2x16,
+        Ty::VEC2,
+        Ty::UINT,
+        "Two floats as 16-bit floats in a `:uint`."
+    ),
+    packing!("unpack-unorm-4x8", UnpackUnorm4x8, Ty::UINT, Ty::VEC4, "Undoes `pack-unorm-4x8`."),
+    packing!("unpack-snorm-4x8", UnpackSnorm4x8, Ty::UINT, Ty::VEC4, "Undoes `pack-snorm-4x8`."),
+    packing!("unpack-unorm-2x16", UnpackUnorm2x16, Ty::UINT, Ty::VEC2, "Undoes `pack-unorm-2x16`."),
+    packing!("unpack-snorm-2x16", UnpackSnorm2x16, Ty::UINT, Ty::VEC2, "Undoes `pack-snorm-2x16`."),
+    packing!("unpack-half-2x16", UnpackHalf2x16, Ty::UINT, Ty::VEC2, "Undoes `pack-half-2x16`."),
+    row(
+        "pack-double-2x32",
+        "words",
+        "The `:double` of two words, the low one first.",
+        &[case(
+            ONCE,
+            &[Is(WORDS)],
+            &[Is(Ty::DOUBLE)],
+            Code(|e, a| e.build_typed(Op::Bitcast, Type::DOUBLE, a)),
+        )],
+    ),
+    row(
+        "unpack-double-2x32",
+        "double",
+        "The two words of a `:double`, the low one first.",
+        &[case(ONCE, &[Is(Ty::DOUBLE)], &[Is(WORDS)], Code(|e, a| words(e, a[0])))],
+    ),
+];
+
+fn words(e: &mut Emitter, double: Value) -> Value {
+    e.build_typed(Op::Bitcast, Type::Vector(Scalar::Uint, 2), &[double])
+}
+
+/// 1 or -1 by the sign bit, which tells -0.0 from 0.0 as no comparison does.
+fn sign(e: &mut Emitter, float: Value) -> Value {
+    let (scalar, _) = e.shape(float);
+    let top = match scalar {
+        Scalar::Double => e.each_component(float, |e, double| {
+            let words = words(e, double);
+            e.extract(words, 1)
+        }),
+        _ => e.bitcast(float, Scalar::Uint),
+    };
+    let bit = e.with(Op::Logand, top, SIGN_BIT);
+    let one = e.with(Op::Logior, bit, 1f32.to_bits());
+    let one = e.bitcast(one, Scalar::Float);
+    e.convert(one, scalar)
+}
+
+fn decode(e: &mut Emitter, operands: &[Value], wanted: Wanted) -> Vec<Value> {
+    let float = operands[0];
+    let mut values = Vec::new();
+    if wanted.has(0) || wanted.has(1) {
+        let magnitude = e.op(Op::Abs, [float]);
+        let special = e.guarded.then(|| {
+            let tests = [Op::IsNan, Op::IsInf].map(|test| e.op(test, [float]));
+            e.op(Op::Or, tests)
+        });
+        let finite = special.map_or(magnitude, |special| e.replace(special, 0, magnitude));
+        let tuple = e.tuple(&[e.type_of(float), Type::shaped(Scalar::Int, e.shape(float).1)]);
+        let parts = e.build_typed(Op::Frexp, tuple, &[finite]);
+        if wanted.has(0) {
+            let significand = e.extract(parts, 0);
+            values.push(
+                special.map_or(significand, |special| e.select(special, magnitude, significand)),
+            );
+        }
+        values.extend(wanted.has(1).then(|| e.extract(parts, 1)));
+    }
+    values.extend(wanted.has(2).then(|| sign(e, float)));
+    values
+}
+
+/// Scales in thirds: from the least float to the greatest is more than any one power of two.
+fn scale(e: &mut Emitter, operands: &[Value]) -> Value {
+    let (scalar, _) = e.shape(operands[0]);
+    let (bias, shift) = if scalar == Scalar::Double { (1023, 20) } else { (127, 23) };
+    let reach = 3 * (bias - 1);
+    let exponent = e.with(Op::Min, operands[1], reach);
+    let exponent = e.bitcast(exponent, Scalar::Int);
+    let mut left = e.with(Op::Max, exponent, -reach);
+    let steps = if e.is_always(left, |n| n.abs() < bias.into()) { 1 } else { 3 };
+    (1..=steps).rev().fold(operands[0], |scaled, remaining| {
+        let mut part = left;
+        if remaining > 1 {
+            part = e.with(Op::Divide, left, remaining);
+            left = e.op(Op::Subtract, [left, part]);
+        }
+        let biased = e.with(Op::Add, part, bias);
+        let top = e.with(Op::ShiftLeft, biased, shift);
+        let factor = match scalar {
+            Scalar::Double => e.each_component(top, |e, top| {
+                let low = e.number(top, 0);
+                let words = e.construct(Type::Vector(Scalar::Int, 2), &[low, top]);
+                e.build_typed(Op::Bitcast, Type::DOUBLE, &[words])
+            }),
+            _ => e.bitcast(top, Scalar::Float),
+        };
+        e.op(Op::Multiply, [scaled, factor])
+    })
+}

@@ -1,0 +1,167 @@
+//! What to write in clsl for the functions of GLSL, HLSL and WGSL, and of Lisp's that it lacks.
+
+/// Names, without hyphens or underscores, and the advice for them.
+const HABITS: &[(&[&str], &str)] = &[
+    (&["fract", "frac"], "The fractional part is (mod x 1)."),
+    (
+        &["step"],
+        "Write (if (< x edge) 0.0 1.0); of vectors, (map :vec3 (lambda (e c) (if (< c e) 0 1)) edge x).",
+    ),
+    (&["lerp"], "clsl calls it MIX."),
+    (&["saturate"], "Write (clamp x 0 1)."),
+    (&["pow", "^", "**"], "Lisp's power is EXPT; LOGXOR is the exclusive or of bits."),
+    (&["exp2"], "Write (expt 2.0 x)."),
+    (&["log2"], "Write (log x 2)."),
+    (&["log10"], "Write (log x 10)."),
+    (&["atan2"], "ATAN takes two arguments too: (atan y x)."),
+    (&["rsqrt"], "clsl calls it INVERSE-SQRT."),
+    (&["rcp"], "(/ x) is the reciprocal."),
+    (&["sign"], "Lisp calls it SIGNUM."),
+    (&["ceil"], "FCEILING gives a float, and CEILING an integer."),
+    (&["trunc"], "FTRUNCATE gives a float, and TRUNCATE an integer."),
+    (&["roundeven"], "FROUND gives a float, and ROUND an integer."),
+    (&["fmod", "%"], "REM has the dividend's sign, as % does, and MOD the divisor's."),
+    (&["modf"], "FTRUNCATE gives the whole part and the fraction, as two values."),
+    (&["frexp"], "Lisp calls it DECODE-FLOAT."),
+    (&["ldexp"], "Lisp calls it SCALE-FLOAT."),
+    (&["radians"], "Write (* degrees (float (/ pi 180) 1.0))."),
+    (&["degrees"], "Write (* radians (float (/ 180 pi) 1.0))."),
+    (&["mad"], "clsl calls it FMA."),
+    (&["mul"], "* multiplies matrices and vectors."),
+    (&["matrixcompmult"], "clsl calls it MATRIX-COMPONENT-PRODUCT."),
+    (&["magnitude", "len"], "NORM is a vector's Euclidean length."),
+    (&["select"], "Write (if test a b)."),
+    (&["all"], "Write (every #'< a b), or (notany #'not booleans)."),
+    (&["any"], "Write (some #'< a b), or (notevery #'not booleans)."),
+    (
+        &["lessthan", "lessthanequal", "greaterthan", "greaterthanequal", "notequal"],
+        "Write (map :bvec3 #'< a b), with the comparison you want.",
+    ),
+    (&["equal", "equalp"], "= compares numbers, EQ booleans, and (every #'= a b) vectors."),
+    (&["=="], "Lisp writes =."),
+    (&["!="], "Lisp writes /=."),
+    (&["!"], "Lisp writes NOT."),
+    (&["&&"], "Lisp writes AND."),
+    (&["&"], "Lisp writes LOGAND."),
+    (&["<<", ">>"], "Lisp writes (ash n count), with a negative count to shift right."),
+    (&["+=", "++"], "Lisp writes INCF."),
+    (&["*="], "Write (setf x (* x factor))."),
+    (&["set", "assign"], "SETF assigns."),
+    (&["isnan"], "clsl calls it FLOAT-NAN-P."),
+    (&["isinf"], "clsl calls it FLOAT-INFINITY-P."),
+    (&["f32"], "FLOAT converts to a float."),
+    (&["i32"], "INT converts to an :int."),
+    (&["u32"], "UINT converts to a :uint."),
+    (&["double", "f64"], "(float x 1d0) converts to a :double."),
+    (&["bool"], "Write (/= x 0)."),
+    (&["coerce"], "Convert with FLOAT, INT, UINT, DFLOAT or COMPLEX."),
+    (
+        &["float2", "float3", "float4", "vec2f", "vec3f", "vec4f"],
+        "The constructors are VEC2, VEC3 and VEC4.",
+    ),
+    (
+        &["int2", "int3", "int4", "vec2i", "vec3i", "vec4i"],
+        "The constructors are IVEC2, IVEC3 and IVEC4.",
+    ),
+    (
+        &["uint2", "uint3", "uint4", "vec2u", "vec3u", "vec4u"],
+        "The constructors are UVEC2, UVEC3 and UVEC4.",
+    ),
+    (
+        &["float2x2", "float3x3", "float4x4", "mat2x2f", "mat3x3f", "mat4x4f"],
+        "The constructors are MAT2, MAT3 and MAT4.",
+    ),
+    (
+        &["r", "g", "b", "a"],
+        "A vector's components are X, Y, Z and W; (swizzle v :rgb) takes the letters of a colour too.",
+    ),
+    (
+        &["xy", "xyz", "xz", "yx", "zw", "rg", "rgb", "rgba"],
+        "Write (swizzle v :xyz), with the components you want.",
+    ),
+    (
+        &["floatbitstouint", "floatbitstoint", "asuint", "asint", "bitcast"],
+        "FLOAT-BITS gives a float's bits, and FLOAT-FROM-BITS undoes it.",
+    ),
+    (&["uintbitstofloat", "intbitstofloat", "asfloat"], "clsl calls it FLOAT-FROM-BITS."),
+    (&["bitfieldextract", "extractbits"], "Write (ldb (byte size position) n)."),
+    (&["bitfieldinsert", "insertbits"], "Write (dpb new (byte size position) n)."),
+    (&["bitcount", "countbits", "countonebits"], "Lisp calls it LOGCOUNT."),
+    (&["findmsb", "firstbithigh", "firstleadingbit"], "Write (1- (integer-length n))."),
+    (&["firstbitlow", "firsttrailingbit"], "clsl calls it FIND-LSB."),
+    (&["reversebits"], "clsl calls it BITFIELD-REVERSE."),
+    (&["ddx", "dpdx"], "clsl calls it DFDX."),
+    (&["ddy", "dpdy"], "clsl calls it DFDY."),
+    (
+        &["texture", "texture2d", "texturecube", "texturesample", "tex2d"],
+        "Write (sample texture coordinates): a texture has its sampler with it.",
+    ),
+    (
+        &["texturelod", "texturesamplelevel", "samplelevel"],
+        "Write (sample texture coordinates :level n).",
+    ),
+    (
+        &["texturegrad", "texturesamplegrad", "samplegrad"],
+        "Write (sample texture coordinates :ddx dx :ddy dy).",
+    ),
+    (&["texturesamplebias", "samplebias"], "Write (sample texture coordinates :bias b)."),
+    (
+        &["texturesamplecompare", "texturesamplecomparelevel", "samplecmp"],
+        "Write (sample texture coordinates :compare depth).",
+    ),
+    (&["textureoffset"], "Write (sample texture coordinates :offset (ivec2 1 0))."),
+    (
+        &["texelfetch", "textureload"],
+        "FETCH reads a texture's texel, and IMAGE-LOAD a storage image's.",
+    ),
+    (&["texturestore"], "clsl calls it IMAGE-STORE."),
+    (&["texturegather"], "clsl calls it GATHER."),
+    (&["texturedimensions"], "clsl calls it TEXTURE-SIZE."),
+    (&["texturenumlevels", "texturequerylevels"], "clsl calls it TEXTURE-LEVELS."),
+    (&["arraylength"], "Lisp calls it LENGTH."),
+    (&["atomicadd", "interlockedadd"], "clsl calls it ATOMIC-INCF."),
+    (&["atomicsub"], "clsl calls it ATOMIC-DECF."),
+    (
+        &["atomicand", "atomicor", "atomicxor"],
+        "Write ATOMIC-LOGAND, ATOMIC-LOGIOR or ATOMIC-LOGXOR.",
+    ),
+    (&["atomiccompswap", "atomiccompareexchangeweak", "cas"], "clsl calls it COMPARE-AND-SWAP."),
+    (
+        &["workgroupbarrier", "storagebarrier", "groupmemorybarrierwithgroupsync"],
+        "clsl calls it BARRIER.",
+    ),
+    (&["clip", "kill"], "Write (when test (discard))."),
+    (&["for"], "Count with (dotimes (i n) ...), or write (loop ...) with a RETURN in it."),
+    (&["while"], "Write (loop (unless test (return)) ...)."),
+    (&["break"], "(return) leaves a loop."),
+    (&["continue"], "Put the rest of the loop's body in (unless test ...)."),
+    (&["switch"], "Lisp calls it CASE."),
+    (&["else"], "IF's third operand is its else; COND takes more clauses."),
+    (&["var", "const"], "LET binds variables."),
+    (
+        &["random"],
+        "A GPU has no random state: hash the invocation's number, or pass noise in a texture.",
+    ),
+    (
+        &[
+            "list", "cons", "car", "cdr", "first", "rest", "nth", "append", "mapcar", "dolist",
+            "push", "pop", "apply",
+        ],
+        "Shader code has no lists: use arrays, made by VECTOR and read by AREF. A macro's body may use lists.",
+    ),
+    (&["svref"], "Write AREF."),
+    (
+        &["tagbody", "go", "catch", "throw", "unwindprotect", "handlercase"],
+        "A GPU's control flow is structured: use LOOP, BLOCK and RETURN-FROM.",
+    ),
+    (
+        &["numerator", "denominator", "rational", "rationalize"],
+        "Shader code has no ratios, but for those that are written.",
+    ),
+];
+
+/// What to write instead of calling `name`, if it is a known habit.
+pub(crate) fn advice_for_name(name: &str) -> Option<&'static str> {
+    let bare = name.replace(['-', '_'], "");
+    HABITS.iter().find(|(names, _)| names.contains(&&*bare)).map(|&(_, advice)| advice)
+}

@@ -1,0 +1,59 @@
+//! The built-in functions: one file a family, one row a built-in.
+//!
+//! A row holds all that is known of its function: lambda list, documentation, signatures and
+//! lowering. The checker, the reference and the tests of every signature all read the rows.
+
+mod arithmetic;
+mod bits;
+mod comparison;
+mod complex;
+mod composites;
+mod conversion;
+mod emitter;
+mod floats;
+mod geometry;
+mod habits;
+mod rounding;
+mod row;
+mod signature;
+mod stages;
+pub(crate) mod textures;
+mod transcendental;
+
+pub(crate) use emitter::{Declarations, Emitter, Wanted};
+pub(crate) use habits::advice_for_name;
+pub use row::Builtin;
+pub(crate) use row::{Calling, Constraint, Library, Lowering, Quantifier, Special};
+pub use signature::Signature;
+
+/// The built-ins by family, each family with its title.
+pub static FAMILIES: &[(&str, &[Builtin])] = &[
+    ("Arithmetic", arithmetic::ROWS),
+    ("Division and rounding", rounding::ROWS),
+    ("Comparisons and predicates", comparison::ROWS),
+    ("Conversions", conversion::ROWS),
+    ("Powers, logarithms and trigonometry", transcendental::ROWS),
+    ("The parts of floats", floats::ROWS),
+    ("Complex numbers", complex::ROWS),
+    ("Bits", bits::ROWS),
+    ("Vectors and matrices", geometry::ROWS),
+    ("Composites and sequences", composites::ROWS),
+    ("Textures and storage images", textures::ROWS),
+    ("Stages, derivatives, barriers and atomics", stages::ROWS),
+];
+
+/// Every built-in that shader code may call. The constructors of vectors and matrices, which have
+/// their types' names, are not rows.
+pub fn all() -> impl Iterator<Item = &'static Builtin> {
+    FAMILIES.iter().flat_map(|(_, rows)| *rows)
+}
+
+/// The built-ins that only the library's own code may call.
+pub(crate) fn internal() -> impl Iterator<Item = &'static Builtin> {
+    conversion::PAIR_PARTS.iter()
+}
+
+/// The built-in called `name`.
+pub fn find(name: &str) -> Option<&'static Builtin> {
+    all().find(|row| row.name == name)
+}

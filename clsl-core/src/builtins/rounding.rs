@@ -1,0 +1,270 @@
+//! `floor` and its kin, `mod` and `rem`.
+
+use super::Lowering::{Code, Library, Several};
+use super::conversion::to_integer;
+use super::row::{Library::Pairs, row};
+use super::signature::Pattern::{Each, Like, T};
+use super::signature::*;
+use super::{Builtin, Constraint, Emitter, Wanted};
+use crate::ir::{Op, Scalar, Value};
+use crate::syntax::Rounding::{self, Ceiling, Floor, Round, Truncate};
+use crate::types::Element::Int;
+
+/// A row that gives an integer quotient and the remainder.
+macro_rules! to_integer {
+    ($name:literal, $rounding:ident, $documentation:literal) => {
+        row(
+            $name,
+            "number &optional divisor",
+            $documentation,
+            &[
+                case(
+                    INTEGERS,
+                    &[T],
+                    &[T, T],
+                    Several(|e, a, wanted| {
+                        wanted
+                            .positions()
+                            .map(|position| if position == 0 { a[0] } else { e.number(a[0], 0) })
+                            .collect()
+                    }),
+                ),
+                case(
+                    INTEGERS,
+                    &[Each, Each],
+                    &[T, T],
+                    Several(|e, a, wanted| divide_integers(e, a, $rounding, wanted)),
+                ),
+                case(
+                    FLOATS,
+                    &[T],
+                    &[Like(Int), T],
+                    Several(|e, a, wanted| round_to_integer(e, a, $rounding, wanted)),
+                ),
+                case(
+                    FLOATS,
+                    &[Each, Each],
+                    &[Like(Int), T],
+                    Several(|e, a, wanted| round_to_integer(e, a, $rounding, wanted)),
+                ),
+                case(PAIRS, &[T], &[Like(Int), T], Library(Pairs, concat!($name, "-of"))),
+                case(PAIRS, &[Each, Each], &[Like(Int), T], Library(Pairs, concat!($name, "-by"))),
+            ],
+        )
+        .constraint(Constraint::Divisor(2))
+    };
+}
+
+/// A row that gives a whole float and the remainder.
+macro_rules! to_float {
+    ($name:literal, $rounding:ident, $documentation:literal) => {
+        row(
+            $name,
+            "number &optional divisor",
+            $documentation,
+            &[
+                case(
+                    FLOATS,
+                    &[T],
+                    &[T, T],
+                    Several(|e, a, wanted| divide_floats(e, a, $rounding, wanted)),
+                ),
+                case(
+                    FLOATS,
+                    &[Each, Each],
+                    &[T, T],
+                    Several(|e, a, wanted| divide_floats(e, a, $rounding, wanted)),
+                ),
+                case(PAIRS, &[T], &[T, T], Library(Pairs, concat!($name, "-of"))),
+                case(PAIRS, &[Each, Each], &[T, T], Library(Pairs, concat!($name, "-by"))),
+            ],
+        )
+        .constraint(Constraint::Divisor(2))
+    };
+}
+
+pub(super) const ROWS: &[Builtin] = &[
+    to_integer!(
+        "floor",
+        Floor,
+        "Two values: the quotient rounded down to an integer, and the remainder."
+    ),
+    to_integer!(
+        "ceiling",
+        Ceiling,
+        "Two values: the quotient rounded up to an integer, and the remainder."
+    ),
+    to_integer!(
+        "truncate",
+        Truncate,
+        "Two values: the quotient rounded towards zero to an integer, and the remainder."
+    ),
+    to_integer!(
+        "round",
+        Round,
+        "Two values: the integer nearest the quotient, the even one for a half, and the remainder."
+    ),
+    to_float!(
+        "ffloor",
+        Floor,
+        "As `floor`, but the quotient stays a float. This is GLSL's `floor`."
+    ),
+    to_float!("fceiling", Ceiling, "As `ceiling`, but the quotient stays a float."),
+    to_float!("ftruncate", Truncate, "As `truncate`, but the quotient stays a float."),
+    to_float!("fround", Round, "As `round`, but the quotient stays a float."),
+    row(
+        "mod",
+        "number divisor",
+        "The remainder of `floor`, which has `divisor`'s sign.",
+        &[
+            binary(INTEGERS, Code(|e, a| divide_integers(e, a, Floor, Wanted::at([1]))[0])),
+            binary(FLOATS, Code(|e, a| divide_floats(e, a, Floor, Wanted::at([1]))[0])),
+            binary(PAIRS, Library(Pairs, "modulus")),
+        ],
+    )
+    .constraint(Constraint::Divisor(2)),
+    row(
+        "rem",
+        "number divisor",
+        "The remainder of `truncate`, which has `number`'s sign.",
+        &[
+            binary(INTEGERS, Code(|e, a| divide_integers(e, a, Truncate, Wanted::at([1]))[0])),
+            binary(FLOATS, Code(|e, a| divide_floats(e, a, Truncate, Wanted::at([1]))[0])),
+            binary(PAIRS, Library(Pairs, "remainder")),
+        ],
+    )
+    .constraint(Constraint::Divisor(2)),
+];
+
+/// The divisor, or 1 where the division is undefined: that gives the dividend and no remainder.
+fn safe_divisor(e: &mut Emitter, dividend: Value, divisor: Value) -> Value {
+    if !e.guarded || e.is_always(divisor, |n| n != 0.0 && n != -1.0) {
+        return divisor;
+    }
+    let mut undefined = e.with(Op::Equal, divisor, 0);
+    if e.is(divisor, Scalar::Int) {
+        let least = e.with(Op::Equal, dividend, i32::MIN);
+        let negating = e.with(Op::Equal, divisor, -1);
+        let overflows = e.op(Op::And, [least, negating]);
+        undefined = e.op(Op::Or, [undefined, overflows]);
+    }
+    e.replace(undefined, 1, divisor)
+}
+
+fn divide_integers(
+    e: &mut Emitter,
+    operands: &[Value],
+    rounding: Rounding,
+    wanted: Wanted,
+) -> Vec<Value> {
+    let dividend = operands[0];
+    let divisor = safe_divisor(e, dividend, operands[1]);
+    let signed = e.is(dividend, Scalar::Int);
+    let truncates = rounding == Truncate || (rounding == Floor && !signed);
+    if truncates && !(wanted.has(0) && wanted.has(1)) {
+        let ops = [Op::Divide, Op::Rem];
+        return wanted
+            .positions()
+            .map(|position| e.op(ops[position], [dividend, divisor]))
+            .collect();
+    }
+    let mut quotient = e.op(Op::Divide, [dividend, divisor]);
+    if !truncates {
+        let remainder = remainder(e, dividend, quotient, divisor);
+        let step = correction(e, [quotient, remainder, divisor], rounding);
+        quotient = e.op(Op::Add, [quotient, step]);
+    }
+    let value =
+        |position| if position == 0 { quotient } else { remainder(e, dividend, quotient, divisor) };
+    wanted.positions().map(value).collect()
+}
+
+fn remainder(e: &mut Emitter, dividend: Value, quotient: Value, divisor: Value) -> Value {
+    let multiple = e.op(Op::Multiply, [quotient, divisor]);
+    e.op(Op::Subtract, [dividend, multiple])
+}
+
+/// What `rounding` adds to a truncated quotient: -1, 0 or 1.
+fn correction(
+    e: &mut Emitter,
+    [quotient, remainder, divisor]: [Value; 3],
+    rounding: Rounding,
+) -> Value {
+    let signed = e.is(divisor, Scalar::Int);
+    // The sign of the fraction that truncating dropped.
+    let dropped = if signed {
+        let signs = [remainder, divisor].map(|value| e.op(Op::Sign, [value]));
+        if e.is_always(divisor, |n| n > 0.0) { signs[0] } else { e.op(Op::Multiply, signs) }
+    } else {
+        e.with(Op::Min, remainder, 1)
+    };
+    match rounding {
+        Floor => e.with(Op::Min, dropped, 0),
+        Ceiling if signed => e.with(Op::Max, dropped, 0),
+        Ceiling | Truncate => dropped,
+        Round => {
+            // Unsigned, since the most negative :int has no magnitude of its own type.
+            let [past, whole] = [remainder, divisor].map(|value| {
+                let magnitude = if signed { e.op(Op::Abs, [value]) } else { value };
+                e.bitcast(magnitude, Scalar::Uint)
+            });
+            let short = e.op(Op::Subtract, [whole, past]);
+            let odd = e.with(Op::Logand, quotient, 1);
+            let odd = e.bitcast(odd, Scalar::Uint);
+            let past = e.op(Op::Add, [past, odd]);
+            let moves = e.op(Op::Greater, [past, short]);
+            e.or_else(moves, dropped, 0)
+        }
+    }
+}
+
+fn round_to_integer(
+    e: &mut Emitter,
+    operands: &[Value],
+    rounding: Rounding,
+    wanted: Wanted,
+) -> Vec<Value> {
+    let mut values = divide_floats(e, operands, rounding, wanted);
+    if wanted.has(0) {
+        values[0] = to_integer(e, values[0], Scalar::Int);
+    }
+    values
+}
+
+fn divide_floats(
+    e: &mut Emitter,
+    operands: &[Value],
+    rounding: Rounding,
+    wanted: Wanted,
+) -> Vec<Value> {
+    let dividend = operands[0];
+    let divisor = operands.get(1).copied().filter(|&divisor| !e.is_always(divisor, |n| n == 1.0));
+    let quotient = divisor.map_or(dividend, |divisor| float_quotient(e, dividend, divisor));
+    let op = match rounding {
+        Floor => Op::Floor,
+        Ceiling => Op::Ceiling,
+        Truncate => Op::Truncate,
+        Round => Op::Round,
+    };
+    let whole = e.op(op, [quotient]);
+    let value = |position| match divisor {
+        _ if position == 0 => whole,
+        Some(divisor) => remainder(e, dividend, whole, divisor),
+        None => e.op(Op::Subtract, [dividend, whole]),
+    };
+    wanted.positions().map(value).collect()
+}
+
+/// A GPU's division may fall just short of a whole quotient, and `(mod 41.0 41.0)` would be 41.
+/// So a whole number that multiplies back to the dividend is taken instead.
+fn float_quotient(e: &mut Emitter, dividend: Value, divisor: Value) -> Value {
+    let quotient = e.op(Op::Divide, [dividend, divisor]);
+    let power_of_two = |n: f64| n.to_bits().trailing_zeros() >= f64::MANTISSA_DIGITS - 1;
+    if !e.guarded || e.is_always(divisor, power_of_two) {
+        return quotient;
+    }
+    let nearest = e.op(Op::Round, [quotient]);
+    let multiple = e.op(Op::Multiply, [nearest, divisor]);
+    let divides = e.op(Op::Equal, [multiple, dividend]);
+    e.select(divides, nearest, quotient)
+}

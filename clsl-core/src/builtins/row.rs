@@ -1,0 +1,176 @@
+//! What a row says of a built-in.
+
+use super::signature::{Case, Signature};
+use super::textures::TextureFunction;
+use super::{Emitter, Wanted};
+use crate::ir::{BuiltIn, Op, Stage, Value};
+use crate::types::Ty;
+
+/// One built-in function.
+#[derive(Clone, Copy)]
+pub struct Builtin {
+    /// Its name.
+    pub name: &'static str,
+    /// Its lambda list, without the parentheses.
+    pub lambda_list: &'static str,
+    /// What it gives or does.
+    pub documentation: &'static str,
+    /// The stages that have it.
+    pub stages: &'static [Stage],
+    pub(crate) calling: Calling,
+    pub(crate) constraint: Constraint,
+    /// What to write instead, for argument types that people often try.
+    pub(crate) advice: fn(&[Ty]) -> Option<&'static str>,
+    cases: &'static [Case],
+}
+
+/// How a call's arguments meet a row's signatures.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Calling {
+    /// One signature takes them all.
+    Fixed,
+    /// Likewise, and the lowering of plain scalars also serves whole vectors, for `every`.
+    Predicate,
+    /// Two at a time, from the left.
+    Reduce,
+    /// A predicate that must hold of each argument and the next.
+    Neighbours,
+    /// A predicate that must hold of every two arguments.
+    AllPairs,
+    /// `expt`, whose written integer exponent becomes multiplications.
+    Power,
+    /// The checker types it by a rule of its own, and the row has no signatures.
+    Special(Special),
+}
+
+/// A built-in that takes places, functions, keywords or types that no list could hold.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Special {
+    Component(u8),
+    Swizzle,
+    Aref,
+    SlotValue,
+    Vector,
+    Length,
+    Copy,
+    Quantifier(Quantifier),
+    Texture(TextureFunction),
+    Atomic(Op),
+    Interpolate(Op),
+    InputPosition,
+    EmitVertex,
+    SetTessellationLevels,
+}
+
+/// `every` and its kin: each stops at the first `decisive` result, and then gives `gives`.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Quantifier {
+    pub decisive: bool,
+    pub gives: bool,
+}
+
+/// What a written argument must not be.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Constraint {
+    None,
+    /// The last argument is a divisor, if there are at least this many.
+    Divisor(usize),
+    /// The first so many arguments count bits.
+    Counts(usize),
+}
+
+/// How a signature becomes IR.
+#[derive(Clone, Copy)]
+pub(crate) enum Lowering {
+    /// The first argument, as it is.
+    Identity,
+    /// One operation on the arguments.
+    Op(Op),
+    /// A read of a built-in input.
+    Input(BuiltIn),
+    /// Code that gives one value.
+    Code(fn(&mut Emitter, &[Value]) -> Value),
+    /// Code that gives those of several values that are wanted.
+    Several(fn(&mut Emitter, &[Value], Wanted) -> Vec<Value>),
+    /// A function of scalars written in clsl, called for each component.
+    Library(Library, &'static str),
+}
+
+/// A file of functions written in clsl, which is read when one of them is first called.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Library {
+    Complex,
+    Pairs,
+    Powers,
+}
+
+impl Library {
+    pub fn text(self) -> &'static str {
+        match self {
+            Self::Complex => include_str!("library/complex.clsl"),
+            Self::Pairs => include_str!("library/pairs.clsl"),
+            Self::Powers => include_str!("library/powers.clsl"),
+        }
+    }
+}
+
+/// A row whose `cases` are tried in order.
+pub(super) const fn row(
+    name: &'static str,
+    lambda_list: &'static str,
+    documentation: &'static str,
+    cases: &'static [Case],
+) -> Builtin {
+    Builtin {
+        name,
+        lambda_list,
+        documentation,
+        stages: Stage::ALL,
+        calling: Calling::Fixed,
+        constraint: Constraint::None,
+        advice: |_| None,
+        cases,
+    }
+}
+
+/// A row that the checker types by the rule `kind`.
+pub(super) const fn special(
+    name: &'static str,
+    lambda_list: &'static str,
+    documentation: &'static str,
+    kind: Special,
+) -> Builtin {
+    row(name, lambda_list, documentation, &[]).calling(Calling::Special(kind))
+}
+
+impl Builtin {
+    pub(super) const fn calling(self, calling: Calling) -> Self {
+        Self { calling, ..self }
+    }
+
+    pub(super) const fn constraint(self, constraint: Constraint) -> Self {
+        Self { constraint, ..self }
+    }
+
+    pub(super) const fn only_in(self, stages: &'static [Stage]) -> Self {
+        Self { stages, ..self }
+    }
+
+    pub(super) const fn advice(self, advice: fn(&[Ty]) -> Option<&'static str>) -> Self {
+        Self { advice, ..self }
+    }
+
+    /// Every signature, in the order of preference. A function of any number of arguments lists
+    /// those of one and of two. One that takes places, functions, keywords or arrays lists none.
+    pub fn signatures(&self) -> Vec<Signature> {
+        let mut signatures = Vec::new();
+        self.cases.iter().for_each(|case| case.enumerate(&mut signatures));
+        signatures
+    }
+}
+
+impl std::fmt::Debug for Builtin {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.name)
+    }
+}

@@ -1,0 +1,226 @@
+//! Sequences, branches, loops and exits.
+
+use super::{Checked, Checker, Dotimes, Expr, ExprKind, Label, Stop, Values, VariableKind};
+use crate::arena::Handle;
+use crate::diagnostic::Kind;
+use crate::expand::{self, Node, NodeKind};
+use crate::types::Ty;
+
+impl Checker<'_> {
+    pub(super) fn progn(&mut self, forms: &[Node], at: &Node) -> Checked<Expr> {
+        let (mut checked, mut refused) = (Vec::new(), None);
+        for form in forms {
+            match self.expr(form) {
+                // Its variables have no types, and what follows never runs.
+                Ok(expr)
+                    if expr.values.is_never()
+                        && matches!(form.kind, NodeKind::Bind(..) | NodeKind::Alias(..)) =>
+                {
+                    checked.push(expr);
+                    break;
+                }
+                Ok(expr) => checked.push(expr),
+                Err(error) => refused = Some(error),
+            }
+        }
+        refused.map_or_else(|| Ok(Expr::progn(checked, at)), |error| Err(error.into()))
+    }
+
+    pub(super) fn prog1(&mut self, forms: &[Node; 2], at: &Node) -> Checked<Expr> {
+        let (first, rest) = (self.expr(&forms[0]), self.expr(&forms[1]));
+        let (first, rest) = (first?, rest?);
+        let values = if rest.values.is_never() { Values::Never } else { first.values.clone() };
+        let is_pure = first.is_pure && rest.is_pure;
+        Ok(Expr::new(ExprKind::Prog1(Box::new([first, rest])), values, at).pure_if(is_pure))
+    }
+
+    pub(super) fn test(&mut self, node: &Node) -> Checked<Expr> {
+        self.typed(node, Ty::BOOL, || "a test is".into())
+    }
+
+    pub(super) fn if_form(
+        &mut self,
+        [test, then, otherwise]: &[Node; 3],
+        at: &Node,
+    ) -> Checked<Expr> {
+        // Choosing between two textures, or two functions, is one mistake.
+        if self.static_binding(then).is_some() {
+            self.expr(then)?;
+        }
+        let (test, then, otherwise) = (self.test(test), self.expr(then), self.expr(otherwise));
+        let (then, otherwise) = (then?, otherwise?);
+        Ok(self.branch([test?, then, otherwise], at))
+    }
+
+    fn branch(&mut self, parts: [Expr; 3], at: &Node) -> Expr {
+        let values = self.join(&parts[1].values, &parts[2].values, at);
+        let is_pure = parts.iter().all(|part| part.is_pure);
+        Expr::new(ExprKind::If(Box::new(parts)), values, at).pure_if(is_pure)
+    }
+
+    /// `or` of booleans if a true one is `decisive`, else `and`.
+    pub(super) fn connect(decisive: bool, mut operands: Vec<Expr>, at: &Node) -> Expr {
+        match operands.len() {
+            0 => Expr::boolean(!decisive, at),
+            1 => operands.swap_remove(0),
+            _ => Expr::computing(Ty::BOOL, operands, at, |operands| ExprKind::Logic {
+                decisive,
+                operands,
+            }),
+        }
+    }
+
+    /// The last operand may give anything, as in `(and test (setf x 1.0))`.
+    pub(super) fn logic(&mut self, decisive: bool, operands: &[Node], at: &Node) -> Checked<Expr> {
+        let (last, tests) = operands.split_last().expect("the expander gives two operands or more");
+        let (tests, last) =
+            (self.each(tests, at, |checker, _, test| checker.test(test)), self.expr(last));
+        let (last, mut tests) = (last?, tests?);
+        if matches!(last.values, Values::One(slot) if self.known(slot) == Some(Ty::BOOL)) {
+            tests.push(last);
+            return Ok(Self::connect(decisive, tests, at));
+        }
+        let (test, decided) = (Self::connect(decisive, tests, at), Expr::boolean(decisive, at));
+        Ok(self.branch(if decisive { [test, decided, last] } else { [test, last, decided] }, at))
+    }
+
+    pub(super) fn member(
+        &mut self,
+        variable: Handle<expand::Variable>,
+        keys: &[Node],
+        at: &Node,
+    ) -> Checked<Expr> {
+        let form = self.source().variables[variable].form.clone();
+        let subject = Node { kind: NodeKind::Variable(variable), form, policy: at.policy };
+        let value = self.integer(&subject, "CASE chooses by")?;
+        let equal = self.expander.builtin("=");
+        let tests = self.each(keys, at, |checker, _, key| {
+            let operands = vec![value.clone(), checker.value(key)?];
+            checker.operate(equal, operands, key)
+        })?;
+        Ok(Self::connect(true, tests, at))
+    }
+
+    /// `node` as an `:int` or a `:uint`. `wanted` says who wants one: "an index is".
+    pub(super) fn integer(&mut self, node: &Node, wanted: &str) -> Checked<Expr> {
+        let expr = self.value(node)?;
+        let slot = expr.values.get(0);
+        match self.likely(slot) {
+            Ty::INT | Ty::UINT => Ok(self.settle(slot).map(|_| expr)?),
+            other => {
+                let advice = self
+                    .conversion_advice(other, Ty::INT)
+                    .map_or_else(String::new, |advice| format!(" {advice}"));
+                self.refuse(
+                    Kind::Type,
+                    node,
+                    format!(
+                        "{wanted} an :int or a :uint, but this is {}.{advice}",
+                        self.describe(slot)
+                    ),
+                )
+            }
+        }
+    }
+
+    fn open(&mut self, label: expand::Label) -> Label {
+        let typed = Label(self.frame.label_count);
+        self.frame.label_count += 1;
+        self.frame.blocks[label.0] = Some((typed, None));
+        typed
+    }
+
+    /// What the returns from a block give, if it has any.
+    fn close(&mut self, label: expand::Label) -> Option<Values> {
+        self.frame.blocks[label.0].take()?.1
+    }
+
+    pub(super) fn block(&mut self, label: expand::Label, body: &Node, at: &Node) -> Checked<Expr> {
+        let typed = self.open(label);
+        let body = self.expr(body)?;
+        let Some(returned) = self.close(label) else { return Ok(body) };
+        let values = self.join(&returned, &body.values, at);
+        Ok(Expr::new(ExprKind::Block(typed, Box::new(body)), values, at))
+    }
+
+    pub(super) fn return_from(
+        &mut self,
+        label: expand::Label,
+        value: &Node,
+        at: &Node,
+    ) -> Checked<Expr> {
+        let value = self.expr(value)?;
+        let (typed, earlier) = self.frame.blocks[label.0]
+            .take()
+            .expect("a function is called only within the blocks around it");
+        let joined = self.join(&earlier.unwrap_or(Values::Never), &value.values, at);
+        self.frame.blocks[label.0] = Some((typed, Some(joined)));
+        Ok(Expr::new(ExprKind::Return(typed, Box::new(value)), Values::Never, at))
+    }
+
+    pub(super) fn loop_form(
+        &mut self,
+        label: expand::Label,
+        body: &Node,
+        at: &Node,
+    ) -> Checked<Expr> {
+        let typed = self.open(label);
+        let body = self.expr(body)?;
+        Ok(Expr::new(
+            ExprKind::Loop(typed, Box::new(body)),
+            self.close(label).unwrap_or(Values::Never),
+            at,
+        ))
+    }
+
+    pub(super) fn dotimes(&mut self, source: &expand::Dotimes, at: &Node) -> Checked<Expr> {
+        let count = match self.source().variables[source.variable].declared {
+            Some(ty @ (Ty::INT | Ty::UINT)) => self
+                .typed(&source.count, ty, || "the counter is declared".into())
+                .map(|count| (ty, count)),
+            Some(other) => self.refuse(
+                Kind::Type,
+                at,
+                format!("DOTIMES counts in an :int or a :uint, not in {}.", self.a(other)),
+            ),
+            None => self
+                .integer(&source.count, "the count of DOTIMES is")
+                .map(|count| (self.likely(count.values.get(0)), count)),
+        };
+        let counter = match count {
+            Ok((ty, count)) => Ok((self.declare(source.variable, ty, VariableKind::Local), count)),
+            Err(Stop::Refused(error)) => {
+                self.set_binding(source.variable, super::Binding::Refused(error));
+                Err(error)
+            }
+            Err(diverges) => return Err(diverges),
+        };
+        let label = self.open(source.label);
+        let (body, result) = (self.expr(&source.body), self.expr(&source.result));
+        let ((variable, count), body, result) = (counter?, body?, result?);
+        let returned = self.close(source.label);
+        let values = self.join(returned.as_ref().unwrap_or(&Values::Never), &result.values, at);
+        let dotimes = Dotimes { label, is_left: returned.is_some(), variable, count, body, result };
+        Ok(Expr::new(ExprKind::Dotimes(Box::new(dotimes)), values, at))
+    }
+
+    pub(super) fn multiple_value_call(&mut self, operands: &[Node], at: &Node) -> Checked<Expr> {
+        let callee = self.function(&operands[0])?;
+        self.with_prelude(at, |checker, prelude| {
+            let mut arguments = Vec::new();
+            for (form, expr) in operands[1..].iter().zip(checker.each(&operands[1..], at, |checker, _, form| Ok(checker.expr(form)?))?) {
+                if expr.values.is_never() {
+                    return Err(Stop::Diverges(Box::new(expr)));
+                }
+                if expr.values.is_varying() {
+                    return checker.refuse(Kind::Type, form, "this form gives more values on one path than on another, so the call would have no fixed arguments.");
+                }
+                let count = expr.values.slots().len();
+                for leaf in checker.hold_values(expr, count, prelude, form)? {
+                    arguments.push(checker.stand_in(super::Binding::Leaf(leaf), form));
+                }
+            }
+            checker.call(callee, &arguments, at)
+        })
+    }
+}

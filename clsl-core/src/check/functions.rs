@@ -1,0 +1,281 @@
+//! Whole functions: the order in which they are checked, their instances, and calls of them.
+
+use super::{
+    Binding, Checked, Checker, Expr, ExprKind, Frame, Function, Restriction, Slot, Uses,
+    VariableKind,
+};
+use crate::arena::Handle;
+use crate::builtins::Library;
+use crate::diagnostic::Kind;
+use crate::expand::{self, Callee, Node};
+use crate::reporter::{Refusable, all_of};
+use crate::syntax::Symbol;
+use crate::types::Ty;
+
+type Source = Handle<expand::Function>;
+
+/// What is said of functions that call one another in a `cycle`.
+pub(super) fn recursion(cycle: &[String]) -> String {
+    let chain = match cycle {
+        [only] => format!("{only} calls itself"),
+        [first, rest @ ..] if rest.len() < 8 => {
+            format!("{first} calls {}, which calls {first}", rest.join(", which calls "))
+        }
+        _ => format!("{} calls itself by way of {} others", cycle[0], cycle.len() - 1),
+    };
+    format!(
+        "{chain}. Shader code can't recurse, since a GPU has no stack: write a loop, with an array for what is still to do."
+    )
+}
+
+impl Checker<'_> {
+    /// Checks each function whose parameters have types, callees first, so that a long chain of
+    /// calls takes no stack. The shaders and `forms` are left to whoever asks for them.
+    pub fn check_functions(&mut self, forms: &[Source]) {
+        let definitions = &self.expander.definitions;
+        let left: rustc_hash::FxHashSet<_> = definitions
+            .shaders
+            .iter()
+            .map(|(_, shader)| shader.function)
+            .chain(forms.iter().copied())
+            .collect();
+        for handle in self.callees_first().into_iter().filter(|handle| !left.contains(handle)) {
+            let source = self.expander.definitions.function(handle);
+            if let Some(types) = source.parameter_types(&source.parameters) {
+                _ = self.instance(handle, types);
+            }
+        }
+    }
+
+    /// Every function, each after those it calls. Those in a cycle are refused.
+    fn callees_first(&mut self) -> Vec<Source> {
+        let count = self.expander.definitions.functions.len();
+        let (mut order, mut seen, mut is_open) =
+            (Vec::new(), vec![false; count], vec![false; count]);
+        // Each open function, and how many of its calls have been followed.
+        let mut open: Vec<(Source, usize)> = Vec::new();
+        let mut roots = (0..count).map(Handle::new);
+        loop {
+            let next = match open.last_mut() {
+                None => roots.next(),
+                Some((caller, followed)) => {
+                    *followed += 1;
+                    self.expander
+                        .definitions
+                        .function(*caller)
+                        .calls
+                        .get(*followed - 1)
+                        .map(|&(callee, _)| callee)
+                }
+            };
+            match next {
+                Some(callee) if is_open[callee.index()] => self.refuse_cycle(&open, callee),
+                Some(callee) if seen[callee.index()] => {}
+                Some(callee) => {
+                    (seen[callee.index()], is_open[callee.index()]) = (true, true);
+                    open.push((callee, 0));
+                }
+                None => {
+                    let Some((finished, _)) = open.pop() else { return order };
+                    is_open[finished.index()] = false;
+                    order.push(finished);
+                }
+            }
+        }
+    }
+
+    fn refuse_cycle(&mut self, open: &[(Source, usize)], callee: Source) {
+        if self.recursive.contains_key(&callee) {
+            return;
+        }
+        let definitions = &self.expander.definitions;
+        let cycle = &open[open.iter().rposition(|&(each, _)| each == callee).unwrap_or(0)..];
+        let names: Vec<_> =
+            cycle.iter().map(|&(each, _)| definitions.function(each).name.to_string()).collect();
+        let first = definitions.function(callee).clone();
+        self.expander.reporter.definition = Some(first.name.clone());
+        let error = self.error(Kind::Recursion, &first.calls[cycle[0].1 - 1].1, recursion(&names));
+        self.recursive.extend(cycle.iter().map(|&(each, _)| (each, error)));
+    }
+
+    /// The function `handle` for arguments of `types`.
+    pub fn instance(&mut self, handle: Source, types: Vec<Ty>) -> Refusable<Handle<Function>> {
+        let key = (handle, types);
+        if let Some(&known) = self.instances.get(&key) {
+            return known;
+        }
+        let parameters: Vec<_> = key.1.iter().map(|&ty| (ty, VariableKind::Local)).collect();
+        let instance = self.check_function(handle, &parameters, |checker, body| {
+            // With no effects, its value is all that it is for.
+            match body.values.get(0) {
+                Slot::Mismatch(mismatch) if !checker.frame.uses.has_effects => {
+                    Err(checker.refuse_mismatch(mismatch))
+                }
+                _ => Ok(()),
+            }
+        });
+        self.instances.insert(key, instance);
+        instance
+    }
+
+    /// Checks a function's body. `finish` sees it before its pending values are decided.
+    pub(super) fn check_function(
+        &mut self,
+        handle: Source,
+        parameters: &[(Ty, VariableKind)],
+        finish: impl FnOnce(&mut Self, &Expr) -> Refusable<()>,
+    ) -> Refusable<Handle<Function>> {
+        let source = self.expander.definitions.function(handle).clone();
+        source.refused.or(self.recursive.get(&handle).copied()).map_or(Ok(()), Err)?;
+        let frame = Frame {
+            bindings: vec![None; source.variables.len()],
+            blocks: vec![None; source.labels],
+            called: vec![false; source.locals.len()],
+            generic: source.parameter_types(&source.parameters).is_none(),
+            source: Some(source.clone()),
+            ..Frame::default()
+        };
+        let (outer, caller) =
+            (std::mem::replace(&mut self.frame, frame), self.expander.reporter.definition.clone());
+        if self.expander.reporter.library_call.is_none() {
+            self.expander.reporter.definition =
+                Some(source.name.clone()).filter(|name| name.interned_name().is_some());
+        }
+        let declared = source
+            .parameters
+            .iter()
+            .zip(parameters)
+            .map(|(&parameter, &(ty, kind))| (self.declare(parameter, ty, kind), ty));
+        let parameters = declared.collect();
+        let body = self.expr(&source.body).and_then(|body| {
+            finish(self, &body)?;
+            let settled = |&slot| {
+                if let Slot::Pending(_) = slot {
+                    self.settle(slot).map(Slot::Known)
+                } else {
+                    Ok(slot)
+                }
+            };
+            let slots = all_of(body.values.slots().iter().map(settled))?;
+            Ok(Expr { values: body.values.with_slots(slots), ..body })
+        });
+        let Frame { variables, uses, .. } = std::mem::replace(&mut self.frame, outer);
+        self.expander.reporter.definition = caller;
+        Ok(self.functions.add(Function {
+            name: source.name.shared_name(),
+            parameters,
+            body: body?,
+            variables,
+            uses,
+        }))
+    }
+
+    pub(super) fn call_function(
+        &mut self,
+        handle: Source,
+        arguments: &[Node],
+        at: &Node,
+    ) -> Checked<Expr> {
+        let source = self.expander.definitions.function(handle).clone();
+        source.refused.map_or(Ok(()), Err)?;
+        let parameters: Vec<_> =
+            source.parameters.iter().map(|&parameter| &source.variables[parameter]).collect();
+        if arguments.len() != parameters.len() {
+            let names: Vec<_> = parameters.iter().map(|parameter| parameter.name.name()).collect();
+            return self.refuse_count(
+                &self.callee_name(Callee::Function(handle)),
+                &names.join(" "),
+                arguments.len(),
+                at,
+            );
+        }
+        let mut types = Vec::new();
+        let operands = self.each(arguments, at, |checker, position, argument| {
+            let expand::Variable { name, declared, .. } = parameters[position];
+            let operand = match (checker.static_binding(argument), *declared) {
+                (Some(Binding::Place(place)), _) if matches!(place.ty, Ty::Image(_)) => {
+                    let text = "a storage image can't be passed to a function, since its type does not say its format or its access. \
+                                Declare it with DEFINE-UNIFORM, and any function can use it.";
+                    return checker.refuse(Kind::Unsupported, argument, text);
+                }
+                (Some(Binding::Place(place)), _) => Expr::new(ExprKind::Read(place.clone()), place.ty.into(), argument),
+                (_, Some(ty)) => checker.expecting(argument, ty)?,
+                (_, None) => checker.value(argument)?,
+            };
+            let ty = declared.map_or_else(|| checker.settled(&operand), Ok)?;
+            types.push(ty);
+            checker.coerce(operand, ty, &argument.form, || format!("the parameter {name} of {} is", source.name))
+        })?;
+        let generic = source.parameter_types(&source.parameters).is_none();
+        let outer = generic.then(|| {
+            let note = format!(
+                " {} is checked here for the call {}, at {}.",
+                source.name,
+                at.form.brief(),
+                self.expander.reporter.place(at.form.span)
+            );
+            self.expander.reporter.instantiation.replace(note)
+        });
+        let instance = self.instance(handle, types);
+        if let Some(outer) = outer {
+            self.expander.reporter.instantiation = outer;
+        }
+        Ok(self.call_instance(instance?, &source.name, operands, at))
+    }
+
+    /// A call of the library's function `name`, which is pure as the built-in that it stands for is.
+    pub(super) fn call_library(
+        &mut self,
+        library: Library,
+        name: &str,
+        operands: Vec<Expr>,
+        types: Vec<Ty>,
+        at: &Node,
+    ) -> Checked<Expr> {
+        let outer = self.expander.reporter.library_call.clone();
+        self.expander.reporter.library_call.get_or_insert_with(|| at.form.clone());
+        let instance = match self.expander.library_function(library, name) {
+            Some(handle) => self.instance(handle, types),
+            None => Err(self.error(
+                Kind::Internal,
+                &at.form,
+                format!("clsl's library has no function {name}: this is a bug in clsl."),
+            )),
+        };
+        self.expander.reporter.library_call = outer;
+        let (instance, is_pure) = (instance?, operands.iter().all(|operand| operand.is_pure));
+        Ok(Expr::new(
+            ExprKind::Call(instance, operands),
+            self.functions[instance].body.values.clone(),
+            at,
+        )
+        .pure_if(is_pure))
+    }
+
+    fn call_instance(
+        &mut self,
+        instance: Handle<Function>,
+        name: &Symbol,
+        operands: Vec<Expr>,
+        at: &Node,
+    ) -> Expr {
+        let Uses { restrictions, emitted, vertices_read, sets_levels, has_effects } =
+            self.functions[instance].uses.clone();
+        for restriction in restrictions {
+            self.restrict(Restriction {
+                form: at.form.clone(),
+                within: restriction.within.or_else(|| Some(name.clone())),
+                ..restriction
+            });
+        }
+        emitted.into_iter().for_each(|(types, _)| self.note_emitted(types, at));
+        vertices_read.into_iter().for_each(|(index, form)| self.note_vertex(index, form));
+        self.frame.uses.sets_levels |= sets_levels;
+        self.frame.uses.has_effects |= has_effects;
+        Expr::new(
+            ExprKind::Call(instance, operands),
+            self.functions[instance].body.values.clone(),
+            at,
+        )
+    }
+}

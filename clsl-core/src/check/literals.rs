@@ -1,0 +1,224 @@
+//! Written numbers, which have no type until they meet one. Those that branches join share their fate.
+
+use crate::arena::{Arena, Handle};
+use crate::expand::Number;
+use crate::syntax::{Datum, Real};
+use crate::types::Element::{self, Complex, Double, DoubleComplex, Float, Int, Pair, Uint};
+use crate::types::{Ty, Types};
+
+/// A set of element types.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Elements(u8);
+
+impl Elements {
+    fn of(elements: &[Element]) -> Self {
+        Self(elements.iter().fold(0, |bits, &element| bits | 1 << element as u8))
+    }
+
+    pub fn has(self, element: Element) -> bool {
+        self.0 >> element as u8 & 1 == 1
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Written {
+    pub number: Number,
+    pub form: Datum,
+    /// Whether it comes from `length`, and so is no float: GLSL's `length` is Lisp's `norm`.
+    pub is_length: bool,
+}
+
+/// Written numbers that will have one type.
+pub(crate) struct Pending {
+    /// The group that this one has joined, or itself.
+    parent: Handle<Pending>,
+    members: Vec<Written>,
+    /// The types whose kind suits them all. Whether a float holds each exactly is asked later, so
+    /// that `(* x 1/3)` is refused for its ratio and not for its product.
+    suits: Elements,
+    decided: Option<Element>,
+}
+
+#[derive(Default)]
+pub(crate) struct Literals(Arena<Pending>);
+
+impl Literals {
+    pub(super) fn add(&mut self, written: Written) -> Handle<Pending> {
+        let parent = Handle::new(self.0.len());
+        self.0.add(Pending {
+            parent,
+            suits: written.suits(),
+            members: vec![written],
+            decided: None,
+        })
+    }
+
+    fn root(&self, mut pending: Handle<Pending>) -> Handle<Pending> {
+        while self.0[pending].parent != pending {
+            pending = self.0[pending].parent;
+        }
+        pending
+    }
+
+    fn group(&self, pending: Handle<Pending>) -> &Pending {
+        &self.0[self.root(pending)]
+    }
+
+    pub(super) fn unite(&mut self, a: Handle<Pending>, b: Handle<Pending>) -> Handle<Pending> {
+        let mut roots = [self.root(a), self.root(b)];
+        // The smaller joins the larger, which keeps chains short.
+        roots.sort_by_key(|&root| self.0[root].members.len());
+        let [small, large] = roots;
+        if small != large {
+            let members = std::mem::take(&mut self.0[small].members);
+            self.0[small].parent = large;
+            self.0[large].suits.0 &= self.0[small].suits.0;
+            self.0[large].members.extend(members);
+        }
+        large
+    }
+
+    pub(super) fn decided(&self, pending: Handle<Pending>) -> Option<Element> {
+        self.group(pending).decided
+    }
+
+    pub(super) fn suits(&self, pending: Handle<Pending>) -> Elements {
+        self.group(pending).suits
+    }
+
+    pub(super) fn are_integers(&self, pending: Handle<Pending>) -> bool {
+        self.group(pending).members.iter().all(|member| member.integer().is_some())
+    }
+
+    pub(super) fn is_length(&self, pending: Handle<Pending>) -> bool {
+        self.group(pending).members.iter().any(|member| member.is_length)
+    }
+
+    /// Their type: the one decided, or the one that they have with no context.
+    pub fn element(&self, pending: Handle<Pending>) -> Element {
+        let group = self.group(pending);
+        group.decided.unwrap_or_else(|| {
+            let choices = if self.are_integers(pending) {
+                &[Int, Uint][..]
+            } else {
+                &[Float, Double, Complex, DoubleComplex]
+            };
+            choices.iter().copied().find(|&choice| group.suits.has(choice)).unwrap_or(choices[0])
+        })
+    }
+
+    /// Gives them a type, or says which of them it does not hold and why.
+    pub(super) fn decide(
+        &mut self,
+        pending: Handle<Pending>,
+        element: Element,
+    ) -> Result<(), (Datum, String)> {
+        let root = self.root(pending);
+        let group = &mut self.0[root];
+        if group.decided != Some(element) {
+            group.members.iter().try_for_each(|member| {
+                member.fits(element).map_err(|text| (member.form.clone(), text))
+            })?;
+            group.decided = Some(element);
+        }
+        Ok(())
+    }
+
+    pub(super) fn describe(&self, pending: Handle<Pending>) -> String {
+        format!("the number {}", self.group(pending).members[0].number)
+    }
+}
+
+impl Written {
+    fn integer(&self) -> Option<i128> {
+        if let Number::Real(real) = self.number { real.integer() } else { None }
+    }
+
+    fn suits(&self) -> Elements {
+        let floats = match self.number.parts() {
+            _ if self.is_length => &[][..],
+            [Real::Double(_)] => &[Double, Pair, DoubleComplex],
+            [_] => &[Float, Double, Pair, Complex, DoubleComplex],
+            [Real::Double(_), ..] => &[DoubleComplex],
+            _ => &[Complex, DoubleComplex],
+        };
+        let integers = match self.integer() {
+            Some(0..=0x7fff_ffff) => &[Int, Uint][..],
+            Some(-0x8000_0000..0) => &[Int],
+            Some(0..=0xffff_ffff) => &[Uint],
+            _ => &[],
+        };
+        Elements(Elements::of(floats).0 | Elements::of(integers).0)
+    }
+
+    fn fits(&self, element: Element) -> Result<(), String> {
+        let exact = |real: &Real| match (*real, element) {
+            (_, Int | Uint) => true,
+            (Real::Double(value), Pair) => (value as f32).is_finite(),
+            (_, Pair) => {
+                Real::Double(real.as_pair().map(f64::from).iter().sum()).compare(*real).is_eq()
+            }
+            (_, Double | DoubleComplex) => Real::Double(real.to_f64()).compare(*real).is_eq(),
+            _ => Real::Single(real.to_f32()).compare(*real).is_eq(),
+        };
+        let is_float = |real: &Real| matches!(real, Real::Single(_));
+        if self.suits().has(element)
+            && self.number.parts().iter().all(|part| is_float(part) || exact(part))
+        {
+            return Ok(());
+        }
+        Err(self.objection(element))
+    }
+
+    fn objection(&self, element: Element) -> String {
+        let (number, ty) = (&self.number, Types::default().designator(Ty::Scalar(element)));
+        let written = self.form.brief();
+        let code = written.to_lowercase();
+        let shown = if written == number.to_string().to_uppercase() || written == number.to_string()
+        {
+            code.clone()
+        } else {
+            format!("{written}, which is {number},")
+        };
+        match (number.parts(), element) {
+            (_, Element::Bool) => format!("{shown} is a number, and a :bool is T or NIL."),
+            _ if self.is_length && !element.is_integer() => format!(
+                "{shown} is a count, as LENGTH is in Lisp, and does not fit a {ty}. NORM gives a vector's Euclidean length; if the count is meant, write (float {code})."
+            ),
+            ([_, _], _) if !element.is_complex() => {
+                format!("{shown} is complex, and does not fit a {ty}. Take its REALPART or ABS.")
+            }
+            ([real], Int | Uint) if real.integer().is_some() => {
+                let range = if element == Int {
+                    "an :int, which holds -2147483648 to 2147483647"
+                } else {
+                    "a :uint, which holds 0 to 4294967295"
+                };
+                let advice = match self.suits() {
+                    suits if suits.has(Int) || suits.has(Uint) => {
+                        format!("({} {code}) keeps its 32 bits", &ty[1..])
+                    }
+                    _ => format!("(float {code}) is the nearest float"),
+                };
+                format!("{shown} does not fit {range}. {advice}.")
+            }
+            (_, Int | Uint) => format!(
+                "{shown} is no integer, but it meets the type {ty}. Convert the integer with (float n), or round the number with ROUND."
+            ),
+            ([Real::Double(_), ..], Pair) => {
+                format!("{shown} is too large for a :dfloat, whose range is a :float's.")
+            }
+            ([Real::Double(_), ..], _) => format!(
+                "{shown} is a :double, which in Lisp would make the {ty} that it meets a double too. Write (float {code} 1.0) to stay in single precision, or widen the other with (float x 1d0)."
+            ),
+            (_, Float | Complex) => format!(
+                "no {ty} is exactly {}. Write (float {code}) for the nearest one.",
+                shown.trim_end_matches(',')
+            ),
+            _ => format!(
+                "no {ty} is exactly {}. Write (float {code} 1d0) for the nearest one.",
+                shown.trim_end_matches(',')
+            ),
+        }
+    }
+}

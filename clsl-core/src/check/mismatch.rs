@@ -1,0 +1,193 @@
+//! The wording of type errors: what to write so that a value has the type that is wanted.
+
+use super::{Checked, Checker, Expr, ExprKind, Place, Root, Variable};
+use crate::arena::Handle;
+use crate::builtins::Builtin;
+use crate::diagnostic::Kind;
+use crate::expand::Node;
+use crate::reporter::listed;
+use crate::types::Element::{self, Bool, Complex, Double, DoubleComplex, Float, Int, Pair, Uint};
+use crate::types::Ty;
+
+/// How to write `form`, whose components are `from`, so that they are `to`.
+fn conversion(form: &str, from: Element, to: Element) -> Option<String> {
+    Some(match (from, to) {
+        _ if from == to => return None,
+        (Bool, _) => format!("(if {form} 1 0)"),
+        (_, Bool) => format!("(/= {form} 0)"),
+        (Complex | DoubleComplex, Complex | DoubleComplex) => return None,
+        (Complex | DoubleComplex, _) => format!("(realpart {form})"),
+        (Float, Complex) | (Double, DoubleComplex) => format!("(complex {form})"),
+        (Double, Float | Complex) => format!("(float {form} 1.0)"),
+        (_, Float | Complex) => format!("(float {form})"),
+        (_, Double | DoubleComplex) => format!("(float {form} 1d0)"),
+        (_, Pair) => format!("(dfloat {form})"),
+        (_, Int) => format!("(int {form})"),
+        (_, Uint) => format!("(uint {form})"),
+    })
+}
+
+impl Checker<'_> {
+    /// How a `from` becomes a `to`, if there is a usual way.
+    pub(super) fn conversion_advice(&self, from: Ty, to: Ty) -> Option<String> {
+        let constructor = to.keyword()?;
+        Some(match (from, to) {
+            (Ty::Vector(Bool, _), Ty::BOOL) => {
+                "EVERY and SOME make one boolean of a vector's.".into()
+            }
+            (Ty::Scalar(_), Ty::BOOL) => {
+                "In Lisp every number is true, 0 too: compare it, as with (/= n 0) or PLUSP.".into()
+            }
+            (_, Ty::BOOL) => return None,
+            _ if from.element()? != to.element()? => format!(
+                "Nothing converts by itself: write {}.",
+                conversion("x", from.element()?, to.element()?)?
+            ),
+            (Ty::Scalar(_), Ty::Vector(..)) => format!("({constructor} x) repeats a scalar."),
+            (Ty::Vector(..), Ty::Scalar(_)) => "X, Y, Z and W take one component.".into(),
+            (Ty::Vector(_, has), Ty::Vector(_, needs)) if has < needs => {
+                format!(
+                    "({constructor} v{}) adds what is missing.",
+                    if needs - has == 2 { " 0 1" } else { " 1" }
+                )
+            }
+            (Ty::Vector(..), Ty::Vector(_, needs)) => format!(
+                "(swizzle v :{}) takes the first {needs} components.",
+                &"xyzw"[..needs.into()]
+            ),
+            (Ty::Matrix { .. }, Ty::Matrix { .. }) => {
+                format!("({constructor} m) changes a matrix's size.")
+            }
+            _ => return None,
+        })
+    }
+
+    /// How to bind `variable` so that it is a `wanted`, if a written integer gave it its type.
+    pub(super) fn rebinding_advice(
+        &self,
+        variable: Handle<Variable>,
+        wanted: Ty,
+    ) -> Option<String> {
+        let Variable { name, typed_by, .. } = &self.frame.variables[variable];
+        let (name, n) = (name.as_ref()?.to_uppercase(), (*typed_by)?);
+        let better = match wanted {
+            Ty::INT | Ty::BOOL => return None,
+            Ty::FLOAT => format!("{n}.0"),
+            Ty::DOUBLE => format!("{n}d0"),
+            Ty::Scalar(_) => format!("(the {} {n})", self.shown(wanted)),
+            Ty::Vector(..) | Ty::Matrix { .. } => format!("({} {n})", wanted.keyword()?),
+            _ => return None,
+        };
+        Some(format!("{name} has its type from {n}, which it is bound to: bind it to {better}."))
+    }
+
+    /// Refuses a call that fits none of `row`'s signatures. Its operands would have `types`.
+    pub(super) fn refuse_arguments<T>(
+        &mut self,
+        row: &'static Builtin,
+        operands: &[Expr],
+        types: &[Ty],
+        at: &Node,
+    ) -> Checked<T> {
+        let given =
+            listed(operands.iter().map(|operand| self.describe(operand.values.get(0))), "and");
+        let advice = ((row.advice)(types).map(String::from))
+            .or_else(|| self.mend_one(row, operands, types))
+            .unwrap_or_else(|| self.accepted(row, types));
+        self.refuse(
+            Kind::Type,
+            at,
+            format!("{} does not take {given}. {advice}", row.name.to_uppercase()),
+        )
+    }
+
+    /// The conversion of operands to one element type that would make the call fit, if one would.
+    fn mend_one(
+        &mut self,
+        row: &'static Builtin,
+        operands: &[Expr],
+        types: &[Ty],
+    ) -> Option<String> {
+        // Lisp's contagion goes to the wider type, so that is tried first.
+        let mut targets: Vec<_> = types
+            .iter()
+            .filter_map(|ty| ty.element())
+            .filter(|element| !element.is_complex())
+            .collect();
+        targets.sort_by(|a, b| b.cmp(a));
+        for target in targets.into_iter().chain([Float, Int, Uint]) {
+            let convert = |ty: &Ty| {
+                if ty.element().is_some_and(|element| !element.is_complex()) {
+                    ty.with_element(target)
+                } else {
+                    *ty
+                }
+            };
+            let converted: Vec<_> = types.iter().map(convert).collect();
+            if self.signature_of(row, &converted).is_none() {
+                continue;
+            }
+            let differs = |&position: &usize| {
+                converted[position] != types[position]
+                    && self.known(operands[position].values.get(0)).is_some()
+            };
+            let position = (0..types.len()).find(differs)?;
+            if let ExprKind::Read(Place { root: Root::Variable(variable), .. }) =
+                operands[position].kind
+                && let Some(advice) = self.rebinding_advice(
+                    variable,
+                    converted[1 - position.min(1)..].first().copied().unwrap_or(converted[0]),
+                )
+            {
+                return Some(advice);
+            }
+            let written = self
+                .expander
+                .reporter
+                .written(operands[position].span)
+                .filter(|form| form.symbol().is_some());
+            let form = written.map_or_else(|| "...".into(), |form| form.source_text());
+            let mended = conversion(&form, types[position].element()?, target)?;
+            return Some(format!(
+                "Nothing converts by itself: write {mended} for the {}.",
+                self.shown(types[position])
+            ));
+        }
+        None
+    }
+
+    /// Some of the signatures nearest `types`.
+    fn accepted(&mut self, row: &'static Builtin, types: &[Ty]) -> String {
+        if let [a @ Ty::Vector(..), b @ Ty::Vector(..)] = *types
+            && self.signature_of(row, &[a, a]).is_some()
+            && let Some(advice) = self.conversion_advice(b, a)
+        {
+            return format!("The vectors need the same number of components. {advice}");
+        }
+        let signatures = self.overloads.signatures(row);
+        let mut near: Vec<_> = signatures
+            .iter()
+            .filter(|signature| signature.parameters.len() == types.len())
+            .collect();
+        let likeness = |(a, b): (&Ty, &Ty)| {
+            usize::from(a == b) * 2
+                + usize::from(a.element() == b.element())
+                + usize::from(a.with_element(Float) == b.with_element(Float))
+        };
+        near.sort_by_key(|signature| {
+            std::cmp::Reverse(signature.parameters.iter().zip(types).map(likeness).sum::<usize>())
+        });
+        let written = |parameters: &[Ty]| {
+            parameters.iter().map(|&ty| self.shown(ty)).collect::<Vec<_>>().join(" ")
+        };
+        let examples = near
+            .iter()
+            .take(3)
+            .map(|signature| format!("({} {})", row.name, written(&signature.parameters)));
+        format!(
+            "It takes{} {}.",
+            if near.len() > 3 { ", for example," } else { "" },
+            listed(examples, "or")
+        )
+    }
+}

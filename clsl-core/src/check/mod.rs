@@ -1,0 +1,145 @@
+//! The resolved tree to a typed tree. It knows nothing of stages' interfaces, or of IR values.
+//!
+//! A function is checked once for each list of argument types. A local function is checked at each
+//! call, and stands there in the typed tree. A written number stays pending until it meets a type.
+
+mod assignment;
+mod binding;
+mod calls;
+mod constructors;
+mod control;
+mod expression;
+mod functions;
+mod literals;
+mod mismatch;
+mod operators;
+mod overloads;
+mod places;
+mod sequences;
+mod stages;
+mod textures;
+mod tree;
+mod values;
+
+use std::rc::Rc;
+
+use literals::Literals;
+use rustc_hash::FxHashMap;
+pub(crate) use stages::CheckedShader;
+pub(crate) use tree::*;
+pub(crate) use values::{Slot, Values};
+
+use crate::arena::{Arena, Handle};
+use crate::diagnostic::Kind;
+use crate::expand::{self, Callee, Expander, Node};
+use crate::reporter::{Refusable, Reported};
+use crate::syntax::Datum;
+use crate::types::{Ty, Types};
+
+pub(crate) struct Checker<'a> {
+    pub expander: Expander<'a>,
+    pub functions: Arena<Function>,
+    literals: Literals,
+    instances: FxHashMap<(Handle<expand::Function>, Vec<Ty>), Refusable<Handle<Function>>>,
+    /// The functions that reach themselves, which are not checked.
+    recursive: FxHashMap<Handle<expand::Function>, Reported>,
+    overloads: overloads::Overloads,
+    mismatches: Arena<values::Mismatch>,
+    /// How deep the form being checked is, counting through the functions being checked around it.
+    depth: usize,
+    /// The forms checked in local and generic functions, whose number the source's size does not bound.
+    repeated_forms: usize,
+    /// The error of passing a limit on those two, which is reported once.
+    past_limit: Option<Reported>,
+    frame: Frame,
+}
+
+/// The state of one function's checking.
+#[derive(Default)]
+struct Frame {
+    source: Option<Rc<expand::Function>>,
+    /// What each of the source's variables stands for, then the stand-ins.
+    bindings: Vec<Option<Binding>>,
+    /// Each of the source's labels: its block in the typed tree, and what returns give it so far.
+    blocks: Vec<Option<(Label, Option<Values>)>>,
+    label_count: usize,
+    /// The local functions being inlined, outermost first.
+    inlining: Vec<Handle<Option<expand::LocalFunction>>>,
+    /// Which local functions have been called.
+    called: Vec<bool>,
+    variables: Arena<Variable>,
+    uses: Uses,
+    /// Whether the function is checked for each call, and so its forms count as repeated.
+    generic: bool,
+}
+
+#[derive(Clone)]
+enum Binding {
+    Place(Place),
+    /// A value that is computed already: a number or a temporary.
+    Leaf(Expr),
+    Function(Callee),
+    /// A value whose branches disagree, which is a mistake only once it is read.
+    Mismatch(Handle<values::Mismatch>),
+    Refused(Reported),
+}
+
+/// Why a form has no typed tree of the kind that was asked for.
+enum Stop {
+    Refused(Reported),
+    /// An operand never gives a value. This runs up to it, and stands for the whole form.
+    Diverges(Box<Expr>),
+}
+
+impl From<Reported> for Stop {
+    fn from(error: Reported) -> Self {
+        Self::Refused(error)
+    }
+}
+
+type Checked<T> = Result<T, Stop>;
+
+impl<'a> Checker<'a> {
+    pub fn new(expander: Expander<'a>) -> Self {
+        Self {
+            expander,
+            functions: Arena::default(),
+            literals: Literals::default(),
+            instances: FxHashMap::default(),
+            recursive: FxHashMap::default(),
+            overloads: overloads::Overloads::default(),
+            mismatches: Arena::default(),
+            depth: 0,
+            repeated_forms: 0,
+            past_limit: None,
+            frame: Frame::default(),
+        }
+    }
+
+    pub fn types(&self) -> &Types {
+        &self.expander.definitions.types
+    }
+
+    fn shown(&self, ty: Ty) -> String {
+        self.types().designator(ty)
+    }
+
+    /// `ty` with its article: "an :int", "a :float".
+    fn a(&self, ty: Ty) -> String {
+        let written = self.shown(ty);
+        let vowel = written.trim_start_matches([':', '(']).starts_with(['a', 'e', 'i', 'o']);
+        format!("{} {written}", if vowel { "an" } else { "a" })
+    }
+
+    fn error(&mut self, kind: Kind, form: &Datum, text: impl Into<String>) -> Reported {
+        self.expander.reporter.error(kind, form, text)
+    }
+
+    fn refuse<T>(&mut self, kind: Kind, at: &Node, text: impl Into<String>) -> Checked<T> {
+        Err(self.error(kind, &at.form, text).into())
+    }
+
+    fn source(&self) -> Rc<expand::Function> {
+        self.frame.source.clone().expect("forms are checked within a function")
+    }
+}

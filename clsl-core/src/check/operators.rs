@@ -1,0 +1,277 @@
+//! Calls of the built-ins that have signatures.
+
+use super::{Checked, Checker, Expr, ExprKind, Slot, Step, Values};
+use crate::builtins::{Builtin, Calling, Constraint, Lowering, Signature};
+use crate::diagnostic::Kind;
+use crate::expand::{Node, Number};
+use crate::limits;
+use crate::lisp::numeric::{self, Answer, Fault};
+use crate::syntax::{ArithmeticError, Real};
+use crate::types::{Element, Ty};
+
+impl Checker<'_> {
+    /// `row` of `operands`, which are as many as its lambda list takes.
+    pub(super) fn operate(
+        &mut self,
+        row: &'static Builtin,
+        operands: Vec<Expr>,
+        at: &Node,
+    ) -> Checked<Expr> {
+        if let Some(folded) = self.fold(row, &operands, at)? {
+            return Ok(folded);
+        }
+        match row.calling {
+            Calling::Reduce if operands.len() > 2 => self.reduce(row, operands, at),
+            Calling::Neighbours | Calling::AllPairs if operands.len() > 2 => {
+                self.compare(row, operands, at)
+            }
+            Calling::Power => self.power(row, operands, at),
+            _ => self.apply(row, operands, at),
+        }
+    }
+
+    /// What Lisp computes, where every operand is a written real and Lisp's answer is a real too.
+    fn fold(&mut self, row: &Builtin, operands: &[Expr], at: &Node) -> Checked<Option<Expr>> {
+        let untyped = |operand: &Expr| {
+            operand.written_real().filter(|_| self.known(operand.values.get(0)).is_none())
+        };
+        let Some(reals) = operands.iter().map(untyped).collect::<Option<Vec<_>>>() else {
+            return Ok(None);
+        };
+        let answers = match numeric::find(row.name).map(|compute| compute(&reals)) {
+            None | Some(Err(Fault::Domain)) => return Ok(None),
+            Some(Err(Fault::Arithmetic(error))) => {
+                let kind =
+                    if error == ArithmeticError::Overflow { Kind::Limit } else { Kind::Range };
+                return self.refuse(kind, at, format!("{error}."));
+            }
+            Some(Ok(Answer::Truth(holds))) => {
+                return Ok(Some(Expr { values: Ty::BOOL.into(), ..Expr::boolean(holds, at) }));
+            }
+            Some(Ok(Answer::Reals(answers))) => answers,
+        };
+        // A float too large for an :int saturates, written or not.
+        let saturates = answers[0].integer().is_some_and(|n| i32::try_from(n).is_err())
+            && !reals.iter().all(|real| real.is_rational());
+        if saturates {
+            return Ok(None);
+        }
+        let counts = operands.iter().any(|operand| matches!(operand.values.get(0), Slot::Pending(pending) if self.literals.is_length(pending)));
+        let mut numbers: Vec<_> = answers
+            .into_iter()
+            .map(|real| self.number(Number::Real(real), counts && row.name != "float", at))
+            .collect();
+        Ok(Some(if numbers.len() == 1 {
+            numbers.swap_remove(0)
+        } else {
+            Self::values(numbers, at)
+        }))
+    }
+
+    /// Gives the type of the other operands to those that are one of several written numbers,
+    /// which might otherwise meet one another first.
+    fn share_type(&mut self, operands: &[Expr]) {
+        let Some(element) =
+            operands.iter().find_map(|operand| self.known(operand.values.get(0))?.element())
+        else {
+            return;
+        };
+        for operand in operands
+            .iter()
+            .filter(|operand| operand.written_real().is_none() && !element.is_complex())
+        {
+            if let (Slot::Pending(pending), None) =
+                (operand.values.get(0), self.known(operand.values.get(0)))
+            {
+                // One that does not fit is refused by the operation that takes it.
+                _ = self.literals.decide(pending, element);
+            }
+        }
+    }
+
+    fn reduce(&mut self, row: &'static Builtin, operands: Vec<Expr>, at: &Node) -> Checked<Expr> {
+        self.share_type(&operands);
+        self.with_prelude(at, |checker, prelude| {
+            // Held step by step, so that the tree is no deeper for a longer sum, and all of them
+            // first, so that they run in order.
+            let held: Vec<_> =
+                operands.into_iter().map(|operand| checker.hold(operand, prelude, at)).collect();
+            held[1..].iter().try_fold(held[0].clone(), |total, next| {
+                let total = checker.hold(total, prelude, at);
+                checker.operate(row, vec![total, next.clone()], at)
+            })
+        })
+    }
+
+    fn compare(&mut self, row: &'static Builtin, operands: Vec<Expr>, at: &Node) -> Checked<Expr> {
+        let reach = if row.calling == Calling::AllPairs { operands.len() } else { 1 };
+        if reach > limits::PARAMETERS {
+            return self.refuse(Kind::Limit, at, format!("/= compares every two of its arguments, and these are more than the limit of {}.", limits::PARAMETERS));
+        }
+        self.share_type(&operands);
+        self.with_prelude(at, |checker, prelude| {
+            let held: Vec<_> =
+                operands.into_iter().map(|operand| checker.hold(operand, prelude, at)).collect();
+            let pairs = held.iter().enumerate().flat_map(|(position, left)| {
+                held[position + 1..].iter().take(reach).map(move |right| [left, right])
+            });
+            let tests = pairs
+                .map(|pair| checker.operate(row, pair.map(Expr::clone).into(), at))
+                .collect::<Checked<_>>()?;
+            Ok(Self::connect(false, tests, at))
+        })
+    }
+
+    /// A written whole power is the product of the base's squares that its bits choose.
+    fn power(
+        &mut self,
+        row: &'static Builtin,
+        mut operands: Vec<Expr>,
+        at: &Node,
+    ) -> Checked<Expr> {
+        let whole = operands[1]
+            .written_real()
+            .and_then(Real::exact)
+            .map(Real::Rational)
+            .and_then(Real::integer);
+        let Some(power) = whole.filter(|&power| i32::try_from(power).is_ok()) else {
+            return self.apply(row, operands, at);
+        };
+        let ty = self.resolve(row, &operands, at)?.results[0];
+        if self.known(operands[0].values.get(0)) != Some(ty) {
+            return self.apply(row, operands, at);
+        }
+        let (times, over) = (self.expander.builtin("*"), self.expander.builtin("/"));
+        self.with_prelude(at, |checker, prelude| {
+            let mut square = checker.hold(operands.swap_remove(0), prelude, at);
+            let (mut product, mut bits) = (None, power.unsigned_abs());
+            while bits > 0 {
+                if bits % 2 == 1 {
+                    product = Some(match product {
+                        Some(earlier) => checker.apply(times, vec![earlier, square.clone()], at)?,
+                        None => square.clone(),
+                    });
+                }
+                bits /= 2;
+                if bits > 0 {
+                    square = checker
+                        .apply(times, vec![square.clone(), square], at)
+                        .map(|next| checker.hold(next, prelude, at))?;
+                }
+            }
+            let product = product.map_or_else(|| checker.constant(1, ty, at), Ok)?;
+            if power < 0 { checker.apply(over, vec![product], at) } else { Ok(product) }
+        })
+    }
+
+    /// The operation of the one signature that takes all of `operands`.
+    fn apply(&mut self, row: &'static Builtin, operands: Vec<Expr>, at: &Node) -> Checked<Expr> {
+        let signature = self.resolve(row, &operands, at)?;
+        self.constrain(row, &operands, at)?;
+        let values: Values = signature.results.iter().copied().map(Slot::Known).collect();
+        if let Lowering::Library(library, name) = signature.lowering {
+            return match signature.results[0] {
+                Ty::Vector(_, width) => self.by_component(&signature, width, operands, at),
+                _ => self.call_library(library, name, operands, signature.parameters.clone(), at),
+            };
+        }
+        self.frame.uses.has_effects |= signature.results.is_empty();
+        // Without its guards, only code on floats alone is defined for all inputs.
+        let has_integers = signature
+            .widened
+            .iter()
+            .chain(&signature.results)
+            .any(|ty| ty.element().is_some_and(Element::is_integer));
+        let is_defined = at.policy.guarded
+            || !has_integers
+            || !matches!(signature.lowering, Lowering::Code(_) | Lowering::Several(_));
+        let is_pure = is_defined
+            && !signature.results.is_empty()
+            && operands.iter().all(|operand| operand.is_pure);
+        let widen = |(position, operand)| match signature.widened[position] {
+            wide if wide == signature.parameters[position] => operand,
+            wide => Expr::construct(wide, vec![operand], at),
+        };
+        let operands = operands.into_iter().enumerate().map(widen).collect();
+        Ok(Expr::new(ExprKind::Operation(signature.lowering, operands), values, at)
+            .pure_if(is_pure))
+    }
+
+    fn constrain(&mut self, row: &Builtin, operands: &[Expr], at: &Node) -> Checked<()> {
+        let is_zero = |number: &&Number| number.parts().iter().all(|part| part.sign().is_eq());
+        match row.constraint {
+            Constraint::Divisor(least) if operands.len() >= least => match operands
+                [operands.len() - 1]
+                .written_numbers()
+            {
+                Some(numbers) if numbers.iter().any(is_zero) => {
+                    self.refuse(Kind::Range, at, "this divides by zero, which is an error in Lisp.")
+                }
+                _ => Ok(()),
+            },
+            Constraint::Counts(count)
+                if operands[..count]
+                    .iter()
+                    .any(|operand| operand.written_integer().is_some_and(|n| n < 0)) =>
+            {
+                self.refuse(
+                    Kind::Range,
+                    at,
+                    format!(
+                        "{} counts bits from 0, so it takes no negative number.",
+                        row.name.to_uppercase()
+                    ),
+                )
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Vectors of what a library function of scalars gives for each component.
+    fn by_component(
+        &mut self,
+        signature: &Signature,
+        width: u8,
+        operands: Vec<Expr>,
+        at: &Node,
+    ) -> Checked<Expr> {
+        let Lowering::Library(library, name) = signature.lowering else {
+            unreachable!("other lowerings take whole vectors")
+        };
+        let scalars: Vec<_> =
+            signature.parameters.iter().map(|ty| ty.element().map_or(*ty, Ty::Scalar)).collect();
+        self.with_prelude(at, |checker, prelude| {
+            let places = operands
+                .into_iter()
+                .map(|operand| checker.temporary_place(operand, prelude, at))
+                .collect::<Checked<Vec<_>>>()?;
+            let mut columns = vec![Vec::new(); signature.results.len()];
+            for index in 0..width.into() {
+                let component = |(place, &scalar): (&super::Place, &Ty)| {
+                    checker.read(
+                        if place.ty == scalar {
+                            place.clone()
+                        } else {
+                            Self::part(place.clone(), Step::Part(index), scalar)
+                        },
+                        at,
+                    )
+                };
+                let components =
+                    places.iter().zip(&scalars).map(component).collect::<Checked<_>>()?;
+                let call = checker.call_library(library, name, components, scalars.clone(), at)?;
+                let leaves = checker.hold_values(call, columns.len(), prelude, at)?;
+                columns.iter_mut().zip(leaves).for_each(|(column, leaf)| column.push(leaf));
+            }
+            Ok(Self::values(
+                signature
+                    .results
+                    .iter()
+                    .zip(columns)
+                    .map(|(&ty, parts)| Expr::construct(ty, parts, at))
+                    .collect(),
+                at,
+            ))
+        })
+    }
+}

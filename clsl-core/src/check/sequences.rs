@@ -1,0 +1,153 @@
+//! `length`, `map`, and `every` and its kin. The function is called once for each position, in line.
+
+use super::{Binding, Checked, Checker, Expr, ExprKind, Place, Step};
+use crate::builtins::{Builtin, Calling, Lowering, Quantifier};
+use crate::diagnostic::Kind;
+use crate::expand::{Callee, Node, Number};
+use crate::ir::Op;
+use crate::limits;
+use crate::types::{Element, Ty};
+
+/// The sequences of a call, each held in a temporary, and the length of the shortest.
+struct Sequences {
+    places: Vec<(Place, Ty)>,
+    length: u32,
+}
+
+impl Checker<'_> {
+    pub(super) fn length(&mut self, sequence: &Node, at: &Node) -> Checked<Expr> {
+        let mut prelude = Vec::new();
+        let place = self.place(sequence, &mut prelude)?;
+        let length = match self.sequence(place.ty, "LENGTH", at)?.1 {
+            Some(length) => self.number(Number::Real(i128::from(length).into()), true, at),
+            None => Expr::computing(Ty::UINT, Vec::new(), at, |_| ExprKind::Length(place)),
+        };
+        Ok(if prelude.iter().all(|statement| statement.is_pure) {
+            length
+        } else {
+            length.after(prelude, at)
+        })
+    }
+
+    fn sequences(
+        &mut self,
+        function: &str,
+        nodes: &[Node],
+        prelude: &mut Vec<Expr>,
+        at: &Node,
+    ) -> Checked<Sequences> {
+        let mut sequences = Sequences { places: Vec::new(), length: u32::MAX };
+        for (node, value) in nodes.iter().zip(self.operands(nodes, at)?) {
+            let place = self.temporary_place(value, prelude, node)?;
+            let (element, length) = self.sequence(place.ty, function, node)?;
+            sequences.places.push((place, element));
+            sequences.length = sequences.length.min(length.unwrap_or(0));
+        }
+        if sequences.length > limits::MAPPED_ELEMENTS {
+            let text = format!(
+                "{function} is written out for each element, and these are more than the limit of {}. Use DOTIMES.",
+                limits::MAPPED_ELEMENTS
+            );
+            return self.refuse(Kind::Limit, at, text);
+        }
+        Ok(sequences)
+    }
+
+    /// The first value of `callee` at each position.
+    fn at_each(&mut self, callee: Callee, sequences: &Sequences, at: &Node) -> Checked<Vec<Expr>> {
+        let mut results = Vec::new();
+        for index in 0..sequences.length {
+            let element = |(place, ty): &(Place, Ty)| {
+                self.stand_in(Binding::Place(Self::part(place.clone(), Step::Part(index), *ty)), at)
+            };
+            let arguments: Vec<_> = sequences.places.iter().map(element).collect();
+            results.push(self.deeper(at, |checker| checker.call(callee, &arguments, at))?);
+        }
+        Ok(results)
+    }
+
+    /// A predicate's booleans by one operation on whole vectors, where it has one.
+    fn all_at_once(
+        &mut self,
+        callee: Callee,
+        sequences: &Sequences,
+        at: &Node,
+    ) -> Checked<Option<Expr>> {
+        let Callee::Builtin(row) = callee else { return Ok(None) };
+        let (types, elements): (Vec<_>, Vec<_>) =
+            sequences.places.iter().map(|(place, element)| (place.ty, *element)).unzip();
+        let is_predicate =
+            matches!(row.calling, Calling::Predicate | Calling::Neighbours | Calling::AllPairs);
+        let (Ty::Vector(element, width), true) =
+            (types[0], is_predicate && types.iter().all(|&ty| ty == types[0]))
+        else {
+            return Ok(None);
+        };
+        let Some(signature) =
+            self.signature_of(row, &elements).filter(|_| element != Element::Pair)
+        else {
+            return Ok(None);
+        };
+        let operands = sequences
+            .places
+            .iter()
+            .map(|(place, _)| self.read(place.clone(), at))
+            .collect::<Checked<_>>()?;
+        Ok(Some(Expr::computing(Ty::Vector(Element::Bool, width), operands, at, |operands| {
+            ExprKind::Operation(signature.lowering, operands)
+        })))
+    }
+
+    pub(super) fn quantify(
+        &mut self,
+        row: &Builtin,
+        Quantifier { decisive, gives }: Quantifier,
+        arguments: &[Node],
+        at: &Node,
+    ) -> Checked<Expr> {
+        let (name, callee) = (row.name.to_uppercase(), self.function(&arguments[0])?);
+        let operation = |op, operand| {
+            Expr::computing(Ty::BOOL, vec![operand], at, |operands| {
+                ExprKind::Operation(Lowering::Op(op), operands)
+            })
+        };
+        self.with_prelude(at, |checker, prelude| {
+            let sequences = checker.sequences(&name, &arguments[1..], prelude, at)?;
+            let combined = match checker.all_at_once(callee, &sequences, at)? {
+                Some(booleans) => operation(if decisive { Op::Any } else { Op::All }, booleans),
+                None => {
+                    let results = checker.at_each(callee, &sequences, at)?.into_iter();
+                    let tests = results.map(|result| {
+                        checker.coerce(result, Ty::BOOL, &arguments[0].form, || {
+                            format!("what the function of {name} gives is")
+                        })
+                    });
+                    Self::connect(decisive, tests.collect::<Checked<_>>()?, at)
+                }
+            };
+            Ok(if gives == decisive { combined } else { operation(Op::Not, combined) })
+        })
+    }
+
+    pub(super) fn map(&mut self, ty: Option<Ty>, operands: &[Node], at: &Node) -> Checked<Expr> {
+        let callee = self.function(&operands[0])?;
+        self.with_prelude(at, |checker, prelude| {
+            let sequences = checker.sequences("MAP", &operands[1..], prelude, at)?;
+            let Some(ty) = ty else {
+                let results = checker.at_each(callee, &sequences, at)?.into_iter();
+                let elements = results.map(|result| checker.first_value(result)).collect::<Checked<_>>()?;
+                return checker.array_of(elements, at);
+            };
+            let Some((element, _)) = checker.types().elements(ty).filter(|&(_, length)| length == Some(sequences.length)) else {
+                let text = format!("MAP makes {} results here, so its type is a vector or an array of that many, not {}.", sequences.length, checker.a(ty));
+                return checker.refuse(Kind::Type, at, text);
+            };
+            if element == Ty::BOOL && matches!(ty, Ty::Vector(..)) && let Some(booleans) = checker.all_at_once(callee, &sequences, at)? {
+                return Ok(booleans);
+            }
+            let (results, owner) = (checker.at_each(callee, &sequences, at)?.into_iter(), checker.a(ty));
+            let parts = results.map(|result| checker.coerce(result, element, &operands[0].form, || format!("an element of {owner} is")));
+            Ok(Expr::construct(ty, parts.collect::<Checked<_>>()?, at))
+        })
+    }
+}

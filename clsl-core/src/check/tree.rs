@@ -1,0 +1,238 @@
+//! The typed tree. It has no mistakes, no scopes and no local functions.
+
+use crate::arena::{Arena, Handle};
+use crate::builtins::Lowering;
+use crate::builtins::textures::{Role, TextureFunction};
+use crate::expand::{Node, Number, Policy, Uniform};
+use crate::ir::{Name, Op, Stage};
+use crate::source::Span;
+use crate::syntax::{Datum, Symbol};
+use crate::types::Ty;
+
+use super::{Slot, Values};
+
+/// A function, for one list of argument types.
+pub(crate) struct Function {
+    pub name: Name,
+    pub parameters: Vec<(Handle<Variable>, Ty)>,
+    /// None of its values is pending.
+    pub body: Expr,
+    pub variables: Arena<Variable>,
+    pub uses: Uses,
+}
+
+/// What a function and those it calls ask of a shader.
+#[derive(Clone, Default)]
+pub(crate) struct Uses {
+    pub restrictions: Vec<Restriction>,
+    /// Each list of types that `emit-vertex` is given after the position, and a form that gives it.
+    pub emitted: Vec<(Vec<Ty>, Datum)>,
+    /// The written indices of `input-position`, each with its form.
+    pub vertices_read: Vec<(i128, Datum)>,
+    pub sets_levels: bool,
+    /// Whether a call does more than give values.
+    pub has_effects: bool,
+}
+
+/// A use of what only some stages have.
+#[derive(Clone)]
+pub(crate) struct Restriction {
+    pub what: &'static str,
+    pub stages: &'static [Stage],
+    /// The use, or the call that leads to it.
+    pub form: Datum,
+    /// The function in which the use stands, if `form` is a call.
+    pub within: Option<Symbol>,
+}
+
+pub(crate) struct Variable {
+    pub name: Option<Name>,
+    pub kind: VariableKind,
+    pub is_read: bool,
+    pub is_assigned: bool,
+    /// Whether an array in it is indexed by a number that is not written.
+    pub is_indexed: bool,
+    /// The written integer that alone decided its type.
+    pub(super) typed_by: Option<i128>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum VariableKind {
+    Local,
+    /// Holds a value that the code has not named, so nothing may assign it.
+    Temporary,
+    Input,
+    Shared,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Label(pub usize);
+
+#[derive(Clone)]
+pub(crate) struct Expr {
+    pub kind: ExprKind,
+    pub values: Values,
+    pub span: Span,
+    pub policy: Policy,
+    /// Whether it only computes values, and is defined for all inputs.
+    pub is_pure: bool,
+}
+
+/// Where operands are listed, each gives one value, and they run in order.
+#[derive(Clone)]
+pub(crate) enum ExprKind {
+    Number(Number),
+    True,
+    Zero(Ty),
+    /// A temporary, whose type may still be pending.
+    Temporary(Handle<Variable>),
+    Read(Place),
+    /// The length of an array that has a storage buffer's.
+    Length(Place),
+    /// Gives the value that it stores.
+    Store(Place, Box<Expr>),
+    Operation(Lowering, Vec<Expr>),
+    /// A composite of its parts. One scalar alone fills a vector, and one element an array.
+    Construct(Ty, Vec<Expr>),
+    Call(Handle<Function>, Vec<Expr>),
+    Texture(TextureFunction, Place, Vec<(Role, Expr)>),
+    Atomic(Op, Place, Vec<Expr>),
+    Interpolate(Op, Place, Vec<Expr>),
+    InputPosition(Box<Expr>),
+    EmitVertex(Vec<Expr>),
+    SetTessellationLevels(Vec<Expr>),
+    /// Binds each variable to the value at its position.
+    Bind(Vec<(usize, Handle<Variable>)>, Box<Expr>),
+    /// With no forms, it is `nil`.
+    Progn(Vec<Expr>),
+    Prog1(Box<[Expr; 2]>),
+    If(Box<[Expr; 3]>),
+    /// `or` if the first true operand decides, else `and`; all are booleans.
+    Logic {
+        decisive: bool,
+        operands: Vec<Expr>,
+    },
+    Values(Vec<Expr>),
+    NthValue(usize, Box<Expr>),
+    /// A block that some form returns from.
+    Block(Label, Box<Expr>),
+    Return(Label, Box<Expr>),
+    Loop(Label, Box<Expr>),
+    Dotimes(Box<Dotimes>),
+}
+
+#[derive(Clone)]
+pub(crate) struct Dotimes {
+    pub label: Label,
+    /// Whether a form returns from it.
+    pub is_left: bool,
+    pub variable: Handle<Variable>,
+    pub count: Expr,
+    pub body: Expr,
+    pub result: Expr,
+}
+
+/// A variable or a part of one. Its subforms have run already, so it may be used more than once.
+#[derive(Clone)]
+pub(crate) struct Place {
+    pub root: Root,
+    pub steps: Vec<Step>,
+    pub ty: Ty,
+    /// Whether the last step is into a vector of float pairs, and so into both of its halves.
+    pub in_pairs: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Root {
+    Variable(Handle<Variable>),
+    Uniform(Handle<Uniform>),
+}
+
+#[derive(Clone, PartialEq)]
+pub(crate) enum Step {
+    /// A slot, or an element or component that is known to be in range.
+    Part(u32),
+    /// The element or component that a temporary numbers, which may be out of range.
+    Index(Handle<Variable>),
+    /// Two or more components. No step follows it.
+    Swizzle(Vec<u32>),
+}
+
+impl Place {
+    pub(super) fn whole(root: Root, ty: Ty) -> Self {
+        Self { root, steps: Vec::new(), ty, in_pairs: false }
+    }
+}
+
+impl Expr {
+    /// An expression that may have effects.
+    pub(super) fn new(kind: ExprKind, values: Values, at: &Node) -> Self {
+        Self { kind, values, span: at.form.span, policy: at.policy, is_pure: false }
+    }
+
+    /// An expression of one `ty` that is as pure as `operands`, which `kind` is given.
+    pub(super) fn computing(
+        ty: Ty,
+        operands: Vec<Expr>,
+        at: &Node,
+        kind: impl FnOnce(Vec<Expr>) -> ExprKind,
+    ) -> Self {
+        let is_pure = operands.iter().all(|operand| operand.is_pure);
+        Self::new(kind(operands), ty.into(), at).pure_if(is_pure)
+    }
+
+    pub(super) fn pure_if(self, is_pure: bool) -> Self {
+        Self { is_pure, ..self }
+    }
+
+    pub(super) fn boolean(value: bool, at: &Node) -> Self {
+        if value {
+            Self::new(ExprKind::True, Ty::BOOL.into(), at).pure_if(true)
+        } else {
+            Self::progn(Vec::new(), at)
+        }
+    }
+
+    pub(super) fn construct(ty: Ty, parts: Vec<Expr>, at: &Node) -> Self {
+        Self::computing(ty, parts, at, |parts| ExprKind::Construct(ty, parts))
+    }
+
+    pub(super) fn progn(forms: Vec<Expr>, at: &Node) -> Self {
+        let forms = match <[Expr; 1]>::try_from(forms) {
+            Ok([only]) => return only,
+            Err(forms) => forms,
+        };
+        let values = match forms.last() {
+            _ if forms.iter().any(|form| form.values.is_never()) => Values::Never,
+            Some(last) => last.values.clone(),
+            None => Values::One(Slot::Nil),
+        };
+        let is_pure = forms.iter().all(|form| form.is_pure);
+        Self::new(ExprKind::Progn(forms), values, at).pure_if(is_pure)
+    }
+
+    /// This expression, after those of `prelude`.
+    pub(super) fn after(self, mut prelude: Vec<Expr>, at: &Node) -> Self {
+        prelude.push(self);
+        Self::progn(prelude, at)
+    }
+
+    /// The numbers that it is written with, if it is a number or is constructed of numbers alone.
+    pub fn written_numbers(&self) -> Option<Vec<&Number>> {
+        match &self.kind {
+            ExprKind::Number(number) => Some(vec![number]),
+            ExprKind::Construct(_, parts) => {
+                Some(parts.iter().map(Self::written_numbers).collect::<Option<Vec<_>>>()?.concat())
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn written_real(&self) -> Option<crate::syntax::Real> {
+        if let ExprKind::Number(Number::Real(real)) = self.kind { Some(real) } else { None }
+    }
+
+    pub(super) fn written_integer(&self) -> Option<i128> {
+        self.written_real()?.integer()
+    }
+}

@@ -1,0 +1,383 @@
+//! The forms of a function's body: atoms, calls and macros. The special forms have a table.
+
+use super::namespace::Operator;
+use super::scope::Scope;
+use super::special_forms::Expanded;
+use super::{
+    Callee, DEFINING_FORMS, Expander, Function, Label, LocalFunction, Node, NodeKind, Number,
+    Policy, Standard, Uniform, Variable,
+};
+use crate::arena::{Arena, Handle};
+use crate::builtins::{Calling, Special, advice_for_name};
+use crate::diagnostic::Kind;
+use crate::limits;
+use crate::lisp::numeric;
+use crate::reporter::{Refusable, Reported};
+use crate::spelling::suggestion;
+use crate::syntax::{Datum, DatumKind, Symbol};
+use crate::types::Ty;
+
+/// What a name means as a variable.
+#[derive(Clone)]
+pub(super) enum Meaning {
+    Variable(Handle<Variable>),
+    Uniform(Handle<Uniform>),
+    Slot(Handle<Variable>, Symbol),
+    Macro(Datum),
+    Refused(Reported),
+}
+
+/// The state of one function's expansion.
+#[derive(Default)]
+pub(super) struct Body {
+    pub variables: Scope<Meaning>,
+    pub operators: Scope<Refusable<Operator>>,
+    /// The blocks around here, innermost last; `None` names the block `nil`.
+    pub labels: Vec<(Option<Symbol>, Label)>,
+    pub policy: Policy,
+    pub declared: Arena<Variable>,
+    pub locals: Arena<Option<LocalFunction>>,
+    pub label_count: usize,
+    pub calls: Vec<(Handle<Function>, Datum)>,
+    pub uniforms: Vec<Handle<Uniform>>,
+    depth: usize,
+    forms: usize,
+    /// The innermost macro or symbol macro being expanded.
+    expanding: Option<Symbol>,
+    /// Set once a limit is passed, after which nothing more of the function is expanded.
+    exhausted: Option<Reported>,
+}
+
+impl Body {
+    pub fn under(policy: Policy) -> Self {
+        Self { policy, ..Self::default() }
+    }
+}
+
+impl Expander<'_> {
+    pub(super) fn node(&self, kind: NodeKind, form: &Datum) -> Node {
+        Node { kind, form: form.clone(), policy: self.body.policy }
+    }
+
+    /// Runs `expand`, then forgets the names and declarations that it added.
+    pub(super) fn scoped<T>(&mut self, expand: impl FnOnce(&mut Self) -> T) -> T {
+        let Body { variables, operators, labels, policy, .. } = &self.body;
+        let before = (variables.mark(), operators.mark(), labels.len(), *policy);
+        let result = expand(self);
+        self.body.variables.unbind_to(before.0);
+        self.body.operators.unbind_to(before.1);
+        self.body.labels.truncate(before.2);
+        self.body.policy = before.3;
+        result
+    }
+
+    pub(super) fn form(&mut self, form: &Datum) -> Node {
+        self.body.depth += 1;
+        self.body.forms += 1;
+        let expanded = self.within_budget(form).and_then(|()| self.expand(form));
+        self.body.depth -= 1;
+        expanded.unwrap_or_else(|error| self.node(NodeKind::Refused(error), form))
+    }
+
+    pub(super) fn forms(&mut self, forms: &[Datum]) -> Vec<Node> {
+        forms.iter().map(|form| self.form(form)).collect()
+    }
+
+    /// `forms` in order, for the values of the last.
+    pub(super) fn progn(&mut self, forms: &[Datum], whole: &Datum) -> Node {
+        match forms {
+            [only] => self.form(only),
+            _ => {
+                let nodes = self.forms(forms);
+                self.node(NodeKind::Progn(nodes), whole)
+            }
+        }
+    }
+
+    fn within_budget(&mut self, form: &Datum) -> Refusable<()> {
+        let Body { depth, forms, exhausted, expanding, .. } = &self.body;
+        let limit = match exhausted {
+            Some(error) => return Err(*error),
+            None if *depth > limits::NESTING => {
+                format!("forms nest deeper than the limit of {}", limits::NESTING)
+            }
+            None if *forms > limits::DEFINITION_FORMS => format!(
+                "this definition has more forms than the limit of {}",
+                limits::DEFINITION_FORMS
+            ),
+            None => return Ok(()),
+        };
+        let text = match expanding {
+            Some(name) => format!(
+                "{limit}, in the expansion of {name}. Does that macro expand into itself without end?"
+            ),
+            None => format!("{limit}. Move some of it into functions."),
+        };
+        let error = self.reporter.error(Kind::Limit, form, text);
+        Err(*self.body.exhausted.insert(error))
+    }
+
+    fn expand(&mut self, form: &Datum) -> Refusable<Node> {
+        let kind = match &form.kind {
+            DatumKind::Real(real) => NodeKind::Number(Number::Real(*real)),
+            DatumKind::Complex(parts) => NodeKind::Number(Number::Complex(parts.clone())),
+            DatumKind::Keyword(_) => NodeKind::Quoted(form.clone()),
+            DatumKind::Vector(items) => self.written_array(items)?,
+            DatumKind::Symbol(name) => return self.variable(name, form),
+            DatumKind::List(items) => match items.split_first() {
+                Some((head, operands)) => return self.compound(head, operands, form),
+                None => NodeKind::Nil,
+            },
+            DatumKind::Dotted(_) => return Err(self.malformed(form, "a form has no dot in it. Read a slot with its accessor, and a component with X or SWIZZLE.")),
+            DatumKind::String(_) | DatumKind::Character(_) => {
+                let text = "shader code has no strings or characters. A documentation string comes first in a definition's body.";
+                return Err(self.reporter.error(Kind::Unsupported, form, text));
+            }
+        };
+        Ok(self.node(kind, form))
+    }
+
+    /// The array that `#(...)` or a quoted list writes, whose items are data and not forms.
+    pub(super) fn written_array(&mut self, items: &[Datum]) -> Expanded {
+        let mut elements = Vec::new();
+        for item in items {
+            elements.push(match &item.kind {
+                DatumKind::List(inner) if inner.first().is_some_and(|first| first.symbol().is_none()) => {
+                    let array = self.written_array(inner)?;
+                    self.node(array, item)
+                }
+                DatumKind::Real(_) | DatumKind::Complex(_) | DatumKind::Vector(_) => self.form(item),
+                _ if item.is("t") || item.is_nil() => self.form(item),
+                _ => return Err(self.malformed(item, "nothing in #(...) or under a quote is evaluated, so only numbers stand there. Write (vector ...).")),
+            });
+        }
+        Ok(NodeKind::Call(Callee::Builtin(self.builtin("vector")), elements))
+    }
+
+    /// What `expansion` gives, where it stands for a use of the macro `name`.
+    fn expansion(&mut self, name: &Symbol, expansion: &Datum) -> Node {
+        let outer = self.body.expanding.replace(name.clone());
+        let node = self.form(expansion);
+        self.body.expanding = outer;
+        node
+    }
+
+    fn variable(&mut self, name: &Symbol, form: &Datum) -> Refusable<Node> {
+        let kind = match (self.body.variables.find(name).cloned(), self.names.uniforms.get(name)) {
+            (Some(Meaning::Variable(variable)), _) => NodeKind::Variable(variable),
+            (Some(Meaning::Uniform(uniform)), _) => NodeKind::Uniform(uniform),
+            (Some(Meaning::Slot(instance, slot)), _) => NodeKind::Slot(instance, slot),
+            (Some(Meaning::Macro(expansion)), _) => return Ok(self.expansion(name, &expansion)),
+            (Some(Meaning::Refused(error)), _) => return Err(error),
+            (None, Some(&uniform)) => {
+                NodeKind::Uniform(uniform.inspect(|&uniform| self.body.uniforms.push(uniform))?)
+            }
+            (None, None) if name.is("t") => NodeKind::True,
+            (None, None) => match name.interned_name().and_then(numeric::constant) {
+                Some(real) => NodeKind::Number(Number::Real(real)),
+                None if self.expands_only => NodeKind::Nil,
+                None => return Err(self.undefined_variable(name, form)),
+            },
+        };
+        Ok(self.node(kind, form))
+    }
+
+    fn undefined_variable(&mut self, name: &Symbol, form: &Datum) -> Reported {
+        let spelt = name.name();
+        let known = self.body.variables.names().chain(self.names.uniforms.keys().map(Symbol::name));
+        let nearest =
+            suggestion(spelt, known.chain(numeric::CONSTANTS.iter().map(|&(name, _)| name)));
+        let advice = match spelt {
+            "true" | "false" => " Lisp writes T and NIL.",
+            "+" | "-" | "*" | "/" | "<" | ">" | "<=" | ">=" | "=" | "==" => {
+                " An operator comes first in its form: (+ a b), not a + b."
+            }
+            _ if spelt.starts_with("0x") => " Lisp writes hexadecimal as #xff.",
+            _ if spelt.starts_with(|c: char| c.is_ascii_digit()) => {
+                " A number takes no suffix: it fits the type that it meets."
+            }
+            _ if spelt.starts_with("gl_") => {
+                " Built-in inputs are functions, such as (fragment-coord) and (vertex-index), and outputs are the shader's values."
+            }
+            _ if spelt.contains('.') => {
+                " Read a component with (x v) or (swizzle v :xy), and a slot with its accessor."
+            }
+            _ if spelt
+                .strip_prefix('-')
+                .is_some_and(|rest| self.body.variables.names().any(|name| name == rest)) =>
+            {
+                " Negate with (- x)."
+            }
+            _ if !nearest.is_empty() => &nearest,
+            _ if self.is_operator(name) => {
+                " There is a function of that name: a call of it goes in parentheses, with its arguments."
+            }
+            _ => " Bind it with LET, or declare it as a parameter or with DEFINE-UNIFORM.",
+        };
+        self.reporter.error(Kind::Undefined, form, format!("no variable is called {name}.{advice}"))
+    }
+
+    /// What `name` means at the head of a form, if it is no special form.
+    fn operator(&self, name: &Symbol) -> Option<Refusable<Operator>> {
+        if let Some(defined) =
+            self.body.operators.find(name).or_else(|| self.names.operators.get(name))
+        {
+            return Some(defined.clone());
+        }
+        let callee = match self.standard.get(name.interned_name()?) {
+            Some(Standard::Builtin(row)) => Callee::Builtin(row),
+            _ => Callee::Constructor(
+                Ty::from_keyword(name.name())
+                    .filter(|ty| matches!(ty, Ty::Vector(..) | Ty::Matrix { .. }))?,
+            ),
+        };
+        Some(Ok(Operator::Callee(callee)))
+    }
+
+    pub(super) fn is_operator(&self, name: &Symbol) -> bool {
+        self.operator(name).is_some()
+    }
+
+    fn compound(&mut self, head: &Datum, operands: &[Datum], form: &Datum) -> Refusable<Node> {
+        let kind = match head.symbol().map(|name| (name, self.operator(name))) {
+            Some((name, Some(operator))) => match operator? {
+                Operator::Callee(callee) => self.call(callee, operands, form),
+                Operator::Macro(definition) => {
+                    return self
+                        .expand_macro(&definition, form)
+                        .map(|expansion| self.expansion(name, &expansion));
+                }
+            },
+            Some((name, None)) => {
+                match name.interned_name().and_then(|name| self.standard.get(name)) {
+                    Some(Standard::Special(special)) => special.expand(self, form, operands)?,
+                    _ => return Err(self.undefined_function(name, form)),
+                }
+            }
+            None if head.operands_of("lambda").is_some() => {
+                NodeKind::Funcall(self.forms(form.list().unwrap_or_default()))
+            }
+            None => {
+                let advice = infix_advice(form)
+                    .unwrap_or_else(|| " Parentheses call a function, and do not group.".into());
+                return Err(self.malformed(
+                    form,
+                    format!(
+                        "a form starts with the name of a function, not with {}.{advice}",
+                        head.brief()
+                    ),
+                ));
+            }
+        };
+        Ok(self.node(kind, form))
+    }
+
+    fn call(&mut self, callee: Callee, operands: &[Datum], form: &Datum) -> NodeKind {
+        self.note(callee, form);
+        let takes_function = matches!(callee, Callee::Builtin(row) if matches!(row.calling, Calling::Special(Special::Quantifier(_))));
+        NodeKind::Call(
+            callee,
+            if takes_function { self.function_then_forms(operands) } else { self.forms(operands) },
+        )
+    }
+
+    fn note(&mut self, callee: Callee, form: &Datum) {
+        if let Callee::Function(function) = callee {
+            self.body.calls.push((function, form.clone()));
+        }
+    }
+
+    /// Operands of which the first is a function. Rust's lexer stops `#'<`, so there `<` will do.
+    pub(super) fn function_then_forms(&mut self, operands: &[Datum]) -> Vec<Node> {
+        let Some((first, rest)) = operands.split_first() else { return Vec::new() };
+        let name = match first.operands_of("quote") {
+            Some([name]) => Some(name),
+            _ => Some(first).filter(|name| {
+                name.symbol().is_some_and(|name| self.body.variables.find(name).is_none())
+            }),
+        };
+        let function = match name.map(|name| self.function_named(name, first)) {
+            Some(kind) => self.node(kind.unwrap_or_else(NodeKind::Refused), first),
+            None => self.form(first),
+        };
+        std::iter::once(function).chain(self.forms(rest)).collect()
+    }
+
+    /// What `(function designator)` gives.
+    pub(super) fn function_named(&mut self, designator: &Datum, form: &Datum) -> Expanded {
+        if let Some(rest) = designator.operands_of("lambda") {
+            return self.lambda(designator, rest);
+        }
+        let name = self.name(designator, "a function")?;
+        match self.operator(&name).transpose()? {
+            Some(Operator::Callee(callee)) => {
+                self.note(callee, form);
+                Ok(NodeKind::Function(callee))
+            }
+            None if !self.standard.contains_key(name.name()) => {
+                Err(self.undefined_function(&name, form))
+            }
+            _ => Err(self.reporter.error(
+                Kind::Type,
+                form,
+                format!(
+                    "{name} is a macro or a special form, not a function. Wrap it in a LAMBDA."
+                ),
+            )),
+        }
+    }
+
+    fn undefined_function(&mut self, name: &Symbol, form: &Datum) -> Reported {
+        let spelt = name.name();
+        let constructors: Vec<_> = Ty::numeric()
+            .filter(|ty| !matches!(ty, Ty::Scalar(_)))
+            .filter_map(Ty::keyword)
+            .collect();
+        let defined =
+            self.body.operators.names().chain(self.names.operators.keys().map(Symbol::name));
+        let known = defined
+            .chain(self.standard.keys().copied())
+            .chain(constructors.iter().map(String::as_str));
+        let advice = match (infix_advice(form), advice_for_name(spelt)) {
+            (Some(infix), _) => infix,
+            _ if self.body.variables.find(name).is_some() => format!(
+                " {name} is a variable: write it with no parentheses, or read an element with AREF."
+            ),
+            _ if self.names.shaders.contains_key(name) => {
+                " It is a shader, which only a pipeline runs: move what both need into a function."
+                    .into()
+            }
+            _ if self.names.types.contains_key(name) => format!(
+                " A struct is made by MAKE-{name}, with a keyword before each slot's value."
+            ),
+            _ if DEFINING_FORMS.iter().any(|&(each, ..)| each == spelt) => {
+                " Definitions stand at the top level: is a parenthesis missing before this one?"
+                    .into()
+            }
+            (_, Some(habit)) => format!(" {habit}"),
+            _ => suggestion(spelt, known),
+        };
+        self.reporter.error(Kind::Undefined, form, format!("no function is called {name}.{advice}"))
+    }
+}
+
+/// How to write `form`, if it has an operator between two operands.
+fn infix_advice(form: &Datum) -> Option<String> {
+    let [left, operator, right, ..] = form.list()? else { return None };
+    let ours = match operator.symbol()?.name() {
+        same @ ("+" | "-" | "*" | "/" | "<" | ">" | "<=" | ">=") => same,
+        "==" => "=",
+        "!=" => "/=",
+        "=" => "setf",
+        "+=" => "incf",
+        "-=" => "decf",
+        "%" => "rem",
+        "&&" => "and",
+        _ => return None,
+    };
+    Some(format!(
+        " In Lisp the operator comes first: ({ours} {} {}).",
+        left.brief().to_lowercase(),
+        right.brief().to_lowercase()
+    ))
+}

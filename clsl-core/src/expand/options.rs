@@ -1,0 +1,114 @@
+//! The `:key value` options of definitions, parameters and slots.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use super::Expander;
+use crate::diagnostic::Kind;
+use crate::reporter::{Refusable, listed};
+use crate::spelling::nearest;
+use crate::syntax::Datum;
+
+impl Expander<'_> {
+    /// The value that `items` give each of the `known` options of `owner`.
+    pub(super) fn options<'d, const N: usize>(
+        &mut self,
+        items: &'d [Datum],
+        known: [&str; N],
+        owner: impl Display,
+    ) -> Refusable<[Option<&'d Datum>; N]> {
+        let mut values = [None; N];
+        for pair in items.chunks(2) {
+            let key = &pair[0];
+            let Some(position) = known.iter().position(|&each| key.keyword() == Some(each)) else {
+                let spelt =
+                    key.keyword().or(key.symbol().map(|symbol| symbol.name())).unwrap_or_default();
+                let meant = nearest(spelt, known).or(known.into_iter().find(|&each| each == spelt));
+                let advice = match meant {
+                    Some(meant) => format!("Did you mean :{meant}?"),
+                    None if N == 0 => "It has none.".into(),
+                    None => {
+                        format!("It takes {}.", listed(known.map(|each| format!(":{each}")), "and"))
+                    }
+                };
+                return Err(self
+                    .malformed(key, format!("{} is no option of {owner}. {advice}", key.brief())));
+            };
+            let Some(value) = pair.get(1) else {
+                return Err(self.malformed(key, format!("{key} needs a value after it.")));
+            };
+            if values[position].replace(value).is_some() {
+                return Err(self.reporter.error(
+                    Kind::Duplicate,
+                    key,
+                    format!("{key} is given twice."),
+                ));
+            }
+        }
+        Ok(values)
+    }
+
+    /// The one of `choices` that an option's value names. Each displays as its keyword.
+    pub(super) fn choice<T: Copy + Display>(
+        &mut self,
+        value: Option<&Datum>,
+        choices: &[T],
+    ) -> Refusable<Option<T>> {
+        let Some(value) = value else { return Ok(None) };
+        let spelt = value.source_text();
+        if let Some(&found) = choices.iter().find(|choice| choice.to_string() == spelt) {
+            return Ok(Some(found));
+        }
+        let advice = match nearest(&spelt, choices.iter().map(T::to_string)) {
+            Some(meant) => format!("Did you mean {meant}?"),
+            None => format!("Write {}.", listed(choices, "or")),
+        };
+        Err(self.malformed(
+            value,
+            format!("{} is not one of the choices here. {advice}", value.brief()),
+        ))
+    }
+
+    /// The written integer that `value` is, where it gives `what`.
+    pub(super) fn whole_number(
+        &mut self,
+        value: &Datum,
+        range: RangeInclusive<u32>,
+        what: &str,
+    ) -> Refusable<u32> {
+        value
+            .integer()
+            .and_then(|n| u32::try_from(n).ok())
+            .filter(|n| range.contains(n))
+            .ok_or_else(|| {
+                let text = format!(
+                    "{what} is an integer from {} to {}, written out, not {}.",
+                    range.start(),
+                    range.end(),
+                    value.brief()
+                );
+                self.malformed(value, text)
+            })
+    }
+
+    pub(super) fn documentation_option(
+        &mut self,
+        value: Option<&Datum>,
+    ) -> Refusable<Option<String>> {
+        let text = |value: &Datum| {
+            value
+                .string()
+                .map(String::from)
+                .ok_or_else(|| self.malformed(value, ":documentation takes a string."))
+        };
+        value.map(text).transpose()
+    }
+}
+
+/// The documentation string that starts `items`, and the items after it.
+pub(super) fn leading_documentation(items: &[Datum]) -> (Option<String>, &[Datum]) {
+    match items.split_first() {
+        Some((first, rest)) if first.string().is_some() => (first.string().map(String::from), rest),
+        _ => (None, items),
+    }
+}

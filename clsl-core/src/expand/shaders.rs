@@ -1,0 +1,384 @@
+//! `define-shader` and `define-program`.
+
+use clsl_runtime::Stage;
+
+use super::body::Meaning;
+use super::options::leading_documentation;
+use super::{ClipSpace, Expander, Input, Program, Shader, TargetName, Uniform, Variable};
+use crate::arena::Handle;
+use crate::diagnostic::Kind;
+use crate::ir::{Domain, InputPrimitive, OutputPrimitive, Spacing, StageOptions, Winding};
+use crate::limits;
+use crate::reporter::{Refusable, all_of};
+use crate::spelling::suggestion;
+use crate::syntax::{Datum, Symbol};
+use crate::types::{Element, Ty};
+
+/// The most vertices of a patch, and invocations of a geometry shader, that every device allows.
+const MOST_IN_A_PATCH: u32 = 32;
+
+/// What a shader's stage designator says.
+struct Heading {
+    stage: Stage,
+    options: StageOptions,
+    vertices_in: Option<u32>,
+}
+
+#[derive(Default)]
+struct Parameters {
+    variables: Vec<Handle<Variable>>,
+    inputs: Vec<Input>,
+    shared: Vec<Handle<Variable>>,
+    uniforms: Vec<Handle<Uniform>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Section {
+    Inputs,
+    Uniforms,
+    Shared,
+}
+
+impl Expander<'_> {
+    pub(super) fn define_shader(
+        &mut self,
+        name: &Symbol,
+        form: &Datum,
+    ) -> Refusable<Handle<Shader>> {
+        let Some([_, written_name, designator, lambda_list, body @ ..]) = form.list() else {
+            return Err(self.malformed(form, "write (define-shader name stage (parameter ...) form ...), where stage is :vertex, :fragment or such."));
+        };
+        let heading = self.heading(designator)?;
+        let mut parameters = Parameters::default();
+        let function = self.function_of(name, body, form, |expander| {
+            expander.shader_parameters(lambda_list, &heading, &mut parameters)?;
+            Ok([&parameters.variables[..], &parameters.shared].concat())
+        });
+        let refused = function.refused;
+        let function = self.definitions.add_function(function);
+        refused.map_or(Ok(()), Err)?;
+        let (Heading { stage, options, vertices_in }, Parameters { inputs, uniforms, .. }) =
+            (heading, parameters);
+        let (name, form) = (name.clone(), written_name.clone());
+        Ok(self.definitions.shaders.add(Shader {
+            name,
+            form,
+            stage,
+            options,
+            vertices_in,
+            function,
+            inputs,
+            uniforms,
+        }))
+    }
+
+    fn heading(&mut self, designator: &Datum) -> Refusable<Heading> {
+        let (keyword, items) =
+            designator.list().and_then(<[_]>::split_first).unwrap_or((designator, &[]));
+        let stage = self.choice(Some(keyword), Stage::ALL)?.unwrap_or(Stage::Vertex);
+        let owner = format!("a {stage} shader");
+        let missing = |expander: &mut Self, example: &str| {
+            expander.malformed(
+                designator,
+                format!("{owner} needs its options: write its stage as ({stage} {example})."),
+            )
+        };
+        let mut options = StageOptions::default();
+        let mut vertices_in = None;
+        match stage {
+            Stage::Vertex | Stage::Fragment => _ = self.options(items, [], &owner)?,
+            Stage::Compute => {
+                let [Some(size)] = self.options(items, ["workgroup-size"], &owner)? else {
+                    return Err(missing(self, ":workgroup-size (64)"));
+                };
+                options.workgroup_size = Some(self.workgroup_size(size)?);
+            }
+            Stage::TessellationControl => {
+                let [Some(patch), Some(made)] =
+                    self.options(items, ["patch-size", "vertices"], &owner)?
+                else {
+                    return Err(missing(self, ":patch-size 3 :vertices 3"));
+                };
+                vertices_in = Some(self.whole_number(patch, 1..=MOST_IN_A_PATCH, ":patch-size")?);
+                options.output_vertices =
+                    Some(self.whole_number(made, 1..=MOST_IN_A_PATCH, ":vertices")?);
+            }
+            Stage::TessellationEvaluation => {
+                let known = ["patch-size", "domain", "spacing", "winding", "point-mode"];
+                let [Some(patch), domain, spacing, winding, point_mode] =
+                    self.options(items, known, &owner)?
+                else {
+                    return Err(missing(self, ":patch-size 3"));
+                };
+                vertices_in = Some(self.whole_number(patch, 1..=MOST_IN_A_PATCH, ":patch-size")?);
+                options.domain = self.choice(domain, Domain::ALL)?;
+                options.spacing = self.choice(spacing, Spacing::ALL)?;
+                options.winding = self.choice(winding, Winding::ALL)?;
+                options.point_mode = self.choice(point_mode, &["t", "nil"])? == Some("t");
+            }
+            Stage::Geometry => {
+                let known = ["input", "output", "max-vertices", "invocations"];
+                let [input @ Some(_), output @ Some(_), Some(most), invocations] =
+                    self.options(items, known, &owner)?
+                else {
+                    return Err(missing(
+                        self,
+                        ":input :triangles :output :line-strip :max-vertices 4",
+                    ));
+                };
+                options.input = self.choice(input, InputPrimitive::ALL)?;
+                options.output = self.choice(output, OutputPrimitive::ALL)?;
+                options.max_vertices = Some(self.whole_number(most, 1..=1024, ":max-vertices")?);
+                options.invocations = invocations
+                    .map(|count| self.whole_number(count, 1..=MOST_IN_A_PATCH, ":invocations"))
+                    .transpose()?;
+                vertices_in = options.input.map(InputPrimitive::vertices);
+            }
+        }
+        Ok(Heading { stage, options, vertices_in })
+    }
+
+    fn workgroup_size(&mut self, written: &Datum) -> Refusable<[u32; 3]> {
+        let sides = written.list().unwrap_or(std::slice::from_ref(written));
+        if !(1..=3).contains(&sides.len()) {
+            return Err(self.malformed(
+                written,
+                ":workgroup-size takes one to three sizes, as in (64) or (8 8).",
+            ));
+        }
+        let mut size = [1; 3];
+        for (side, written) in size.iter_mut().zip(sides) {
+            *side = self.whole_number(
+                written,
+                1..=limits::WORKGROUP_INVOCATIONS,
+                "a workgroup's size",
+            )?;
+        }
+        if size.iter().map(|&side| u64::from(side)).product::<u64>()
+            > limits::WORKGROUP_INVOCATIONS.into()
+        {
+            let text = format!(
+                "this workgroup has more invocations than the limit of {}. Dispatch more workgroups instead.",
+                limits::WORKGROUP_INVOCATIONS
+            );
+            return Err(self.reporter.error(Kind::Limit, written, text));
+        }
+        Ok(size)
+    }
+
+    fn shader_parameters(
+        &mut self,
+        lambda_list: &Datum,
+        heading: &Heading,
+        into: &mut Parameters,
+    ) -> Refusable<()> {
+        let mut section = Section::Inputs;
+        let items = self.lambda_list(lambda_list)?;
+        let declared = items.iter().map(|item| {
+            match item.symbol().map(Symbol::name) {
+                Some("&uniform") => section = Section::Uniforms,
+                Some("&shared") if heading.stage == Stage::Compute => section = Section::Shared,
+                Some(marker) if marker.starts_with('&') => {
+                    section = Section::Uniforms;
+                    let text = format!("{item} has no place here: a shader's inputs are followed by &uniform, and a compute shader's by &shared too.");
+                    return Err(self.malformed(item, text));
+                }
+                _ => return self.shader_parameter(item, section, heading, into).inspect_err(|&error| self.bind_refused(item, error)),
+            }
+            Ok(())
+        });
+        all_of(declared).map(drop)
+    }
+
+    fn shader_parameter(
+        &mut self,
+        item: &Datum,
+        section: Section,
+        heading: &Heading,
+        into: &mut Parameters,
+    ) -> Refusable<()> {
+        let Some([written_name, rest @ ..]) = item.list().filter(|parts| parts.len() >= 2) else {
+            return Err(self.malformed(item, "a shader's parameter is written (name type), as in (uv :vec2), inside the list of them all."));
+        };
+        let name = self.variable_name(written_name)?;
+        self.unbound_since(0, &name, written_name)?;
+        match section {
+            Section::Uniforms => {
+                let uniform = self.uniform(name.clone(), rest, item)?;
+                self.body.variables.bind(name, Meaning::Uniform(uniform));
+                into.uniforms.push(uniform);
+            }
+            Section::Shared => {
+                let ty = self.value_type(&rest[0])?;
+                self.options(&rest[1..], [], "a shared variable")?;
+                into.shared.push(self.bind_new(written_name, Some(ty))?);
+            }
+            Section::Inputs => {
+                let whole = self.value_type(&rest[0])?;
+                into.inputs.push(self.input(name, whole, &rest[1..], item, heading)?);
+                into.variables.push(self.bind_new(written_name, Some(whole))?);
+            }
+        }
+        Ok(())
+    }
+
+    fn input(
+        &mut self,
+        name: Symbol,
+        whole: Ty,
+        options: &[Datum],
+        form: &Datum,
+        heading: &Heading,
+    ) -> Refusable<Input> {
+        let (stage, types) = (heading.stage, &self.definitions.types);
+        let written = types.designator(whole);
+        let ty = match (heading.vertices_in, whole) {
+            _ if stage == Stage::Compute => {
+                Err("a compute shader has no inputs: declare what it reads after &uniform.".into())
+            }
+            _ if types.holds(whole, Element::Bool) => {
+                Err("a boolean can't be a shader's input. Pass a :uint, and test it with PLUSP."
+                    .into())
+            }
+            (None, Ty::Array(_) | Ty::Struct(_))
+                if stage == Stage::Vertex
+                    && types.any(whole, &|part| part.element().is_some_and(is_wide)) =>
+            {
+                Err(format!(
+                    "{written} holds doubles or float pairs, which a vertex buffer gives as words. Make each of those an input of its own."
+                ))
+            }
+            (None, _) => Ok(whole),
+            (Some(count), Ty::Array(array)) if types[array].length == Some(count) => {
+                Ok(types[array].element)
+            }
+            (Some(count), _) => {
+                let element = if let Ty::Array(array) = whole {
+                    types.designator(types[array].element)
+                } else {
+                    written.clone()
+                };
+                Err(format!(
+                    "this {stage} shader takes {count} vertices at a time, so {name} has a value for each: declare it (:array {element} {count}), not {written}."
+                ))
+            }
+        };
+        let ty = ty.map_err(|text: String| self.reporter.error(Kind::Interface, form, text))?;
+        let mut input = Input {
+            name,
+            form: form.clone(),
+            ty,
+            location: None,
+            interpolation: None,
+            sampling: None,
+        };
+        let owner = format!("a {stage} shader's input");
+        match stage {
+            Stage::Vertex => {
+                let [location] = self.options(options, ["location"], owner)?;
+                input.location = location
+                    .map(|at| self.whole_number(at, 0..=limits::LOCATIONS - 1, "a location"))
+                    .transpose()?;
+            }
+            Stage::Fragment => {
+                let [how, at] = self.options(options, ["interpolation", "sampling"], owner)?;
+                (input.interpolation, input.sampling) = self.interpolation(ty, how, at)?;
+            }
+            _ => _ = self.options(options, [], owner)?,
+        }
+        Ok(input)
+    }
+
+    pub(super) fn define_program(&mut self, name: &Symbol, form: &Datum) -> Refusable<()> {
+        let Some([_, written_name, rest @ ..]) = form.list() else {
+            return Err(self.malformed(form, "a program needs a name."));
+        };
+        let (documentation, items) = leading_documentation(rest);
+        let known = [
+            "vertex",
+            "tessellation-control",
+            "tessellation-evaluation",
+            "geometry",
+            "fragment",
+            "compute",
+            "clip-space",
+            "targets",
+        ];
+        let [named @ .., clip_space, targets] = self.options(items, known, "a program")?;
+        let clip_space = self.choice(clip_space, ClipSpace::ALL)?.unwrap_or(ClipSpace::YDown);
+        let targets =
+            targets.map_or(&[][..], |list| list.list().unwrap_or(std::slice::from_ref(list)));
+        let targets =
+            all_of(targets.iter().map(|target| self.choice(Some(target), TargetName::ALL)))?
+                .into_iter()
+                .flatten()
+                .collect();
+        let stages =
+            Stage::ALL.iter().zip(named).filter_map(|(&stage, shader)| Some((stage, shader?)));
+        let stages = all_of(
+            stages.map(|(stage, shader)| Ok((self.stage_shader(stage, shader)?, shader.clone()))),
+        );
+        let stages = self.pipeline_is_whole(named.map(|shader| shader.is_some()), form).and(stages);
+        self.definitions.programs.push(Program {
+            name: name.clone(),
+            form: written_name.clone(),
+            documentation,
+            stages,
+            clip_space,
+            targets,
+        });
+        Ok(())
+    }
+
+    fn stage_shader(&mut self, stage: Stage, written: &Datum) -> Refusable<Handle<Shader>> {
+        let name = self.name(written, "a shader")?;
+        let Some(&found) = self.names.shaders.get(&name) else {
+            let advice = match self.names.operators.contains_key(&name) {
+                true => " It is a function: DEFINE-SHADER defines a stage.".into(),
+                false => suggestion(name.name(), self.names.shaders.keys().map(Symbol::name)),
+            };
+            return Err(self.reporter.error(
+                Kind::Undefined,
+                written,
+                format!("no shader is called {name}.{advice}"),
+            ));
+        };
+        let actual = self.definitions.shaders[found?].stage;
+        if actual != stage {
+            return Err(self.reporter.error(
+                Kind::Interface,
+                written,
+                format!("{name} is a {actual} shader, so it can't be the {stage} stage."),
+            ));
+        }
+        found
+    }
+
+    fn pipeline_is_whole(
+        &mut self,
+        [vertex, control, evaluation, geometry, fragment, compute]: [bool; 6],
+        form: &Datum,
+    ) -> Refusable<()> {
+        let graphics = vertex || control || evaluation || geometry || fragment;
+        let text = match () {
+            () if !graphics && !compute => {
+                "a program needs stages: write :vertex and :fragment, or :compute, each with a shader's name."
+            }
+            () if graphics && compute => {
+                "a compute shader is a program by itself: put the graphics stages in another."
+            }
+            () if control != evaluation => {
+                "tessellation takes two shaders: give both :tessellation-control and :tessellation-evaluation, or neither."
+            }
+            () if (control || geometry) && !(vertex && fragment) => {
+                "tessellation and geometry shaders stand between a :vertex and a :fragment shader: give both."
+            }
+            () => return Ok(()),
+        };
+        Err(self.reporter.error(Kind::Interface, form, text))
+    }
+}
+
+fn is_wide(element: Element) -> bool {
+    matches!(element, Element::Double | Element::DoubleComplex | Element::Pair)
+}

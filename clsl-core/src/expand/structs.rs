@@ -1,0 +1,120 @@
+//! `define-struct`: the type, its constructor, its copier and its accessors.
+
+use rustc_hash::FxHashSet;
+
+use super::namespace::{Operator, Space};
+use super::options::leading_documentation;
+use super::{Callee, Expander};
+use crate::diagnostic::Kind;
+use crate::ir::{Interpolation, Sampling};
+use crate::reporter::{Refusable, all_of};
+use crate::syntax::{Datum, Symbol};
+use crate::types::{Element, Slot, Struct, Ty};
+
+impl Expander<'_> {
+    pub(super) fn define_struct(&mut self, name: &Symbol, form: &Datum) -> Refusable<Ty> {
+        let Some([_, written_name, rest @ ..]) = form.list() else {
+            return Err(self.malformed(form, "a struct needs a name."));
+        };
+        let (documentation, written) = leading_documentation(rest);
+        let ty = self.slots(written, form).and_then(|slots| {
+            let definition =
+                Struct { name: name.shared_name(), documentation, slots, span: written_name.span };
+            let handle = self.definitions.types.structs.add(definition);
+            self.within_limits(Ty::Struct(handle), written_name).map(|_| handle)
+        });
+        let mut define = |function: String, at: &Datum, callee: Refusable<Callee>| {
+            let function = self.symbols.intern(&function);
+            if self.claim(Space::Operator, &function, at).is_ok() {
+                self.names.operators.insert(function, callee.map(Operator::Callee));
+            }
+        };
+        let stem = name.name();
+        define(format!("make-{stem}"), written_name, ty.map(Callee::MakeStruct));
+        define(format!("copy-{stem}"), written_name, ty.map(Callee::CopyStruct));
+        for (index, slot) in (0..).zip(written) {
+            if let Some(slot_name) = slot.symbol().or(slot.call().map(|(head, _)| head)) {
+                define(
+                    format!("{stem}-{}", slot_name.name()),
+                    slot,
+                    ty.map(|of| Callee::Accessor(of, index)),
+                );
+            }
+        }
+        ty.map(Ty::Struct)
+    }
+
+    fn slots(&mut self, written: &[Datum], form: &Datum) -> Refusable<Vec<Slot>> {
+        if written.is_empty() {
+            return Err(
+                self.malformed(form, "a struct needs one slot at least, written (name type).")
+            );
+        }
+        let mut names = FxHashSet::default();
+        all_of(written.iter().enumerate().map(|(index, datum)| {
+            let slot = self.slot(datum, index == written.len() - 1)?;
+            if !names.insert(slot.name.clone()) {
+                return Err(self.reporter.error(
+                    Kind::Duplicate,
+                    datum,
+                    format!("two slots are called {}.", slot.name.to_uppercase()),
+                ));
+            }
+            Ok(slot)
+        }))
+    }
+
+    fn slot(&mut self, datum: &Datum, is_last: bool) -> Refusable<Slot> {
+        let Some([name, designator, options @ ..]) = datum.list() else {
+            return Err(
+                self.malformed(datum, "a slot is written (name type), as in (color :vec3).")
+            );
+        };
+        let name = self.name(name, "a slot")?;
+        let ty = match self.any_type(designator)? {
+            array @ Ty::Array(_) if is_last => array,
+            _ => self.value_type(designator)?,
+        };
+        let [interpolation, sampling, documentation] =
+            self.options(options, ["interpolation", "sampling", "documentation"], "a slot")?;
+        let (interpolation, sampling) = self.interpolation(ty, interpolation, sampling)?;
+        let documentation = self.documentation_option(documentation)?;
+        Ok(Slot {
+            name: name.shared_name(),
+            ty,
+            documentation,
+            interpolation,
+            sampling,
+            span: datum.span,
+        })
+    }
+
+    /// The `:interpolation` and `:sampling` of a slot or an input of type `ty`.
+    pub(super) fn interpolation(
+        &mut self,
+        ty: Ty,
+        how: Option<&Datum>,
+        at: Option<&Datum>,
+    ) -> Refusable<(Option<Interpolation>, Option<Sampling>)> {
+        let (interpolation, sampling) =
+            (self.choice(how, Interpolation::ALL)?, self.choice(at, Sampling::ALL)?);
+        let types = &self.definitions.types;
+        let blends = |part: Ty| {
+            part.element()
+                .is_none_or(|element| matches!(element, Element::Float | Element::Complex))
+        };
+        match how.filter(|_| {
+            interpolation != Some(Interpolation::Flat) && types.any(ty, &|part| !blends(part))
+        }) {
+            Some(how) => {
+                let text = format!(
+                    "a GPU interpolates only :float values, so {} can't be {}. Make it :flat, as it is with no :interpolation, or pass it as floats.",
+                    types.designator(ty),
+                    how.source_text()
+                );
+                Err(self.reporter.error(Kind::Interface, how, text))
+            }
+            None => Ok((interpolation, sampling)),
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! The forms of a source, which define things in any order.
+
+use super::namespace::{NamedType, Operator, Space};
+use super::{Callee, Expander};
+use crate::arena::Handle;
+use crate::diagnostic::Kind;
+use crate::limits;
+use crate::reporter::Refusable;
+use crate::spelling::suggestion;
+use crate::syntax::{Datum, Symbol};
+
+/// Each form that may stand at the top level: its name, its syntax and its documentation.
+pub(crate) const DEFINING_FORMS: &[(&str, &str, &str)] = &[
+    (
+        "define-function",
+        "name (parameter ...) [documentation] form ...",
+        "A shader function. A parameter is `(name type)`; one with no type takes that of each call's argument.",
+    ),
+    (
+        "define-shader",
+        "name stage (input ... &uniform uniform ... &shared variable ...) [documentation] form ...",
+        "One stage of a program.",
+    ),
+    (
+        "define-program",
+        "name [documentation] &key vertex tessellation-control tessellation-evaluation geometry fragment compute clip-space targets",
+        "The stages that a pipeline runs.",
+    ),
+    (
+        "define-struct",
+        "name [documentation] (slot type &key interpolation sampling documentation) ...",
+        "A struct, with `make-NAME`, `copy-NAME` and `NAME-SLOT`.",
+    ),
+    (
+        "define-uniform",
+        "name type &key group value documentation metadata storage format access",
+        "A uniform, texture, storage image or storage buffer that any function may read.",
+    ),
+    ("define-type-alias", "name type [documentation]", "Another name for a type."),
+    (
+        "define-macro",
+        "name lambda-list [documentation] form ...",
+        "A macro, whose body is Lisp that runs at build time and gives shader code or definitions.",
+    ),
+    (
+        "include",
+        "path",
+        "The definitions of a file. The path is relative to the including file, or in Rust to the crate's folder.",
+    ),
+];
+
+/// What other languages, and Lisp itself, call the defining forms.
+const OTHER_NAMES: &[(&[&str], &str)] = &[
+    (&["defun", "fn", "define"], "DEFINE-FUNCTION"),
+    (&["defmacro"], "DEFINE-MACRO"),
+    (&["defstruct", "struct"], "DEFINE-STRUCT"),
+    (&["defvar", "defparameter", "uniform"], "DEFINE-UNIFORM"),
+    (&["deftype"], "DEFINE-TYPE-ALIAS"),
+];
+
+/// A definition's name and its whole form.
+type Named = (Symbol, Datum);
+
+#[derive(Default)]
+struct Gathered {
+    types: Vec<Named>,
+    uniforms: Vec<Named>,
+    functions: Vec<Named>,
+    shaders: Vec<Named>,
+    programs: Vec<Named>,
+    /// Forms that are no definitions, each with how many expansions deep it is: calls of macros, if all is well.
+    others: Vec<(Datum, usize)>,
+}
+
+impl Expander<'_> {
+    /// Adds what `forms` define to the definitions.
+    pub fn define_all(&mut self, forms: Vec<Datum>) {
+        let mut gathered = Gathered::default();
+        forms.iter().for_each(|form| self.gather(form, 0, &mut gathered));
+        self.expand_others(&mut gathered);
+        // What macros defined was gathered last.
+        for list in [&mut gathered.types, &mut gathered.programs] {
+            list.sort_by_key(|(_, form)| (form.span.source, form.span.start));
+        }
+        let first = self.definitions.functions.len();
+        for (index, (name, _)) in gathered.functions.iter().enumerate() {
+            self.names.operators.insert(
+                name.clone(),
+                Ok(Operator::Callee(Callee::Function(Handle::new(first + index)))),
+            );
+        }
+        self.each(gathered.types, |expander, name, form| _ = expander.named_type(name, form));
+        self.each(gathered.uniforms, |expander, name, form| {
+            let uniform =
+                expander.uniform(name.clone(), &form.list().unwrap_or_default()[2..], form);
+            expander.names.uniforms.insert(name.clone(), uniform);
+        });
+        self.each(gathered.functions, Self::define_function);
+        self.each(gathered.shaders, |expander, name, form| {
+            let shader = expander.define_shader(name, form);
+            expander.names.shaders.insert(name.clone(), shader);
+        });
+        self.each(gathered.programs, |expander, name, form| {
+            _ = expander.define_program(name, form)
+        });
+    }
+
+    fn each(&mut self, definitions: Vec<Named>, define: impl Fn(&mut Self, &Symbol, &Datum)) {
+        for (name, form) in definitions {
+            self.reporter.definition = Some(name.clone());
+            define(self, &name, &form);
+        }
+        self.reporter.definition = None;
+    }
+
+    fn gather(&mut self, form: &Datum, depth: usize, into: &mut Gathered) {
+        let (head, operands) =
+            form.call().map_or(("", &[][..]), |(head, operands)| (head.name(), operands));
+        let (space, list) = match head {
+            "progn" => return operands.iter().for_each(|inner| self.gather(inner, depth, into)),
+            // Left over from Lisp, where they say nothing that matters here.
+            "in-package" | "defpackage" => return,
+            "define-macro" => return self.define_macro(form, operands),
+            "define-struct" | "define-type-alias" => (Space::Type, &mut into.types),
+            "define-uniform" => (Space::Variable, &mut into.uniforms),
+            "define-function" => (Space::Operator, &mut into.functions),
+            "define-shader" => (Space::Operator, &mut into.shaders),
+            "define-program" => (Space::Program, &mut into.programs),
+            _ if form.is_nil() && depth > 0 => return,
+            _ => return into.others.push((form.clone(), depth)),
+        };
+        if let Ok(name) = self.definition_name(space, form, operands) {
+            if space == Space::Type {
+                self.names.types.insert(name.clone(), NamedType::Pending(form.clone()));
+            }
+            list.push((name, form.clone()));
+        }
+    }
+
+    fn definition_name(
+        &mut self,
+        space: Space,
+        form: &Datum,
+        operands: &[Datum],
+    ) -> Refusable<Symbol> {
+        let Some(written) = operands.first() else {
+            return Err(self.malformed(form, "a definition needs a name."));
+        };
+        let name = if space == Space::Variable {
+            self.variable_name(written)?
+        } else {
+            self.name(written, "a definition")?
+        };
+        if self.reporter.library_call.is_none() {
+            self.definitions.forms.push(form.clone());
+        }
+        self.claim(space, &name, written).map(|()| name)
+    }
+
+    fn define_macro(&mut self, form: &Datum, operands: &[Datum]) {
+        let Ok(name) = self.definition_name(Space::Operator, form, operands) else { return };
+        let definition = self.macro_of(&name, &operands[1..], form);
+        self.names.operators.insert(name, definition);
+    }
+
+    /// Expands calls of macros until no more can be, since one may define the macro of another.
+    fn expand_others(&mut self, gathered: &mut Gathered) {
+        let (mut budget, mut progressed) = (limits::TOP_LEVEL_EXPANSIONS, true);
+        while std::mem::take(&mut progressed) {
+            for (form, depth) in std::mem::take(&mut gathered.others) {
+                match form
+                    .call()
+                    .and_then(|(head, _)| Some((head, self.names.operators.get(head)?.clone())))
+                {
+                    Some((head, Ok(Operator::Macro(_))))
+                        if depth == limits::NESTING || budget == 0 =>
+                    {
+                        let text = format!(
+                            "the macro {head} keeps expanding, past the limit of {} deep or {} in all.",
+                            limits::NESTING,
+                            limits::TOP_LEVEL_EXPANSIONS
+                        );
+                        self.reporter.error(Kind::Limit, &form, text);
+                        return gathered.others.clear();
+                    }
+                    Some((_, Ok(Operator::Macro(definition)))) => {
+                        (budget, progressed) = (budget - 1, true);
+                        if let Ok(expansion) = self.expand_macro(&definition, &form) {
+                            self.gather(&expansion, depth + 1, gathered);
+                        }
+                    }
+                    Some((_, Err(_))) => {}
+                    _ => gathered.others.push((form, depth)),
+                }
+            }
+        }
+        for (form, _) in std::mem::take(&mut gathered.others) {
+            self.refuse_top_level(&form);
+        }
+    }
+
+    fn refuse_top_level(&mut self, form: &Datum) {
+        let head = form.call().map_or("", |(head, _)| head.name());
+        let macros = self.names.operators.keys().map(Symbol::name);
+        let advice = match (head, OTHER_NAMES.iter().find(|(names, _)| names.contains(&head))) {
+            (_, Some((_, ours))) => format!(" clsl's is {ours}."),
+            ("define-constant" | "defconstant", _) => {
+                " clsl has no named constants yet: define a function or a macro of no arguments."
+                    .into()
+            }
+            ("include", _) => " INCLUDE stands by itself, not in a PROGN or an expansion.".into(),
+            _ => suggestion(head, DEFINING_FORMS.iter().map(|&(name, ..)| name).chain(macros)),
+        };
+        let advice = if advice.is_empty() {
+            " Code goes inside a DEFINE-FUNCTION or a DEFINE-SHADER.".into()
+        } else {
+            advice
+        };
+        self.malformed(
+            form,
+            format!(
+                "{} is no definition, and only definitions stand at the top level.{advice}",
+                form.opening(2)
+            ),
+        );
+    }
+}

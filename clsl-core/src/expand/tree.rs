@@ -1,0 +1,182 @@
+//! The resolved tree. Each variable, label and local function is unique within its function, so
+//! nothing here has a scope.
+
+use std::rc::Rc;
+
+use crate::arena::{Arena, Handle};
+use crate::builtins::Builtin;
+use crate::diagnostic::Severity;
+use crate::reporter::Reported;
+use crate::syntax::{Datum, Real, Symbol};
+use crate::types::{Struct, Ty};
+
+use super::Uniform;
+
+/// A shader function, or the body of a shader.
+pub(crate) struct Function {
+    pub name: Symbol,
+    pub parameters: Vec<Handle<Variable>>,
+    pub body: Node,
+    /// The form that gives its values.
+    pub last_form: Datum,
+    pub variables: Arena<Variable>,
+    pub locals: Arena<Option<LocalFunction>>,
+    pub labels: usize,
+    /// The shader functions that it names, each with the form that does.
+    pub calls: Vec<(Handle<Function>, Datum)>,
+    /// The uniforms of `define-uniform` that it names.
+    pub uniforms: Vec<Handle<Uniform>>,
+    /// Whether its lambda list was refused, so that nothing can be said of a call.
+    pub refused: Option<Reported>,
+}
+
+impl Function {
+    /// The types of its parameters, unless one has none and it is checked for each call.
+    pub fn parameter_types(&self, parameters: &[Handle<Variable>]) -> Option<Vec<Ty>> {
+        parameters.iter().map(|&parameter| self.variables[parameter].declared).collect()
+    }
+}
+
+/// What `flet`, `labels` or `lambda` makes.
+pub(crate) struct LocalFunction {
+    pub name: Symbol,
+    pub parameters: Vec<Handle<Variable>>,
+    pub body: Node,
+}
+
+pub(crate) struct Variable {
+    pub name: Symbol,
+    /// Its name, as it is written where it is bound.
+    pub form: Datum,
+    pub declared: Option<Ty>,
+}
+
+/// Names a block, a loop or a function's body, for `return-from`.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Label(pub usize);
+
+/// What the declarations around a form say.
+#[derive(Clone, Copy)]
+pub(crate) struct Policy {
+    /// False under `(safety 0)`.
+    pub guarded: bool,
+    /// What a derivative in divergent control flow is; `None` if it is let be.
+    pub derivatives: Option<Severity>,
+    /// Whether no driver may fuse or reorder its arithmetic.
+    pub exact: bool,
+}
+
+impl Default for Policy {
+    fn default() -> Self {
+        Self { guarded: true, derivatives: Some(Severity::Error), exact: false }
+    }
+}
+
+pub(crate) struct Node {
+    pub kind: NodeKind,
+    /// What it was made from.
+    pub form: Datum,
+    pub policy: Policy,
+}
+
+/// A written number.
+#[derive(Clone)]
+pub(crate) enum Number {
+    Real(Real),
+    Complex(Rc<[Real; 2]>),
+}
+
+impl Number {
+    /// The real, or a complex number's two parts.
+    pub fn parts(&self) -> &[Real] {
+        match self {
+            Self::Real(real) => std::slice::from_ref(real),
+            Self::Complex(parts) => &parts[..],
+        }
+    }
+}
+
+impl std::fmt::Display for Number {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Real(real) => real.fmt(f),
+            Self::Complex(parts) => write!(f, "#c({} {})", parts[0], parts[1]),
+        }
+    }
+}
+
+pub(crate) enum NodeKind {
+    Refused(Reported),
+    Number(Number),
+    True,
+    Nil,
+    /// A keyword or a quoted datum, which some built-ins take. It is no value.
+    Quoted(Datum),
+    Variable(Handle<Variable>),
+    Uniform(Handle<Uniform>),
+    /// A slot that `with-slots` names.
+    Slot(Handle<Variable>, Symbol),
+    Function(Callee),
+    Call(Callee, Vec<Node>),
+    /// A function, then its arguments.
+    Funcall(Vec<Node>),
+    /// A function, then the forms whose values are its arguments.
+    MultipleValueCall(Vec<Node>),
+    /// The type of the result, or `None` for an array of what it gives; a function, then sequences.
+    Map(Option<Ty>, Vec<Node>),
+    MakeArray(Box<MakeArray>),
+    /// Binds the variables to a form's values, for the rest of the `Progn` that it is in.
+    Bind(Vec<Handle<Variable>>, Box<Node>),
+    /// Binds a variable to a place, likewise.
+    Alias(Handle<Variable>, Box<Node>),
+    /// A body in the scope of local functions.
+    WithFunctions(Vec<Handle<Option<LocalFunction>>>, Box<Node>),
+    Progn(Vec<Node>),
+    /// The values of the first form, after the second has run.
+    Prog1(Box<[Node; 2]>),
+    If(Box<[Node; 3]>),
+    /// Two or more operands.
+    And(Vec<Node>),
+    Or(Vec<Node>),
+    /// Whether a variable is one of the keys of a `case` clause.
+    Member(Handle<Variable>, Vec<Node>),
+    The(Vec<Ty>, Box<Node>),
+    Values(Vec<Node>),
+    NthValue(usize, Box<Node>),
+    Block(Label, Box<Node>),
+    Return(Label, Box<Node>),
+    Loop(Label, Box<Node>),
+    Dotimes(Box<Dotimes>),
+    /// A place and its new value.
+    Set(Box<[Node; 2]>),
+    /// `incf` or `decf`: the function, then the place and the delta.
+    Modify(&'static Builtin, Box<[Node; 2]>),
+}
+
+pub(crate) struct Dotimes {
+    pub label: Label,
+    pub variable: Handle<Variable>,
+    pub count: Node,
+    pub body: Node,
+    pub result: Node,
+}
+
+pub(crate) struct MakeArray {
+    /// The length, or one for each level of an array of arrays.
+    pub dimensions: Vec<Node>,
+    pub element_type: Option<Ty>,
+    pub initial_element: Option<Node>,
+    pub initial_contents: Option<Node>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Callee {
+    Function(Handle<Function>),
+    Local(Handle<Option<LocalFunction>>),
+    Builtin(&'static Builtin),
+    /// `vec4`, `mat3` and their kin.
+    Constructor(Ty),
+    MakeStruct(Handle<Struct>),
+    CopyStruct(Handle<Struct>),
+    Accessor(Handle<Struct>, u32),
+}

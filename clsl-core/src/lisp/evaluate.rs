@@ -1,0 +1,303 @@
+//! The evaluator: variables, calls, blocks and fuel.
+
+use super::heap::{Binding, Environment, Function, Heap, Namespace, Value};
+use super::numeric::{self, Answer, Fault};
+use super::primitives::Primitives;
+use super::special_forms;
+use crate::arena::Handle;
+use crate::limits;
+use crate::reporter::counted;
+use crate::spelling::suggestion;
+use crate::syntax::{Datum, DatumKind, Symbol, Symbols};
+
+/// Why a form gave no value.
+pub(super) enum Unwind {
+    /// `return-from` the block that this binding names.
+    Return(Handle<Binding>, Value),
+    /// The code called `error`.
+    Signal(String),
+    /// The code is mistaken, in the innermost `form`.
+    Fault { text: String, form: Option<Box<Datum>> },
+    /// It ran past a limit; the text follows the macro's name.
+    Limit(String),
+}
+
+pub(super) type Ran = Result<Value, Unwind>;
+
+pub(super) fn fault<T>(text: impl Into<String>) -> Result<T, Unwind> {
+    Err(Unwind::Fault { text: text.into(), form: None })
+}
+
+pub(super) struct Machine<'a> {
+    pub heap: Heap,
+    pub symbols: &'a mut Symbols,
+    primitives: &'a Primitives,
+    /// The values after the first of the form evaluated last.
+    pub more_values: Vec<Value>,
+    steps: u64,
+    depth: usize,
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(symbols: &'a mut Symbols, primitives: &'a Primitives) -> Self {
+        Self {
+            heap: Heap::default(),
+            symbols,
+            primitives,
+            more_values: Vec::new(),
+            steps: 0,
+            depth: 0,
+        }
+    }
+
+    pub fn spend(&mut self, steps: usize) -> Result<(), Unwind> {
+        self.steps = self.steps.saturating_add(steps as u64);
+        if self.steps > limits::MACRO_STEPS {
+            return Err(Unwind::Limit(format!(
+                "runs past the limit of {} steps: does a loop in it never end?",
+                limits::MACRO_STEPS
+            )));
+        }
+        Ok(())
+    }
+
+    /// Runs `work` one level deeper.
+    pub fn deeper<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<T, Unwind>,
+    ) -> Result<T, Unwind> {
+        self.spend(1)?;
+        if self.depth == limits::MACRO_DEPTH {
+            return Err(Unwind::Limit(format!(
+                "recurses deeper than the limit of {} forms.",
+                limits::MACRO_DEPTH
+            )));
+        }
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        result
+    }
+
+    /// The first value of `form`; the others are left in `more_values`.
+    pub fn evaluate(&mut self, form: &Datum, environment: Environment) -> Ran {
+        self.more_values.clear();
+        let result = self.deeper(|machine| match &form.kind {
+            DatumKind::Symbol(name) => machine.variable(name, environment),
+            DatumKind::List(items) if !items.is_empty() => {
+                machine.compound(&items[0], &items[1..], environment)
+            }
+            DatumKind::Dotted(_) => fault("a form has no dot in it."),
+            _ => machine.import(form),
+        });
+        result.map_err(|unwind| match unwind {
+            Unwind::Fault { text, form: None } => {
+                Unwind::Fault { text, form: Some(Box::new(form.clone())) }
+            }
+            other => other,
+        })
+    }
+
+    /// The first value of `form`, and no other.
+    pub fn first_value(&mut self, form: &Datum, environment: Environment) -> Ran {
+        let value = self.evaluate(form, environment);
+        self.more_values.clear();
+        value
+    }
+
+    pub fn all_values(
+        &mut self,
+        form: &Datum,
+        environment: Environment,
+    ) -> Result<Vec<Value>, Unwind> {
+        let first = self.evaluate(form, environment)?;
+        Ok([vec![first], std::mem::take(&mut self.more_values)].concat())
+    }
+
+    pub fn give(&mut self, values: &[Value]) -> Value {
+        self.more_values = values.iter().skip(1).copied().collect();
+        values.first().copied().unwrap_or(Value::Nil)
+    }
+
+    pub fn holds(&mut self, test: &Datum, environment: Environment) -> Result<bool, Unwind> {
+        Ok(self.first_value(test, environment)? != Value::Nil)
+    }
+
+    /// Each form in turn, but for declarations.
+    pub fn body(&mut self, forms: &[Datum], environment: Environment) -> Ran {
+        let mut forms = forms.iter().filter(|form| form.operands_of("declare").is_none());
+        forms.try_fold(Value::Nil, |_, form| self.evaluate(form, environment))
+    }
+
+    pub fn named_body(
+        &mut self,
+        name: Option<&Symbol>,
+        forms: &[Datum],
+        environment: Environment,
+    ) -> Ran {
+        self.block(name, environment, |machine, inner| machine.body(forms, inner))
+    }
+
+    /// Runs `work` in a block called `name`, or `nil`.
+    pub fn block(
+        &mut self,
+        name: Option<&Symbol>,
+        outer: Environment,
+        work: impl FnOnce(&mut Self, Environment) -> Ran,
+    ) -> Ran {
+        let inner = self.heap.bind(Namespace::Block, name, Value::Nil, outer);
+        let block = self.heap.find(Namespace::Block, name, inner);
+        match work(self, inner) {
+            Err(Unwind::Return(target, value)) if Some(target) == block => Ok(value),
+            other => other,
+        }
+    }
+
+    pub fn bind(
+        &mut self,
+        name: &Datum,
+        value: Value,
+        outer: Environment,
+    ) -> Result<Environment, Unwind> {
+        match name.symbol() {
+            Some(symbol) if !symbol.is("t") => {
+                Ok(self.heap.bind(Namespace::Variable, Some(symbol), value, outer))
+            }
+            _ => fault(format!("{} can't name a variable.", name.brief())),
+        }
+    }
+
+    fn variable(&mut self, name: &Symbol, environment: Environment) -> Ran {
+        if let Some(binding) = self.heap.find(Namespace::Variable, Some(name), environment) {
+            return Ok(self.heap.bindings[binding].value);
+        }
+        match name.interned_name() {
+            Some("t") => Ok(self.truth(true)),
+            known => match known.and_then(numeric::constant) {
+                Some(constant) => Ok(self.number(constant)),
+                None => fault(format!(
+                    "{name} has no value at build time. A variable of the shader belongs in the expansion, quoted or under a backquote."
+                )),
+            },
+        }
+    }
+
+    fn compound(&mut self, head: &Datum, operands: &[Datum], environment: Environment) -> Ran {
+        if let Some(special) =
+            head.symbol().and_then(Symbol::interned_name).and_then(special_forms::find)
+        {
+            return special(self, operands, environment);
+        }
+        let function = self.function(head, environment)?;
+        let arguments = self.arguments(operands, environment)?;
+        self.run(&function, &arguments)
+    }
+
+    pub fn arguments(
+        &mut self,
+        forms: &[Datum],
+        environment: Environment,
+    ) -> Result<Vec<Value>, Unwind> {
+        forms.iter().map(|form| self.first_value(form, environment)).collect()
+    }
+
+    /// The function that a name or a lambda form stands for.
+    pub fn function(
+        &mut self,
+        designator: &Datum,
+        environment: Environment,
+    ) -> Result<Function, Unwind> {
+        if let Some([lambda_list, body @ ..]) = designator.operands_of("lambda") {
+            return Ok(Function::Closure {
+                name: None,
+                lambda_list: lambda_list.clone(),
+                body: body.into(),
+                environment,
+            });
+        }
+        let Some(name) = designator.symbol() else {
+            return fault(format!("{} names no function.", designator.brief()));
+        };
+        if let Some(binding) = self.heap.find(Namespace::Function, Some(name), environment)
+            && let Value::Function(function) = self.heap.bindings[binding].value
+        {
+            return Ok(self.heap.functions[function].clone());
+        }
+        (self.primitives.find(name.name()).map(Function::Primitive))
+            .or_else(|| Some(Function::Numeric(name.clone(), numeric::find(name.name())?)))
+            .map_or_else(
+                || {
+                    let suggestion = suggestion(name.name(), self.primitives.names());
+                    fault(format!(
+                        "the Lisp that runs macros has no function {name}.{suggestion} \
+                         A shader's function belongs in the expansion, under a backquote; FLET and LABELS define a macro's own."
+                    ))
+                },
+                Ok,
+            )
+    }
+
+    /// Calls a function, or the global function that a symbol names, for its first value.
+    pub fn call(&mut self, callee: Value, arguments: &[Value]) -> Ran {
+        let value = self.apply(callee, arguments);
+        self.more_values.clear();
+        value
+    }
+
+    pub fn apply(&mut self, callee: Value, arguments: &[Value]) -> Ran {
+        let function = match callee {
+            Value::Function(function) => self.heap.functions[function].clone(),
+            Value::Atom(atom) => {
+                self.function(&self.heap.atoms[atom].clone(), Environment::EMPTY)?
+            }
+            other => return self.not_a(other, "a function"),
+        };
+        self.deeper(|machine| machine.run(&function, arguments))
+    }
+
+    fn run(&mut self, function: &Function, arguments: &[Value]) -> Ran {
+        match function {
+            Function::Primitive(primitive) if primitive.arity.contains(&arguments.len()) => {
+                (primitive.run)(self, arguments)
+            }
+            Function::Primitive(primitive) => fault(format!(
+                "{} does not take {}.",
+                primitive.name.to_uppercase(),
+                counted(arguments.len(), "argument")
+            )),
+            Function::Numeric(name, compute) => self.compute(name, *compute, arguments),
+            Function::Closure { name, lambda_list, body, environment } => {
+                let list = self.list(arguments);
+                let inner = self.destructure(lambda_list, list, list, *environment)?;
+                if name.is_some() {
+                    self.named_body(name.as_ref(), body, inner)
+                } else {
+                    self.body(body, inner)
+                }
+            }
+        }
+    }
+
+    /// Calls the function of reals `name`, which must be one.
+    pub fn arithmetic(&mut self, name: &str, arguments: &[Value]) -> Ran {
+        let function = self.symbol(name);
+        self.call(function, arguments)
+    }
+
+    fn compute(&mut self, name: &Symbol, compute: numeric::Function, arguments: &[Value]) -> Ran {
+        let reals =
+            arguments.iter().map(|&argument| self.real(argument)).collect::<Result<Vec<_>, _>>()?;
+        match compute(&reals) {
+            Ok(Answer::Truth(holds)) => Ok(self.truth(holds)),
+            Ok(Answer::Reals(reals)) => {
+                let values: Vec<_> = reals.into_iter().map(|real| self.number(real)).collect();
+                Ok(self.give(&values))
+            }
+            Err(Fault::Arithmetic(error)) => fault(format!("{error}.")),
+            Err(Fault::Domain) => fault(format!(
+                "{name} has no real result for {}.",
+                crate::reporter::listed(reals, "and")
+            )),
+        }
+    }
+}

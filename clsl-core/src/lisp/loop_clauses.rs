@@ -1,0 +1,229 @@
+//! Parses the clauses of an extended `loop`. It gives them no meaning.
+
+use crate::syntax::Datum;
+
+/// A whole `loop` form.
+#[derive(Default)]
+pub(crate) struct Loop<'a> {
+    pub name: Option<&'a Datum>,
+    pub clauses: Vec<Clause<'a>>,
+    pub initially: Vec<&'a Datum>,
+    pub finally: Vec<&'a Datum>,
+}
+
+pub(crate) enum Clause<'a> {
+    /// Variables bound together, each with its initial form if it has one.
+    With(Vec<(&'a Datum, Option<&'a Datum>)>),
+    For(&'a Datum, Driver<'a>),
+    Repeat(&'a Datum),
+    /// `while` goes on where the test is `true`, and `until` where it is not.
+    While(bool, &'a Datum),
+    /// `always` wants the test `true`, and `never` does not.
+    Always(bool, &'a Datum),
+    Thereis(&'a Datum),
+    Do(&'a [Datum]),
+    Return(&'a Datum),
+    Gather(Gathering, &'a Datum, Option<&'a Datum>),
+    If(&'a Datum, Vec<Clause<'a>>, Vec<Clause<'a>>),
+}
+
+/// How a `for` clause's variable gets its values.
+pub(crate) enum Driver<'a> {
+    Range(Range<'a>),
+    /// A list's elements, or with `tails` its conses; `by` is the function that steps.
+    List {
+        list: &'a Datum,
+        tails: bool,
+        by: Option<&'a Datum>,
+    },
+    Across(&'a Datum),
+    Equals {
+        first: &'a Datum,
+        then: Option<&'a Datum>,
+    },
+}
+
+#[derive(Default)]
+pub(crate) struct Range<'a> {
+    /// The forms in the order that they are written, which is the order they are evaluated in.
+    pub forms: Vec<(Bound, &'a Datum)>,
+    pub downward: bool,
+    pub inclusive: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Bound {
+    From,
+    To,
+    By,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Gathering {
+    Collect,
+    Append,
+    Sum,
+    Count,
+    Maximize,
+    Minimize,
+}
+
+/// Whether a `loop`'s operands are clauses, rather than forms to repeat.
+pub(crate) fn is_extended(operands: &[Datum]) -> bool {
+    operands.iter().any(|operand| word(operand).is_some())
+}
+
+fn word(datum: &Datum) -> Option<&str> {
+    datum.keyword().or_else(|| Some(datum.symbol()?.name()))
+}
+
+/// The clauses of `operands`, or what is wrong with them.
+pub(crate) fn parse(operands: &[Datum]) -> Result<Loop<'_>, String> {
+    let mut parser = Parser { rest: operands, depth: 0 };
+    let mut whole = Loop { name: parser.after("named")?, ..Loop::default() };
+    while !parser.rest.is_empty() {
+        if parser.eat(&["initially"]) {
+            whole.initially.extend(parser.forms());
+        } else if parser.eat(&["finally"]) {
+            whole.finally.extend(parser.forms());
+        } else {
+            whole.clauses.push(parser.clause()?);
+        }
+    }
+    Ok(whole)
+}
+
+struct Parser<'a> {
+    rest: &'a [Datum],
+    /// How many conditional clauses are open.
+    depth: usize,
+}
+
+impl<'a> Parser<'a> {
+    fn next(&mut self) -> Result<&'a Datum, String> {
+        self.rest.split_off_first().ok_or_else(|| "LOOP ends in the middle of a clause.".into())
+    }
+
+    fn peek(&self) -> Option<&'a str> {
+        self.rest.first().and_then(word)
+    }
+
+    fn eat(&mut self, words: &[&str]) -> bool {
+        self.peek().is_some_and(|next| words.contains(&next)) && self.next().is_ok()
+    }
+
+    /// The form after `word`, if that comes next.
+    fn after(&mut self, word: &str) -> Result<Option<&'a Datum>, String> {
+        self.eat(&[word]).then(|| self.next()).transpose()
+    }
+
+    fn forms(&mut self) -> &'a [Datum] {
+        let count = self.rest.iter().take_while(|form| form.list().is_some()).count();
+        self.rest.split_off(..count).unwrap_or_default()
+    }
+
+    fn clause(&mut self) -> Result<Clause<'a>, String> {
+        let head = self.next()?;
+        let outermost = self.depth == 0;
+        Ok(match word(head).unwrap_or_default() {
+            "with" if outermost => {
+                Clause::With(self.joined(|parser| Ok((parser.next()?, parser.after("=")?)))?)
+            }
+            "for" | "as" if outermost => Clause::For(self.next()?, self.driver()?),
+            "repeat" if outermost => Clause::Repeat(self.next()?),
+            test @ ("while" | "until") if outermost => Clause::While(test == "while", self.next()?),
+            test @ ("always" | "never") if outermost => {
+                Clause::Always(test == "always", self.next()?)
+            }
+            "thereis" if outermost => Clause::Thereis(self.next()?),
+            "do" | "doing" => Clause::Do(self.forms()),
+            "return" => Clause::Return(self.next()?),
+            "collect" | "collecting" => self.gather(Gathering::Collect)?,
+            "append" | "appending" | "nconc" | "nconcing" => self.gather(Gathering::Append)?,
+            "sum" | "summing" => self.gather(Gathering::Sum)?,
+            "count" | "counting" => self.gather(Gathering::Count)?,
+            "maximize" | "maximizing" => self.gather(Gathering::Maximize)?,
+            "minimize" | "minimizing" => self.gather(Gathering::Minimize)?,
+            test @ ("if" | "when" | "unless") => self.conditional(test != "unless")?,
+            _ => {
+                return Err(format!(
+                    "{} starts no LOOP clause that clsl has here. The clauses are for, with, repeat, while, until, do, when, \
+                     unless, if, return, always, never, thereis, collect, append, sum, count, maximize, minimize, initially and finally.",
+                    head.brief()
+                ));
+            }
+        })
+    }
+
+    /// One or more of what `parse` reads, with `and` between them.
+    fn joined<T>(
+        &mut self,
+        parse: impl Fn(&mut Self) -> Result<T, String>,
+    ) -> Result<Vec<T>, String> {
+        let mut all = vec![parse(self)?];
+        while self.eat(&["and"]) {
+            all.push(parse(self)?);
+        }
+        Ok(all)
+    }
+
+    fn gather(&mut self, how: Gathering) -> Result<Clause<'a>, String> {
+        Ok(Clause::Gather(how, self.next()?, self.after("into")?))
+    }
+
+    fn conditional(&mut self, wanted: bool) -> Result<Clause<'a>, String> {
+        let test = self.next()?;
+        self.depth += 1;
+        if self.depth > crate::limits::NESTING {
+            return Err(format!(
+                "LOOP's clauses nest deeper than the limit of {}.",
+                crate::limits::NESTING
+            ));
+        }
+        let then = self.joined(Self::clause)?;
+        let otherwise = if self.eat(&["else"]) { self.joined(Self::clause)? } else { Vec::new() };
+        self.depth -= 1;
+        self.eat(&["end"]);
+        Ok(if wanted {
+            Clause::If(test, then, otherwise)
+        } else {
+            Clause::If(test, otherwise, then)
+        })
+    }
+
+    fn driver(&mut self) -> Result<Driver<'a>, String> {
+        let tails = self.peek() == Some("on");
+        if self.eat(&["in", "on"]) {
+            return Ok(Driver::List { list: self.next()?, tails, by: self.after("by")? });
+        }
+        if let Some(vector) = self.after("across")? {
+            return Ok(Driver::Across(vector));
+        }
+        if let Some(first) = self.after("=")? {
+            return Ok(Driver::Equals { first, then: self.after("then")? });
+        }
+        let mut range = Range::default();
+        while let Some(preposition) = self.peek() {
+            let bound = match preposition {
+                "from" | "upfrom" | "downfrom" => Bound::From,
+                "to" | "upto" | "downto" | "below" | "above" => Bound::To,
+                "by" => Bound::By,
+                _ => break,
+            };
+            if range.forms.iter().any(|(earlier, _)| *earlier == bound) {
+                return Err(format!(
+                    "this FOR clause says {} of a bound that it has already.",
+                    preposition.to_uppercase()
+                ));
+            }
+            range.downward |= matches!(preposition, "downfrom" | "downto" | "above");
+            range.inclusive |= preposition.ends_with("to");
+            self.next()?;
+            range.forms.push((bound, self.next()?));
+        }
+        if range.forms.is_empty() {
+            return Err("after its variable, FOR takes from, to, below, downto, above, by, across, =, in or on.".into());
+        }
+        Ok(Driver::Range(range))
+    }
+}

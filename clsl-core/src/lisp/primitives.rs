@@ -1,0 +1,242 @@
+//! The table of functions that macro bodies may call, and those of symbols, strings and types.
+//! The functions of reals are in `numeric`.
+
+use std::cell::OnceCell;
+use std::ops::RangeInclusive;
+
+use rustc_hash::FxHashMap;
+
+use super::evaluate::{Machine, Ran, Unwind, fault};
+use super::heap::Value;
+use super::{lists, sequences};
+use crate::source::Span;
+use crate::syntax::{Datum, DatumKind, Real};
+
+pub(super) struct Primitive {
+    pub name: &'static str,
+    pub arity: RangeInclusive<usize>,
+    pub run: Run,
+}
+
+type Run = fn(&mut Machine, &[Value]) -> Ran;
+
+pub(super) const MANY: usize = usize::MAX;
+
+pub(super) const fn primitive(
+    name: &'static str,
+    arity: RangeInclusive<usize>,
+    run: Run,
+) -> Primitive {
+    Primitive { name, arity, run }
+}
+
+/// The primitives by name. The table is built when a macro first runs.
+#[derive(Default)]
+pub(crate) struct Primitives(OnceCell<FxHashMap<&'static str, &'static Primitive>>);
+
+impl Primitives {
+    fn all() -> impl Iterator<Item = &'static Primitive> {
+        [PRIMITIVES, lists::PRIMITIVES, sequences::PRIMITIVES].into_iter().flatten()
+    }
+
+    pub(super) fn find(&self, name: &str) -> Option<&'static Primitive> {
+        self.0
+            .get_or_init(|| Self::all().map(|each| (each.name, each)).collect())
+            .get(name)
+            .copied()
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = &'static str> {
+        Self::all().map(|each| each.name)
+    }
+}
+
+macro_rules! type_predicate {
+    ($name:literal, $ty:literal) => {
+        primitive($name, 1..=1, |m, a| Ok(m.truth(m.is_named_type(a[0], $ty) == Some(true))))
+    };
+}
+
+static PRIMITIVES: &[Primitive] = &[
+    type_predicate!("null", "null"),
+    type_predicate!("not", "null"),
+    type_predicate!("atom", "atom"),
+    type_predicate!("consp", "cons"),
+    type_predicate!("listp", "list"),
+    type_predicate!("symbolp", "symbol"),
+    type_predicate!("keywordp", "keyword"),
+    type_predicate!("stringp", "string"),
+    type_predicate!("characterp", "character"),
+    type_predicate!("vectorp", "vector"),
+    type_predicate!("functionp", "function"),
+    type_predicate!("numberp", "number"),
+    type_predicate!("realp", "real"),
+    type_predicate!("rationalp", "rational"),
+    type_predicate!("integerp", "integer"),
+    type_predicate!("floatp", "float"),
+    type_predicate!("complexp", "complex"),
+    primitive("typep", 2..=2, |m, a| {
+        let ty = m.export(a[1], Span::NONE)?;
+        let holds = m.is_of_type(a[0], &ty)?;
+        Ok(m.truth(holds))
+    }),
+    primitive("constantp", 1..=2, |m, a| {
+        let form = m.export(a[0], Span::NONE)?;
+        let constant = match &form.kind {
+            DatumKind::Symbol(name) => {
+                name.is("t") || name.interned_name().and_then(super::numeric::constant).is_some()
+            }
+            DatumKind::List(items) => items.first().is_none_or(|head| head.is("quote")),
+            _ => true,
+        };
+        Ok(m.truth(constant))
+    }),
+    primitive("eq", 2..=2, |m, a| Ok(m.truth(m.eql(a[0], a[1])))),
+    primitive("eql", 2..=2, |m, a| Ok(m.truth(m.eql(a[0], a[1])))),
+    primitive("equal", 2..=2, |m, a| m.equal(a[0], a[1]).map(|same| m.truth(same))),
+    primitive("identity", 1..=1, |_, a| Ok(a[0])),
+    primitive("values", 0..=MANY, |m, a| Ok(m.give(a))),
+    primitive("funcall", 1..=MANY, |m, a| m.apply(a[0], &a[1..])),
+    primitive("apply", 2..=MANY, |m, a| {
+        let spread = m.items(a[a.len() - 1])?;
+        m.apply(a[0], &[&a[1..a.len() - 1], &spread].concat())
+    }),
+    primitive("error", 1..=MANY, |m, a| Err(Unwind::Signal(m.format(a[0], &a[1..])?))),
+    primitive("format", 2..=MANY, |m, a| match a[0] {
+        Value::Nil => m.format(a[1], &a[2..]).and_then(|text| m.string(&text)),
+        _ => fault("a macro has no streams: (format nil ...) gives a string, and ERROR shows one."),
+    }),
+    primitive("gensym", 0..=1, |m, a| {
+        let prefix = a.first().map_or(Ok("g".into()), |&prefix| m.printed(prefix, false))?;
+        let symbol = m.symbols.numbered(&prefix);
+        Ok(m.atom(DatumKind::Symbol(symbol)))
+    }),
+    primitive("make-symbol", 1..=1, |m, a| {
+        let symbol = m.text(a[0]).map(|name| m.symbols.fresh(&name))?;
+        Ok(m.atom(DatumKind::Symbol(symbol)))
+    }),
+    primitive("intern", 1..=2, |m, a| {
+        let name = m.text(a[0])?;
+        if a.len() == 2 && m.text(a[1])?.eq_ignore_ascii_case("keyword") {
+            let symbol = m.symbols.intern(&name);
+            return Ok(m.atom(DatumKind::Keyword(symbol)));
+        }
+        Ok(m.symbol(&name))
+    }),
+    primitive("symbol-name", 1..=1, |m, a| m.text(a[0]).and_then(|text| m.string(&text))),
+    primitive("string", 1..=1, |m, a| m.text(a[0]).and_then(|text| m.string(&text))),
+    primitive("string-upcase", 1..=1, |m, a| {
+        m.text(a[0]).and_then(|text| m.string(&text.to_uppercase()))
+    }),
+    primitive("string-downcase", 1..=1, |m, a| {
+        m.text(a[0]).and_then(|text| m.string(&text.to_lowercase()))
+    }),
+    primitive("string=", 2..=2, |m, a| compare_text(m, a, |a, b| a == b)),
+    primitive("char=", 2..=2, |m, a| compare_text(m, a, |a, b| a == b)),
+    primitive("string-equal", 2..=2, |m, a| {
+        compare_text(m, a, |a, b| a.to_lowercase() == b.to_lowercase())
+    }),
+    primitive("string<", 2..=2, |m, a| {
+        let (left, right) = (m.text(a[0])?, m.text(a[1])?);
+        let agreed =
+            left.chars().zip(right.chars()).take_while(|(left, right)| left == right).count();
+        Ok(if left < right { m.number(agreed as i128) } else { Value::Nil })
+    }),
+    primitive("char-code", 1..=1, |m, a| match m.kind(a[0]) {
+        Some(&DatumKind::Character(c)) => Ok(m.number(i128::from(u32::from(c)))),
+        _ => m.not_a(a[0], "a character"),
+    }),
+    primitive("princ-to-string", 1..=1, |m, a| {
+        m.printed(a[0], false).and_then(|text| m.string(&text))
+    }),
+    primitive("prin1-to-string", 1..=1, |m, a| {
+        m.printed(a[0], true).and_then(|text| m.string(&text))
+    }),
+    primitive("complex", 2..=2, |m, a| {
+        let parts = m.real(a[0])?.unified(m.real(a[1])?);
+        Ok(if parts[1].integer() == Some(0) {
+            a[0]
+        } else {
+            m.atom(DatumKind::Complex(parts.into()))
+        })
+    }),
+];
+
+fn compare_text(m: &mut Machine, arguments: &[Value], holds: fn(&str, &str) -> bool) -> Ran {
+    let holds = holds(&m.text(arguments[0])?, &m.text(arguments[1])?);
+    Ok(m.truth(holds))
+}
+
+impl Machine<'_> {
+    /// What a string, a symbol or a character spells.
+    fn text(&mut self, value: Value) -> Result<String, Unwind> {
+        match self.kind(value) {
+            Some(DatumKind::Real(_) | DatumKind::Complex(_)) | None if value != Value::Nil => {
+                self.not_a(value, "a string or a symbol")
+            }
+            _ => self
+                .printed(value, false)
+                .and_then(|text| self.spend(text.len() / 8).map(|()| text)),
+        }
+    }
+
+    pub fn is_of_type(&mut self, value: Value, ty: &Datum) -> Result<bool, Unwind> {
+        let known = match ty.call().map(|(head, parts)| (head.name(), parts)) {
+            Some((combiner @ ("or" | "and" | "not"), parts)) => {
+                let each = parts.iter().map(|part| self.is_of_type(value, part)).collect::<Result<
+                    Vec<_>,
+                    _,
+                >>(
+                )?;
+                Some(if combiner == "and" {
+                    !each.contains(&false)
+                } else {
+                    each.contains(&true) == (combiner == "or")
+                })
+            }
+            Some(("member" | "eql", parts)) => {
+                let members =
+                    parts.iter().map(|part| self.import(part)).collect::<Result<Vec<_>, _>>()?;
+                Some(members.into_iter().any(|member| self.eql(member, value)))
+            }
+            _ => ty.symbol().and_then(|name| self.is_named_type(value, name.name())),
+        };
+        known.map_or_else(
+            || fault(format!("the Lisp that runs macros has no type {}.", ty.brief())),
+            Ok,
+        )
+    }
+
+    fn is_named_type(&self, value: Value, ty: &str) -> Option<bool> {
+        let kind = self.kind(value);
+        let real = if let Some(&DatumKind::Real(real)) = kind { Some(real) } else { None };
+        let is = |ty| self.is_named_type(value, ty) == Some(true);
+        Some(match ty {
+            "t" => true,
+            "null" => value == Value::Nil,
+            "cons" => matches!(value, Value::Cons(_)),
+            "atom" => !is("cons"),
+            "list" => is("null") || is("cons"),
+            "keyword" => matches!(kind, Some(DatumKind::Keyword(_))),
+            "symbol" => is("null") || is("keyword") || matches!(kind, Some(DatumKind::Symbol(_))),
+            "boolean" => {
+                is("null") || matches!(kind, Some(DatumKind::Symbol(name)) if name.is("t"))
+            }
+            "string" => matches!(kind, Some(DatumKind::String(_))),
+            "character" => matches!(kind, Some(DatumKind::Character(_))),
+            "vector" | "array" => is("string") || matches!(value, Value::Vector(_)),
+            "sequence" => is("list") || is("vector"),
+            "function" => matches!(value, Value::Function(_)),
+            "complex" => matches!(kind, Some(DatumKind::Complex(_))),
+            "number" => is("real") || is("complex"),
+            "real" => real.is_some(),
+            "rational" => real.is_some_and(Real::is_rational),
+            "integer" | "fixnum" => real.and_then(Real::integer).is_some(),
+            "ratio" => is("rational") && !is("integer"),
+            "float" => is("real") && !is("rational"),
+            "single-float" => matches!(real, Some(Real::Single(_))),
+            "double-float" => matches!(real, Some(Real::Double(_))),
+            _ => return None,
+        })
+    }
+}

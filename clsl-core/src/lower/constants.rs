@@ -1,0 +1,59 @@
+//! Written numbers and constant data, as the IR's constants.
+
+use super::Lowerer;
+use crate::check::Slot;
+use crate::expand::Number;
+use crate::ir::{Literal, Scalar, Value};
+use crate::syntax::Real;
+use crate::types::{Data, Element, Ty};
+
+impl Lowerer<'_> {
+    pub(super) fn zero(&mut self, ty: Ty) -> Value {
+        let ty = self.e.ir_type(ty);
+        self.e.zero(ty)
+    }
+
+    /// `number`, in the type that the checker decided for its `slot`.
+    pub(super) fn number(&mut self, number: &Number, slot: Slot) -> Value {
+        self.scalar(number.parts(), self.checker.likely(slot).element().unwrap_or(Element::Int))
+    }
+
+    /// The `element` of a real, or of a complex number's two parts.
+    fn scalar(&mut self, parts: &[Real], element: Element) -> Value {
+        let literal = |real: Real| match element.scalar() {
+            Scalar::Float => Literal::Float(real.to_f32()),
+            Scalar::Double => Literal::Double(real.to_f64()),
+            integer => Literal::from_bits(integer, real.to_f64() as i64 as u64),
+        };
+        let two = match element {
+            Element::Pair => parts[0].as_pair().map(Literal::Float),
+            _ if element.is_complex() => {
+                [parts[0], parts.get(1).copied().unwrap_or(0.into())].map(literal)
+            }
+            _ => return self.e.literal(literal(parts[0])),
+        };
+        let (two, ty) = (two.map(|part| self.e.literal(part)), self.e.ir_type(Ty::Scalar(element)));
+        self.e.construct(ty, &two)
+    }
+
+    pub(super) fn data(&mut self, data: &Data, ty: Ty) -> Value {
+        let real =
+            |data: &Data| Real::Double(if let Data::Number(number) = data { *number } else { 0.0 });
+        match (data, ty) {
+            (Data::Parts(parts), Ty::Scalar(element)) => {
+                self.scalar(&parts.iter().map(real).collect::<Vec<_>>(), element)
+            }
+            (Data::Number(_), _) => {
+                self.scalar(&[real(data)], ty.element().unwrap_or(Element::Int))
+            }
+            (Data::Parts(parts), _) => {
+                let parts: Vec<_> = parts
+                    .iter()
+                    .zip(self.e.types.parts(ty))
+                    .map(|(part, ty)| self.data(part, ty))
+                    .collect();
+                self.construct(ty, &parts)
+            }
+        }
+    }
+}

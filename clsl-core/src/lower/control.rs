@@ -1,0 +1,264 @@
+//! Branches, loops and exits. An IR exit leaves one loop, so a `return` through several sets a flag
+//! that each of them tests.
+
+use super::places::Location;
+use super::{Diverged, Flow, Lowerer};
+use crate::arena::Handle;
+use crate::builtins::Wanted;
+use crate::check::{Dotimes, Expr, Label};
+use crate::ir::{Block, Literal, Op, Type, Value};
+
+/// A block of the typed tree that is being lowered: an IR loop, or the function's body.
+pub(super) struct Exit {
+    label: Label,
+    wanted: Wanted,
+    /// The depth of the IR block that holds the loop; `None` where leaving is returning.
+    depth: Option<usize>,
+    /// The variables that carry the wanted values out.
+    carriers: Vec<Value>,
+    /// Whether an exit of its own reaches what follows it.
+    is_left: bool,
+    /// The variable that is true while a return from an inner loop is on its way here.
+    flag: Option<Value>,
+    /// The outer blocks, by their place in the stack, that returns leave this loop for.
+    crossed_for: Vec<usize>,
+}
+
+impl Exit {
+    pub fn new(label: Label, wanted: Wanted, depth: Option<usize>) -> Self {
+        Self {
+            label,
+            wanted,
+            depth,
+            carriers: Vec::new(),
+            is_left: false,
+            flag: None,
+            crossed_for: Vec::new(),
+        }
+    }
+}
+
+impl Lowerer<'_> {
+    pub(super) fn diverge(&mut self, terminator: Op, operands: &[Value]) -> Diverged {
+        self.e.build(terminator, operands);
+        Diverged
+    }
+
+    /// A block of what `build` adds, and what it gave.
+    fn block_of<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> (Handle<Block>, T) {
+        self.e.begin_block();
+        let result = build(self);
+        (self.e.end_block(), result)
+    }
+
+    /// Stores `values` in `carriers`, which are declared at `depth` by the first to need them.
+    fn carry(&mut self, carriers: &mut Vec<Value>, depth: usize, values: &[Value]) {
+        for (position, &value) in values.iter().enumerate() {
+            if position == carriers.len() {
+                let ty = self.e.type_of(value);
+                carriers
+                    .push(self.e.at_depth(depth, |builder| builder.build_typed(Op::Var, ty, &[])));
+            }
+            self.e.op(Op::Store, [carriers[position], value]);
+        }
+    }
+
+    fn load_all(&mut self, carriers: &[Value]) -> Vec<Value> {
+        carriers.iter().map(|&carrier| self.e.op(Op::Load, [carrier])).collect()
+    }
+
+    pub(super) fn if_form(
+        &mut self,
+        [test, then, otherwise]: &[Expr; 3],
+        wanted: Wanted,
+    ) -> Flow<Vec<Value>> {
+        let condition = self.value(test)?;
+        self.choose(condition, |lowerer, holds| {
+            lowerer.values(if holds { then } else { otherwise }, wanted)
+        })
+    }
+
+    /// What `branch` builds for the truth of `condition`. The first value is the construct's own.
+    pub(super) fn choose(
+        &mut self,
+        condition: Value,
+        mut branch: impl FnMut(&mut Self, bool) -> Flow<Vec<Value>>,
+    ) -> Flow<Vec<Value>> {
+        if let Some(Literal::Bool(holds)) = self.e.module.literal(condition) {
+            return branch(self, holds);
+        }
+        let (depth, mut carriers) = (self.e.depth(), Vec::new());
+        let [(then, from_then), (otherwise, from_otherwise)] = [true, false].map(|holds| {
+            self.block_of(|lowerer| {
+                let values = branch(lowerer, holds).ok()?;
+                lowerer.carry(&mut carriers, depth, values.get(1..).unwrap_or_default());
+                lowerer.e.build(Op::ExitIf, values.first().copied().as_slice());
+                Some(values.first().copied())
+            })
+        });
+        let first = from_then.or(from_otherwise);
+        let ty = first.flatten().map_or(Type::Void, |value| self.e.type_of(value));
+        let only_exits =
+            [then, otherwise].iter().all(|&block| self.e.function().blocks[block].0.len() == 1);
+        let result = match (from_then.flatten(), from_otherwise.flatten()) {
+            (Some(then), Some(otherwise)) if only_exits && ty.shape().is_some() => {
+                self.e.select(condition, then, otherwise)
+            }
+            _ => self.e.build_if(condition, ty, then, otherwise),
+        };
+        match first {
+            None => Err(self.diverge(Op::Unreachable, &[])),
+            Some(value) => {
+                Ok(value.map(|_| result).into_iter().chain(self.load_all(&carriers)).collect())
+            }
+        }
+    }
+
+    /// An operand that only computes a value runs whatever came before, and so may hold a derivative.
+    pub(super) fn logic(&mut self, decisive: bool, operands: &[Expr]) -> Flow<Value> {
+        let first = self.value(&operands[0])?;
+        operands[1..].iter().try_fold(first, |so_far, operand| {
+            if operand.is_pure {
+                return self.value(operand).map(|next| {
+                    self.e.op(if decisive { Op::Or } else { Op::And }, [so_far, next])
+                });
+            }
+            let decided = self.e.literal(Literal::Bool(decisive));
+            Ok(self.choose(so_far, |lowerer, holds| {
+                if holds == decisive {
+                    Ok(vec![decided])
+                } else {
+                    lowerer.values(operand, Wanted::FIRST)
+                }
+            })?[0])
+        })
+    }
+
+    /// Runs `leave`, which ends its block, where `condition` holds.
+    fn leave_if(&mut self, condition: Value, leave: impl FnOnce(&mut Self) -> Diverged) {
+        let (then, _) = self.block_of(leave);
+        let (otherwise, _) = self.block_of(|lowerer| lowerer.diverge(Op::ExitIf, &[]));
+        self.e.build_if(condition, Type::Void, then, otherwise);
+    }
+
+    /// An IR loop that returns from `label` leave. `body` ends its block.
+    fn repeat(
+        &mut self,
+        label: Label,
+        wanted: Wanted,
+        body: impl FnOnce(&mut Self) -> Diverged,
+    ) -> Flow<Vec<Value>> {
+        self.exits.push(Exit::new(label, wanted, Some(self.e.depth())));
+        let (body, _) = self.block_of(body);
+        let (continuing, _) = self.block_of(|lowerer| lowerer.diverge(Op::NextIteration, &[]));
+        self.e.build_loop(Type::Void, body, continuing);
+        let Exit { carriers, is_left, crossed_for, .. } =
+            self.exits.pop().expect("it was pushed above");
+        for &target in &crossed_for {
+            let is_leaving = self.load_all(self.exits[target].flag.clone().as_slice())[0];
+            self.leave_if(is_leaving, |lowerer| lowerer.head_for(target));
+        }
+        if is_left { Ok(self.load_all(&carriers)) } else { Err(self.diverge(Op::Unreachable, &[])) }
+    }
+
+    /// Leaves the innermost loop, on the way to the block at `target` in the stack.
+    fn head_for(&mut self, target: usize) -> Diverged {
+        let innermost = self.exits.len() - 1;
+        let exit = &mut self.exits[innermost];
+        if target == innermost {
+            exit.is_left = true;
+        } else if !exit.crossed_for.contains(&target) {
+            exit.crossed_for.push(target);
+        }
+        self.diverge(Op::ExitLoop, &[])
+    }
+
+    pub(super) fn return_from(&mut self, label: Label, value: &Expr) -> Diverged {
+        let target = self
+            .exits
+            .iter()
+            .rposition(|exit| exit.label == label)
+            .expect("a return is within its block");
+        let Ok(values) = self.values(value, self.exits[target].wanted) else { return Diverged };
+        let Some(depth) = self.exits[target].depth else { return self.return_values(&values) };
+        let mut carriers = std::mem::take(&mut self.exits[target].carriers);
+        self.carry(&mut carriers, depth, &values);
+        self.exits[target].carriers = carriers;
+        if target < self.exits.len() - 1 {
+            let flag = *self.exits[target].flag.get_or_insert_with(|| {
+                self.e.at_depth(depth, |builder| {
+                    let (flag, no) = (
+                        builder.build_typed(Op::Var, Type::BOOL, &[]),
+                        builder.literal(Literal::Bool(false)),
+                    );
+                    builder.name(flag, "leaving".into());
+                    builder.build(Op::Store, &[flag, no]);
+                    flag
+                })
+            });
+            let yes = self.e.literal(Literal::Bool(true));
+            self.e.op(Op::Store, [flag, yes]);
+        }
+        self.head_for(target)
+    }
+
+    /// A loop that runs once.
+    pub(super) fn block(&mut self, label: Label, body: &Expr, wanted: Wanted) -> Flow<Vec<Value>> {
+        self.repeat(label, wanted, |lowerer| lowerer.return_from(label, body))
+    }
+
+    pub(super) fn loop_form(
+        &mut self,
+        label: Label,
+        body: &Expr,
+        wanted: Wanted,
+    ) -> Flow<Vec<Value>> {
+        self.repeat(label, wanted, |lowerer| {
+            lowerer.effects(body).map_or(Diverged, |()| lowerer.diverge(Op::Continue, &[]))
+        })
+    }
+
+    pub(super) fn dotimes(&mut self, dotimes: &Dotimes, wanted: Wanted) -> Flow<Vec<Value>> {
+        let Dotimes { label, is_left, variable, ref count, ref body, ref result } = *dotimes;
+        let count = self.value(count)?;
+        let start = self.e.number(count, 0);
+        let counter = self.memory(variable, start);
+        let in_memory = Some(Location::at(&self.e, counter));
+        // With no return to go round it, the result is computed after the loop, where control flow is uniform again.
+        let values =
+            self.repeat(label, if is_left { wanted } else { Wanted::NONE }, |lowerer| {
+                let number = lowerer.e.op(Op::Load, [counter]);
+                let finished = lowerer.e.op(Op::GreaterEqual, [number, count]);
+                let is_assigned = lowerer.function.variables[variable].is_assigned;
+                lowerer.bindings[variable.index()] = if is_assigned {
+                    in_memory.clone()
+                } else {
+                    Some(Location::of(&lowerer.e, number))
+                };
+                let innermost = lowerer.exits.len() - 1;
+                lowerer.leave_if(finished, |lowerer| {
+                    if is_left {
+                        lowerer.return_from(label, result)
+                    } else {
+                        lowerer.head_for(innermost)
+                    }
+                });
+                let bound = lowerer
+                    .e
+                    .module
+                    .literal(count)
+                    .and_then(Literal::integer)
+                    .and_then(|count| u32::try_from(count).ok());
+                lowerer.bounds.extend(bound.filter(|_| !is_assigned).map(|bound| (number, bound)));
+                if lowerer.effects(body).is_err() {
+                    return Diverged;
+                }
+                let current = lowerer.variable(variable);
+                let next = lowerer.e.with(Op::Add, current, 1);
+                lowerer.e.op(Op::Store, [counter, next]);
+                lowerer.diverge(Op::Continue, &[])
+            })?;
+        self.bindings[variable.index()] = in_memory;
+        if is_left { Ok(values) } else { self.values(result, wanted) }
+    }
+}

@@ -1,0 +1,271 @@
+//! A shader's entry point: its inputs, its shared variables and its outputs.
+
+use rustc_hash::FxHashMap;
+
+use super::Lowerer;
+use super::places::Location;
+use super::varyings::{self, Leaf};
+use crate::arena::Handle;
+use crate::builtins::Wanted;
+use crate::check::{CheckedShader, Place, Root, Variable};
+use crate::expand::{Input, Shader};
+use crate::ir::{BuiltIn, GlobalOptions, Literal, Op, Scalar, Space, Stage, Type, Value};
+use crate::source::Span;
+use crate::types::Ty;
+
+const VEC4: Type = Type::Vector(Scalar::Float, 4);
+
+/// A shader, and what its program decides for it.
+pub(crate) struct StagePlan<'a> {
+    pub shader: &'a Shader,
+    pub checked: &'a CheckedShader,
+    /// The first location of each input.
+    pub locations: Vec<u32>,
+    /// Whether the fragment shader reads `primitive-id`, which a geometry shader must then pass on.
+    pub passes_primitive_id: bool,
+}
+
+/// What the stage's functions need to know of its interface.
+#[derive(Default)]
+pub(super) struct Interface {
+    vertices_in: Option<u32>,
+    /// Each input's type and its leaves' globals, by its variable in the entry point.
+    inputs: FxHashMap<Handle<Variable>, (Ty, Vec<Value>)>,
+    /// Each output's type and its leaves' globals, the position first.
+    outputs: Vec<(Ty, Vec<Value>)>,
+    /// How many vertices a geometry shader has emitted.
+    emitted: Option<Value>,
+    passes_primitive_id: bool,
+}
+
+impl Lowerer<'_> {
+    pub(super) fn entry_point(&mut self, plan: &StagePlan) {
+        let (shader, function) = (plan.shader, self.function);
+        (self.shared.interface.vertices_in, self.shared.interface.passes_primitive_id) =
+            (shader.vertices_in, plan.passes_primitive_id);
+        for ((input, &location), &(variable, ty)) in
+            shader.inputs.iter().zip(&plan.locations).zip(&function.parameters)
+        {
+            self.e.span = input.form.span;
+            self.bind_input(input, location, variable, ty);
+        }
+        self.e.span = shader.form.span;
+        for &(variable, ty) in &function.parameters[shader.inputs.len()..] {
+            let (name, ty) = (
+                function.variables[variable].name.as_deref().unwrap_or_default(),
+                self.e.ir_type(ty),
+            );
+            let global =
+                self.global(name, Space::Workgroup, ty, GlobalOptions::default(), self.e.span);
+            self.bindings[variable.index()] = Some(Location::at(&self.e, global));
+        }
+        self.declare_outputs(&plan.checked.outputs);
+        let given =
+            if shader.stage == Stage::Geometry { 0 } else { self.shared.interface.outputs.len() };
+        if let Ok(values) = self.values(&function.body, Wanted::at(0..given)) {
+            self.write_outputs(&values);
+            self.e.build(Op::Return, &[]);
+        }
+    }
+
+    /// `ty`, or an array of it for each of so many vertices.
+    fn for_vertices(&mut self, ty: Type, count: Option<u32>) -> Type {
+        if count.is_some() { self.e.module.types.array(ty, count) } else { ty }
+    }
+
+    fn leaf_globals(
+        &mut self,
+        leaves: Vec<Leaf>,
+        space: Space,
+        first: u32,
+        vertices: Option<u32>,
+        span: Span,
+    ) -> Vec<Value> {
+        let is_interpolated = (self.e.module.stage, space) == (Stage::Fragment, Space::Input);
+        let global = |(location, leaf): (u32, Leaf)| {
+            let mut options =
+                GlobalOptions { location: Some(location), ..GlobalOptions::default() };
+            if is_interpolated {
+                (options.interpolation, options.sampling) =
+                    (leaf.interpolation.unwrap_or_default(), leaf.sampling.unwrap_or_default());
+            }
+            let ty = self.for_vertices(Type::shaped(leaf.scalar, leaf.width), vertices);
+            self.global(&leaf.name, space, ty, options, span)
+        };
+        (first..).zip(leaves).map(global).collect()
+    }
+
+    /// `whole` is the variable's type, which for a patch or a primitive is an array of the input's.
+    fn bind_input(&mut self, input: &Input, location: u32, variable: Handle<Variable>, whole: Ty) {
+        let vertices = self.shared.interface.vertices_in;
+        let leaves = varyings::leaves(
+            self.e.types,
+            input.ty,
+            input.name.name(),
+            input.interpolation,
+            input.sampling,
+        );
+        let globals = self.leaf_globals(leaves, Space::Input, location, vertices, input.form.span);
+        self.shared.interface.inputs.insert(variable, (input.ty, globals.clone()));
+        let Variable { is_read, is_assigned, .. } = self.function.variables[variable];
+        let is_as_it_comes = matches!(input.ty.shape(), Some((element, _)) if element.scalar() != Scalar::Double)
+            && globals.len() == 1;
+        if is_as_it_comes && !is_assigned {
+            self.bindings[variable.index()] = Some(Location::at(&self.e, globals[0]));
+        } else if is_read || is_assigned {
+            let mut of_vertex = |vertex: Option<u32>| {
+                let leaf = |&global| {
+                    vertex
+                        .into_iter()
+                        .fold(Location::at(&self.e, global), |all, vertex| {
+                            all.part(&mut self.e, vertex)
+                        })
+                        .load(&mut self.e)
+                };
+                let values: Vec<_> = globals.iter().map(leaf).collect();
+                self.assemble(input.ty, &mut values.into_iter())
+            };
+            let value = match vertices {
+                Some(count) => {
+                    let each: Vec<_> = (0..count).map(Some).map(of_vertex).collect();
+                    self.construct(whole, &each)
+                }
+                None => of_vertex(None),
+            };
+            self.bind(variable, value);
+        }
+    }
+
+    fn declare_outputs(&mut self, types: &[Ty]) {
+        let (stage, vertices) = (self.e.module.stage, self.e.module.options.output_vertices);
+        if stage < Stage::Fragment {
+            let ty = self.for_vertices(VEC4, vertices);
+            let position = self.e.built_in(BuiltIn::Position, Space::Output, ty);
+            self.shared.interface.outputs.push((Ty::VEC4, vec![position]));
+        }
+        let mut location = 0;
+        for (index, &ty) in types.iter().enumerate() {
+            let name =
+                format!("{}-{index}", if stage == Stage::Fragment { "target" } else { "output" });
+            let globals = self.leaf_globals(
+                varyings::leaves(self.e.types, ty, &name, None, None),
+                Space::Output,
+                location,
+                vertices,
+                self.e.span,
+            );
+            location += globals.len() as u32;
+            self.shared.interface.outputs.push((ty, globals));
+        }
+        match stage {
+            Stage::TessellationControl => {
+                let zeros = [Ty::VEC4, Ty::VEC2].map(|ty| self.zero(ty));
+                self.set_levels(&zeros);
+            }
+            Stage::Geometry => {
+                let (emitted, none) = (
+                    self.global(
+                        "emitted",
+                        Space::Private,
+                        Type::UINT,
+                        GlobalOptions::default(),
+                        self.e.span,
+                    ),
+                    self.zero(Ty::UINT),
+                );
+                self.e.op(Op::Store, [emitted, none]);
+                self.shared.interface.emitted = Some(emitted);
+            }
+            _ => {}
+        }
+    }
+
+    fn built_in_input(&mut self, built_in: BuiltIn) -> Value {
+        let pointer = self.e.built_in(built_in, Space::Input, built_in.ty().0);
+        self.e.op(Op::Load, [pointer])
+    }
+
+    /// A tessellation control shader writes its own vertex of each.
+    fn write_outputs(&mut self, values: &[Value]) {
+        let vertex = (self.e.module.stage == Stage::TessellationControl)
+            .then(|| self.built_in_input(BuiltIn::InvocationId));
+        for ((ty, globals), &value) in self.shared.interface.outputs.clone().into_iter().zip(values)
+        {
+            for (global, leaf) in globals.into_iter().zip(self.split(value, ty)) {
+                let pointer =
+                    vertex.map_or(global, |vertex| self.e.op(Op::Access, [global, vertex]));
+                self.e.op(Op::Store, [pointer, leaf]);
+            }
+        }
+    }
+
+    pub(super) fn set_levels(&mut self, levels: &[Value]) {
+        for (built_in, &vector) in
+            [BuiltIn::TessellationLevelOuter, BuiltIn::TessellationLevelInner]
+                .into_iter()
+                .zip(levels)
+        {
+            let (element, length) = built_in.ty();
+            let ty = self.e.module.types.array(element, length);
+            let global = self.e.built_in(built_in, Space::Output, ty);
+            for index in 0..length.unwrap_or(0) {
+                let level = self.e.extract(vector, index);
+                Location::at(&self.e, global).part(&mut self.e, index).store(&mut self.e, level);
+            }
+        }
+    }
+
+    /// Every output is written for each vertex, since emitting one leaves them undefined.
+    pub(super) fn emit_vertex(&mut self, values: &[Value]) {
+        let counter = self.shared.interface.emitted.expect("only a geometry shader emits");
+        let count = self.e.op(Op::Load, [counter]);
+        let most = self.e.module.options.max_vertices.unwrap_or(0);
+        let has_room = if self.e.guarded {
+            self.e.with(Op::Less, count, most)
+        } else {
+            self.e.literal(Literal::Bool(true))
+        };
+        _ = self.choose(has_room, |lowerer, has_room| {
+            if has_room {
+                lowerer.write_outputs(values);
+                if lowerer.shared.interface.passes_primitive_id {
+                    let (id, output) = (
+                        lowerer.built_in_input(BuiltIn::PrimitiveId),
+                        lowerer.e.built_in(BuiltIn::PrimitiveId, Space::Output, Type::INT),
+                    );
+                    lowerer.e.op(Op::Store, [output, id]);
+                }
+                lowerer.e.op(Op::EmitVertex, []);
+                let next = lowerer.e.with(Op::Add, count, 1);
+                lowerer.e.op(Op::Store, [counter, next]);
+            }
+            Ok(Vec::new())
+        });
+    }
+
+    pub(super) fn input_position(&mut self, index: Value) -> Value {
+        let ty = self.for_vertices(VEC4, self.shared.interface.vertices_in);
+        let positions = self.e.built_in(BuiltIn::Position, Space::Input, ty);
+        self.element(Location::at(&self.e, positions), index).load(&mut self.e)
+    }
+
+    /// `place`, of the input as it is at another point of the pixel.
+    pub(super) fn interpolate(&mut self, op: Op, place: &Place, operands: &[Value]) -> Value {
+        let Root::Variable(variable) = place.root else { unreachable!("an input is a variable") };
+        let (ty, globals) = self.shared.interface.inputs[&variable].clone();
+        let point = operands.first().map(|&point| {
+            if op == Op::InterpolateAtSample { self.e.bitcast(point, Scalar::Int) } else { point }
+        });
+        let leaf = |global| match Location::at(&self.e, global).is_of(Scalar::Float) {
+            true => self.e.build(op, &[&[global], point.as_slice()].concat()),
+            false => self.e.op(Op::Load, [global]),
+        };
+        let values: Vec<_> = globals.into_iter().map(leaf).collect();
+        let mut whole = self.assemble(ty, &mut values.into_iter());
+        if !self.function.variables[variable].is_indexed {
+            return self.read_from(Location::of(&self.e, whole), place);
+        }
+        whole = self.memory(variable, whole);
+        self.read_from(Location::at(&self.e, whole), place)
+    }
+}

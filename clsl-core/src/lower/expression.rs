@@ -1,0 +1,201 @@
+//! Expressions that compute values.
+
+use super::{Flow, Lowerer};
+use crate::builtins::{Lowering, Wanted};
+use crate::check::{Expr, ExprKind};
+use crate::diagnostic::Severity;
+use crate::ir::{Literal, Op, Site, Space, Type, Uniformity, Value};
+use crate::source::Span;
+use crate::types::{Element, Ty};
+
+impl Lowerer<'_> {
+    /// The `wanted` values of `expr`, in order.
+    pub(super) fn values(&mut self, expr: &Expr, wanted: Wanted) -> Flow<Vec<Value>> {
+        let outer = (self.e.span, self.e.guarded, self.e.exact);
+        // The library has no text, so its code is the user's call's.
+        if expr.span.source != Span::NONE.source {
+            self.e.span = expr.span;
+        }
+        (self.e.guarded, self.e.exact) = (expr.policy.guarded, expr.policy.exact);
+        let given = Wanted::at(
+            wanted.positions().filter(|&position| !expr.values.get(position).is_absent()),
+        );
+        let values = self.lower(expr, given);
+        (self.e.span, self.e.guarded, self.e.exact) = outer;
+        if given == wanted {
+            return values;
+        }
+        let (mut values, nil) = (values?.into_iter(), self.e.literal(Literal::Bool(false)));
+        Ok(wanted
+            .positions()
+            .map(|position| if given.has(position) { values.next().unwrap_or(nil) } else { nil })
+            .collect())
+    }
+
+    pub(super) fn value(&mut self, expr: &Expr) -> Flow<Value> {
+        Ok(self.values(expr, Wanted::FIRST)?[0])
+    }
+
+    pub(super) fn effects(&mut self, expr: &Expr) -> Flow<()> {
+        self.values(expr, Wanted::NONE).map(drop)
+    }
+
+    pub(super) fn operands(&mut self, operands: &[Expr]) -> Flow<Vec<Value>> {
+        operands.iter().map(|operand| self.value(operand)).collect()
+    }
+
+    fn lower(&mut self, expr: &Expr, wanted: Wanted) -> Flow<Vec<Value>> {
+        let value = match &expr.kind {
+            ExprKind::Number(_)
+            | ExprKind::True
+            | ExprKind::Zero(_)
+            | ExprKind::Temporary(_)
+            | ExprKind::Read(_)
+            | ExprKind::Length(_)
+                if !wanted.has(0) =>
+            {
+                None
+            }
+            ExprKind::Number(number) => Some(self.number(number, expr.values.get(0))),
+            ExprKind::True => Some(self.e.literal(Literal::Bool(true))),
+            ExprKind::Zero(ty) => Some(self.zero(*ty)),
+            ExprKind::Temporary(variable) => Some(self.variable(*variable)),
+            ExprKind::Read(place) => Some(self.read(place)),
+            ExprKind::Length(place) => Some(self.length(place)),
+            ExprKind::Store(place, value) => {
+                Some(self.value(value).inspect(|&value| self.write(place, value))?)
+            }
+            ExprKind::Construct(ty, parts) => {
+                Some(self.operands(parts).map(|parts| self.construct(*ty, &parts))?)
+            }
+            ExprKind::Operation(lowering, operands) => {
+                let operands = self.operands(operands)?;
+                return Ok(self.under_policy(expr, |lowerer| {
+                    lowerer.operation(*lowering, &operands, wanted)
+                }));
+            }
+            ExprKind::Texture(function, texture, arguments) => {
+                let arguments = arguments
+                    .iter()
+                    .map(|(role, value)| Ok((*role, self.value(value)?)))
+                    .collect::<Flow<Vec<_>>>()?;
+                let pointer = self.pointer(texture);
+                self.under_policy(expr, |lowerer| {
+                    function.lower(&mut lowerer.e, pointer, &arguments)
+                })
+            }
+            ExprKind::Atomic(op, place, operands) => {
+                self.operands(operands).map(|operands| self.atomic(*op, place, &operands))?
+            }
+            ExprKind::Interpolate(op, place, operands) => Some(
+                self.operands(operands).map(|operands| self.interpolate(*op, place, &operands))?,
+            ),
+            ExprKind::InputPosition(index) => {
+                Some(self.value(index).map(|index| self.input_position(index))?)
+            }
+            ExprKind::EmitVertex(values) => {
+                self.operands(values).map(|values| self.emit_vertex(&values)).map(|()| None)?
+            }
+            ExprKind::SetTessellationLevels(levels) => {
+                self.operands(levels).map(|levels| self.set_levels(&levels)).map(|()| None)?
+            }
+            ExprKind::Bind(variables, value) => {
+                self.bind_values(variables, value).map(|()| None)?
+            }
+            ExprKind::Logic { decisive, operands } => Some(self.logic(*decisive, operands)?),
+            ExprKind::Call(function, arguments) => return self.call(*function, arguments, wanted),
+            ExprKind::Progn(forms) => return self.progn(forms, wanted),
+            ExprKind::Prog1(forms) => {
+                return self
+                    .values(&forms[0], wanted)
+                    .and_then(|values| self.effects(&forms[1]).map(|()| values));
+            }
+            ExprKind::Values(operands) => {
+                let each = operands.iter().enumerate().map(|(position, operand)| {
+                    self.values(operand, Wanted::at(wanted.has(position).then_some(0)))
+                });
+                return Ok(each.collect::<Flow<Vec<_>>>()?.concat());
+            }
+            ExprKind::NthValue(position, value) => {
+                return self.values(value, Wanted::at(wanted.has(0).then_some(*position)));
+            }
+            ExprKind::If(parts) => return self.if_form(parts, wanted),
+            ExprKind::Block(label, body) => return self.block(*label, body, wanted),
+            ExprKind::Return(label, value) => return Err(self.return_from(*label, value)),
+            ExprKind::Loop(label, body) => return self.loop_form(*label, body, wanted),
+            ExprKind::Dotimes(dotimes) => return self.dotimes(dotimes, wanted),
+        };
+        Ok(value.filter(|_| wanted.has(0)).into_iter().collect())
+    }
+
+    fn progn(&mut self, forms: &[Expr], wanted: Wanted) -> Flow<Vec<Value>> {
+        let Some((last, others)) = forms.split_last() else {
+            return Ok(wanted.positions().map(|_| self.e.literal(Literal::Bool(false))).collect());
+        };
+        others.iter().try_for_each(|form| self.effects(form))?;
+        self.values(last, wanted)
+    }
+
+    /// Runs `build`, and notes what `expr`'s declarations say of the instructions that it adds.
+    fn under_policy<T>(&mut self, expr: &Expr, build: impl FnOnce(&mut Self) -> T) -> T {
+        let first = self.e.function().instructions.len();
+        let result = build(self);
+        if expr.policy.exact || expr.policy.derivatives != Some(Severity::Error) {
+            for (instruction, built) in self
+                .e
+                .function()
+                .instructions
+                .iter()
+                .rev()
+                .take_while(|(handle, _)| handle.index() >= first)
+            {
+                self.shared.has_exact_arithmetic |= built.exact;
+                if built.op.uniformity() == Uniformity::Collective && built.op != Op::Barrier {
+                    self.shared.severities.insert(
+                        Site { function: self.handle, instruction },
+                        expr.policy.derivatives,
+                    );
+                }
+            }
+        }
+        result
+    }
+
+    fn operation(&mut self, lowering: Lowering, operands: &[Value], wanted: Wanted) -> Vec<Value> {
+        let value = match lowering {
+            Lowering::Several(_) if wanted == Wanted::NONE => return Vec::new(),
+            Lowering::Several(code) => return code(&mut self.e, operands, wanted),
+            Lowering::Identity => operands[0],
+            Lowering::Op(op) => self.e.build(op, operands),
+            Lowering::Code(code) => code(&mut self.e, operands),
+            Lowering::Input(built_in) => {
+                let pointer = self.e.built_in(built_in, Space::Input, built_in.ty().0);
+                self.e.op(Op::Load, [pointer])
+            }
+            Lowering::Library(..) => unreachable!("the checker makes a call of it"),
+        };
+        wanted.has(0).then_some(value).into_iter().collect()
+    }
+
+    /// A composite of its parts. One scalar alone fills a vector, and one element an array.
+    pub(super) fn construct(&mut self, ty: Ty, parts: &[Value]) -> Value {
+        let whole = self.e.ir_type(ty);
+        match (ty, parts) {
+            (Ty::Vector(Element::Pair, _), _) => {
+                let halves = [0, 1].map(|half| {
+                    let parts: Vec<_> =
+                        parts.iter().map(|&part| self.e.extract(part, half)).collect();
+                    self.construct(ty.with_element(Element::Float), &parts)
+                });
+                self.e.construct(whole, &halves)
+            }
+            (Ty::Vector(_, width), &[only]) if matches!(self.e.type_of(only), Type::Scalar(_)) => {
+                self.e.splat(only, width)
+            }
+            (Ty::Array(array), &[only]) => self
+                .e
+                .construct(whole, &vec![only; self.e.types[array].length.unwrap_or(1) as usize]),
+            _ => self.e.construct(whole, parts),
+        }
+    }
+}

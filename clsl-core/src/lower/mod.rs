@@ -1,0 +1,179 @@
+//! The typed tree to IR: places, guards, exits, and a stage's inputs and outputs.
+//!
+//! It may assume that the tree has no mistakes. A function is lowered once for each stage that
+//! reaches it, and again for other textures or buffers as arguments, or other values wanted.
+
+mod calls;
+mod constants;
+mod control;
+mod entry;
+mod expression;
+mod globals;
+mod places;
+pub(crate) mod varyings;
+
+use std::collections::VecDeque;
+
+pub(crate) use entry::StagePlan;
+pub(crate) use globals::{Home, Homes};
+use rustc_hash::FxHashMap;
+
+use crate::arena::Handle;
+use crate::builtins::{Declarations, Emitter};
+use crate::check::{self, Checker};
+use crate::diagnostic::Severity;
+use crate::expand::Uniform;
+use crate::ir::{self, Builder, Module, Scalar, Site, Stage, Value};
+use crate::source::Span;
+
+/// A stage's IR, and what the IR does not say.
+pub(crate) struct Lowered {
+    pub module: Module,
+    /// The derivatives that a declaration makes a warning, or lets be.
+    pub severities: FxHashMap<Site, Option<Severity>>,
+    /// The name of the definition that each function came from.
+    pub definitions: Vec<ir::Name>,
+}
+
+/// What the functions of one module share.
+#[derive(Default)]
+struct Shared {
+    severities: FxHashMap<Site, Option<Severity>>,
+    definitions: Vec<ir::Name>,
+    instances: FxHashMap<calls::Instance, Handle<ir::Function>>,
+    /// Functions that are declared and not yet lowered, each with the call that asked for it.
+    pending: VecDeque<(calls::Instance, Handle<ir::Function>, Span)>,
+    /// The globals of uniform blocks, by group, and of resources.
+    blocks: FxHashMap<clsl_runtime::Group, Value>,
+    resources: FxHashMap<Handle<Uniform>, Value>,
+    /// The global that holds each constant which is indexed at run time.
+    tables: FxHashMap<Value, Value>,
+    interface: entry::Interface,
+    has_exact_arithmetic: bool,
+}
+
+/// Lowers the functions of one module.
+struct Lowering<'a> {
+    checker: &'a Checker<'a>,
+    homes: &'a Homes,
+    module: Module,
+    declarations: Declarations,
+    shared: Shared,
+}
+
+/// Lowers one function.
+struct Lowerer<'a> {
+    e: Emitter<'a>,
+    checker: &'a Checker<'a>,
+    homes: &'a Homes,
+    shared: &'a mut Shared,
+    handle: Handle<ir::Function>,
+    function: &'a check::Function,
+    bindings: Vec<Option<places::Location>>,
+    exits: Vec<control::Exit>,
+    /// Integers known to be from 0 up to a bound, which need no guard as indices.
+    bounds: FxHashMap<Value, u32>,
+}
+
+/// The form never finishes, and the block that it is in has its terminator.
+struct Diverged;
+
+type Flow<T> = Result<T, Diverged>;
+
+impl<'a> Lowering<'a> {
+    fn new(checker: &'a Checker<'a>, homes: &'a Homes, stage: Stage) -> Self {
+        Self {
+            checker,
+            homes,
+            module: Module::new(stage),
+            declarations: Declarations::default(),
+            shared: Shared::default(),
+        }
+    }
+
+    /// A lowerer of `function` into `handle`. Code that has no span of its own gets `span`.
+    fn lowerer(
+        &mut self,
+        function: &'a check::Function,
+        handle: Handle<ir::Function>,
+        span: Span,
+    ) -> Lowerer<'_> {
+        let mut builder = Builder::new(&mut self.module, handle);
+        builder.span = span;
+        Lowerer {
+            e: Emitter {
+                builder,
+                types: self.checker.types(),
+                declarations: &mut self.declarations,
+                guarded: true,
+            },
+            checker: self.checker,
+            homes: self.homes,
+            shared: &mut self.shared,
+            handle,
+            function,
+            bindings: vec![None; function.variables.len()],
+            exits: Vec::new(),
+            bounds: FxHashMap::default(),
+        }
+    }
+
+    /// Declares the entry point.
+    fn main(&mut self, definition: ir::Name) -> Handle<ir::Function> {
+        let main = self.module.add_function(
+            self.declarations.representation.global_name("main"),
+            Vec::new(),
+            ir::Type::Void,
+        );
+        self.module.entry_point = Some(main);
+        self.shared.definitions.push(definition);
+        main
+    }
+
+    /// Lowers the functions that have been called, and those that they call.
+    fn finish(mut self) -> Lowered {
+        while let Some((instance, handle, span)) = self.shared.pending.pop_front() {
+            self.lowerer(&self.checker.functions[instance.function], handle, span)
+                .function_body(&instance);
+        }
+        if self.shared.has_exact_arithmetic {
+            self.module.options.rounding_mode_rte = vec![Scalar::Float];
+        }
+        Lowered {
+            module: self.module,
+            severities: self.shared.severities,
+            definitions: self.shared.definitions,
+        }
+    }
+}
+
+/// The module of one shader.
+pub(crate) fn shader(checker: &Checker, homes: &Homes, plan: &StagePlan) -> Lowered {
+    let mut lowering = Lowering::new(checker, homes, plan.shader.stage);
+    lowering.module.options = plan.shader.options.clone();
+    let main = lowering.main(plan.shader.name.shared_name());
+    lowering
+        .lowerer(&checker.functions[plan.checked.function], main, plan.shader.form.span)
+        .entry_point(plan);
+    lowering.finish()
+}
+
+/// A module that holds `functions`, which take nothing, and the handle of each in it.
+#[cfg(feature = "execute")]
+pub(crate) fn functions(
+    checker: &Checker,
+    homes: &Homes,
+    functions: &[Handle<check::Function>],
+) -> (Lowered, Vec<Handle<ir::Function>>) {
+    let mut lowering = Lowering::new(checker, homes, Stage::Compute);
+    lowering.module.options.workgroup_size = Some([1; 3]);
+    let main = lowering.main("main".into());
+    Builder::new(&mut lowering.module, main).build(ir::Op::Return, &[]);
+    let declare = |&function: &Handle<check::Function>| {
+        let source = &checker.functions[function];
+        let wanted = crate::builtins::Wanted::at(0..source.body.values.slots().len());
+        lowering.lowerer(source, main, source.body.span).declare(function, Vec::new(), wanted).1
+    };
+    let handles = functions.iter().map(declare).collect();
+    (lowering.finish(), handles)
+}

@@ -1,0 +1,365 @@
+//! Variables and their parts, and the guards of indices.
+//!
+//! A variable that is never assigned is a value. One that is assigned, or that holds an array which
+//! is indexed at run time, is memory, and no array is loaded whole in order to index it.
+
+use super::{Flow, Lowerer};
+use crate::arena::Handle;
+use crate::builtins::{Emitter, Wanted};
+use crate::check::{Expr, ExprKind, Place, Root, Step, Variable};
+use crate::ir::{Literal, Op, Scalar, Space, Type, Value};
+use crate::types::Ty;
+
+/// Where a place is: a root, the steps from it, and whether they are in range.
+#[derive(Clone)]
+pub(super) struct Location {
+    /// A pointer, or a value that is in no memory.
+    root: Value,
+    indices: Vec<Index>,
+    /// The components of the vector there, if not all of it is meant.
+    swizzle: Option<Vec<u32>>,
+    /// The type of what the indices reach.
+    ty: Type,
+    /// Whether an index is into an array that may have no element at all.
+    may_be_empty: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Index {
+    value: Value,
+    /// Whether it is in range, unless that is known.
+    test: Option<Value>,
+}
+
+impl Location {
+    /// What `pointer` points to.
+    pub fn at(e: &Emitter, pointer: Value) -> Self {
+        let ty = e
+            .module
+            .types
+            .as_pointer(e.type_of(pointer))
+            .map_or(Type::Void, |pointer| pointer.pointee);
+        Self { ty, ..Self::of(e, pointer) }
+    }
+
+    pub fn of(e: &Emitter, value: Value) -> Self {
+        Self {
+            root: value,
+            indices: Vec::new(),
+            swizzle: None,
+            ty: e.type_of(value),
+            may_be_empty: false,
+        }
+    }
+
+    /// The part at `index`, which is in range.
+    pub fn part(mut self, e: &mut Emitter, index: u32) -> Self {
+        self.indices
+            .push(Index { value: e.literal(Literal::Int(index.cast_signed())), test: None });
+        Self { ty: e.module.types.part(self.ty, index).unwrap_or(Type::Void), ..self }
+    }
+
+    /// Its global and the parts down from it, where no index is computed.
+    pub fn constant_path(&self, e: &Emitter) -> Option<(Value, Vec<u32>)> {
+        let index = |index: &Index| {
+            e.module
+                .literal(index.value)
+                .filter(|_| index.test.is_none())
+                .map(|literal| literal.bits() as u32)
+        };
+        let is_global = matches!(self.root, Value::Global(_));
+        Some((
+            self.root,
+            self.indices.iter().map(index).collect::<Option<_>>().filter(|_| is_global)?,
+        ))
+    }
+
+    pub fn is_of(&self, scalar: Scalar) -> bool {
+        self.ty.scalar() == Some(scalar)
+    }
+
+    fn in_range(&self, e: &mut Emitter) -> Option<Value> {
+        self.indices.iter().filter_map(|index| index.test).reduce(|a, b| e.op(Op::And, [a, b]))
+    }
+
+    fn pointer(&self, e: &mut Emitter) -> Value {
+        let operands: Vec<_> = std::iter::once(self.root)
+            .chain(self.indices.iter().map(|index| index.value))
+            .collect();
+        if self.indices.is_empty() { self.root } else { e.build(Op::Access, &operands) }
+    }
+
+    /// What is there, taking each index to be in range.
+    fn unguarded(&self, e: &mut Emitter) -> Value {
+        let whole = if let Type::Pointer(_) = e.type_of(self.root) {
+            let pointer = self.pointer(e);
+            e.op(Op::Load, [pointer])
+        } else {
+            let path: Vec<_> = self
+                .indices
+                .iter()
+                .map_while(|index| Some(e.module.literal(index.value)?.bits() as u32))
+                .collect();
+            let part = if path.is_empty() {
+                self.root
+            } else {
+                e.build_indexed(Op::Extract, &[self.root], &path)
+            };
+            self.indices
+                .get(path.len())
+                .map_or(part, |component| e.op(Op::ExtractDynamic, [part, component.value]))
+        };
+        self.swizzle
+            .as_ref()
+            .map_or(whole, |components| e.build_indexed(Op::Swizzle, &[whole], components))
+    }
+
+    /// What is there, or zero.
+    pub fn load(mut self, e: &mut Emitter) -> Value {
+        let Some(in_range) = self.in_range(e) else { return self.unguarded(e) };
+        if self.may_be_empty || self.ty.shape().is_none() {
+            return e
+                .only_if(Some(in_range), |e| Some(self.unguarded(e)))
+                .expect("a load gives a value");
+        }
+        // With no branch: the first element is there to be read instead.
+        self.indices.iter_mut().for_each(|index| {
+            index.value = index.test.map_or(index.value, |test| e.or_else(test, index.value, 0))
+        });
+        let value = self.unguarded(e);
+        let zero = e.builder.zero(e.builder.type_of(value));
+        e.select(in_range, value, zero)
+    }
+
+    /// Stores `value`, unless an index is out of range.
+    pub fn store(self, e: &mut Emitter, value: Value) {
+        let in_range = self.in_range(e);
+        e.only_if(in_range, |e| {
+            // One component at a time, so that other invocations' writes to the rest are kept.
+            let parts = match &self.swizzle {
+                Some(components) => (0..)
+                    .zip(components)
+                    .map(|(from, &to)| (self.clone().part(e, to), e.extract(value, from)))
+                    .collect(),
+                None => vec![(self, value)],
+            };
+            for (location, part) in parts {
+                let pointer = location.pointer(e);
+                e.op(Op::Store, [pointer, part]);
+            }
+            None
+        });
+    }
+}
+
+impl Lowerer<'_> {
+    /// A new variable of the function, named as `variable` is, that holds `value`.
+    pub(super) fn memory(&mut self, variable: Handle<Variable>, value: Value) -> Value {
+        let pointer = self.e.builder.build_typed(Op::Var, self.e.builder.type_of(value), &[]);
+        self.name(pointer, variable);
+        self.e.op(Op::Store, [pointer, value]);
+        pointer
+    }
+
+    fn name(&mut self, value: Value, variable: Handle<Variable>) {
+        if let Some(name) = &self.function.variables[variable].name {
+            self.e.name(value, name.clone());
+        }
+    }
+
+    pub(super) fn bind(&mut self, variable: Handle<Variable>, value: Value) {
+        let Variable { is_assigned, is_indexed, .. } = self.function.variables[variable];
+        let pointer = match value {
+            Value::Constant(_) if is_indexed && !is_assigned => {
+                Some(self.table(value, &self.function.variables[variable].name))
+            }
+            _ => (is_assigned || is_indexed).then(|| self.memory(variable, value)),
+        };
+        if pointer.is_none() {
+            self.name(value, variable);
+        }
+        self.bindings[variable.index()] = Some(pointer.map_or_else(
+            || Location::of(&self.e, value),
+            |pointer| Location::at(&self.e, pointer),
+        ));
+    }
+
+    pub(super) fn bind_values(
+        &mut self,
+        variables: &[(usize, Handle<Variable>)],
+        value: &Expr,
+    ) -> Flow<()> {
+        let source = &self.function.variables;
+        let used: Vec<_> = variables
+            .iter()
+            .copied()
+            .filter(|&(_, variable)| source[variable].is_read || source[variable].is_assigned)
+            .collect();
+        if let [(0, only)] = used[..]
+            && !source[only].is_assigned
+            && let Some(location) = self.unchanging(value)?
+        {
+            self.bindings[only.index()] = Some(location);
+            return Ok(());
+        }
+        let values = self.values(value, Wanted::at(used.iter().map(|&(position, _)| position)))?;
+        used.iter().zip(values).for_each(|(&(_, variable), value)| self.bind(variable, value));
+        Ok(())
+    }
+
+    /// Whether `place` holds an array, in memory that nothing writes, so that it need not be copied.
+    pub(super) fn is_unchanging(&mut self, place: &Place) -> bool {
+        self.e.types.any(place.ty, &|part| matches!(part, Ty::Array(_)))
+            && matches!(self.root(place.root).root, Value::Global(global) if {
+                let global = &self.e.module.globals[global];
+                !global.is_writable() && global.space != Space::Input
+            })
+    }
+
+    /// Where `expr`'s value is, if it reads such a place. Only then does it run.
+    fn unchanging(&mut self, expr: &Expr) -> Flow<Option<Location>> {
+        let (prelude, last) = match &expr.kind {
+            ExprKind::Progn(forms) if !forms.is_empty() => {
+                (&forms[..forms.len() - 1], &forms[forms.len() - 1])
+            }
+            _ => (&[][..], expr),
+        };
+        let ExprKind::Read(place) = &last.kind else { return Ok(None) };
+        let is_bound = !matches!(place.root, Root::Variable(variable) if self.bindings[variable.index()].is_none());
+        if !is_bound || !self.is_unchanging(place) {
+            return Ok(None);
+        }
+        prelude.iter().try_for_each(|form| self.effects(form))?;
+        let guarded = std::mem::replace(&mut self.e.guarded, last.policy.guarded);
+        let location = self.locate(place.root, &place.steps);
+        self.e.guarded = guarded;
+        Ok(Some(location))
+    }
+
+    pub(super) fn variable(&mut self, variable: Handle<Variable>) -> Value {
+        self.root(Root::Variable(variable)).load(&mut self.e)
+    }
+
+    fn root(&mut self, root: Root) -> Location {
+        match root {
+            Root::Variable(variable) => self.bindings[variable.index()]
+                .clone()
+                .expect("a variable is bound before it is used"),
+            Root::Uniform(uniform) => self.uniform(uniform),
+        }
+    }
+
+    pub(super) fn locate(&mut self, root: Root, steps: &[Step]) -> Location {
+        let root = self.root(root);
+        steps.iter().fold(root, |location, step| self.step(location, step))
+    }
+
+    fn step(&mut self, location: Location, step: &Step) -> Location {
+        match step {
+            Step::Part(index) => location.part(&mut self.e, *index),
+            Step::Swizzle(components) => Location { swizzle: Some(components.clone()), ..location },
+            Step::Index(index) => {
+                let index = self.variable(*index);
+                self.element(location, index)
+            }
+        }
+    }
+
+    /// The element of `sequence` at `index`, which may be out of range.
+    pub(super) fn element(&mut self, mut sequence: Location, mut index: Value) -> Location {
+        let length = self.e.module.types.part_count(sequence.ty);
+        let test = match (length, self.bound(index)) {
+            (Some(length), Some(bound)) if bound <= length => None,
+            // No target takes a constant index out of range, even where it never runs.
+            (Some(_), _) | (None, None) if index.constant().is_some() => {
+                index = self.e.number(index, 0);
+                Some(self.e.literal(Literal::Bool(false)))
+            }
+            _ if !self.e.guarded => None,
+            _ => {
+                let length = length.map(|length| self.e.literal(Literal::Uint(length)));
+                let length = length.unwrap_or_else(|| self.e.op(Op::ArrayLength, [sequence.root]));
+                let unsigned = self.e.bitcast(index, Scalar::Uint);
+                Some(self.e.op(Op::Less, [unsigned, length]))
+            }
+        };
+        sequence.indices.push(Index { value: index, test });
+        let ty = self.e.module.types.part(sequence.ty, 0).unwrap_or(Type::Void);
+        Location { ty, may_be_empty: sequence.may_be_empty || length.is_none(), ..sequence }
+    }
+
+    /// A number that `index` is known to be below, and not negative.
+    fn bound(&self, index: Value) -> Option<u32> {
+        let natural = |value| u32::try_from(self.e.module.literal(value)?.integer()?).ok();
+        let Value::Instruction(handle) = index else { return natural(index)?.checked_add(1) };
+        let instruction = &self.e.function().instructions[handle];
+        let is_unsigned = instruction.ty == Type::UINT;
+        match (instruction.op, &instruction.operands[..]) {
+            (Op::Logand, &[a, b]) => natural(b).or(natural(a))?.checked_add(1),
+            (Op::Min, &[a, b]) if is_unsigned => natural(b).or(natural(a))?.checked_add(1),
+            (Op::Clamp, &[_, low, high]) => natural(low).and(natural(high))?.checked_add(1),
+            (Op::Rem, &[_, divisor]) if is_unsigned => natural(divisor),
+            _ => self.bounds.get(&index).copied(),
+        }
+    }
+
+    /// Where `place` is: for components of float pairs, one location in each half.
+    fn locations(&mut self, root: Location, place: &Place) -> Vec<Location> {
+        let (steps, last) = place.steps.split_at(place.steps.len() - usize::from(place.in_pairs));
+        let location = steps.iter().fold(root, |location, step| self.step(location, step));
+        let half = |lowerer: &mut Self, half, last| {
+            let half = location.clone().part(&mut lowerer.e, half);
+            lowerer.step(half, last)
+        };
+        match last {
+            [last] => vec![half(self, 0, last), half(self, 1, last)],
+            _ => vec![location],
+        }
+    }
+
+    pub(super) fn read(&mut self, place: &Place) -> Value {
+        let root = self.root(place.root);
+        self.read_from(root, place)
+    }
+
+    /// What `place` would hold if its root were at `root`.
+    pub(super) fn read_from(&mut self, root: Location, place: &Place) -> Value {
+        let parts: Vec<_> = self
+            .locations(root, place)
+            .into_iter()
+            .map(|location| location.load(&mut self.e))
+            .collect();
+        if let [only] = parts[..] {
+            return only;
+        }
+        let pair = self.e.ir_type(place.ty);
+        self.e.construct(pair, &parts)
+    }
+
+    pub(super) fn write(&mut self, place: &Place, value: Value) {
+        let root = self.root(place.root);
+        for (half, location) in (0..).zip(self.locations(root, place)) {
+            let part = if place.in_pairs { self.e.extract(value, half) } else { value };
+            location.store(&mut self.e, part);
+        }
+    }
+
+    /// The pointer to a texture or a storage image.
+    pub(super) fn pointer(&mut self, place: &Place) -> Value {
+        self.root(place.root).root
+    }
+
+    pub(super) fn length(&mut self, place: &Place) -> Value {
+        let buffer = self.pointer(place);
+        self.e.op(Op::ArrayLength, [buffer])
+    }
+
+    pub(super) fn atomic(&mut self, op: Op, place: &Place, operands: &[Value]) -> Option<Value> {
+        let location = self.locate(place.root, &place.steps);
+        let in_range = location.in_range(&mut self.e);
+        self.e.only_if(in_range, |e| {
+            let pointer = location.pointer(e);
+            Some(e.build(op, &[&[pointer], operands].concat()))
+        })
+    }
+}

@@ -1,0 +1,153 @@
+//! The compiler, from top to bottom.
+
+use super::bindings::Bindings;
+use super::stages::{self, Stage};
+use super::{Compilation, Interface, Program, divergence, targets};
+use crate::check::Checker;
+use crate::diagnostic::{Diagnostic, Kind};
+use crate::expand::{self, Expander};
+use crate::ir::{self, Module};
+use crate::reporter::{Refusable, Reporter, all_of};
+use crate::source::{Loader, Source, Sources};
+use crate::syntax::{self, Datum, Symbols};
+use crate::{limits, lower, target};
+
+/// Compiles `roots`, and the files that they include, as one set of definitions.
+pub fn compile(roots: Vec<Source>, loader: &mut dyn Loader) -> Compilation {
+    let Answers { sources, diagnostics, answers: (types, programs) } =
+        session(roots, Vec::new(), loader, |mut expander, definitions, _| {
+            expander.define_all(definitions);
+            let mut checker = Checker::new(expander);
+            checker.check_functions(&[]);
+            let shaders = stages::check_shaders(&mut checker);
+            let definitions = std::mem::take(&mut checker.expander.definitions.programs);
+            let programs = definitions
+                .iter()
+                .filter_map(|program| build_program(&mut checker, program, &shaders))
+                .collect();
+            // A shader in no program is lowered by itself, for the sake of the uniformity analysis.
+            let linked = |stage: &Stage| {
+                definitions
+                    .iter()
+                    .flat_map(|program| program.stages.iter().flatten())
+                    .any(|(shader, _)| *shader == stage.shader)
+            };
+            for stage in shaders.iter().filter(|stage| !linked(stage)) {
+                checker.expander.reporter.definition =
+                    Some(checker.expander.definitions.shaders[stage.shader].name.clone());
+                _ = Bindings::assign(&mut checker, &[stage])
+                    .and_then(|bindings| build_modules(&mut checker, &[stage], &bindings));
+            }
+            (checker.expander.reporter, (checker.expander.definitions.types, programs))
+        });
+    Compilation { sources, diagnostics, types, programs }
+}
+
+/// The program, with as much as its mistakes leave of it.
+fn build_program(
+    checker: &mut Checker,
+    program: &expand::Program,
+    shaders: &[Stage],
+) -> Option<Program> {
+    checker.expander.reporter.definition = Some(program.name.clone());
+    let named = program.stages.as_ref().ok()?;
+    let stages: Vec<_> = named.iter().map(|(shader, _)| &shaders[shader.index()]).collect();
+    let fit = stages::check_neighbours(checker, &stages, named);
+    let bindings = Bindings::assign(checker, &stages).ok()?;
+    let interface = stages::interface(checker, program, &stages, &bindings).ok()?;
+    let modules =
+        build_modules(checker, &stages, &bindings).and_then(|modules| fit.map(|()| modules));
+    let code = modules.as_ref().ok().and_then(|modules| emit(checker, &interface, modules).ok());
+    Some(Program { interface, modules: modules.unwrap_or_default(), code })
+}
+
+/// Lowers each stage, verifies it, and analyses its uniformity.
+fn build_modules(
+    checker: &mut Checker,
+    stages: &[&Stage],
+    bindings: &Bindings,
+) -> Refusable<Vec<Module>> {
+    all_of(stages.iter().map(|stage| {
+        let plan = stages::plan(checker, stage, stages)?;
+        let (span, lowered) =
+            (plan.shader.form.span, lower::shader(checker, &bindings.homes, &plan));
+        verify(&mut checker.expander.reporter, &lowered.module, span)?;
+        divergence::report(&mut checker.expander.reporter, &lowered)?;
+        Ok(lowered.module)
+    }))
+}
+
+pub(super) fn verify(
+    reporter: &mut Reporter,
+    module: &Module,
+    span: crate::source::Span,
+) -> Refusable<()> {
+    ir::verify(module).map_err(|error| {
+        reporter.add(Diagnostic::error(
+            Kind::Internal,
+            span,
+            target::Error::internal(module, error).to_string(),
+        ))
+    })
+}
+
+fn emit(
+    checker: &mut Checker,
+    interface: &Interface,
+    modules: &[Module],
+) -> Refusable<targets::Code> {
+    let Expander { reporter, definitions, .. } = &mut checker.expander;
+    // A back end knows only the span of what it refuses.
+    let place = |reporter: &Reporter, refusal: Diagnostic| Diagnostic {
+        definition: definitions.name_around(refusal.span).map(ToString::to_string),
+        form: reporter.written(refusal.span).map(|form| form.brief()),
+        ..refusal
+    };
+    match targets::emit(interface, modules) {
+        Ok(code) => Ok(targets::Code {
+            wgsl: code.wgsl.map_err(|refusal| place(reporter, refusal)),
+            ..code
+        }),
+        Err(refusal) => Err(reporter.add(place(reporter, refusal))),
+    }
+}
+
+/// What a tool asked of the compiler, with the texts that were read and what is wrong in them.
+#[derive(Clone, Debug)]
+pub struct Answers<T> {
+    /// The texts: the files, then the forms, then the files that those include.
+    pub sources: Sources,
+    /// The errors and warnings, in the order of the source.
+    pub diagnostics: Vec<Diagnostic>,
+    /// What was asked for, as far as the errors allow.
+    pub answers: T,
+}
+
+/// Reads the definitions of `roots` and the forms of `extra`, and runs `work` on them.
+///
+/// It runs on a thread of its own where there are threads, so that the limits on nesting need not
+/// suit the smallest stack that a caller may have.
+pub(super) fn session<T: Send>(
+    roots: Vec<Source>,
+    extra: Vec<Source>,
+    loader: &mut dyn Loader,
+    work: impl for<'a> FnOnce(Expander<'a>, Vec<Datum>, Vec<Datum>) -> (Reporter<'a>, T) + Send,
+) -> Answers<T> {
+    let mut job = Some(move || {
+        let (mut sources, mut symbols) = (Sources::default(), Symbols::default());
+        let syntax::Forms { definitions, forms, errors } =
+            syntax::read_all(roots, extra, loader, &mut sources, &mut symbols);
+        let (reporter, answers) =
+            work(Expander::new(Reporter::new(&sources), symbols), definitions, forms);
+        // What was not read defines nothing, so the other errors may well be its echoes.
+        let diagnostics = if errors.is_empty() { reporter.finish() } else { errors };
+        Answers { sources, diagnostics, answers }
+    });
+    let answers = std::thread::scope(|scope| {
+        let thread =
+            std::thread::Builder::new().name("clsl".into()).stack_size(limits::STACK_BYTES);
+        let running = thread.spawn_scoped(scope, || job.take().map(|job| job())).ok()?;
+        running.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    });
+    answers.or_else(|| job.map(|job| job())).expect("the job ran on one thread or the other")
+}

@@ -1,0 +1,112 @@
+//! Collects the diagnostics of one compilation, and small pieces of their wording.
+
+use std::fmt::Display;
+
+use rustc_hash::FxHashSet;
+
+use crate::diagnostic::{Diagnostic, Kind, Severity};
+use crate::limits;
+use crate::source::{Sources, Span};
+use crate::syntax::{Datum, Symbol, Symbols, read};
+
+/// Proof that an error is in the [`Reporter`], so that whoever gets it need say no more.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Reported(());
+
+pub(crate) type Refusable<T> = Result<T, Reported>;
+
+pub(crate) struct Reporter<'a> {
+    pub sources: &'a Sources,
+    /// The definition that new diagnostics are in.
+    pub definition: Option<Symbol>,
+    /// The user's call of the library function being checked, which has no text of its own to show.
+    pub library_call: Option<Datum>,
+    /// What errors in a generic function say of the call that it is being checked for.
+    pub instantiation: Option<String>,
+    diagnostics: Vec<Diagnostic>,
+    /// Code may be checked several times, for each call or each stage; a mistake is reported once.
+    seen: FxHashSet<(Span, Kind, Severity)>,
+}
+
+impl<'a> Reporter<'a> {
+    pub fn new(sources: &'a Sources) -> Self {
+        Self {
+            sources,
+            definition: None,
+            library_call: None,
+            instantiation: None,
+            diagnostics: Vec::new(),
+            seen: FxHashSet::default(),
+        }
+    }
+
+    /// Refuses `form`.
+    pub fn error(&mut self, kind: Kind, form: &Datum, text: impl Into<String>) -> Reported {
+        let text = text.into() + self.instantiation.as_deref().unwrap_or_default();
+        let form = self.library_call.as_ref().unwrap_or(form);
+        self.add(Diagnostic {
+            form: Some(form.brief()),
+            ..Diagnostic::error(kind, form.span, text)
+        })
+    }
+
+    /// Adds a diagnostic, with the current definition and the form at its span if it has none.
+    pub fn add(&mut self, mut diagnostic: Diagnostic) -> Reported {
+        let fresh = self.seen.insert((diagnostic.span, diagnostic.kind, diagnostic.severity));
+        // Warnings have a budget of their own, so that they never crowd an error out.
+        let alike =
+            self.diagnostics.iter().filter(|other| other.severity == diagnostic.severity).count();
+        if fresh && alike == limits::ERRORS && diagnostic.is_error() {
+            let text = format!(
+                "there are more errors than the limit of {}; the rest are not shown.",
+                limits::ERRORS
+            );
+            self.diagnostics.push(Diagnostic::error(Kind::Limit, diagnostic.span, text));
+        } else if fresh && alike < limits::ERRORS {
+            diagnostic.definition =
+                diagnostic.definition.or_else(|| self.definition.as_ref().map(Symbol::to_string));
+            diagnostic.form =
+                diagnostic.form.or_else(|| self.written(diagnostic.span).map(|form| form.brief()));
+            self.diagnostics.push(diagnostic);
+        }
+        Reported(())
+    }
+
+    /// The form that is written at `span`.
+    pub fn written(&self, span: Span) -> Option<Datum> {
+        read(self.sources.text(span), span.source, &mut Symbols::default()).datums.pop()
+    }
+
+    /// Where `span` is, for a message that names a second place.
+    pub fn place(&self, span: Span) -> String {
+        self.sources
+            .position(span)
+            .map_or_else(|| "an unknown place".into(), |at| format!("{}:{}", at.file, at.line))
+    }
+
+    /// The diagnostics, in the order of the source.
+    pub fn finish(mut self) -> Vec<Diagnostic> {
+        self.diagnostics.sort_by_key(|diagnostic| (diagnostic.span.source, diagnostic.span.start));
+        self.diagnostics
+    }
+}
+
+/// "a, b or c", with `conjunction` before the last.
+pub(crate) fn listed(items: impl IntoIterator<Item = impl Display>, conjunction: &str) -> String {
+    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    match &items[..] {
+        [] => "nothing".into(),
+        [only] => only.clone(),
+        [most @ .., last] => format!("{} {conjunction} {last}", most.join(", ")),
+    }
+}
+
+/// "1 value", "2 values".
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Every result, or the first error; unlike `collect`, it runs them all, so that all report.
+pub(crate) fn all_of<T, E>(results: impl IntoIterator<Item = Result<T, E>>) -> Result<Vec<T>, E> {
+    results.into_iter().collect::<Vec<_>>().into_iter().collect()
+}

@@ -244,8 +244,6 @@ impl<'p, 'a> Body<'p, 'a> {
                 _ => self.instruction(handle, instruction),
             }
         }
-        // What is left was for an exit whose value goes nowhere.
-        self.unsettled.clear();
     }
 
     /// Prints an `:if` or a `:loop`, and says whether that did the work of `next` too.
@@ -327,10 +325,11 @@ impl<'p, 'a> Body<'p, 'a> {
     }
 
     fn deliver(&mut self, value: Option<&Value>, destination: &Destination) {
-        match (value.map(|&value| self.operand(value).text), destination) {
-            (Some(value), Destination::Variable(name)) => self.emit(format!("{name} = {value}")),
-            (Some(value), Destination::Caller) => self.jump(format!("return {value}")),
-            _ => {}
+        let value = value.filter(|_| !matches!(destination, Destination::Nowhere));
+        let Some(value) = value.map(|&value| self.operand(value).text) else { return };
+        match destination {
+            Destination::Variable(name) => self.emit(format!("{name} = {value}")),
+            _ => self.jump(format!("return {value}")),
         }
     }
 

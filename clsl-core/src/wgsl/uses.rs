@@ -27,12 +27,19 @@ pub(super) fn is_live(op: Op, uses: Uses) -> bool {
 /// The uses of each instruction of `function`, by its handle's index.
 pub(super) fn of(function: &Function) -> Vec<Uses> {
     let mut all = vec![Uses::default(); function.instructions.len()];
-    count(function, function.body, &mut all);
+    count(function, function.body, Wanted { of_if: false, of_loop: false }, &mut all);
     all
 }
 
+/// Whether the value of the innermost construct of each kind is used.
+#[derive(Clone, Copy)]
+struct Wanted {
+    of_if: bool,
+    of_loop: bool,
+}
+
 /// Goes backwards, so that an instruction's uses are known before it is reached.
-fn count(function: &Function, block: Handle<Block>, all: &mut [Uses]) {
+fn count(function: &Function, block: Handle<Block>, wanted: Wanted, all: &mut [Uses]) {
     for &handle in function.blocks[block].0.iter().rev() {
         let (instruction, own) = (&function.instructions[handle], &mut all[handle.index()]);
         own.first_nearby = own.first_nearby.filter(|_| own.block == Some(block));
@@ -40,9 +47,19 @@ fn count(function: &Function, block: Handle<Block>, all: &mut [Uses]) {
             continue;
         }
         if let Detail::Blocks(blocks) = instruction.detail {
-            blocks.into_iter().rev().for_each(|inner| count(function, inner, all));
+            let within = match instruction.op {
+                Op::If => Wanted { of_if: own.count > 0, ..wanted },
+                _ => Wanted { of_loop: own.count > 0, ..wanted },
+            };
+            blocks.into_iter().rev().for_each(|inner| count(function, inner, within, all));
         }
-        for operand in &instruction.operands {
+        let operands = match instruction.op {
+            Op::ExitIf if !wanted.of_if => &[],
+            Op::ExitLoop if !wanted.of_loop => &[],
+            Op::BreakIf if !wanted.of_loop => &instruction.operands[..1],
+            _ => &instruction.operands[..],
+        };
+        for operand in operands {
             if let Value::Instruction(used) = operand {
                 let count = all[used.index()].count + 1;
                 all[used.index()] = Uses { count, first_nearby: Some(handle), block: Some(block) };

@@ -53,3 +53,8 @@ macro_rules! clsl {
         $crate::__expand! { $crate $($code)* }
     };
 }
+
+/// Has the manual's examples compiled and run with the other doctests.
+#[cfg(all(doctest, feature = "wgpu"))]
+#[doc = include_str!("../docs/rust-api.md")]
+struct Manual;

@@ -17,6 +17,7 @@ mod folding;
 mod form;
 mod grammar;
 mod programs;
+mod random_flow;
 mod raster;
 mod robustness;
 mod stages;

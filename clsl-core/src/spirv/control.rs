@@ -1,5 +1,6 @@
 //! Translates a function's structure: an `:if` is a selection, a `:loop` is a header, a body, a
 //! continue target and a merge block, and the value of either is an `OpPhi` at its merge.
+//! Code that nothing reaches is left out, since validators disagree about it.
 
 use spirv::Op;
 
@@ -7,7 +8,7 @@ use super::instruction::Code;
 use super::translator::Translator;
 use super::words::{Id, Section};
 use crate::arena::Handle;
-use crate::ir::{self, Block, Detail, Event, Function, Instruction, Type};
+use crate::ir::{self, Block, Detail, Event, Function, Instruction, OpKind, Type};
 
 /// A construct that is being translated.
 struct Open {
@@ -21,6 +22,9 @@ struct Open {
     latch: Option<Id>,
     /// The value and the parent block of each exit.
     exits: Vec<Id>,
+    is_left: bool,
+    /// Whether anything reaches its second block.
+    reaches_second: bool,
     /// The position of the innermost loop among the open constructs, itself included.
     innermost_loop: usize,
 }
@@ -30,6 +34,8 @@ struct Structure<'t, 'm> {
     open: Vec<Open>,
     /// The label of the block being written; `None` in a block that is left out.
     block: Option<Id>,
+    /// In code that nothing reaches: how many constructs are open within it.
+    dead: Option<usize>,
     leaving_loops: Vec<Handle<Instruction>>,
 }
 
@@ -58,35 +64,33 @@ pub(super) fn translate_function(translator: &mut Translator, handle: Handle<Fun
         code: Code::new(translator, function, parameters),
         open: Vec::new(),
         block: Some(entry),
+        dead: None,
         leaving_loops: leaving_loops(function),
     };
-    for event in function.walk() {
-        match event {
-            Event::Instruction(handle) => structure.instruction(handle),
-            Event::Middle(_) => structure.begin_block(1),
-            Event::End(handle) => structure.merge(handle),
-        }
-    }
+    function.walk().for_each(|event| structure.event(event));
     let Section(body) = structure.code.body;
     translator.code.0.extend_from_slice(&body);
     translator.code.add(Op::FunctionEnd, &[], &[]);
 }
 
-/// The loops, in order of their handles, whose continuing block holds a `:return` or an
-/// `:unreachable`.
+/// The loops, in order of their handles, that have a `:continue` and whose continuing block holds a
+/// `:return` or an `:unreachable`.
 fn leaving_loops(function: &Function) -> Vec<Handle<Instruction>> {
-    let (mut found, mut continuing) = (Vec::new(), Vec::new());
     if function.blocks.len() == 1 {
-        return found;
+        return Vec::new();
     }
-    let mut leavers = 0;
+    // For each open loop: whether it has a `:continue`, and the leavers before its second block.
+    let (mut found, mut loops, mut leavers) = (Vec::new(), Vec::new(), 0);
     for event in function.walk() {
         let (Event::Instruction(handle) | Event::Middle(handle) | Event::End(handle)) = event;
-        match (event, function.instructions[handle].op) {
-            (_, ir::Op::Return | ir::Op::Unreachable) => leavers += 1,
-            (Event::Middle(_), ir::Op::Loop) => continuing.push(leavers),
-            (Event::End(_), ir::Op::Loop) if continuing.pop() != Some(leavers) => {
-                found.push(handle)
+        match (event, function.instructions[handle].op, loops.last_mut()) {
+            (_, ir::Op::Return | ir::Op::Unreachable, _) => leavers += 1,
+            (_, ir::Op::Continue, Some((continues, _))) => *continues = true,
+            (Event::Instruction(_), ir::Op::Loop, _) => loops.push((false, 0)),
+            (Event::Middle(_), ir::Op::Loop, Some((_, before))) => *before = leavers,
+            (Event::End(_), ir::Op::Loop, Some(&mut (continues, before))) => {
+                found.extend((continues && leavers > before).then_some(handle));
+                loops.pop();
             }
             _ => {}
         }
@@ -96,6 +100,29 @@ fn leaving_loops(function: &Function) -> Vec<Handle<Instruction>> {
 }
 
 impl Structure<'_, '_> {
+    fn event(&mut self, event: Event) {
+        match (event, self.dead) {
+            (Event::Instruction(handle), None) => self.instruction(handle),
+            (Event::Instruction(handle), Some(depth)) => {
+                let opens = self.code.function.instructions[handle].op.kind() == OpKind::Construct;
+                self.dead = Some(depth + usize::from(opens));
+            }
+            (Event::Middle(_), Some(1..)) => {}
+            (Event::End(_), Some(depth @ 1..)) => self.dead = Some(depth - 1),
+            (Event::Middle(_), _) => self.second_block(),
+            (Event::End(handle), _) => self.merge(handle),
+        }
+    }
+
+    fn second_block(&mut self) {
+        self.begin_block(1);
+        let Some(open) = self.open.last() else { return };
+        self.dead = (!open.reaches_second).then_some(0);
+        if !open.reaches_second {
+            self.code.emit(Op::Branch, &[open.latch.unwrap_or(open.header)]);
+        }
+    }
+
     fn instruction(&mut self, handle: Handle<Instruction>) {
         let instruction = &self.code.function.instructions[handle];
         self.code.translator.span = instruction.span;
@@ -140,7 +167,16 @@ impl Structure<'_, '_> {
         self.code.emit(Op::BranchConditional, &[condition, labels[0], labels[1]]);
         let header = self.block.unwrap_or_default();
         let innermost_loop = self.open.last().map_or(0, |outer| outer.innermost_loop);
-        self.enter(Open { merge, labels, header, latch: None, exits: Vec::new(), innermost_loop });
+        self.enter(Open {
+            merge,
+            labels,
+            header,
+            latch: None,
+            exits: Vec::new(),
+            is_left: false,
+            reaches_second: true,
+            innermost_loop,
+        });
     }
 
     fn open_loop(&mut self, handle: Handle<Instruction>) {
@@ -161,7 +197,16 @@ impl Structure<'_, '_> {
             self.code.emit(Op::Branch, &[body]);
         }
         let (labels, innermost_loop) = ([body, continuing], self.open.len());
-        self.enter(Open { merge, labels, header, latch, exits: Vec::new(), innermost_loop });
+        self.enter(Open {
+            merge,
+            labels,
+            header,
+            latch,
+            exits: Vec::new(),
+            is_left: false,
+            reaches_second: false,
+            innermost_loop,
+        });
     }
 
     fn terminator(&mut self, instruction: &Instruction) {
@@ -180,6 +225,8 @@ impl Structure<'_, '_> {
         if let Some(&carried) = operands.get(usize::from(instruction.op == ir::Op::BreakIf)) {
             open.exits.extend([carried, self.block.unwrap_or(open.header)]);
         }
+        open.reaches_second |= instruction.op == ir::Op::Continue;
+        open.is_left |= !matches!(instruction.op, ir::Op::Continue | ir::Op::NextIteration);
         let again = open.latch.unwrap_or(open.header);
         match instruction.op {
             _ if self.block.is_none() => {}
@@ -200,7 +247,10 @@ impl Structure<'_, '_> {
         }
         self.label(open.merge);
         let ty = self.code.function.instructions[handle].ty;
-        if ty != Type::Void && !open.exits.is_empty() {
+        self.dead = (!open.is_left).then_some(0);
+        if !open.is_left {
+            self.code.emit(Op::Unreachable, &[]);
+        } else if ty != Type::Void {
             let id = self.code.compute(Op::Phi, ty, &open.exits);
             self.code.define(handle, id);
         }

@@ -73,7 +73,7 @@ fn a_form_that_is_read_is_written_the_same() {
 fn a_small_module_takes_few_words_and_always_the_same() {
     // The specification gives 158 for a module of this shape, with names as long.
     let first = words(&module(TRIPLING));
-    assert!(first.len().abs_diff(158) <= 8, "{} words", first.len());
+    assert_eq!(first.len(), 158);
     assert_eq!(words(&module(TRIPLING)), first);
     assert_eq!(words(&module(MISCELLANY)), words(&module(&module(MISCELLANY).to_string())));
 }

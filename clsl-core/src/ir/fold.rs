@@ -40,7 +40,9 @@ pub(super) fn fold(
             (module.type_of(&module.functions[function], only) == instruction.ty).then_some(only)
         }
         (Op::Extract, &[whole], Detail::Indexes(indexes)) => {
-            part_at_hand(module, function, whole, indexes)
+            // The maker may be ill typed, which the verifier will report.
+            let part = part_at_hand(module, function, whole, indexes)?;
+            (module.type_of(&module.functions[function], part) == instruction.ty).then_some(part)
         }
         _ => None,
     }
@@ -63,15 +65,11 @@ fn part_at_hand(
                 Value::Instruction(handle) => &function.instructions[handle],
                 _ => return None,
             };
-            if !matches!(maker.op, Op::Construct | Op::Splat) {
-                return None;
-            }
-            // An ill-typed maker is left for the verifier to report.
-            super::typing::result_type(module, function, maker)?;
             match (maker.op, maker.ty) {
-                (Op::Splat, _) => break maker.operands[0],
-                (_, Type::Vector(..)) => {}
-                _ => break *maker.operands.get(index as usize)?,
+                (Op::Splat, _) => break *maker.operands.first()?,
+                (Op::Construct, Type::Vector(..)) => {}
+                (Op::Construct, _) => break *maker.operands.get(index as usize)?,
+                _ => return None,
             }
             let width = |part| module.type_of(function, part).shape().map_or(1, |of| of.1.into());
             whole = *maker.operands.iter().find(|&&part| {

@@ -41,7 +41,9 @@ impl Types {
         let (mut text, mut ends) = (String::new(), Vec::new());
         let innermost = loop {
             match ty {
-                _ if !self.contains(ty) => break "?".into(),
+                _ if !self.contains(ty) || ends.len() > 2 * Self::DEEPEST as usize => {
+                    break "?".into();
+                }
                 Type::Array(array) => {
                     text += "(:array ";
                     ends.push(self[array].length.map_or(")".into(), |count| format!(" {count})")));

@@ -58,3 +58,7 @@ macro_rules! clsl {
 #[cfg(all(doctest, feature = "wgpu"))]
 #[doc = include_str!("../docs/rust-api.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = concat!(include_str!("../docs/ir.md"), include_str!("../docs/executor.md"))]
+struct ExamplesOfTheIrPages;

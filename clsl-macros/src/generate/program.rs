@@ -88,7 +88,8 @@ impl Generator<'_> {
     fn reason(&self, refusal: &Diagnostic) -> String {
         let sources = &self.compilation.sources;
         let at = sources.position(refusal.span).map(|position| format!("\n  at {position}"));
-        refusal.to_string() + &at.unwrap_or_default()
+        let form = refusal.form.as_ref().map(|form| format!("\n  in: {form}"));
+        [Some(refusal.text.clone()), form, at].into_iter().flatten().collect()
     }
 
     /// What stands for the WGSL of a program that has none, so that using it says why.

@@ -27,6 +27,7 @@ fn declaration(name: &Ident, fields: &[Field], types: &[TokenStream]) -> TokenSt
     let defaults = fields.iter().map(|field| &field.default);
     quote! {
         #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug, ::core::cmp::PartialEq)]
+        #[allow(clippy::derive_partial_eq_without_eq)]
         pub struct #name { #(#documentation pub #names: #types,)* }
 
         impl ::core::default::Default for #name {

@@ -57,7 +57,7 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NoWgsl { program, reason } => {
-                write!(f, "the program {program} has no WGSL. {reason}")
+                write!(f, "the program {program} has no WGSL: {reason}")
             }
             Self::MissingFeatures { program, missing } => {
                 write!(f, "the program {program} needs")?;

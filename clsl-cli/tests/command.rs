@@ -1,0 +1,190 @@
+//! `clsl check`, `compile`, `ir` and `disassemble`, as a user calls them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+const CARD: &str = r#"
+(define-struct lamp (colour :vec3) (reach (:array :float 2)))
+(define-uniform *key* lamp :group :frame :documentation "The \"key\" light."
+  :value (list :colour (vector 1 1 0.5) :reach (list 2 3)))
+(define-shader place :vertex ((corner :vec2)) (values (vec4 corner 0 1) corner))
+(define-shader shade :fragment ((uv :vec2) &uniform (paper :sampler2d))
+  (* (sample paper uv) (vec4 (lamp-colour *key*) 1)))
+(define-program two-words :vertex place :fragment shade)
+"#;
+
+const MISTAKE: &str = "(define-function f ((n :int))\n  (/ n 3))\n";
+
+/// An empty folder, but for `files`.
+struct Folder(PathBuf);
+
+struct Outcome {
+    code: i32,
+    out: String,
+    err: String,
+}
+
+impl Folder {
+    fn with(name: &str, files: &[(&str, &str)]) -> Self {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("command").join(name);
+        if folder.exists() {
+            fs::remove_dir_all(&folder).unwrap();
+        }
+        for (name, text) in files {
+            fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
+            fs::write(folder.join(name), text).unwrap();
+        }
+        Self(folder)
+    }
+
+    fn run(&self, arguments: &str) -> Outcome {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_clsl"));
+        let output = command.args(arguments.split(' ')).current_dir(&self.0).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Outcome {
+            code: output.status.code().unwrap(),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
+    }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.0.join(folder)).into_iter().flatten();
+        let mut names: Vec<_> =
+            entries.map(|at| at.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.join(name)).unwrap()
+    }
+}
+
+#[test]
+fn check_is_silent_of_good_code_and_shows_a_mistake_in_its_line() {
+    let folder = Folder::with("check", &[("card.clsl", CARD), ("bad.clsl", MISTAKE)]);
+    let good = folder.run("check card.clsl");
+    assert_eq!((good.code, &*good.out, &*good.err), (0, "", ""));
+    let bad = folder.run("check card.clsl bad.clsl");
+    assert_eq!((bad.code, &*bad.out), (1, ""));
+    for part in ["error: In F:", "bad.clsl:2:3", "2 |   (/ n 3))", "  |   ^^^^^^^"] {
+        assert!(bad.err.contains(part), "{part} is not in\n{}", bad.err);
+    }
+}
+
+#[test]
+fn json_has_one_object_a_line_and_an_include_is_relative_to_its_file() {
+    let files = [
+        ("a/main.clsl", "(include \"b/bad.clsl\") (include \"../a/b/bad.clsl\")"),
+        ("a/b/bad.clsl", MISTAKE),
+    ];
+    let outcome =
+        Folder::with("json", &files).run("check --message-format json a/main.clsl a/b/bad.clsl");
+    let objects: Vec<Value> = outcome.out.lines().map(|line| line.parse().unwrap()).collect();
+    let [error] = &objects[..] else { panic!("{}", outcome.out) };
+    let place = json!([error["severity"], error["file"], error["line"], error["column"]]);
+    assert_eq!((outcome.code, place), (1, json!(["error", "a/b/bad.clsl", 2, 3])));
+    assert!(error["message"].as_str().unwrap().starts_with("In F:"), "{error}");
+}
+
+#[test]
+fn an_unreadable_file_exits_1_and_a_wrong_call_2() {
+    let folder = Folder::with("unreadable", &[("card.clsl", CARD)]);
+    fs::write(folder.0.join("latin.clsl"), b"\n; caf\xe9").unwrap();
+    fs::write(folder.0.join("wide.clsl"), b"\xff\xfe(\0)\0").unwrap();
+    let outcome = folder.run("check missing.clsl latin.clsl wide.clsl .");
+    assert_eq!(outcome.code, 1);
+    for part in ["missing.clsl can't be read", "line 2 is not UTF-8", "UTF-16", ". can't be read"] {
+        assert!(outcome.err.contains(part), "{part} is not in\n{}", outcome.err);
+    }
+    for call in ["check", "compile card.clsl --target opengl", "ir card.clsl --stage pixel", "run"]
+    {
+        assert_eq!(folder.run(call).code, 2, "{call}");
+    }
+}
+
+#[test]
+fn compile_writes_each_targets_code_and_reflection() {
+    let folder = Folder::with("compile", &[("card.clsl", CARD)]);
+    assert_eq!(folder.run("compile card.clsl --target vulkan --out-dir out/v").code, 0);
+    assert_eq!(
+        folder.list("out/v"),
+        ["two-words.fragment.spv", "two-words.json", "two-words.vertex.spv"]
+    );
+    assert_eq!(folder.read("out/v/two-words.vertex.spv")[..8], [3, 2, 0x23, 7, 0, 6, 1, 0]);
+    assert_eq!(folder.run("compile card.clsl --target wgpu --out-dir out/w").code, 0);
+    assert_eq!(folder.list("out/w"), ["two-words.json", "two-words.wgsl"]);
+
+    let [vulkan, wgpu]: [Value; 2] = ["v", "w"].map(|at| {
+        serde_json::from_slice(&folder.read(&format!("out/{at}/two-words.json"))).unwrap()
+    });
+    assert_eq!((&vulkan["format_version"], &vulkan["vertex_stride"]), (&json!(1), &json!(8)));
+    let key = &vulkan["uniform_blocks"][0]["uniforms"][0];
+    assert_eq!(key["documentation"], "The \"key\" light.");
+    assert_eq!(key["value"], json!([[1.0, 1.0, 0.5], [2.0, 3.0]]));
+    assert_eq!(
+        json!([key["size"], key["slots"][1]["offset"], key["slots"][1]["stride"]]),
+        json!([48, 16, 16])
+    );
+    let kinds = |of: &Value| {
+        Value::from_iter(of["bindings"].as_array().unwrap().iter().map(|at| at["kind"].clone()))
+    };
+    assert_eq!(kinds(&vulkan), json!(["uniform-block", "texture"]));
+    assert_eq!(kinds(&wgpu), json!(["uniform-block", "separate-texture", "sampler"]));
+}
+
+#[test]
+fn a_run_that_fails_writes_nothing() {
+    let sprite = "(define-shader s :fragment () (vec4 (point-coord) 0 1)) (define-program sprite :fragment s)";
+    let escape = "(define-shader e :fragment () (vec4 1)) (define-program ../escape :fragment e)";
+    let files = [
+        ("card.clsl", CARD),
+        ("sprite.clsl", sprite),
+        ("escape.clsl", escape),
+        ("out/two-words.wgsl", "earlier"),
+        ("out/two-words.json/in-the-way", ""),
+    ];
+    let folder = Folder::with("fails", &files);
+    for (more, complaint) in [
+        (" sprite.clsl", "POINT-COORD"),
+        (" escape.clsl", "can't hold '/'"),
+        ("", "can't be written"),
+    ] {
+        let outcome = folder.run(&format!("compile card.clsl{more} --target wgpu --out-dir out"));
+        assert!(outcome.code == 1 && outcome.err.contains(complaint), "{}", outcome.err);
+        assert_eq!(folder.list("out"), ["two-words.json", "two-words.wgsl"]);
+        assert_eq!(folder.read("out/two-words.wgsl"), b"earlier");
+    }
+    assert_eq!(folder.list("."), ["card.clsl", "escape.clsl", "out", "sprite.clsl"]);
+}
+
+#[test]
+fn ir_prints_a_module_that_reads_back() {
+    let folder = Folder::with("ir", &[("card.clsl", CARD)]);
+    let outcome = folder.run("ir card.clsl --program TWO-WORDS --stage fragment");
+    let module: clsl_core::ir::Module = outcome.out.parse().unwrap();
+    assert_eq!(module.stage, clsl_core::ir::Stage::Fragment);
+    let none = folder.run("ir card.clsl --stage compute");
+    assert!(none.code == 1 && none.err.contains("two-words :vertex"), "{}", none.err);
+}
+
+#[test]
+fn disassemble_prints_a_stage_as_it_prints_its_file_and_refuses_half_of_one() {
+    let folder = Folder::with("disassemble", &[("card.clsl", CARD)]);
+    assert_eq!(folder.run("compile card.clsl").code, 0);
+    let of_file = folder.run("disassemble two-words.vertex.spv").out;
+    assert!(of_file.contains("OpEntryPoint Vertex %"), "{of_file}");
+    assert_eq!(
+        folder.run("disassemble card.clsl --stage vertex").out,
+        format!("; two-words :vertex\n{of_file}")
+    );
+    assert!(!folder.run("disassemble --raw-ids two-words.vertex.spv").out.contains("%float"));
+
+    fs::write(folder.0.join("half.spv"), &folder.read("two-words.vertex.spv")[..32]).unwrap();
+    let half = folder.run("disassemble half.spv");
+    assert!(half.code == 1 && half.err.contains("half.spv can't be read"), "{}", half.err);
+}

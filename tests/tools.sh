@@ -64,6 +64,8 @@ use_drivers() {
         else
             need spirv-val:spirv-tools glslangValidator:glslang
         fi
+        # Mesa's layer for choosing among GPUs complains where there is no desktop.
+        export NODEVICE_SELECT=1
         use_lavapipe /usr
         ;;
     *) fail "the drivers are conda or system, not $1" ;;

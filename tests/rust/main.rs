@@ -4,3 +4,16 @@
 mod vulkan;
 #[path = "../support/wgpu/mod.rs"]
 mod webgpu;
+
+mod compile_errors;
+mod computing;
+mod drawing;
+mod examples;
+mod names;
+mod packing;
+mod passes;
+mod programs;
+mod reflection;
+mod typed_wgpu;
+mod ways_in;
+mod wgsl;

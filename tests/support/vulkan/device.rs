@@ -39,7 +39,7 @@ thread_local! {
 static STRAY: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 /// Fails the test if the layer has said anything since the last call.
-pub(super) fn assert_layer_silent() {
+pub fn assert_layer_silent() {
     let mut messages = HEARD.replace(Some(Vec::new())).unwrap_or_default();
     messages.append(&mut STRAY.lock().unwrap());
     assert!(messages.is_empty(), "the validation layer says:\n{}", messages.join("\n"));

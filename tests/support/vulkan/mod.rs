@@ -15,6 +15,6 @@ mod resources;
 
 pub use ash::vk;
 pub use compute::{dispatch, dispatch_each};
-pub use device::{Gpu, gpu};
+pub use device::{Gpu, assert_layer_silent, gpu};
 pub use draw::{Draw, Target, VertexBuffer, draw};
 pub use resources::{Binding, Image, Resource, Sampler};

@@ -1,0 +1,3 @@
+clsl::clsl! { (include "no-such-file.clsl") }
+
+fn main() {}

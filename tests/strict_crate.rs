@@ -1,0 +1,50 @@
+//! Generated code compiles without a warning in the strictest of crates, of which this is one.
+//! Most of it is unused, which must be no warning either.
+
+#![no_std]
+#![forbid(unsafe_code, missing_docs, missing_debug_implementations, unused, nonstandard_style)]
+#![deny(warnings, rust_2018_idioms, unreachable_pub, trivial_casts, unused_qualifications)]
+#![deny(clippy::all, clippy::pedantic, clippy::nursery)]
+
+// What a crate of its own might call its things.
+mod core {}
+#[derive(Debug)]
+struct Option;
+trait Default {}
+impl Default for Option {}
+
+use ::clsl as shading;
+
+shading::clsl! {
+    (define-struct lamp
+      "A docstring is text, not a doctest:
+
+      ```
+      panic!()
+      ```"
+      (colour :vec3) (on :bool) (levels (:array :float 33)))
+    (define-struct cell (size :dfloat) (turn :mat2))
+    (define-struct cells (all (:array cell)))
+    (define-uniform *pi* :float :value 3.1415927 :group :frame)
+
+    (define-shader place :vertex ((corner :vec2) (far :dfloat))
+      (values (vec4 corner *pi* (float far)) corner))
+    (define-shader shade :fragment
+        ((uv :vec2) &uniform (first cell) (grid cells :storage :read) (paper :sampler2d))
+      (* (sample paper uv) (float (+ (cell-size first) (cell-size (aref (cells-all grid) 0))))))
+    (define-program card :vertex place :fragment shade)
+
+    (define-shader sprite :fragment () (vec4 (point-coord) 0 1))
+    (define-program sprite :fragment sprite)
+}
+
+const fn is_ours(_: &impl Default) -> bool {
+    true
+}
+
+#[test]
+fn the_crates_own_names_do_not_reach_generated_code() {
+    let frame = <card::Frame as ::core::default::Default>::default();
+    assert!(is_ours(&Option));
+    assert_eq!(frame.pack_uniforms()[..4], ::core::f32::consts::PI.to_le_bytes());
+}

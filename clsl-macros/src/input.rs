@@ -6,6 +6,12 @@ use proc_macro2::{Span as RustSpan, TokenStream};
 use crate::layout::{Layout, Token};
 use crate::{report, tokens};
 
+const RUNAWAY: &str = "this opens in a ; comment and closes on a later line. Rust does not know \
+    Lisp's comments, so the code in between would be lost: write the comment with //.";
+
+const PLACELESS: &str = "these tokens have no places of their own, as when another macro makes \
+    them, so a-b can't be told from a - b: pass the code in a raw string.";
+
 /// The tokens of one invocation. The first source is their text; a source for each raw string
 /// follows.
 pub struct Input {
@@ -48,11 +54,17 @@ impl Input {
         !self.layout.guessed
     }
 
-    /// The error for a `;` comment that Rust's lexer has run on from.
+    /// The error for tokens that can't be read as they were written.
     pub fn mistake(&self) -> Option<TokenStream> {
-        let span = self.spans[self.layout.runaway.filter(|_| self.is_exact())?].into();
-        let text = "this opens in a ; comment and closes on a later line. Rust does not know Lisp's \
-                    comments, so the code in between would be lost: write the comment with //.";
+        let (index, text) = match self.layout.runaway {
+            Some(index) if self.is_exact() => (index, RUNAWAY),
+            // A guess will do for an editor, but not for a build.
+            _ if !self.is_exact() && self.spans.first().is_some_and(tokens::is_rustcs) => {
+                (0, PLACELESS)
+            }
+            _ => return None,
+        };
+        let span = self.spans[index].into();
         Some(report::error(text, &Underline { first: span, last: span, is_the_form: true }))
     }
 

@@ -130,15 +130,19 @@ impl Layout {
     fn gap(&mut self, tokens: &[Token], previous: usize, next: usize, in_comment: bool) -> Gap {
         let (before, after) = (&tokens[previous], &tokens[next]);
         match (before.place, after.place) {
-            (Place::Unknown, _) | (_, Place::Unknown) => {
-                self.guessed = true;
+            // The two tokens of 'q share a span, and so do all that another macro makes.
+            (one, other) if one == other || one == Place::Unknown || other == Place::Unknown => {
+                let is_mark = |token: &Token| matches!(token.kind, Kind::Mark { .. });
+                let is_sure = before.kind == Kind::Mark { joint: true }
+                    || before.kind == Kind::Open
+                    || after.kind == Kind::Close
+                    || !(is_mark(before) || is_mark(after));
+                self.guessed |= in_comment || !is_sure;
                 match in_comment && guess::ends_comment(after, None) {
                     true => Gap::Lines(1, 0),
                     false => Gap::Spaces(usize::from(!guess::joins(tokens, next))),
                 }
             }
-            // The two tokens of 'q share a span, as those of one operator or one `$x` may.
-            (one, other) if one == other => Gap::Spaces(usize::from(!guess::joins(tokens, next))),
             (Place::Lines(_, end), Place::Lines(start, _)) if start.line != end.line => {
                 // A token that a `macro_rules!` put here may come from an earlier line.
                 Gap::Lines(
@@ -235,6 +239,12 @@ mod tests {
     fn with_no_places_common_lisp_is_guessed_right() {
         let layout = Layout::of(&lex(SUBTLE, |_, _| Place::Unknown));
         assert_eq!((&*layout.text, layout.guessed), (SUBTLE, true));
+    }
+
+    #[test]
+    fn without_marks_there_is_nothing_to_guess() {
+        let layout = Layout::of(&lex("(include \"sky.clsl\")", |_, _| Place::Unknown));
+        assert_eq!((&*layout.text, layout.guessed), ("(include \"sky.clsl\")", false));
     }
 
     #[test]

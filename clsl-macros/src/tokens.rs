@@ -23,6 +23,11 @@ pub fn flatten(stream: TokenStream) -> (Vec<Token>, Vec<Span>) {
     (flat.tokens, flat.spans)
 }
 
+/// Whether `span` is rustc's, and not an editor's.
+pub fn is_rustcs(span: &Span) -> bool {
+    span.local_file().is_some() || format!("{span:?}").contains(" bytes(")
+}
+
 fn lines(first: Span, last: Span) -> Place {
     let point = |span: Span| Point { line: span.line(), column: span.column() };
     Place::Lines(point(first), point(last.end()))

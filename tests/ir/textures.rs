@@ -11,6 +11,7 @@ use clsl_core::ir::{
 use crate::batch::{Batch, Case, HANDLE, Operand, WIDTH, scratch};
 use crate::fixtures::{Random, assert_none, bytes, compute, module, numbers, words};
 use crate::vulkan::{self, Binding, Resource, vk};
+use crate::webgpu;
 
 /// Texels hold integers below this, or for depths, fractions of it.
 const RANGE: u32 = 64;
@@ -464,15 +465,20 @@ fn every_format_is_read_and_written_as_the_device_does() {
         let resources_on_device = [image(stored.clone()), image(blank), Resource::Storage(seen)];
         let mut bindings: Vec<_> =
             (0..).zip(resources_on_device).map(|(at, it)| Binding::new(0, at, it)).collect();
+        let mut on_wgpu = bindings.clone();
         vulkan::dispatch(&words(&module), [1; 3], &mut bindings);
-        assert_eq!(bindings[1].bytes(), stored, "{format}");
+        webgpu::dispatch(&webgpu::translate(&[&module]).unwrap(), [1; 3], &mut on_wgpu);
         // A normalised texel is a quotient, which Vulkan lets be 2.5 units off.
         let allowed = if format.name().ends_with("norm") { 3 } else { 0 };
-        for (cpu, gpu) in numbers::<u32>(&resources.buffer(0, 2).unwrap())
-            .into_iter()
-            .zip(numbers(bindings[2].bytes()))
-        {
-            assert!(cpu.abs_diff(gpu) <= allowed, "{format}: executor {cpu:#x}, device {gpu:#x}");
+        let expected = numbers::<u32>(&resources.buffer(0, 2).unwrap());
+        for (api, bindings) in [("Vulkan", bindings), ("wgpu", on_wgpu)] {
+            assert_eq!(bindings[1].bytes(), stored, "{format} on {api}");
+            for (cpu, gpu) in expected.iter().zip(numbers(bindings[2].bytes())) {
+                assert!(
+                    cpu.abs_diff(gpu) <= allowed,
+                    "{format}: executor {cpu:#x}, {api} {gpu:#x}"
+                );
+            }
         }
     }
 }

@@ -1,7 +1,9 @@
 //! Compute programs give the same right results on both targets, where WGSL or wgpu differs from
 //! SPIR-V and where other shader tools have gone wrong. Values come from buffers, so none is folded.
 
-use crate::programs::{assert_computes, dispatch, material, storage, uniforms, values};
+use crate::programs::{
+    assert_computes, compile, dispatch, material, storage, uniforms, values, wgsl,
+};
 use crate::vulkan::{Image, Resource, Sampler, vk};
 
 /// A program of one invocation that reads `in` and writes `out`, arrays of the given types.
@@ -129,6 +131,8 @@ fn one_of_64_uniform_matrices_is_read_by_a_run_time_index() {
         (define-program p :compute s)";
     let block: Vec<f32> = (0..1024).map(|word| word as f32).collect();
     assert_computes(text, 1, &[uniforms(&block), storage(1, &[37, 63])], &[37 * 16 + 5, 1023]);
+    let wgsl = wgsl(&compile(text)).text.clone();
+    assert_eq!(wgsl.matches(".bones").count(), wgsl.matches(".bones[").count(), "{wgsl}");
 }
 
 #[test]
@@ -194,6 +198,18 @@ fn a_barrier_may_depend_on_the_workgroup_and_on_a_table() {
             (setf (aref out (x (workgroup-id))) sum)))
         (define-program p :compute s)";
     assert_computes(text, 3, &[storage(1, &[0; 3])], &[4, 12, 8]);
+}
+
+#[test]
+fn a_barrier_may_depend_on_the_length_of_a_buffer_that_is_written() {
+    let text = "
+        (define-shader s (:compute :workgroup-size (4)) (&uniform (sums (:array :int) :storage :read-write))
+          (dotimes (i (1- (length sums)))
+            (when (= (local-invocation-index) (mod i 4))
+              (incf (aref sums (1+ i)) (aref sums i)))
+            (barrier)))
+        (define-program p :compute s)";
+    assert_computes(text, 1, &[storage(1, &[1, 2, 3, 4, 5, 6])], &[1, 3, 6, 10, 15, 21]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The `wgpu` feature: typed buffers, textures, bind groups and pipelines.
 
-use clsl::shapes::{Cube, D2, Depth};
+use clsl::shapes::{Cube, D2, D2Multisampled, Depth};
 use clsl::wgpu::{
     BindGroup, ComputePipeline, Error, Image, RenderPipeline, Storage, Texture, Uniforms,
 };
@@ -38,28 +38,38 @@ clsl::clsl! {
     (define-program stripes :vertex stripe :fragment plain)
     (define-program plain :fragment plain)
 
+    (define-shader by-sample :fragment ((shade :float)) (vec4 (+ shade (float (sample-index)))))
+    (define-program by-sample :vertex stripe :fragment by-sample)
+
+    (define-shader each-sample (:compute :workgroup-size (5))
+        (&uniform (picture :sampler2d-ms) (found (:array :float 6) :storage :read-write))
+      (let ((i (int (local-invocation-index))))
+        (setf (aref found i) (x (fetch picture (ivec2 0) :sample i))
+              (aref found 5) (float (texture-samples picture)))))
+    (define-program each-sample :compute each-sample)
+
     (define-shader numbered :fragment ((shade :float)) (vec4 (* shade (float (primitive-id)))))
     (define-program numbered :vertex stripe :fragment numbered)
 }
 
-fn texture(format: TextureFormat, width: u32, usage: TextureUsages, bytes: &[u8]) -> wgpu::Texture {
-    let descriptor = wgpu::TextureDescriptor {
+fn one_row(format: TextureFormat, width: u32) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
         label: None,
         size: wgpu::Extent3d { width, ..Default::default() },
         mip_level_count: 1,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
         format,
-        usage: usage | TextureUsages::COPY_SRC,
+        usage: TextureUsages::COPY_SRC,
         view_formats: &[],
         texture_binding_view_dimension: None,
-    };
-    plain_gpu().device.create_texture_with_data(
-        &plain_gpu().queue,
-        &descriptor,
-        Default::default(),
-        bytes,
-    )
+    }
+}
+
+fn texture(format: TextureFormat, width: u32, usage: TextureUsages, bytes: &[u8]) -> wgpu::Texture {
+    let (webgpu::Gpu { device, queue, .. }, mut descriptor) = (plain_gpu(), one_row(format, width));
+    descriptor.usage |= usage;
+    device.create_texture_with_data(queue, &descriptor, Default::default(), bytes)
 }
 
 #[test]
@@ -161,6 +171,57 @@ fn a_texture_that_is_not_what_its_type_says_is_an_error() {
     errors.iter().for_each(|(error, text)| assert!(error.to_string().contains(text), "{error}"));
 }
 
+/// Draws `count` of the stripes in `instances`.
+fn draw_into(
+    target: &wgpu::Texture,
+    pipeline: &RenderPipeline,
+    instances: &wgpu::Buffer,
+    count: u32,
+) {
+    let mut encoder = plain_gpu().device.create_command_encoder(&Default::default());
+    let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view: &target.create_view(&Default::default()),
+            depth_slice: None,
+            resolve_target: None,
+            ops: Default::default(),
+        })],
+        ..Default::default()
+    });
+    pipeline.set(&mut pass, &[]);
+    pass.set_vertex_buffer(0, instances.slice(..));
+    pass.draw(0..4, 0..count);
+    drop(pass);
+    plain_gpu().queue.submit([encoder.finish()]);
+}
+
+#[test]
+fn each_sample_of_a_multisampled_texture_is_drawn_and_fetched() -> Result<(), Error> {
+    [by_sample::WGSL, each_sample::WGSL].into_iter().for_each(webgpu::check);
+    let (webgpu::Gpu { device, queue, .. }, format) = (plain_gpu(), TextureFormat::R16Float);
+    let targets = [Some(format.into())];
+    let pipeline =
+        RenderPipeline::with(device, by_sample::PROGRAM, Step::Instance, &targets, |mut base| {
+            base.primitive.topology = wgpu::PrimitiveTopology::TriangleStrip;
+            base.multisample.count = 4;
+            device.create_render_pipeline(&base)
+        })?;
+    let picture = device.create_texture(&wgpu::TextureDescriptor {
+        sample_count: 4,
+        usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING,
+        ..one_row(format, 2)
+    });
+    let left = by_sample::Vertex { column: -1.0, far: clsl::vertex_dfloat(1e7 + 0.5) };
+    draw_into(&picture, &pipeline, &clsl::wgpu::vertex_buffer(device, &[left]), 1);
+
+    let (picture, found) =
+        (&Texture::<D2Multisampled, f32>::new(&picture)?, &Storage::zeroed(device)?);
+    let group = BindGroup::new(device, each_sample::MaterialBindings { picture, found });
+    ComputePipeline::new(device, each_sample::PROGRAM)?.dispatch(device, queue, &[&group], [1; 3]);
+    assert_eq!(found.read(device, queue)?, [0.5, 1.5, 2.5, 3.5, 0.0, 4.0]);
+    Ok(())
+}
+
 #[test]
 fn every_option_of_a_pipeline_is_within_reach_and_it_binds_its_own_zero() -> Result<(), Error> {
     webgpu::check(stripes::WGSL);
@@ -181,21 +242,7 @@ fn every_option_of_a_pipeline_is_within_reach_and_it_binds_its_own_zero() -> Res
     let instances = clsl::wgpu::vertex_buffer(device, &[stripe(-1.0, 0.25), stripe(0.0, 0.375)]);
 
     let target = texture(format, 2, TextureUsages::RENDER_ATTACHMENT, &[0; 8]);
-    let mut encoder = device.create_command_encoder(&Default::default());
-    let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
-            view: &target.create_view(&Default::default()),
-            depth_slice: None,
-            resolve_target: None,
-            ops: Default::default(),
-        })],
-        ..Default::default()
-    });
-    pipeline.set(&mut pass, &[]);
-    pass.set_vertex_buffer(0, instances.slice(..));
-    pass.draw(0..4, 0..2);
-    drop(pass);
-    device.queue().submit([encoder.finish()]);
+    draw_into(&target, &pipeline, &instances, 2);
     assert_eq!(values::<f32>(&webgpu::read_texture(device, &target)), [0.25, 0.375]);
     Ok(())
 }

@@ -182,33 +182,27 @@ impl Emitter<'_> {
         if self.shape(booleans).1 == 1 { booleans } else { self.op(Op::All, [booleans]) }
     }
 
-    /// The scalar or vector of what `compute` gives for each component of `value`.
-    pub fn each_component(
+    /// The scalar or vector of what `compute` gives for each component of `values`.
+    pub fn each_component<const N: usize>(
         &mut self,
-        value: Value,
-        compute: impl Fn(&mut Self, Value) -> Value,
+        values: [Value; N],
+        compute: impl Fn(&mut Self, [Value; N]) -> Value,
     ) -> Value {
-        let (_, width) = self.shape(value);
+        let (_, width) = self.shape(values[0]);
         if width == 1 {
-            return compute(self, value);
+            return compute(self, values);
         }
-        let parts: Vec<_> = (0..width.into())
-            .map(|index| {
-                let component = self.extract(value, index);
-                compute(self, component)
-            })
-            .collect();
+        let part = |index| {
+            let components = values.map(|value| self.extract(value, index));
+            compute(self, components)
+        };
+        let parts: Vec<_> = (0..width.into()).map(part).collect();
         self.construct(Type::Vector(self.shape(parts[0]).0, width), &parts)
     }
 
     /// The components of `value` as reals, if it is a constant.
     pub fn constants(&self, value: Value) -> Option<Vec<f64>> {
-        let real = |literal| match literal {
-            Literal::Float(number) => f64::from(number),
-            Literal::Double(number) => number,
-            other => other.integer().unwrap_or(other.bits() as i64) as f64,
-        };
-        Some(self.module.components(value)?.into_iter().map(real).collect())
+        Some(self.module.components(value)?.into_iter().map(crate::ir::meaning::number).collect())
     }
 
     /// Whether `value` is a constant whose every component passes `test`.

@@ -5,7 +5,7 @@ use super::row::row;
 use super::signature::Pattern::{Counts, Is, Like, T};
 use super::signature::*;
 use super::{Builtin, Emitter, Wanted};
-use crate::ir::{Op, Scalar, Type, Value};
+use crate::ir::{Literal, Op, Scalar, Type, Value};
 use crate::types::Element::{Float, Int, Uint};
 use crate::types::Ty;
 
@@ -25,13 +25,7 @@ pub(super) const ROWS: &[Builtin] = &[
         "1, or the magnitude of `magnitude`, with the sign of `float`.",
         &[
             unary(FLOATS, Code(|e, a| sign(e, a[0]))),
-            binary(
-                FLOATS,
-                Code(|e, a| {
-                    let factors = [sign(e, a[0]), e.op(Op::Abs, [a[1]])];
-                    e.op(Op::Multiply, factors)
-                }),
-            ),
+            binary(FLOATS, Code(|e, a| with_sign(e, a[0], a[1]))),
         ],
     ),
     row(
@@ -122,20 +116,32 @@ fn words(e: &mut Emitter, double: Value) -> Value {
     e.build_typed(Op::Bitcast, Type::Vector(Scalar::Uint, 2), &[double])
 }
 
-/// 1 or -1 by the sign bit, which tells -0.0 from 0.0 as no comparison does.
-fn sign(e: &mut Emitter, float: Value) -> Value {
-    let (scalar, _) = e.shape(float);
-    let top = match scalar {
-        Scalar::Double => e.each_component(float, |e, double| {
-            let words = words(e, double);
-            e.extract(words, 1)
-        }),
-        _ => e.bitcast(float, Scalar::Uint),
+/// `magnitude` with the sign bit of `float`. Bits tell -0.0 from 0.0, as a GPU's arithmetic need not.
+fn with_sign(e: &mut Emitter, float: Value, magnitude: Value) -> Value {
+    let combine = |e: &mut Emitter, [signed, unsigned]: [Value; 2], sign_bits: Value| {
+        let other_bits = e.op(Op::Lognot, [sign_bits]);
+        let parts =
+            [e.op(Op::Logand, [signed, sign_bits]), e.op(Op::Logand, [unsigned, other_bits])];
+        e.op(Op::Logior, parts)
     };
-    let bit = e.with(Op::Logand, top, SIGN_BIT);
-    let one = e.with(Op::Logior, bit, 1f32.to_bits());
-    let one = e.bitcast(one, Scalar::Float);
-    e.convert(one, scalar)
+    if e.is(float, Scalar::Float) {
+        let bits = [float, magnitude].map(|value| e.bitcast(value, Scalar::Uint));
+        let sign_bits = e.number(bits[0], SIGN_BIT);
+        let combined = combine(e, bits, sign_bits);
+        return e.bitcast(combined, Scalar::Float);
+    }
+    let sign_bits = [0, SIGN_BIT].map(|word| e.literal(Literal::Uint(word)));
+    let sign_bits = e.construct(Type::Vector(Scalar::Uint, 2), &sign_bits);
+    e.each_component([float, magnitude], |e, doubles| {
+        let bits = doubles.map(|double| words(e, double));
+        let combined = combine(e, bits, sign_bits);
+        e.build_typed(Op::Bitcast, Type::DOUBLE, &[combined])
+    })
+}
+
+fn sign(e: &mut Emitter, float: Value) -> Value {
+    let one = e.number(float, 1);
+    with_sign(e, float, one)
 }
 
 fn decode(e: &mut Emitter, operands: &[Value], wanted: Wanted) -> Vec<Value> {
@@ -180,7 +186,7 @@ fn scale(e: &mut Emitter, operands: &[Value]) -> Value {
         let biased = e.with(Op::Add, part, bias);
         let top = e.with(Op::ShiftLeft, biased, shift);
         let factor = match scalar {
-            Scalar::Double => e.each_component(top, |e, top| {
+            Scalar::Double => e.each_component([top], |e, [top]| {
                 let low = e.number(top, 0);
                 let words = e.construct(Type::Vector(Scalar::Int, 2), &[low, top]);
                 e.build_typed(Op::Bitcast, Type::DOUBLE, &[words])

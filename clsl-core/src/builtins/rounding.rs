@@ -239,7 +239,8 @@ fn divide_floats(
 ) -> Vec<Value> {
     let dividend = operands[0];
     let divisor = operands.get(1).copied().filter(|&divisor| !e.is_always(divisor, |n| n == 1.0));
-    let quotient = divisor.map_or(dividend, |divisor| float_quotient(e, dividend, divisor));
+    let quotient =
+        divisor.map_or(dividend, |divisor| float_quotient(e, dividend, divisor, rounding));
     let op = match rounding {
         Floor => Op::Floor,
         Ceiling => Op::Ceiling,
@@ -256,14 +257,19 @@ fn divide_floats(
 }
 
 /// A GPU's division may fall just short of a whole quotient, and `(mod 41.0 41.0)` would be 41.
-/// So a whole number that multiplies back to the dividend is taken instead.
-fn float_quotient(e: &mut Emitter, dividend: Value, divisor: Value) -> Value {
+/// So a whole number that multiplies back to the dividend is taken instead; for `round`, a half.
+fn float_quotient(e: &mut Emitter, dividend: Value, divisor: Value, rounding: Rounding) -> Value {
     let quotient = e.op(Op::Divide, [dividend, divisor]);
     let power_of_two = |n: f64| n.to_bits().trailing_zeros() >= f64::MANTISSA_DIGITS - 1;
     if !e.guarded || e.is_always(divisor, power_of_two) {
         return quotient;
     }
-    let nearest = e.op(Op::Round, [quotient]);
+    let nearest = if rounding == Round {
+        let below = e.op(Op::Floor, [quotient]);
+        e.with(Op::Add, below, 0.5)
+    } else {
+        e.op(Op::Round, [quotient])
+    };
     let multiple = e.op(Op::Multiply, [nearest, divisor]);
     let divides = e.op(Op::Equal, [multiple, dividend]);
     e.select(divides, nearest, quotient)

@@ -40,7 +40,7 @@ pub(crate) struct Checker<'a> {
     pub expander: Expander<'a>,
     pub functions: Arena<Function>,
     literals: Literals,
-    instances: FxHashMap<(Handle<expand::Function>, Vec<Ty>), Refusable<Handle<Function>>>,
+    instances: FxHashMap<Instance, Refusable<Handle<Function>>>,
     /// The functions that reach themselves, which are not checked.
     recursive: FxHashMap<Handle<expand::Function>, Reported>,
     overloads: overloads::Overloads,
@@ -53,6 +53,9 @@ pub(crate) struct Checker<'a> {
     past_limit: Option<Reported>,
     frame: Frame,
 }
+
+/// A function, and the types of its arguments.
+type Instance = (Handle<expand::Function>, Vec<Ty>);
 
 /// The state of one function's checking.
 #[derive(Default)]

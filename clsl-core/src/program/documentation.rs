@@ -171,7 +171,7 @@ pub fn topics(roots: Vec<Source>, loader: &mut dyn Loader) -> Answers<Vec<Topic>
             .definitions
             .forms
             .iter()
-            .filter_map(|form| heading(form))
+            .filter_map(heading)
             .map(|(name, syntax, text)| topic(name, syntax, text))
             .collect();
         let types = &expander.definitions.types;

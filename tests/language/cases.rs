@@ -1,0 +1,364 @@
+//! Runs bodies of shader code as Lisp, on the executor, on Vulkan and through wgpu, and compares.
+//!
+//! Arguments come from a buffer, so that nothing folds away. Many cases share one shader.
+
+use std::fmt::Write;
+
+use clsl_core::execute::{Executable, Resources};
+use clsl_core::ir::{self, Layout, Literal, Scalar, Space, Type};
+use clsl_core::syntax::Real;
+use clsl_core::types::{Element, Ty, Types};
+
+use crate::vulkan::{self, Binding, Resource};
+use crate::{compile, sbcl, spirv_tools, webgpu};
+
+/// The names of a case's parameters.
+pub const NAMES: [&str; 4] = ["a", "b", "c", "d"];
+
+/// A scalar, vector or matrix as its reals: a complex number has two, and a float pair one.
+pub type Reals = Vec<f64>;
+
+pub struct Case {
+    pub body: String,
+    pub parameters: Vec<Ty>,
+    pub results: Vec<Ty>,
+    /// The arguments of each call. Every case of a batch has as many calls.
+    pub calls: Vec<Vec<Reals>>,
+    pub tolerance: Tolerance,
+}
+
+/// How far a float may be from Lisp's, on a route. It is given the arguments and Lisp's value.
+pub type Tolerance = Box<dyn Fn(Route, Element, &[Reals], f64) -> f64>;
+
+pub fn exactly() -> Tolerance {
+    Box::new(|_, _, _, _| 0.0)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Route {
+    Executor,
+    Vulkan,
+    Wgpu,
+}
+
+pub fn element(ty: Ty) -> Element {
+    ty.element().unwrap_or(Element::Uint)
+}
+
+/// How many reals a `ty` has.
+pub fn real_count(ty: Ty) -> usize {
+    match ty {
+        Ty::Matrix { columns, rows, .. } => usize::from(columns * rows),
+        Ty::Vector(_, width) => width.into(),
+        _ if ty == Ty::Byte || element(ty).is_complex() => 2,
+        _ => 1,
+    }
+}
+
+pub fn written(ty: Ty) -> String {
+    Types::default().designator(ty)
+}
+
+/// Holds `cases` to what SBCL computes. They may use `definitions`.
+pub fn check_against_lisp(definitions: &str, cases: &[Case], batch: usize) {
+    let mut script = format!("{}\n{definitions}\n", include_str!("shader.lisp"));
+    for case in cases {
+        let kinds = case.results.iter().map(|&ty| match element(ty) {
+            _ if ty == Ty::Byte => ":byte".into(),
+            Element::Float | Element::Double | Element::Pair => ":real".into(),
+            Element::DoubleComplex => ":complex".into(),
+            other => written(Ty::Scalar(other)),
+        });
+        let pairs = if case.parameters.iter().any(|&ty| element(ty) == Element::Pair) {
+            "t"
+        } else {
+            "nil"
+        };
+        let call = |arguments: &Vec<Reals>| {
+            format!(
+                "({})",
+                case.parameters
+                    .iter()
+                    .zip(arguments)
+                    .map(|(&ty, reals)| in_lisp(ty, reals))
+                    .collect::<Vec<_>>()
+                    .join(" ")
+            )
+        };
+        let (names, calls) = (
+            NAMES[..case.parameters.len()].join(" "),
+            case.calls.iter().map(call).collect::<String>(),
+        );
+        writeln!(
+            script,
+            "(answer (lambda ({names}) {}) '({}) {pairs} '({calls}))",
+            case.body,
+            kinds.collect::<Vec<_>>().join(" ")
+        )
+        .unwrap();
+    }
+    let mut lines = sbcl::run(&script).into_iter();
+    let mut answer = || {
+        lines
+            .next()
+            .expect("SBCL answers every call")
+            .split_whitespace()
+            .map(|word| word.parse().unwrap())
+            .collect()
+    };
+    let expected: Vec<Vec<Reals>> =
+        cases.iter().map(|case| case.calls.iter().map(|_| answer()).collect()).collect();
+    let failures: Vec<_> = cases
+        .chunks(batch)
+        .zip(expected.chunks(batch))
+        .flat_map(|(cases, expected)| failures(definitions, cases, expected))
+        .collect();
+    assert!(
+        failures.is_empty(),
+        "{} failures, of which:\n{}",
+        failures.len(),
+        failures[..failures.len().min(40)].join("\n")
+    );
+}
+
+fn in_lisp(ty: Ty, reals: &[f64]) -> String {
+    let each =
+        |ty, count| reals.chunks(count).map(|part| in_lisp(ty, part)).collect::<Vec<_>>().join(" ");
+    match (ty, element(ty)) {
+        (Ty::Byte, _) => format!("#.(byte {})", each(Ty::UINT, 1)),
+        (Ty::Matrix { rows, .. }, element) => {
+            format!("#({})", each(Ty::Vector(element, rows), rows.into()))
+        }
+        (Ty::Vector(..), element) => format!("#({})", each(Ty::Scalar(element), 1)),
+        (_, Element::Bool) => if reals[0] == 0.0 { "nil" } else { "t" }.into(),
+        (_, Element::Int | Element::Uint | Element::Pair) => {
+            Real::Rational(Real::Double(reals[0]).exact().unwrap()).to_string()
+        }
+        (_, Element::Float) => Real::Single(reals[0] as f32).to_string(),
+        (_, Element::Double) => Real::Double(reals[0]).to_string(),
+        (_, complex) => format!("#c({})", each(Ty::Scalar(Element::of(complex.scalar())), 1)),
+    }
+}
+
+/// The type that a buffer holds for a `ty`.
+fn stored(ty: Ty) -> Ty {
+    match ty {
+        Ty::Byte => Ty::Vector(Element::Int, 2),
+        Ty::BOOL => Ty::INT,
+        other => other,
+    }
+}
+
+/// A shader with a struct for each case, of its arguments and results, and one invocation for each call.
+fn shader(definitions: &str, cases: &[Case]) -> String {
+    let (mut text, mut slots, mut calls) = (definitions.to_owned(), String::new(), String::new());
+    for (n, case) in cases.iter().enumerate() {
+        let declared = |prefix, types: &[Ty]| {
+            types
+                .iter()
+                .enumerate()
+                .map(|(i, &ty)| format!(" ({prefix}{i} {})", written(stored(ty))))
+                .collect::<String>()
+        };
+        let parameters: String = NAMES
+            .iter()
+            .zip(&case.parameters)
+            .map(|(name, &ty)| {
+                if ty == Ty::Byte {
+                    format!("{name} ")
+                } else {
+                    format!("({name} {})", written(ty))
+                }
+            })
+            .collect();
+        let argument = |(i, &ty): (usize, &Ty)| match (
+            ty,
+            format!("(call-{n}-p{i} (aref (calls-c{n} data) n))"),
+        ) {
+            (Ty::BOOL, slot) => format!("(plusp {slot})"),
+            (Ty::Byte, slot) => format!("(byte (x {slot}) (y {slot}))"),
+            (_, slot) => slot,
+        };
+        let result = |(i, &ty): (usize, &Ty)| {
+            let value = match ty {
+                Ty::BOOL => format!("(if r{i} 1 0)"),
+                Ty::Byte => format!("(ivec2 (byte-size r{i}) (byte-position r{i}))"),
+                _ => format!("r{i}"),
+            };
+            format!(" (call-{n}-r{i} (aref (calls-c{n} data) n)) {value}")
+        };
+        let names: String = (0..case.results.len()).map(|i| format!("r{i} ")).collect();
+        let arguments: String = case.parameters.iter().enumerate().map(argument).collect();
+        let stores: String = case.results.iter().enumerate().map(result).collect();
+        writeln!(
+            text,
+            "\n(define-struct call-{n}{}{})",
+            declared("p", &case.parameters),
+            declared("r", &case.results)
+        )
+        .unwrap();
+        writeln!(text, "(define-function case-{n} ({parameters})\n  {})", case.body).unwrap();
+        write!(slots, " (c{n} (:array call-{n} {}))", case.calls.len()).unwrap();
+        writeln!(
+            calls,
+            "    (multiple-value-bind ({names}) (case-{n} {arguments}) (setf{stores}))"
+        )
+        .unwrap();
+    }
+    format!(
+        "{text}(define-struct calls{slots})
+(define-shader each-call (:compute :workgroup-size (1)) (&uniform (data calls :storage :read-write))
+  (declare (optimize (safety 0)))
+  (let ((n (x (global-invocation-id))))\n{calls}))
+(define-program all :compute each-call)"
+    )
+}
+
+/// The offset and type of each scalar of a `ty` at `start`.
+fn scalars(types: &ir::Types, ty: Type, start: u32, into: &mut Vec<(usize, Scalar)>) {
+    let count = 0..types.part_count(ty).unwrap_or(0);
+    let offsets: Vec<_> = match ty {
+        Type::Scalar(scalar) => return into.push((start as usize, scalar)),
+        Type::Struct(of) => types.member_offsets(of, Layout::Std430),
+        Type::Vector(scalar, _) => count.map(|index| index * scalar.size()).collect(),
+        _ => {
+            let stride = types.stride(ty, Layout::Std430);
+            count.map(|index| index * stride).collect()
+        }
+    };
+    (0..).zip(offsets).for_each(|(index, offset)| {
+        scalars(types, types.part(ty, index).unwrap(), start + offset, into)
+    });
+}
+
+fn encode(ty: Ty, reals: &[f64]) -> Vec<f64> {
+    if element(ty) != Element::Pair {
+        return reals.to_vec();
+    }
+    let (highs, lows): (Reals, Reals) = reals
+        .iter()
+        .map(|&real| clsl::dfloat_parts(real))
+        .map(|(high, low)| (f64::from(high), f64::from(low)))
+        .unzip();
+    [highs, lows].concat()
+}
+
+/// How each route's results differ from `expected`, which has each call's reals for each case.
+pub fn failures(definitions: &str, cases: &[Case], expected: &[Vec<Reals>]) -> Vec<String> {
+    let compilation = compile(&shader(definitions, cases));
+    let program = compilation.program("all").unwrap();
+    let (module, code) = (&program.modules[0], program.code.as_ref().unwrap());
+    spirv_tools::assert_valid(&code.spirv[0]);
+
+    let (_, buffer) =
+        module.globals.iter().find(|(_, global)| global.space == Space::Storage).unwrap();
+    let (mut places, mut given) =
+        (Vec::new(), vec![0xcd; module.types.size(buffer.ty, Layout::Std430) as usize]);
+    scalars(&module.types, buffer.ty, 0, &mut places);
+    let (mut places, mut results) = (places.into_iter(), Vec::new());
+    for (case, arguments) in
+        cases.iter().flat_map(|case| case.calls.iter().map(move |call| (case, call)))
+    {
+        for (real, (offset, scalar)) in case
+            .parameters
+            .iter()
+            .zip(arguments)
+            .flat_map(|(&ty, reals)| encode(ty, reals))
+            .zip(&mut places)
+        {
+            let bits = match scalar {
+                Scalar::Float => (real as f32).to_bits().into(),
+                Scalar::Double => real.to_bits(),
+                _ => real as i64 as u64,
+            };
+            given[offset..][..scalar.size() as usize]
+                .copy_from_slice(&bits.to_le_bytes()[..scalar.size() as usize]);
+        }
+        results.extend(case.results.iter().map(|&ty| {
+            places.by_ref().take(encode(ty, &vec![0.0; real_count(ty)]).len()).collect::<Vec<_>>()
+        }));
+    }
+
+    let workgroups = [cases[0].calls.len() as u32, 1, 1];
+    let resources = Resources::new().with_buffer(1, 1, &given);
+    if let Err(error) =
+        Executable::new(module).and_then(|executable| executable.dispatch(workgroups, &resources))
+    {
+        panic!("the executor stopped: {error}, at {}", compilation.sources.text(error.span));
+    }
+    let on = |dispatch: &dyn Fn(&mut [Binding])| {
+        let mut bindings = [Binding::new(1, 1, Resource::Storage(given.clone()))];
+        dispatch(&mut bindings);
+        bindings[0].bytes().to_vec()
+    };
+    let mut routes = vec![
+        (Route::Executor, resources.buffer(1, 1).unwrap()),
+        (Route::Vulkan, on(&|bindings| vulkan::dispatch(&code.spirv[0], workgroups, bindings))),
+    ];
+    match &code.wgsl {
+        Ok(wgsl) => {
+            routes.push((Route::Wgpu, on(&|bindings| webgpu::dispatch(wgsl, workgroups, bindings))))
+        }
+        Err(refusal) => assert!(
+            refusal.text.contains("double"),
+            "only doubles keep these cases from WGSL: {refusal}"
+        ),
+    }
+    routes
+        .into_iter()
+        .flat_map(|(route, bytes)| differences(route, &bytes, &results, cases, expected))
+        .collect()
+}
+
+fn differences(
+    route: Route,
+    bytes: &[u8],
+    results: &[Vec<(usize, Scalar)>],
+    cases: &[Case],
+    expected: &[Vec<Reals>],
+) -> Vec<String> {
+    let read = |&(offset, scalar): &(usize, Scalar)| {
+        let bits = bytes[offset..][..scalar.size() as usize]
+            .iter()
+            .rev()
+            .fold(0, |high, &byte| high << 8 | u64::from(byte));
+        ir::meaning::number(Literal::from_bits(scalar, bits))
+    };
+    let (mut results, mut found) = (results.iter(), Vec::new());
+    for (case, expected) in cases.iter().zip(expected) {
+        let mut first = None;
+        for (arguments, expected) in case.calls.iter().zip(expected) {
+            let mut got = Vec::new();
+            for (&ty, places) in case.results.iter().zip(&mut results) {
+                let (reals, count) = (places.iter().map(read).collect::<Reals>(), real_count(ty));
+                got.extend(
+                    (0..count).map(|index| {
+                        (element(ty), reals[index..].iter().step_by(count).sum::<f64>())
+                    }),
+                );
+            }
+            let agrees = |(&(element, got), &wanted): (&(Element, f64), &f64)| {
+                let allowed = if element < Element::Float {
+                    0.0
+                } else {
+                    (case.tolerance)(route, element, arguments, wanted)
+                };
+                got == wanted
+                    || (got - wanted).abs() <= allowed
+                    || (got.is_nan() && wanted.is_nan())
+            };
+            if got.len() != expected.len() || !got.iter().zip(expected).all(agrees) {
+                let (types, got): (Vec<_>, Reals) = (
+                    case.parameters.iter().map(|&ty| written(ty)).collect(),
+                    got.iter().map(|&(_, real)| real).collect(),
+                );
+                first.get_or_insert(format!(
+                    "{route:?}: {} of {types:?} {arguments:?} gives {got:?}, not {expected:?}",
+                    case.body
+                ));
+            }
+        }
+        found.extend(first);
+    }
+    found
+}

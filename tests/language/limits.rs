@@ -1,0 +1,137 @@
+//! Large code compiles, on a small stack, and code past a limit is refused by name.
+
+use crate::{compile, evaluate, spirv_tools, try_compile};
+
+fn repeated(count: usize, each: impl Fn(usize) -> String) -> String {
+    (0..count).map(each).collect::<Vec<_>>().join(" ")
+}
+
+/// Holds `(f 7)` to `expected`, and a shader that calls it to `spirv-val`.
+fn check(definitions: String, expected: i64) {
+    let run = move || {
+        assert_eq!(evaluate(&definitions, "(f 7)"), Ok(expected.to_string()));
+        let compilation = compile(&format!(
+            "{definitions} (define-shader s :fragment ((n :int)) (f n)) (define-program p :fragment s)"
+        ));
+        spirv_tools::assert_valid(&compilation.programs[0].code.as_ref().unwrap().spirv[0]);
+    };
+    std::thread::Builder::new().stack_size(256 << 10).spawn(run).unwrap().join().unwrap();
+}
+
+fn function(body: String) -> String {
+    format!("(define-function f ((n :int)) {body})")
+}
+
+#[test]
+fn long_forms_compile() {
+    check(
+        function(format!(
+            "(1+ (cond {} (t 0)))",
+            repeated(1000, |k| format!("((= n {}) {k})", 999 - k))
+        )),
+        993,
+    );
+    check(function(format!("(let* ({}) n)", repeated(5000, |_| "(n (1+ n))".into()))), 5007);
+    check(function(format!("(+ {})", repeated(5000, |_| "n".into()))), 35000);
+    check(
+        function(format!("(if (and {}) 0 n)", repeated(1000, |_| "(< (incf n) 500)".into()))),
+        500,
+    );
+}
+
+#[test]
+fn a_long_chain_of_calls_compiles() {
+    let chain =
+        repeated(2000, |k| format!("(define-function f{k} ((n :int)) (1+ (f{} n)))", k + 1));
+    check(
+        format!("{} {chain} (define-function f2000 ((n :int)) n)", function("(f0 n)".into())),
+        2007,
+    );
+}
+
+#[test]
+fn deep_forms_compile() {
+    check(function(format!("{}n{}", "(if (plusp n) (1+ ".repeat(95), ") 0)".repeat(95))), 102);
+    let counter =
+        "(define-macro depth () (labels ((f (k) (if (zerop k) 0 (1+ (f (1- k)))))) (f 900)))";
+    check(format!("{counter} {}", function("(+ n (depth))".into())), 907);
+}
+
+#[test]
+fn code_past_a_limit_is_refused_once() {
+    let doubling =
+        |name: &str, k: usize| format!("({name}{k} (k) (+ ({name}{0} k) ({name}{0} k)))", k + 1);
+    for (text, expected) in [
+        ("(".repeat(100_000), "forms nest deeper than the limit of 200."),
+        ("'".repeat(100_000), "forms nest deeper than the limit of 200."),
+        (" ".repeat(17 << 20), "the sources pass the limit of"),
+        (
+            function(format!("{}(m){}", "(1+ ".repeat(190), ")".repeat(190)))
+                + "(define-macro m () '(- (- (- (- (- (- (- (- (- (- (- 1))))))))))))",
+            "in the expansion of M",
+        ),
+        (function(format!("(progn {})", "n ".repeat(500_001))), "Move some of it into functions."),
+        (
+            function(format!(
+                "(labels ({} (g30 (k) k)) (g0 n))",
+                repeated(30, |k| doubling("g", k))
+            )),
+            "Define the larger ones with DEFINE-FUNCTION, with a type for each parameter.",
+        ),
+        (
+            function("(g0 n)".into())
+                + &repeated(2000, |k| format!("(define-function g{k} (n) (g{} n))", k + 1))
+                + "(define-function g2000 (n) n)",
+            "local and generic functions are compiled again at each call, and here they nest",
+        ),
+        (
+            format!("(define-function f ({}) 1)", repeated(256, |k| format!("(p{k} :int)"))),
+            "these parameters are more than the limit of 255.",
+        ),
+        (
+            function(format!("(values {})", "n ".repeat(65))),
+            "these are more values than the limit of 64. Put them in a struct.",
+        ),
+        (
+            function(format!("(/= {})", "n ".repeat(256))),
+            "/= compares every two of its arguments, and these are more than the limit of 255.",
+        ),
+        (
+            repeated(20, |k| format!("(define-struct s{k} (a s{}))", k + 1))
+                + "(define-struct s20 (a :int))",
+            "arrays and structs nest deeper here than the limit of 15.",
+        ),
+        (
+            repeated(14, |k| format!("(define-struct s{k} (a s{0}) (b s{0}))", k + 1))
+                + "(define-struct s14 (a :int))",
+            "this type has more slots than the limit of 16000, counting those of the structs in it.",
+        ),
+        (
+            repeated(300, |k| format!("(define-type-alias s{k} s{})", k + 1))
+                + "(define-type-alias s300 :int)",
+            "types are defined by way of one another deeper than the limit of 200.",
+        ),
+        (
+            repeated(20, |k| format!("(define-function f{k} () (f{}))", (k + 1) % 20)),
+            "F0 calls itself by way of 19 others",
+        ),
+        ("(define-macro m () '(progn (m) (m))) (m)".into(), "the macro M keeps expanding"),
+    ] {
+        let messages: Vec<_> =
+            try_compile(&text).diagnostics.iter().map(ToString::to_string).collect();
+        assert!(
+            matches!(&messages[..], [only] if only.contains(expected)),
+            "{text:.100}: {messages:#.300?}"
+        );
+    }
+}
+
+#[test]
+fn errors_stop_at_their_limit() {
+    let diagnostics = try_compile(&function(repeated(500, |k| format!("missing-{k}")))).diagnostics;
+    assert_eq!(diagnostics.len(), 101);
+    assert_eq!(
+        diagnostics[100].text,
+        "there are more errors than the limit of 100; the rest are not shown."
+    );
+}

@@ -1,0 +1,77 @@
+//! The language, held to SBCL on the executor, on Vulkan and through wgpu; and its messages.
+
+#[path = "../support/spirv.rs"]
+mod spirv_tools;
+#[path = "../support/vulkan/mod.rs"]
+mod vulkan;
+#[path = "../support/wgpu/mod.rs"]
+mod webgpu;
+
+mod cases;
+mod code;
+mod forms;
+mod guards;
+mod limits;
+mod macros;
+mod messages;
+mod random;
+mod reader;
+mod reference;
+mod sbcl;
+mod signatures;
+
+use clsl_core::program::Compilation;
+use clsl_core::source::{NoFiles, Source};
+
+fn try_compile(text: &str) -> Compilation {
+    clsl_core::compile(vec![Source::new("test.clsl", text)], &mut NoFiles)
+}
+
+/// Compiles `text`, which must have no mistake.
+fn compile(text: &str) -> Compilation {
+    let compilation = try_compile(text);
+    let messages: Vec<_> = compilation.diagnostics.iter().map(ToString::to_string).collect();
+    assert!(!compilation.has_errors(), "{}\nin\n{text}", messages.join("\n"));
+    compilation
+}
+
+/// What `clsl eval` prints for `form`, among `definitions`; or its first error.
+fn evaluate(definitions: &str, form: &str) -> Result<String, String> {
+    let [roots, forms] = [definitions, form].map(|text| vec![Source::new("test.clsl", text)]);
+    let outcome = clsl_core::program::evaluate(roots, forms, &mut NoFiles);
+    outcome
+        .diagnostics
+        .first()
+        .map_or_else(|| Ok(outcome.answers.join("\n")), |error| Err(error.to_string()))
+}
+
+/// Holds `path`, in the repository, to `text`. With `CLSL_BLESS` set it writes it instead.
+fn assert_file_holds(path: &str, text: &str) {
+    let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
+    if std::env::var_os("CLSL_BLESS").is_some() {
+        std::fs::write(&path, text).unwrap();
+    }
+    let held = std::fs::read_to_string(&path).unwrap();
+    let differing = held.lines().zip(text.lines()).find(|(old, new)| old != new);
+    assert!(
+        held == text,
+        "{} is stale; CLSL_BLESS=1 rewrites it. First difference: {differing:#?}",
+        path.display()
+    );
+}
+
+/// A seeded generator of numbers: SplitMix64.
+struct Random(u64);
+
+impl Random {
+    fn below(&mut self, bound: usize) -> usize {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        ((mixed ^ mixed >> 31) % bound as u64) as usize
+    }
+
+    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())].clone()
+    }
+}

@@ -1,0 +1,149 @@
+//! Every refusal and warning of the language. `mistakes.clsl` has the code, and `mistakes.txt` what
+//! is said of it: read that file's diff as a user would.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use clsl_core::program::standard_topics;
+use clsl_core::source::{Loader, Source};
+
+use crate::assert_file_holds;
+
+/// A case of one form is the body of a function with these parameters.
+const FUNCTION: &str = "(define-struct lamp (color :vec3) (reach :float)) \
+    (define-function subject ((i :int) (u :uint) (x :float) (d :double) (p :dfloat) (z :complex) (b :bool) \
+    (v :vec3) (m :mat3) (row (:array :int 4)) (lamp lamp) (tex :sampler2d))";
+
+/// Files that the cases of `include` read.
+struct Files;
+
+impl Loader for Files {
+    fn load(&mut self, path: &str, _: &Source) -> Result<Source, String> {
+        match path.strip_prefix("deep-").and_then(|depth| depth.parse::<u32>().ok()) {
+            Some(depth) => Ok(Source::new(path, format!("(include \"deep-{}\")", depth + 1))),
+            None if path == "ring" => Ok(Source::new(path, "(include \"ring\")")),
+            None => Err("there is no such file.".into()),
+        }
+    }
+}
+
+/// Each line is a case. One that starts with `> ` stands by itself; any other is in [`FUNCTION`].
+fn report() -> String {
+    let mut report = String::new();
+    for line in include_str!("mistakes.clsl")
+        .lines()
+        .filter(|line| !line.is_empty() && !line.starts_with(";;"))
+    {
+        let text = line
+            .strip_prefix("> ")
+            .map_or_else(|| format!("{FUNCTION}\n{line}\n(values))"), String::from);
+        let compilation = clsl_core::compile(vec![Source::new("case.clsl", text)], &mut Files);
+        let [diagnostic] = &compilation.diagnostics[..] else {
+            panic!("one mistake, but these diagnostics: {line}\n{:#?}", compilation.diagnostics);
+        };
+        let (kind, at) = (diagnostic.kind.name(), compilation.sources.text(diagnostic.span));
+        writeln!(
+            report,
+            "{line}\n{}[{kind}] at {at:.60}\n{diagnostic}\n",
+            diagnostic.severity.name()
+        )
+        .unwrap();
+    }
+    report
+}
+
+#[test]
+fn each_mistake_gives_its_one_message() {
+    assert_file_holds("tests/language/mistakes.txt", &report());
+}
+
+#[test]
+fn separate_mistakes_are_all_reported_in_order() {
+    let compilation = crate::try_compile(
+        "(define-function f ((x :float) (i :int))
+           (let ((a (+ x i)))
+             (vec3 a colour (/ i 2))))
+         (define-function g () (f 1))
+         (define-shader s :fragment ((n :bool)) (vec4 (f 1 2) (sine 1)))
+         (define-program p :fragment s)",
+    );
+    let places: Vec<_> =
+        compilation.diagnostics.iter().map(|error| compilation.sources.text(error.span)).collect();
+    assert_eq!(places, ["(+ x i)", "colour", "(/ i 2)", "(f 1)", "(n :bool)", "(sine 1)"]);
+}
+
+#[test]
+fn a_refused_program_still_has_its_interface() {
+    let compilation = crate::try_compile(
+        "(define-uniform *time* :float :group :frame)
+         (define-shader s :fragment (&uniform (tint :vec4)) (* tint *time* missing))
+         (define-program p :fragment s)",
+    );
+    let program = compilation.program("p").unwrap();
+    let names: Vec<_> =
+        program.interface.blocks.iter().map(|block| &*block.uniforms[0].name).collect();
+    assert_eq!((names, program.code.is_some()), (vec!["*time*", "tint"], false));
+}
+
+/// The string literals of a Rust file, with their continued lines joined.
+fn string_literals(code: &str) -> Vec<String> {
+    let code: Vec<_> = code.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+    let code =
+        code.join("\n").replace("'\"'", "").replace("\\\\", "\u{1}").replace("\\\"", "\u{2}");
+    let joined = |literal: &str| {
+        literal
+            .split("\\\n")
+            .enumerate()
+            .map(|(n, part)| if n == 0 { part } else { part.trim_start() })
+            .collect::<String>()
+    };
+    code.split('"')
+        .skip(1)
+        .step_by(2)
+        .map(|literal| joined(literal).replace('\u{1}', "\\").replace('\u{2}', "\""))
+        .collect()
+}
+
+/// A sentence in the front end's source is a message unless it is documentation. Each must be in
+/// `mistakes.txt`, or among those that other tests of this folder expect.
+#[test]
+fn every_message_has_a_test() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut known: String = standard_topics().into_iter().map(|topic| topic.text).collect();
+    for file in ["mistakes.txt", "limits.rs", "macros.rs", "reader.rs", "guards.rs"] {
+        known += &std::fs::read_to_string(root.join("tests/language").join(file)).unwrap();
+    }
+    let mut untested = Vec::new();
+    for folder in ["syntax", "types", "lisp", "builtins", "expand", "check", "program"] {
+        for entry in std::fs::read_dir(root.join("clsl-core/src").join(folder)).unwrap() {
+            let path = entry.unwrap().path();
+            // The habits are a table behind one message, and the targets' refusals are tested with them.
+            if path.is_dir()
+                || ["habits.rs", "documentation.rs", "targets.rs"]
+                    .iter()
+                    .any(|name| path.ends_with(name))
+            {
+                continue;
+            }
+            for literal in string_literals(&std::fs::read_to_string(&path).unwrap()) {
+                let longest =
+                    literal.split(['{', '}']).step_by(2).max_by_key(|part| part.len()).unwrap();
+                let is_sentence = literal.contains(". ")
+                    || literal.contains(".{")
+                    || literal.ends_with(['.', '?']);
+                if is_sentence
+                    && !literal.contains("a bug in clsl")
+                    && !known.contains(longest.trim())
+                {
+                    untested.push(format!("{}: {literal}", path.file_name().unwrap().display()));
+                }
+            }
+        }
+    }
+    assert!(
+        untested.is_empty(),
+        "{} messages have no test:\n{}",
+        untested.len(),
+        untested.join("\n")
+    );
+}

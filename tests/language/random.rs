@@ -1,0 +1,334 @@
+//! Seeded random programs over the special forms and the types. SBCL, the executor, Vulkan and wgpu
+//! must agree exactly, and the executor must never trap.
+//!
+//! Every float in them is a small whole number, so no rounding can tell the routes apart.
+
+use clsl_core::types::Ty;
+
+use crate::Random;
+use crate::cases::{self, Case, exactly};
+use crate::forms::every_pairing;
+
+/// Each type, by the letter that a template has for it: its designator, the variable that every
+/// program has, that variable's first value, and what keeps an assigned value `_` small.
+const TYPES: &[(char, &str, &str, &str, &str)] = &[
+    ('i', ":int", "n", "(- a b)", "(rem _ 50)"),
+    ('u', ":uint", "u", "(uint (abs a))", "(rem _ 50)"),
+    ('f', ":float", "f", "(float b)", "(rem _ 32)"),
+    ('t', ":bool", "flag", "(< a b)", "_"),
+    ('v', ":vec3", "v", "(vec3 (float a) 2 (float b))", "(rem _ 32)"),
+    ('w', ":ivec2", "iv", "(ivec2 b a)", "(rem _ 50)"),
+    ('m', ":mat2", "m", "(mat2 1 (float a) 2 3)", "(tame-matrix _)"),
+    ('z', ":complex", "q", "(complex (float a) 1)", "(tame-complex _)"),
+    ('p', ":dfloat", "p", "(dfloat b)", "(dfloat (rem (int _) 50))"),
+    ('r', "(:array :int 3)", "row", "(vector a 2 b)", "_"),
+    ('s', "thing", "it", "(make-thing :count a :way (vec3 1) :row (vector 1 b 3))", "_"),
+    ('d', ":double", "big", "(float a 1d0)", "(rem _ 32)"),
+];
+
+const DEFINITIONS: &str = "
+(define-struct thing (count :int) (way :vec3) (row (:array :int 3)))
+(define-function tame-matrix ((m :mat2)) (mat2 (rem (aref m 0) 8) (rem (aref m 1) 8)))
+(define-function tame-complex ((z :complex)) (complex (rem (realpart z) 8) (rem (imagpart z) 8)))
+(define-function either (test p q) (when test (return-from either p)) q)
+(define-macro in-turn (&rest forms) `(progn ,@forms))";
+
+/// The forms that give each type. In a template `$i` is a form of that type, `%i` the same kept
+/// small, `@i` a place, and `!` a statement; `T` stands for the type being made. `#T` names a
+/// variable, whose scope runs from `?` to `/` or the end. `[` and `]` bound the block that `^` leaves.
+const FORMS: &[(char, &[&str])] = &[
+    (
+        'i',
+        &[
+            "(+ $i $i)",
+            "(- $i 3 $i)",
+            "(* %i %i)",
+            "(max $i $i)",
+            "(logxor $i $i)",
+            "(mod $i $i)",
+            "(values (round $i $i))",
+            "(nth-value 1 (ceiling $i $i))",
+            "(ash %i (rem $i 5))",
+            "(ldb (byte 3 (mod $i 40)) $i)",
+            "(int $u)",
+            "(values (floor $f))",
+            "(int $p)",
+            "(aref $r $i)",
+            "(y $w)",
+            "(thing-count $s)",
+            "(incf @i (rem $i 8))",
+            "(multiple-value-call #'+ (truncate $i 3) $i)",
+            "(setf (ldb (byte 2 1) @i) $i)",
+            "(values (truncate $d))",
+        ],
+    ),
+    (
+        'u',
+        &[
+            "(+ $u $u)",
+            "(uint (abs $i))",
+            "(logand $u $u)",
+            "(isqrt $u)",
+            "(rem $u $u)",
+            "(logcount $u)",
+        ],
+    ),
+    (
+        'f',
+        &[
+            "(+ $f $f 1)",
+            "(* %f %f)",
+            "(min $f $f)",
+            "(float $i)",
+            "(aref $v $i)",
+            "(dot %v %v)",
+            "(realpart $z)",
+            "(float $p)",
+            "(x (aref $m $i))",
+            "(decf @f (rem $f 8))",
+            "(clamp $f $f $f)",
+            "(values (ffloor $f 4))",
+            "(* %f (if $t 2 -1))",
+            "(float $d 1.0)",
+        ],
+    ),
+    (
+        't',
+        &[
+            "(< $i $i)",
+            "(<= $f $f $f)",
+            "(/= $u $u)",
+            "(and $t $t)",
+            "(or $t $t $t)",
+            "(not $t)",
+            "(evenp $i)",
+            "(> $p $p)",
+            "(= $z $z)",
+            "(every #'< $v $v)",
+            "(some (lambda (k) ! (> k $i)) $r)",
+            "(when $t $t)",
+            "(eq $t $t)",
+        ],
+    ),
+    (
+        'v',
+        &[
+            "(+ $v $f)",
+            "(* %f %v)",
+            "(vec3 $f (float $w))",
+            "(swizzle $v :zxx)",
+            "(cross %v %v)",
+            "(thing-way $s)",
+            "(map :vec3 (lambda (k) (+ (float k) $f)) $r)",
+        ],
+    ),
+    ('w', &["(- $w $w)", "(ivec2 $i $i)", "(mod $w $i)", "(int (* %m (float %w)))"]),
+    ('m', &["(* %m %m)", "(+ $m $m)", "(transpose $m)", "(mat2 $f $v)"]),
+    ('z', &["(* %z %z)", "(- $f $z)", "(complex $f $f)", "(conjugate $z)"]),
+    ('p', &["(+ $p $p)", "(dfloat $i)", "(abs $p)", "(y (dfvec2 $p $p))"]),
+    (
+        'r',
+        &[
+            "(vector %i %i %i)",
+            "(make-array 3 :initial-element %i)",
+            "(thing-row $s)",
+            "(copy-seq $r)",
+        ],
+    ),
+    ('s', &["(make-thing :row $r :count %i :way %v)", "(copy-thing $s)"]),
+    ('d', &["(+ $d $d)", "(* %d %d)", "(float $i 1d0)", "(max $d $d)"]),
+    (
+        'T',
+        &[
+            "(if $t $T $T)",
+            "(progn ! $T)",
+            "(in-turn ! ! $T)",
+            "(prog1 $T !)",
+            "(setf @T %T)",
+            "(cond ($t $T) ($t ! $T) (t $T))",
+            "(case $i (0 $T) ((1 -1 3) $T) (otherwise $T))",
+            "(let ((#T %T)) ? ! $T)",
+            "(let* ((j %i) (#T %T)) (declare (ignorable j)) ? ! $T)",
+            "(multiple-value-bind (j #T) (values $f %T) (declare (ignore j)) ? $T)",
+            "(multiple-value-prog1 (values $T $i) !)",
+            "(flet ((g (#T) ? $T /)) (g (g %T)))",
+            "(labels ((h () ! $T)) ! (h))",
+            "(funcall (lambda (#T) ? ! $T /) %T)",
+            "(block out [ ! ! $T ])",
+            "(block out [ (dotimes (i (mod $i 3)) (incf n i) ! !) $T ])",
+            "(either $t $T $T)",
+            "(symbol-macrolet ((here @T)) (setq here %T) here)",
+            "(macrolet ((later (p q) `(progn ,q ,p))) (later $T !))",
+            "(locally (declare (optimize (safety 1))) (the &T $T))",
+        ],
+    ),
+    (
+        '!',
+        &[
+            "(setf @T %T)",
+            "(setf @i %i @f %f)",
+            "(when $t ! !)",
+            "(unless $t !)",
+            "(dotimes (i (mod $i 3)) ! (when $t (return)) !)",
+            "(let ((k 0)) (loop (when (> (incf k) 2) (return)) !))",
+            "(setf (values @i @T) (values %i %T))",
+            "(and $t !)",
+            "(multiple-value-setq (a b) (floor %i 3))",
+            "(with-slots (count (heading way)) it (setf count %i) (incf (y heading)))",
+            "(setf (swizzle v :zx) (float %w))",
+            "(when $t ^)",
+            "(when $t ^)",
+        ],
+    ),
+];
+
+const PLACES: &[(char, &[&str])] = &[
+    (
+        'i',
+        &[
+            "a",
+            "b",
+            "(aref row $i)",
+            "(aref iv $i)",
+            "(aref (thing-row it) $i)",
+            "(slot-value it 'count)",
+        ],
+    ),
+    ('f', &["(z v)", "(aref v $i)", "(aref (aref m $i) $i)", "(x (thing-way it))"]),
+    ('v', &["(thing-way it)", "(swizzle v :yzx)"]),
+    ('r', &["(thing-row it)"]),
+];
+
+struct Generator {
+    random: Random,
+    /// Whether it may use doubles, which keep a shader from running through wgpu.
+    has_doubles: bool,
+    /// The type of each block `out` around here.
+    blocks: Vec<char>,
+    /// The types of the variables `local-T` that are in scope.
+    locals: Vec<char>,
+}
+
+fn row(letter: char) -> (char, &'static str, &'static str, &'static str, &'static str) {
+    *TYPES.iter().find(|row| row.0 == letter).unwrap()
+}
+
+fn templates(table: &[(char, &'static [&'static str])], letter: char) -> &'static [&'static str] {
+    table.iter().find(|row| row.0 == letter).map_or(&[], |row| row.1)
+}
+
+impl Generator {
+    fn any_type(&mut self) -> char {
+        self.random.pick(&TYPES[..TYPES.len() - usize::from(!self.has_doubles)]).0
+    }
+
+    fn variable(&mut self, letter: char) -> String {
+        if self.locals.contains(&letter) && self.random.below(2) == 0 {
+            format!("local-{letter}")
+        } else {
+            row(letter).2.into()
+        }
+    }
+
+    fn form(&mut self, letter: char, depth: usize) -> String {
+        if depth == 0 {
+            return self.variable(letter);
+        }
+        let table = if self.random.below(5) < 2 { 'T' } else { letter };
+        match self.random.pick(templates(FORMS, table)) {
+            template if template.contains("$d") && !self.has_doubles => self.variable(letter),
+            template => self.fill(template, letter, depth - 1),
+        }
+    }
+
+    fn fill(&mut self, template: &str, own: char, depth: usize) -> String {
+        let (mut text, mut characters, scope) =
+            (String::new(), template.chars().peekable(), self.locals.len());
+        while let Some(c) = characters.next() {
+            let is_marker =
+                "$%@#&".contains(c) && characters.peek().is_some_and(char::is_ascii_alphabetic);
+            let letter = if is_marker {
+                characters.next().map(|letter| if letter == 'T' { own } else { letter })
+            } else {
+                None
+            };
+            match (c, letter) {
+                ('$', Some(letter)) => text += &self.form(letter, depth),
+                ('%', Some(letter)) => {
+                    text += &row(letter).4.replace('_', &self.form(letter, depth))
+                }
+                ('@', Some(letter)) => {
+                    match self.random.pick(&[templates(PLACES, letter), &[""]].concat()) {
+                        "" => text += &self.variable(letter),
+                        place => text += &self.fill(place, own, depth.saturating_sub(1)),
+                    }
+                }
+                ('#', Some(letter)) => text += &format!("local-{letter}"),
+                ('&', Some(letter)) => text += row(letter).1,
+                ('?', _) => self.locals.push(own),
+                ('/', _) if text.ends_with(' ') => self.locals.truncate(scope),
+                ('[', _) => self.blocks.push(own),
+                (']', _) => _ = self.blocks.pop(),
+                ('!', _) if depth == 0 => text += "(incf n)",
+                ('!', _) => {
+                    let (template, letter) =
+                        (self.random.pick(templates(FORMS, '!')), self.any_type());
+                    text += &self.fill(template, letter, depth - 1);
+                }
+                ('^', _) => match self.blocks.last() {
+                    Some(&letter) => {
+                        text += &format!("(return-from out {})", self.form(letter, depth))
+                    }
+                    None => text += "(decf n)",
+                },
+                _ => text.push(c),
+            }
+        }
+        self.locals.truncate(scope);
+        text
+    }
+
+    /// Gives four forms' values, then a digest of every variable.
+    fn program(&mut self) -> String {
+        let variables: String = TYPES[..TYPES.len() - usize::from(!self.has_doubles)]
+            .iter()
+            .map(|row| format!("({} {})", row.2, row.3))
+            .collect();
+        let digest = "(+ a (* 3 b) (* 5 n) (* 7 (int u)) (if flag 11 0) (* 13 (x iv)) (y iv) (* 17 (int p)) (* 19 (aref row 0)) (* 23 (aref row 1))
+                       (aref row 2) (* 29 (thing-count it)) (aref (thing-row it) 1)
+                       (int (+ f (dot v (vec3 2 3 5)) (x (thing-way it)) (x (* m (vec2 7 1))) (y (aref m 1)) (imagpart q))))";
+        let last = if self.has_doubles { "(float $d 1.0)" } else { "$f" };
+        format!(
+            "(let ({variables})\n  (values {} {digest}))",
+            self.fill(&format!("(block out [ ! ! ! $i ]) $v {last}"), 'i', 3)
+        )
+    }
+}
+
+/// `CLSL_SEED` and `CLSL_PROGRAMS` choose others, and more.
+fn check(has_doubles: bool, count: usize) {
+    let setting = |name| std::env::var(name).ok().map(|text| text.parse::<usize>().unwrap());
+    let seed = setting("CLSL_SEED").unwrap_or(1) as u64 * 2 + u64::from(has_doubles);
+    let mut generator =
+        Generator { random: Random(seed), has_doubles, blocks: Vec::new(), locals: Vec::new() };
+    let results = [Ty::INT, Ty::VEC3, Ty::FLOAT, Ty::INT];
+    let case = |_| Case {
+        body: generator.program(),
+        parameters: vec![Ty::INT; 2],
+        results: results.into(),
+        calls: every_pairing(),
+        tolerance: exactly(),
+    };
+    let programs: Vec<_> = (0..setting("CLSL_PROGRAMS").unwrap_or(count)).map(case).collect();
+    cases::check_against_lisp(DEFINITIONS, &programs, 2);
+}
+
+#[test]
+fn random_programs_agree_on_every_route() {
+    check(false, 80);
+}
+
+#[test]
+fn random_programs_with_doubles_agree_on_every_route_that_has_them() {
+    check(true, 40);
+}

@@ -1,0 +1,267 @@
+//! Every built-in in every signature, enumerated from the table, against SBCL.
+
+use clsl_core::builtins::{self, Builtin, Signature};
+use clsl_core::types::{Element, Ty};
+
+use crate::Random;
+use crate::cases::{self, Case, NAMES, Reals, Route, Tolerance, element, real_count};
+
+const CALLS: usize = 48;
+
+/// The families that need a pipeline, which the tests of stages and resources run.
+const OF_PIPELINES: [&str; 2] =
+    ["Textures and storage images", "Stages, derivatives, barriers and atomics"];
+
+const INTS: &[f64] = &[
+    0.,
+    1.,
+    -1.,
+    2.,
+    -2.,
+    3.,
+    6.,
+    -6.,
+    9.,
+    -77.,
+    46341.,
+    65536.,
+    2147395599.,
+    -1073741824.,
+    2147483647.,
+    -2147483647.,
+    -2147483648.,
+];
+const UINTS: &[f64] = &[
+    0.,
+    1.,
+    2.,
+    3.,
+    6.,
+    9.,
+    77.,
+    65535.,
+    16777217.,
+    2147483647.,
+    2147483648.,
+    3405691582.,
+    4294836224.,
+    4294836225.,
+    4294967295.,
+];
+const COUNTS: &[f64] = &[0., 1., 2., 5., 16., 27., 31., 32., 33., 64.];
+const SHIFTS: &[f64] =
+    &[-2147483648., -64., -33., -32., -31., -7., -1., 0., 1., 7., 31., 32., 33., 2147483647.];
+const FLOATS: &[f64] =
+    &[0.25, -0.25, 0.5, -0.5, 1., -1., 1.5, -1.5, 2., 2.5, -2.5, 3., -3.5, 4.5, -6., 7.5];
+const POSITIVE: &[f64] = &[0.0625, 0.375, 0.75, 1.5, 2., 3., 7., 41.];
+const UNIT: &[f64] = &[-0.875, -0.625, -0.1875, 0.0625, 0.3125, 0.75];
+const WIDE: &[f64] = &[
+    0.,
+    -0.75,
+    0.5,
+    1.5,
+    -2.5,
+    41.,
+    -82.,
+    8388609.,
+    2147483520.,
+    2147483648.,
+    -2147483648.,
+    -2147483904.,
+    4294967040.,
+    4294967296.,
+    1e15,
+    -1e15,
+];
+const PAIRS: &[f64] = &[
+    0.1,
+    -0.7,
+    1.,
+    -2.5,
+    3.,
+    0.5,
+    6371000.123456789,
+    -10000000.000001,
+    16777217.5,
+    -33554433.,
+    1.0000000001e-3,
+    2147483646.75,
+    4294967294.5,
+];
+
+/// The values that an argument's reals are drawn from, within the function's domain.
+fn domain(name: &str, position: usize, ty: Ty, signature: &Signature) -> &'static [f64] {
+    let only = signature.parameters.len() == 1;
+    match (name, position, element(ty)) {
+        (_, _, Element::Bool) => &[0., 1.],
+        ("byte", ..) | ("logbitp", 0, _) | ("ash", 1, Element::Uint) => COUNTS,
+        _ if ty == Ty::Byte => COUNTS,
+        ("ash", 1, _) => SHIFTS,
+        ("expt", 1, Element::Int) => &[-2., -1., 0., 1., 2., 3.],
+        ("expt", 1, Element::Uint) if element(signature.parameters[0]).is_integer() => {
+            &[0., 1., 2., 7., 31., 40.]
+        }
+        ("expt", 1, Element::Uint) => &[0., 1., 2., 3.],
+        ("expt", _, Element::Pair) => &[0.1, -0.7, 1., -2.5, 1234.56789],
+        ("expt", 0, Element::Float) if element(signature.parameters[1]) >= Element::Float => {
+            POSITIVE
+        }
+        ("expt", 1, Element::Float | Element::Complex) => UNIT,
+        ("scale-float", 1, Element::Int) => &[-100., -3., 0., 1., 100.],
+        ("scale-float", 1, _) => &[0., 1., 5., 100.],
+        ("float-from-bits", _, Element::Int) => &[0., 1065353216., -1082130432., 1234567890.],
+        ("float-from-bits" | "pack-double-2x32", ..) => {
+            &[1072693248., 1065353216., 3212836864., 1234567890.]
+        }
+        ("unpack-half-2x16", ..) => &[0., 1006648320., 3221240832., 894842197., 2080340991.],
+        (_, _, Element::Int) => INTS,
+        (_, _, Element::Uint) => UINTS,
+        ("sqrt", _, Element::Pair) => &[0., 0.1, 2., 6371000.123456789, 1e-9],
+        (
+            "floor" | "ceiling" | "truncate" | "round" | "ffloor" | "fceiling" | "ftruncate"
+            | "fround" | "mod" | "rem",
+            1,
+            Element::Pair,
+        ) => &[1., -2.5, 3., 0.5, 1000.125],
+        (_, _, Element::Pair) => PAIRS,
+        // Off the branch cuts, which the cases in `forms.clsl` go to.
+        (_, _, Element::Complex | Element::DoubleComplex) => &[-2., -0.75, -0.25, 0.125, 0.5, 1.5],
+        ("sqrt" | "inverse-sqrt" | "log", ..) | ("refract", 2, _) => POSITIVE,
+        ("acosh", ..) => &POSITIVE[3..],
+        ("sin" | "cos" | "tan" | "cis" | "asin" | "acos" | "atanh" | "refract", ..) => UNIT,
+        ("smoothstep", 0, _) => UNIT,
+        ("smoothstep", 1, _) => &[-3., -1., 1., 2.5],
+        ("pack-unorm-4x8" | "pack-snorm-4x8" | "pack-unorm-2x16" | "pack-snorm-2x16", ..) => {
+            &[-2., -1., -0.75, 0., 0.25, 0.75, 1., 3.]
+        }
+        (
+            "int" | "uint" | "floor" | "ceiling" | "truncate" | "round" | "ffloor" | "fceiling"
+            | "ftruncate" | "fround",
+            ..,
+        ) if only => WIDE,
+        ("mod" | "rem" | "floor" | "ceiling" | "truncate", ..) => {
+            &[0.5, -1.5, 2., -3., 7., 7.5, 41., -82., 47., 94.]
+        }
+        ("float" | "dfloat", 0, Element::Double) => PAIRS,
+        ("zerop" | "plusp" | "minusp" | "signum" | "decode-float", ..) => WIDE,
+        _ => FLOATS,
+    }
+}
+
+fn argument(random: &mut Random, name: &str, position: usize, signature: &Signature) -> Reals {
+    let ty = signature.parameters[position];
+    let held = |real: f64| match element(ty) {
+        Element::Float => (real as f32).into(),
+        Element::Pair => <[f32; 2]>::from(clsl::dfloat_parts(real)).map(f64::from).iter().sum(),
+        _ => real,
+    };
+    let mut reals: Reals = (0..real_count(ty))
+        .map(|_| held(random.pick(domain(name, position, ty, signature))))
+        .collect();
+    // A heavy diagonal keeps a matrix far from singular.
+    if let ("inverse", Ty::Matrix { rows, .. }) = (name, ty) {
+        reals.iter_mut().step_by(usize::from(rows) + 1).for_each(|real| *real += 32.0);
+    }
+    reals
+}
+
+/// Float pairs are within 2^-45 everywhere. The executor's floats are within a few units in the last
+/// place. A GPU has what Vulkan grants: 2^-11 for a sine and 4096 units for an arc tangent, from
+/// which their kin inherit, and for doubles only what it grants floats.
+fn tolerance(name: &'static str, signature: &Signature) -> Tolerance {
+    let is_circular = ["sin", "cos", "tan", "cis", "phase"].iter().any(|stem| name.contains(stem));
+    let is_complex = signature.parameters.iter().any(|&ty| element(ty).is_complex());
+    let has_angle = is_circular || (is_complex && ["exp", "expt", "log"].contains(&name));
+    // A remainder is a difference, whose error is relative to its terms as well as to itself.
+    let is_remainder = signature.results.len() == 2 || matches!(name, "mod" | "rem");
+    Box::new(move |route, element, arguments, wanted| {
+        let relative = match (element, route) {
+            (Element::Pair, _) if is_remainder => {
+                return arguments
+                    .concat()
+                    .iter()
+                    .fold(wanted.abs(), |most, real| most.max(real.abs()))
+                    * 2f64.powi(-45);
+            }
+            (Element::Pair, _) => return wanted.abs() * 2f64.powi(-45),
+            (Element::Double | Element::DoubleComplex, Route::Executor) => 1e-14,
+            (_, Route::Executor) => 1e-6,
+            _ if has_angle => 2e-3,
+            _ => 1e-5,
+        };
+        relative * if name == "scale-float" { wanted.abs() } else { wanted.abs().max(1.0) }
+    })
+}
+
+fn cases_of(row: &'static Builtin, random: &mut Random) -> Vec<Case> {
+    let case = |signature: Signature| Case {
+        body: format!("({} {})", row.name, NAMES[..signature.parameters.len()].join(" ")),
+        calls: (0..CALLS)
+            .map(|_| {
+                (0..signature.parameters.len())
+                    .map(|position| argument(random, row.name, position, &signature))
+                    .collect()
+            })
+            .collect(),
+        tolerance: tolerance(row.name, &signature),
+        parameters: signature.parameters,
+        results: signature.results,
+    };
+    row.signatures().into_iter().map(case).collect()
+}
+
+fn rows() -> impl Iterator<Item = &'static Builtin> {
+    builtins::FAMILIES
+        .iter()
+        .filter(|(title, _)| !OF_PIPELINES.contains(title))
+        .flat_map(|(_, rows)| *rows)
+}
+
+/// Runs the signatures whose widest element type is one of `elements`.
+fn check(elements: &[Element], batch: usize) {
+    let mut random = Random(1);
+    let mut all: Vec<_> = rows().flat_map(|row| cases_of(row, &mut random)).collect();
+    let widest = |case: &Case| {
+        let used: Vec<_> =
+            case.parameters.iter().chain(&case.results).map(|&ty| element(ty)).collect();
+        // WGSL has no doubles, so a shader with one would keep the others from running there.
+        used.iter()
+            .copied()
+            .find(|element| element.scalar() == Element::Double.scalar())
+            .or(used.iter().copied().max())
+    };
+    all.retain(|case| widest(case).is_some_and(|widest| elements.contains(&widest)));
+    assert!(!all.is_empty());
+    println!("{} signatures of {elements:?}, {CALLS} calls each", all.len());
+    cases::check_against_lisp("", &all, batch);
+}
+
+#[test]
+fn signatures_of_integers_compute_what_lisp_does() {
+    check(&[Element::Bool, Element::Int, Element::Uint], 60);
+}
+
+#[test]
+fn signatures_of_floats_compute_what_lisp_does() {
+    check(&[Element::Float, Element::Complex], 60);
+}
+
+#[test]
+fn signatures_of_doubles_compute_what_lisp_does() {
+    check(&[Element::Double, Element::DoubleComplex], 60);
+}
+
+#[test]
+fn signatures_of_float_pairs_compute_what_lisp_does() {
+    check(&[Element::Pair], 4);
+}
+
+/// One with signatures has its cases above, and SBCL fails on one that `shader.lisp` lacks.
+#[test]
+fn every_built_in_without_signatures_has_a_case_among_the_forms() {
+    let forms = include_str!("forms.clsl");
+    let missing: Vec<_> = rows()
+        .filter(|row| row.signatures().is_empty() && !forms.contains(&format!("({} ", row.name)))
+        .collect();
+    assert!(missing.is_empty(), "forms.clsl has no case of {missing:?}");
+}

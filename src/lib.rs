@@ -62,3 +62,7 @@ struct Manual;
 #[cfg(doctest)]
 #[doc = concat!(include_str!("../docs/ir.md"), include_str!("../docs/executor.md"))]
 struct ExamplesOfTheIrPages;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ExampleOfTheReadme;

@@ -1,8 +1,9 @@
 //! A program's reflection as JSON. Names are shader code's, and keywords lose their colons.
 
 use clsl_core::ir::{self, Layout};
-use clsl_core::program::{Code, Data, Interface, Resource, TargetName, UniformBlock};
+use clsl_core::program::{Code, Data, Interface, Resource, UniformBlock};
 use clsl_core::runtime::{Binding, BindingKind, Stage, TextureShape};
+use clsl_core::target::Target;
 use clsl_core::types::{Representation, Ty, Types};
 use serde_json::{Map, Value, json};
 
@@ -10,8 +11,8 @@ use serde_json::{Map, Value, json};
 const FORMAT_VERSION: u32 = 1;
 
 /// The reflection for `target`, whose code is in `code`.
-pub fn of(types: &Types, interface: &Interface, code: &Code, target: TargetName) -> Value {
-    let wgsl = code.wgsl.as_ref().ok().filter(|_| target == TargetName::Wgpu);
+pub fn of(types: &Types, interface: &Interface, code: &Code, target: Target) -> Value {
+    let wgsl = code.wgsl.as_ref().ok().filter(|_| target == Target::Wgpu);
     let (bindings, features): (_, Vec<_>) = match wgsl {
         Some(wgsl) => (wgsl.bindings.clone(), wgsl.features.iter().map(|at| at.name()).collect()),
         None => (interface.bindings(), code.features.iter().map(|at| at.name()).collect()),

@@ -3,7 +3,7 @@
 ;;; Numbers.
 (list (+) (* 2/3 3/4 2) (- 1/2) (/ 6 4) (/ 2) (+ 1/2 0.25) (* 2 1.5d0) (1+ 1/3) (abs -2/3) (signum -2.5) (signum 3/4))
 (list 1e7 9999999.0 1e-3 1e-4 -1.5e-10 1d100 0.1d0 123456.7 -0.0 1. .5 #x-ff #b101 #o17 (float 1/3) (float 1/3 1d0))
-(list (float 16777217) (float 16777219) (float 33554435/2) (float 9007199254740993 1d0) (float 1d-3 1.0) (rational 0.375))
+(list (float 16777217) (float 16777219) (float 100000001/3) (float 9007199254740993 1d0) (float 1d-3 1.0) (rational 0.375))
 (loop for f in (list #'floor #'ceiling #'truncate #'round #'ffloor #'fround)
       collect (loop for (a b) in '((7 2) (-7 2) (5 -2) (7/2 1/3) (2.5 1) (-9 6)) collect (multiple-value-list (funcall f a b))))
 (list (mod -7 3) (rem -7 3) (mod 5.5 2) (expt 2 100) (expt 2/3 -2) (expt -1.5 3) (expt 4 0.5) (isqrt 99) (gcd 12 -18) (min 3 1/2) (max 1 2))

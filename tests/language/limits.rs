@@ -70,13 +70,16 @@ fn code_past_a_limit_is_refused_once() {
                 + "(define-macro m () '(- (- (- (- (- (- (- (- (- (- (- 1))))))))))))",
             "in the expansion of M",
         ),
-        (function(format!("(progn {})", "n ".repeat(500_001))), "Move some of it into functions."),
+        (
+            function(format!("(progn {})", "n ".repeat(500_001))),
+            "limit of 500000. Move some of it into functions.",
+        ),
         (
             function(format!(
                 "(labels ({} (g30 (k) k)) (g0 n))",
                 repeated(30, |k| doubling("g", k))
             )),
-            "Define the larger ones with DEFINE-FUNCTION, with a type for each parameter.",
+            "forms. Define the larger ones with DEFINE-FUNCTION, with a type for each parameter.",
         ),
         (
             function("(g0 n)".into())

@@ -29,7 +29,7 @@ impl Loader for Files {
 
 /// Each line is a case. One that starts with `> ` stands by itself; any other is in [`FUNCTION`].
 fn report() -> String {
-    let mut report = String::new();
+    let (mut report, mut miscounted) = (String::new(), Vec::new());
     for line in include_str!("mistakes.clsl")
         .lines()
         .filter(|line| !line.is_empty() && !line.starts_with(";;"))
@@ -39,7 +39,9 @@ fn report() -> String {
             .map_or_else(|| format!("{FUNCTION}\n{line}\n(values))"), String::from);
         let compilation = clsl_core::compile(vec![Source::new("case.clsl", text)], &mut Files);
         let [diagnostic] = &compilation.diagnostics[..] else {
-            panic!("one mistake, but these diagnostics: {line}\n{:#?}", compilation.diagnostics);
+            let messages: Vec<_> = compilation.diagnostics.iter().map(|each| &each.text).collect();
+            miscounted.push(format!("{line}: {messages:?}"));
+            continue;
         };
         let (kind, at) = (diagnostic.kind.name(), compilation.sources.text(diagnostic.span));
         writeln!(
@@ -49,6 +51,7 @@ fn report() -> String {
         )
         .unwrap();
     }
+    assert!(miscounted.is_empty(), "each has one mistake:\n{}", miscounted.join("\n"));
     report
 }
 
@@ -109,7 +112,8 @@ fn string_literals(code: &str) -> Vec<String> {
 #[test]
 fn every_message_has_a_test() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let mut known: String = standard_topics().into_iter().map(|topic| topic.text).collect();
+    let mut known: String =
+        standard_topics().into_iter().map(|topic| topic.syntax + &topic.text).collect();
     for file in ["mistakes.txt", "limits.rs", "macros.rs", "reader.rs", "guards.rs"] {
         known += &std::fs::read_to_string(root.join("tests/language").join(file)).unwrap();
     }

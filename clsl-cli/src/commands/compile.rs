@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use clsl_core::diagnostic::{Diagnostic, Kind};
-use clsl_core::program::{Compilation, Program, TargetName};
+use clsl_core::program::{Compilation, Program};
+use clsl_core::target;
 
 use crate::report::{Failed, Report};
 use crate::{files, output, reflection};
@@ -75,14 +76,17 @@ impl Compile {
                     let bytes = words.iter().flat_map(|word| word.to_le_bytes()).collect();
                     (format!("{name}.{}.spv", stage.name()), bytes)
                 });
-                (TargetName::Vulkan, files.collect())
+                (target::Target::Vulkan, files.collect())
             }
             Target::Wgpu => {
                 let wgsl = code.wgsl.as_ref().map_err(|refusal| Diagnostic {
                     definition: refusal.definition.clone().or(Some(name.to_uppercase())),
                     ..refusal.clone()
                 })?;
-                (TargetName::Wgpu, vec![(format!("{name}.wgsl"), wgsl.text.clone().into_bytes())])
+                (
+                    target::Target::Wgpu,
+                    vec![(format!("{name}.wgsl"), wgsl.text.clone().into_bytes())],
+                )
             }
         };
         let json = reflection::of(&compilation.types, &program.interface, code, target);

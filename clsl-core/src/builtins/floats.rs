@@ -144,55 +144,81 @@ fn sign(e: &mut Emitter, float: Value) -> Value {
     with_sign(e, float, one)
 }
 
+/// Whether each component is an infinity or a NaN.
+fn is_special(e: &mut Emitter, float: Value) -> Value {
+    let tests = [Op::IsNan, Op::IsInf].map(|test| e.op(test, [float]));
+    e.op(Op::Or, tests)
+}
+
+/// The significand and the exponent of finite floats.
+fn frexp(e: &mut Emitter, float: Value) -> [Value; 2] {
+    let tuple = e.tuple(&[e.type_of(float), Type::shaped(Scalar::Int, e.shape(float).1)]);
+    let parts = e.build_typed(Op::Frexp, tuple, &[float]);
+    [0, 1].map(|index| e.extract(parts, index))
+}
+
 fn decode(e: &mut Emitter, operands: &[Value], wanted: Wanted) -> Vec<Value> {
     let float = operands[0];
     let mut values = Vec::new();
     if wanted.has(0) || wanted.has(1) {
         let magnitude = e.op(Op::Abs, [float]);
-        let special = e.guarded.then(|| {
-            let tests = [Op::IsNan, Op::IsInf].map(|test| e.op(test, [float]));
-            e.op(Op::Or, tests)
-        });
+        let special = e.guarded.then(|| is_special(e, float));
         let finite = special.map_or(magnitude, |special| e.replace(special, 0, magnitude));
-        let tuple = e.tuple(&[e.type_of(float), Type::shaped(Scalar::Int, e.shape(float).1)]);
-        let parts = e.build_typed(Op::Frexp, tuple, &[finite]);
+        let [significand, exponent] = frexp(e, finite);
         if wanted.has(0) {
-            let significand = e.extract(parts, 0);
             values.push(
                 special.map_or(significand, |special| e.select(special, magnitude, significand)),
             );
         }
-        values.extend(wanted.has(1).then(|| e.extract(parts, 1)));
+        values.extend(wanted.has(1).then_some(exponent));
     }
     values.extend(wanted.has(2).then(|| sign(e, float)));
     values
 }
 
-/// Scales in thirds: from the least float to the greatest is more than any one power of two.
-fn scale(e: &mut Emitter, operands: &[Value]) -> Value {
-    let (scalar, _) = e.shape(operands[0]);
-    let (bias, shift) = if scalar == Scalar::Double { (1023, 20) } else { (127, 23) };
-    let reach = 3 * (bias - 1);
-    let exponent = e.with(Op::Min, operands[1], reach);
-    let exponent = e.bitcast(exponent, Scalar::Int);
-    let mut left = e.with(Op::Max, exponent, -reach);
-    let steps = if e.is_always(left, |n| n.abs() < bias.into()) { 1 } else { 3 };
-    (1..=steps).rev().fold(operands[0], |scaled, remaining| {
-        let mut part = left;
-        if remaining > 1 {
-            part = e.with(Op::Divide, left, remaining);
-            left = e.op(Op::Subtract, [left, part]);
-        }
-        let biased = e.with(Op::Add, part, bias);
-        let top = e.with(Op::ShiftLeft, biased, shift);
-        let factor = match scalar {
-            Scalar::Double => e.each_component([top], |e, [top]| {
-                let low = e.number(top, 0);
-                let words = e.construct(Type::Vector(Scalar::Int, 2), &[low, top]);
-                e.build_typed(Op::Bitcast, Type::DOUBLE, &[words])
-            }),
-            _ => e.bitcast(top, Scalar::Float),
-        };
-        e.op(Op::Multiply, [scaled, factor])
+/// Two to each `exponent`, which a normal float of type `scalar` must have.
+fn power_of_two(e: &mut Emitter, exponent: Value, scalar: Scalar) -> Value {
+    let biased = e.with(Op::Add, exponent, bias(scalar));
+    if scalar == Scalar::Float {
+        let bits = e.with(Op::ShiftLeft, biased, f32::MANTISSA_DIGITS - 1);
+        return e.bitcast(bits, scalar);
+    }
+    let tops = e.with(Op::ShiftLeft, biased, f64::MANTISSA_DIGITS - 1 - 32);
+    e.each_component([tops], |e, [top]| {
+        let low = e.number(top, 0);
+        let words = e.construct(Type::Vector(Scalar::Int, 2), &[low, top]);
+        e.build_typed(Op::Bitcast, Type::DOUBLE, &[words])
     })
+}
+
+fn bias(scalar: Scalar) -> i32 {
+    (if scalar == Scalar::Double { f64::MAX_EXP } else { f32::MAX_EXP }) - 1
+}
+
+/// A far exponent is added to the float's own. As several factors it could overflow on the way,
+/// since a driver may multiply them in any order.
+fn scale(e: &mut Emitter, operands: &[Value]) -> Value {
+    let (float, (scalar, _)) = (operands[0], e.shape(operands[0]));
+    let bias = bias(scalar);
+    let exponent = e.with(Op::Min, operands[1], 4 * bias);
+    let exponent = e.bitcast(exponent, Scalar::Int);
+    if e.is_always(exponent, |n| n.abs() < bias.into()) {
+        let factor = power_of_two(e, exponent, scalar);
+        return e.op(Op::Multiply, [float, factor]);
+    }
+    let tests = [is_special(e, float), e.with(Op::Equal, float, 0)];
+    let is_fixed = e.op(Op::Or, tests);
+    let ordinary = e.replace(is_fixed, 1, float);
+    let [significand, own] = frexp(e, ordinary);
+    let exponent = e.with(Op::Max, exponent, -4 * bias);
+    let sum = e.op(Op::Add, [own, exponent]);
+    let bounds = [2 - 2 * bias, 2 * bias].map(|bound| e.number(sum, bound));
+    let sum = e.op(Op::Clamp, [sum, bounds[0], bounds[1]]);
+    let half = e.with(Op::ShiftRight, sum, 1);
+    let halves = [half, e.op(Op::Subtract, [sum, half])];
+    let scaled = halves.into_iter().fold(significand, |scaled, half| {
+        let factor = power_of_two(e, half, scalar);
+        e.op(Op::Multiply, [scaled, factor])
+    });
+    e.select(is_fixed, float, scaled)
 }

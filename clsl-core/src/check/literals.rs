@@ -174,14 +174,12 @@ impl Written {
         let (number, ty) = (&self.number, Types::default().designator(Ty::Scalar(element)));
         let written = self.form.brief();
         let code = written.to_lowercase();
-        let shown = if written == number.to_string().to_uppercase() || written == number.to_string()
-        {
+        let shown = if written.eq_ignore_ascii_case(&number.to_string()) {
             code.clone()
         } else {
             format!("{written}, which is {number},")
         };
         match (number.parts(), element) {
-            (_, Element::Bool) => format!("{shown} is a number, and a :bool is T or NIL."),
             _ if self.is_length && !element.is_integer() => format!(
                 "{shown} is a count, as LENGTH is in Lisp, and does not fit a {ty}. NORM gives a vector's Euclidean length; if the count is meant, write (float {code})."
             ),

@@ -40,8 +40,9 @@ impl Checker<'_> {
             }
             (_, Ty::BOOL) => return None,
             _ if from.element()? != to.element()? => format!(
-                "Nothing converts by itself: write {}.",
-                conversion("x", from.element()?, to.element()?)?
+                "Nothing converts by itself: write {} for the {}.",
+                conversion("...", from.element()?, to.element()?)?,
+                self.shown(from)
             ),
             (Ty::Scalar(_), Ty::Vector(..)) => format!("({constructor} x) repeats a scalar."),
             (Ty::Vector(..), Ty::Scalar(_)) => "X, Y, Z and W take one component.".into(),

@@ -179,7 +179,7 @@ impl Checker<'_> {
             _ if sides.contains(&Slot::Nil) => {
                 "Give a value on every path, as with IF's else or a last T clause. If none is meant, end the body with (values).".into()
             }
-            [a, b] => format!("Give both one type.{}", self.conversion_advice(a, b).map_or_else(String::new, |advice| format!(" {advice}"))),
+            [a, b] => format!("Give both one type.{}", (if a.element() > b.element() { self.conversion_advice(b, a) } else { self.conversion_advice(a, b) }).map_or_else(String::new, |advice| format!(" {advice}"))),
         };
         let user = std::mem::replace(&mut self.expander.reporter.definition, definition);
         let error = self.error(Kind::Type, &form, format!("one path through this form gives {first} and another {second}{which}, and that value is used. {advice}"));

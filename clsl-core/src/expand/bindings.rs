@@ -113,9 +113,7 @@ impl Expander<'_> {
         if let [name, value] = bindings
             && name.symbol().is_some()
             && value.symbol().is_none()
-            && value.list().is_none_or(|parts| {
-                parts.len() > 2 || value.call().is_some_and(|(head, _)| self.is_operator(head))
-            })
+            && value.list().is_none_or(|parts| parts.len() > 2)
         {
             return Err(self.malformed(
                 &operands[0],

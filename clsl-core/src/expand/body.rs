@@ -209,7 +209,7 @@ impl Expander<'_> {
                 " Negate with (- x)."
             }
             _ if !nearest.is_empty() => &nearest,
-            _ if self.is_operator(name) => {
+            _ if self.operator(name).is_some() => {
                 " There is a function of that name: a call of it goes in parentheses, with its arguments."
             }
             _ => " Bind it with LET, or declare it as a parameter or with DEFINE-UNIFORM.",
@@ -234,14 +234,10 @@ impl Expander<'_> {
         Some(Ok(Operator::Callee(callee)))
     }
 
-    pub(super) fn is_operator(&self, name: &Symbol) -> bool {
-        self.operator(name).is_some()
-    }
-
     fn compound(&mut self, head: &Datum, operands: &[Datum], form: &Datum) -> Refusable<Node> {
         let kind = match head.symbol().map(|name| (name, self.operator(name))) {
             Some((name, Some(operator))) => match operator? {
-                Operator::Callee(callee) => self.call(callee, operands, form),
+                Operator::Callee(callee) => self.call(callee, operands, form)?,
                 Operator::Macro(definition) => {
                     return self
                         .expand_macro(&definition, form)
@@ -272,13 +268,21 @@ impl Expander<'_> {
         Ok(self.node(kind, form))
     }
 
-    fn call(&mut self, callee: Callee, operands: &[Datum], form: &Datum) -> NodeKind {
+    fn call(&mut self, callee: Callee, operands: &[Datum], form: &Datum) -> Expanded {
         self.note(callee, form);
-        let takes_function = matches!(callee, Callee::Builtin(row) if matches!(row.calling, Calling::Special(Special::Quantifier(_))));
-        NodeKind::Call(
-            callee,
-            if takes_function { self.function_then_forms(operands) } else { self.forms(operands) },
-        )
+        if matches!(callee, Callee::Builtin(row) if matches!(row.calling, Calling::Special(Special::Quantifier(_))))
+        {
+            return Ok(NodeKind::Call(callee, self.function_then_forms(operands)));
+        }
+        // (x + 1) is a call of X, but only by chance.
+        let is_unbound = |first: &Datum| {
+            first.symbol().is_some_and(|name| self.body.variables.find(name).is_none())
+        };
+        if let Some(advice) = infix_advice(form).filter(|_| is_unbound(&operands[0])) {
+            return Err(self
+                .malformed(form, format!("{} stands between two operands.{advice}", operands[0])));
+        }
+        Ok(NodeKind::Call(callee, self.forms(operands)))
     }
 
     fn note(&mut self, callee: Callee, form: &Datum) {
@@ -343,7 +347,7 @@ impl Expander<'_> {
             _ if self.body.variables.find(name).is_some() => format!(
                 " {name} is a variable: write it with no parentheses, or read an element with AREF."
             ),
-            _ if self.names.shaders.contains_key(name) => {
+            _ if self.names.is_shader(name) => {
                 " It is a shader, which only a pipeline runs: move what both need into a function."
                     .into()
             }

@@ -113,7 +113,7 @@ impl Expander<'_> {
                         return Err(self.reporter.error(
                             Kind::Type,
                             written,
-                            format!("{name} is declared a {earlier} already."),
+                            format!("{name} has the type {earlier} already."),
                         ));
                     }
                 }

@@ -12,6 +12,7 @@ use crate::ir::{Interpolation, Name, Sampling, StageOptions};
 use crate::reporter::Refusable;
 use crate::source::Span;
 use crate::syntax::{Datum, Symbol};
+use crate::target::Target;
 use crate::types::{Data, Ty, Types};
 
 #[derive(Default)]
@@ -119,7 +120,7 @@ pub(crate) struct Program {
     /// Its shaders in the order that they run, each with the form that names it.
     pub stages: Refusable<Vec<(Handle<Shader>, Datum)>>,
     pub clip_space: ClipSpace,
-    pub targets: Vec<TargetName>,
+    pub targets: Vec<Target>,
 }
 
 keywords! {
@@ -129,13 +130,5 @@ keywords! {
         YDown = "y-down",
         /// wgpu's way, and that of most Rust cameras.
         YUp = "y-up",
-    }
-}
-
-keywords! {
-    /// A target, as `:targets` names it.
-    pub enum TargetName {
-        Vulkan = "vulkan",
-        Wgpu = "wgpu",
     }
 }

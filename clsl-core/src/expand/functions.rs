@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::body::Body;
 use super::namespace::Operator;
+use super::options::name_and_rest;
 use super::special_forms::Expanded;
 use super::{Callee, Expander, Function, LocalFunction, Node, NodeKind, Variable};
 use crate::arena::Handle;
@@ -17,7 +18,7 @@ type Parameters = Refusable<Vec<Handle<Variable>>>;
 
 impl Expander<'_> {
     pub(super) fn define_function(&mut self, name: &Symbol, form: &Datum) {
-        let rest = &form.list().unwrap_or_default()[2..];
+        let (_, rest) = name_and_rest(form);
         let function =
             self.function_of(name, rest.get(1..).unwrap_or_default(), form, |expander| match rest
                 .first()

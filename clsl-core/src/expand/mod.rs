@@ -22,7 +22,7 @@ mod uniforms;
 
 use std::rc::Rc;
 
-pub use definitions::{ClipSpace, TargetName};
+pub use definitions::ClipSpace;
 pub(crate) use definitions::{
     Definitions, Input, Program, Shader, Uniform, UniformKind, UniformShape,
 };

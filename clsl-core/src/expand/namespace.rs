@@ -62,6 +62,11 @@ impl Namespace {
         Self { operators: internal.collect(), policy, ..Self::default() }
     }
 
+    /// Asked of a name that is no operator. The shaders themselves are expanded last.
+    pub fn is_shader(&self, name: &Symbol) -> bool {
+        self.claims.contains_key(&(Space::Operator, name.clone()))
+    }
+
     pub fn function(&self, name: &Symbol) -> Option<Handle<Function>> {
         match self.operators.get(name)? {
             Ok(Operator::Callee(Callee::Function(function))) => Some(*function),

@@ -112,3 +112,9 @@ pub(super) fn leading_documentation(items: &[Datum]) -> (Option<String>, &[Datum
         _ => (None, items),
     }
 }
+
+/// The name of a definition that is known to have one, and what follows it.
+pub(super) fn name_and_rest(form: &Datum) -> (&Datum, &[Datum]) {
+    let items = form.list().unwrap_or_default();
+    (&items[1], &items[2..])
+}

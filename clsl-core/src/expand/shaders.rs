@@ -3,8 +3,8 @@
 use clsl_runtime::Stage;
 
 use super::body::Meaning;
-use super::options::leading_documentation;
-use super::{ClipSpace, Expander, Input, Program, Shader, TargetName, Uniform, Variable};
+use super::options::{leading_documentation, name_and_rest};
+use super::{ClipSpace, Expander, Input, Program, Shader, Uniform, Variable};
 use crate::arena::Handle;
 use crate::diagnostic::Kind;
 use crate::ir::{Domain, InputPrimitive, OutputPrimitive, Spacing, StageOptions, Winding};
@@ -12,6 +12,7 @@ use crate::limits;
 use crate::reporter::{Refusable, all_of};
 use crate::spelling::suggestion;
 use crate::syntax::{Datum, Symbol};
+use crate::target::Target;
 use crate::types::{Element, Ty};
 
 /// The most vertices of a patch, and invocations of a geometry shader, that every device allows.
@@ -290,9 +291,7 @@ impl Expander<'_> {
     }
 
     pub(super) fn define_program(&mut self, name: &Symbol, form: &Datum) -> Refusable<()> {
-        let Some([_, written_name, rest @ ..]) = form.list() else {
-            return Err(self.malformed(form, "a program needs a name."));
-        };
+        let (written_name, rest) = name_and_rest(form);
         let (documentation, items) = leading_documentation(rest);
         let known = [
             "vertex",
@@ -308,11 +307,10 @@ impl Expander<'_> {
         let clip_space = self.choice(clip_space, ClipSpace::ALL)?.unwrap_or(ClipSpace::YDown);
         let targets =
             targets.map_or(&[][..], |list| list.list().unwrap_or(std::slice::from_ref(list)));
-        let targets =
-            all_of(targets.iter().map(|target| self.choice(Some(target), TargetName::ALL)))?
-                .into_iter()
-                .flatten()
-                .collect();
+        let targets = all_of(targets.iter().map(|target| self.choice(Some(target), Target::ALL)))?
+            .into_iter()
+            .flatten()
+            .collect();
         let stages =
             Stage::ALL.iter().zip(named).filter_map(|(&stage, shader)| Some((stage, shader?)));
         let stages = all_of(

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::namespace::{Operator, Space};
-use super::options::leading_documentation;
+use super::options::{leading_documentation, name_and_rest};
 use super::{Callee, Expander};
 use crate::diagnostic::Kind;
 use crate::ir::{Interpolation, Sampling};
@@ -13,9 +13,7 @@ use crate::types::{Element, Slot, Struct, Ty};
 
 impl Expander<'_> {
     pub(super) fn define_struct(&mut self, name: &Symbol, form: &Datum) -> Refusable<Ty> {
-        let Some([_, written_name, rest @ ..]) = form.list() else {
-            return Err(self.malformed(form, "a struct needs a name."));
-        };
+        let (written_name, rest) = name_and_rest(form);
         let (documentation, written) = leading_documentation(rest);
         let ty = self.slots(written, form).and_then(|slots| {
             let definition =

@@ -1,6 +1,7 @@
 //! The forms of a source, which define things in any order.
 
 use super::namespace::{NamedType, Operator, Space};
+use super::options::name_and_rest;
 use super::{Callee, Expander};
 use crate::arena::Handle;
 use crate::diagnostic::Kind;
@@ -91,8 +92,7 @@ impl Expander<'_> {
         }
         self.each(gathered.types, |expander, name, form| _ = expander.named_type(name, form));
         self.each(gathered.uniforms, |expander, name, form| {
-            let uniform =
-                expander.uniform(name.clone(), &form.list().unwrap_or_default()[2..], form);
+            let uniform = expander.uniform(name.clone(), name_and_rest(form).1, form);
             expander.names.uniforms.insert(name.clone(), uniform);
         });
         self.each(gathered.functions, Self::define_function);

@@ -32,22 +32,15 @@ pub(super) struct Machine<'a> {
     pub heap: Heap,
     pub symbols: &'a mut Symbols,
     primitives: &'a Primitives,
-    /// The values after the first of the form evaluated last.
-    pub more_values: Vec<Value>,
+    /// All the values of the form evaluated last, unless it gave just the one.
+    pub several: Option<Vec<Value>>,
     steps: u64,
     depth: usize,
 }
 
 impl<'a> Machine<'a> {
     pub fn new(symbols: &'a mut Symbols, primitives: &'a Primitives) -> Self {
-        Self {
-            heap: Heap::default(),
-            symbols,
-            primitives,
-            more_values: Vec::new(),
-            steps: 0,
-            depth: 0,
-        }
+        Self { heap: Heap::default(), symbols, primitives, several: None, steps: 0, depth: 0 }
     }
 
     pub fn spend(&mut self, steps: usize) -> Result<(), Unwind> {
@@ -79,9 +72,9 @@ impl<'a> Machine<'a> {
         result
     }
 
-    /// The first value of `form`; the others are left in `more_values`.
+    /// The first value of `form`; any others are left in `several`.
     pub fn evaluate(&mut self, form: &Datum, environment: Environment) -> Ran {
-        self.more_values.clear();
+        self.several = None;
         let result = self.deeper(|machine| match &form.kind {
             DatumKind::Symbol(name) => machine.variable(name, environment),
             DatumKind::List(items) if !items.is_empty() => {
@@ -101,7 +94,7 @@ impl<'a> Machine<'a> {
     /// The first value of `form`, and no other.
     pub fn first_value(&mut self, form: &Datum, environment: Environment) -> Ran {
         let value = self.evaluate(form, environment);
-        self.more_values.clear();
+        self.several = None;
         value
     }
 
@@ -111,11 +104,11 @@ impl<'a> Machine<'a> {
         environment: Environment,
     ) -> Result<Vec<Value>, Unwind> {
         let first = self.evaluate(form, environment)?;
-        Ok([vec![first], std::mem::take(&mut self.more_values)].concat())
+        Ok(self.several.take().unwrap_or_else(|| vec![first]))
     }
 
     pub fn give(&mut self, values: &[Value]) -> Value {
-        self.more_values = values.iter().skip(1).copied().collect();
+        self.several = Some(values.to_vec());
         values.first().copied().unwrap_or(Value::Nil)
     }
 
@@ -240,7 +233,7 @@ impl<'a> Machine<'a> {
     /// Calls a function, or the global function that a symbol names, for its first value.
     pub fn call(&mut self, callee: Value, arguments: &[Value]) -> Ran {
         let value = self.apply(callee, arguments);
-        self.more_values.clear();
+        self.several = None;
         value
     }
 

@@ -37,7 +37,7 @@ fn each(m: &mut Machine, operands: &[Datum], env: Environment, course: Course) -
             m.body(body, inner)?;
         }
         let inner = m.bind(variable, last, env)?;
-        m.more_values.clear();
+        m.several = None;
         m.body(result, inner)
     })
 }
@@ -126,7 +126,7 @@ impl<'a> Run<'a> {
             first = false;
         }
         self.whole.finally.iter().try_for_each(|form| m.evaluate(form, self.env).map(drop))?;
-        m.more_values.clear();
+        m.several = None;
         Ok(self.result.value.unwrap_or(Value::Nil))
     }
 

@@ -2,9 +2,10 @@
 
 use clsl_runtime::{Access, Group, ImageFormat, Stage, VertexFormat};
 
-pub use crate::expand::{ClipSpace, TargetName};
+pub use crate::expand::ClipSpace;
 use crate::ir::Name;
 use crate::source::Span;
+use crate::target::Target;
 pub use crate::types::Data;
 use crate::types::Ty;
 
@@ -32,7 +33,7 @@ pub struct Interface {
     /// Which way y runs in the positions that the shaders give.
     pub clip_space: ClipSpace,
     /// The targets that `:targets` names, which must be able to express it.
-    pub required_targets: Vec<TargetName>,
+    pub required_targets: Vec<Target>,
 }
 
 /// An input of a vertex shader.

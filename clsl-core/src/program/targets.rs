@@ -4,13 +4,13 @@ use std::borrow::Cow;
 
 use clsl_runtime::{Binding, BindingKind, Feature, Stage, Stages};
 
-use super::{ClipSpace, Interface, TargetName};
+use super::{ClipSpace, Interface};
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::ir::Module;
 use crate::passes::flip_y;
 use crate::source::Span;
 use crate::spirv::{self, Profile};
-use crate::target;
+use crate::target::{self, Target};
 use crate::types::Ty;
 use crate::wgsl::{self, Wgsl};
 
@@ -30,7 +30,7 @@ pub(super) fn emit(interface: &Interface, modules: &[Module]) -> Result<Code, Di
     let (mut spirv, mut features) = (Vec::new(), Vec::new());
     for module in facing(ClipSpace::YDown, interface, modules) {
         let binary = spirv::translate_verified(&module, &Profile::VULKAN)
-            .map_err(|error| refusal(error, TargetName::Vulkan, interface))?;
+            .map_err(|error| refusal(error, Target::Vulkan, interface))?;
         spirv.push(binary.words);
         features.extend(binary.features);
     }
@@ -39,9 +39,9 @@ pub(super) fn emit(interface: &Interface, modules: &[Module]) -> Result<Code, Di
 
     let modules = facing(ClipSpace::YUp, interface, modules).map(Cow::into_owned).collect();
     let wgsl = wgsl::translate(modules, &interface.bindings())
-        .map_err(|error| refusal(error, TargetName::Wgpu, interface));
+        .map_err(|error| refusal(error, Target::Wgpu, interface));
     match wgsl {
-        Err(mut refusal) if interface.required_targets.contains(&TargetName::Wgpu) => {
+        Err(mut refusal) if interface.required_targets.contains(&Target::Wgpu) => {
             let name = interface.name.to_uppercase();
             refusal.text += &format!(" Do without, or take :wgpu out of the :targets of {name}.");
             Err(refusal)
@@ -68,7 +68,7 @@ fn facing<'m>(
     })
 }
 
-fn refusal(error: target::Error, target: TargetName, interface: &Interface) -> Diagnostic {
+fn refusal(error: target::Error, target: Target, interface: &Interface) -> Diagnostic {
     match error {
         target::Error::Unsupported { feature, span } => Diagnostic::error(
             Kind::Unsupported,

@@ -2,7 +2,9 @@
 
 mod defer_discard;
 mod flip_y;
+mod size_points;
 mod splice;
 
 pub use defer_discard::defer_discard;
 pub use flip_y::flip_y;
+pub use size_points::{may_give_points, size_points};

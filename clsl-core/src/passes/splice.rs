@@ -1,7 +1,7 @@
 //! Puts new instructions before an old one, or in its place.
 
 use crate::arena::Handle;
-use crate::ir::{Builder, Function, Instruction, Module};
+use crate::ir::{Builder, Function, Instruction, Module, Op, Stage};
 
 /// What becomes of the instruction that a pass was shown.
 pub(super) enum Outcome {
@@ -44,5 +44,24 @@ pub(super) fn splice(
             new.push(handle);
         }
         module.functions[function].blocks[block].0 = new;
+    }
+}
+
+/// Puts what `build` adds wherever a vertex is about to leave `module`, with its outputs written.
+pub(super) fn before_each_vertex(module: &mut Module, mut build: impl FnMut(&mut Builder<'_>)) {
+    let (functions, leaves): (Vec<_>, _) = match module.stage {
+        Stage::Geometry => (module.functions.handles().collect(), Op::EmitVertex),
+        _ => (module.entry_point.into_iter().collect(), Op::Return),
+    };
+    for function in functions {
+        splice(
+            module,
+            function,
+            |_, _, instruction| instruction.op == leaves,
+            |builder, _| {
+                build(builder);
+                Outcome::Kept
+            },
+        );
     }
 }

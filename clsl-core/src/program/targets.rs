@@ -7,7 +7,7 @@ use clsl_runtime::{Binding, BindingKind, Feature, Stage, Stages};
 use super::{ClipSpace, Interface};
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::ir::Module;
-use crate::passes::flip_y;
+use crate::passes::{flip_y, may_give_points, size_points};
 use crate::source::Span;
 use crate::spirv::{self, Profile};
 use crate::target::{self, Target};
@@ -28,7 +28,10 @@ pub struct Code {
 /// The code of both targets. An error has neither its definition nor its form yet.
 pub(super) fn emit(interface: &Interface, modules: &[Module]) -> Result<Code, Diagnostic> {
     let (mut spirv, mut features) = (Vec::new(), Vec::new());
-    for module in facing(ClipSpace::YDown, interface, modules) {
+    for mut module in facing(ClipSpace::YDown, interface, modules) {
+        if Some(module.stage) == placing_stage(modules) && may_give_points(&module) {
+            size_points(module.to_mut());
+        }
         let binary = spirv::translate_verified(&module, &Profile::VULKAN)
             .map_err(|error| refusal(error, Target::Vulkan, interface))?;
         spirv.push(binary.words);
@@ -50,15 +53,18 @@ pub(super) fn emit(interface: &Interface, modules: &[Module]) -> Result<Code, Di
     }
 }
 
+/// The last stage before the rasteriser.
+fn placing_stage(modules: &[Module]) -> Option<Stage> {
+    modules.iter().map(|module| module.stage).filter(|&stage| stage < Stage::Fragment).max()
+}
+
 /// The modules, giving positions in the clip space of an API.
 fn facing<'m>(
     api: ClipSpace,
     interface: &Interface,
     modules: &'m [Module],
 ) -> impl Iterator<Item = Cow<'m, Module>> {
-    let placing =
-        modules.iter().map(|module| module.stage).filter(|&stage| stage < Stage::Fragment);
-    let flipped = placing.max().filter(|_| api != interface.clip_space);
+    let flipped = placing_stage(modules).filter(|_| api != interface.clip_space);
     modules.iter().map(move |module| {
         let mut module = Cow::Borrowed(module);
         if Some(module.stage) == flipped {

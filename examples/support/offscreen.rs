@@ -295,15 +295,12 @@ impl<'d> Gpu<'d> {
             device.cmd_bind_vertex_buffers(commands, 0, &[vertices], &[0]);
             device.cmd_draw(commands, scene.vertices.len() as u32, 1, 0, 0);
             device.cmd_end_rendering(commands);
-            barrier(Stage::TRANSFER, Access::TRANSFER_READ, &[]);
+            let copied = vk::ImageLayout::TRANSFER_SRC_OPTIMAL;
+            let drawn = colour_ready.old_layout(vk::ImageLayout::GENERAL).new_layout(copied);
+            let drawn = drawn.src_access_mask(Access::MEMORY_WRITE);
+            barrier(Stage::TRANSFER, Access::TRANSFER_READ, &[drawn]);
             let (image, copy) = (colour_ready.image, [copy.image_extent(extent.into())]);
-            device.cmd_copy_image_to_buffer(
-                commands,
-                image,
-                vk::ImageLayout::GENERAL,
-                result,
-                &copy,
-            );
+            device.cmd_copy_image_to_buffer(commands, image, copied, result, &copy);
             barrier(Stage::HOST, Access::HOST_READ, &[]);
         })?;
         // SAFETY: the buffer is mapped, coherent and as long as `pixels`.

@@ -231,8 +231,10 @@ impl Expander<'_> {
                     (entry, entry)
                 };
                 let (name, slot) = (expander.variable_name(name)?, expander.name(slot, "a slot")?);
-                // Read here for no value, so that a slot that the struct lacks is refused where it is named.
-                statements.push(expander.node(NodeKind::Slot(instance, slot.clone()), entry));
+                // Found here but not read, so that a slot that the struct lacks is refused where it is named.
+                let place = Box::new(expander.node(NodeKind::Slot(instance, slot.clone()), entry));
+                let unused = expander.hidden_variable("slot", entry);
+                statements.push(expander.node(NodeKind::Alias(unused, place), entry));
                 expander.body.variables.bind(name, Meaning::Slot(instance, slot));
             }
             Ok(expander

@@ -280,7 +280,28 @@ impl Call<'_> {
         (Some(e.or_else(exists, level, 0)), Some(exists))
     }
 
+    /// Some drivers measure, for every invocation, the level that the first asks for. So a level
+    /// that is computed is measured by halving the first.
     fn size(&self, e: &mut Emitter, level: Option<Value>) -> Value {
+        let Some(level) = level.filter(|level| level.constant().is_none()) else {
+            return self.measure(e, level);
+        };
+        let zero = e.literal(Literal::Int(0));
+        let whole = self.measure(e, Some(zero));
+        let mut halvings = vec![level; self.shape.size_components().into()];
+        if self.shape.arrayed {
+            halvings.pop();
+            halvings.push(zero);
+        }
+        let halvings = match halvings[..] {
+            [only] => only,
+            _ => e.construct(e.type_of(whole), &halvings),
+        };
+        let size = e.op(Op::ShiftRight, [whole, halvings]);
+        e.with(Op::Max, size, 1)
+    }
+
+    fn measure(&self, e: &mut Emitter, level: Option<Value>) -> Value {
         let operands: Vec<_> = [self.handle].into_iter().chain(level).collect();
         e.build(if self.image { Op::ImageSize } else { Op::TextureSize }, &operands)
     }

@@ -1,22 +1,20 @@
 //! Functions and their calls.
 
 use super::control::Exit;
+use super::paths::Path;
 use super::places::Location;
 use super::{Diverged, Flow, Lowerer};
 use crate::arena::Handle;
 use crate::builtins::Wanted;
 use crate::check::{self, Expr, ExprKind};
 use crate::ir::{self, Op, Parameter, Type, Value};
-
-/// A global, and the parts down from it.
-type Path = (Value, Vec<u32>);
+use crate::limits::PARAMETERS;
 
 /// One lowering of a function.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Instance {
     pub function: Handle<check::Function>,
-    /// For each parameter, where its argument is if it is not passed: a texture, or an array that
-    /// nothing writes.
+    /// For each parameter, where its argument is if it is not passed.
     paths: Vec<Option<Path>>,
     returned: Wanted,
 }
@@ -39,13 +37,14 @@ impl Lowerer<'_> {
         if let Some(&known) = self.shared.instances.get(&instance) {
             return (returned, known);
         }
-        let passed =
-            source.parameters.iter().zip(&instance.paths).filter(|(_, path)| path.is_none());
-        let parameter = |(&(variable, ty), _): (&(Handle<check::Variable>, _), _)| Parameter {
-            name: source.variables[variable].name.clone().unwrap_or_default(),
-            ty: self.e.ir_type(ty),
-        };
-        let parameters = passed.map(parameter).collect();
+        let mut parameters = Vec::new();
+        for (&(variable, ty), path) in source.parameters.iter().zip(&instance.paths) {
+            let name = source.variables[variable].name.clone().unwrap_or_default();
+            match path {
+                Some(path) => parameters.extend(path.parameters(&name)),
+                None => parameters.push(Parameter { name, ty: self.e.ir_type(ty) }),
+            }
+        }
         let result = match returned
             .positions()
             .map(|position| self.e.ir_type(self.checker.likely(slots[position])))
@@ -76,19 +75,28 @@ impl Lowerer<'_> {
             return self.values(&callee.body, wanted);
         }
         let (mut paths, mut passed) = (Vec::new(), Vec::new());
-        for (argument, &(parameter, _)) in arguments.iter().zip(&callee.parameters) {
+        for (position, (argument, &(parameter, _))) in
+            arguments.iter().zip(&callee.parameters).enumerate()
+        {
             let check::Variable { is_assigned, is_indexed, ref name, .. } =
                 callee.variables[parameter];
-            let mut path = if is_assigned { None } else { self.path(argument) };
-            if path.is_none() {
+            let is_brief = !callee.uses.has_effects
+                && arguments[position + 1..].iter().all(|later| later.is_pure);
+            let mut location = if is_assigned { None } else { self.in_place(argument, is_brief)? };
+            // Two parameters for each index must leave room for the later arguments.
+            let room = PARAMETERS.saturating_sub(passed.len() + arguments.len() - position - 1);
+            if let Some(crowding) = location.take_if(|it| 2 * it.indices.len() > room) {
+                passed.push(crowding.load(&mut self.e));
+            } else if location.is_none() {
                 match self.value(argument)? {
                     table @ Value::Constant(_) if is_indexed && !is_assigned => {
-                        path = Some((self.table(table, name), Vec::new()))
+                        let table = self.table(table, name);
+                        location = Some(Location::at(&self.e, table));
                     }
                     value => passed.push(value),
                 }
             }
-            paths.push(path);
+            paths.push(location.map(|location| Path::to(location, &self.e, &mut passed)));
         }
         let (returned, handle) = self.declare(function, paths, wanted);
         let result = self.e.call(handle, &passed);
@@ -102,24 +110,18 @@ impl Lowerer<'_> {
             .collect())
     }
 
-    /// Where `argument` is, if the callee can reach it there.
-    fn path(&mut self, argument: &Expr) -> Option<Path> {
-        let ExprKind::Read(place) = &argument.kind else { return None };
-        (place.ty.is_handle() || self.is_unchanging(place))
-            .then(|| self.locate(place.root, &place.steps).constant_path(&self.e))?
-    }
-
     pub(super) fn function_body(&mut self, instance: &Instance) {
-        let mut passed = 0;
+        let mut taken = 0;
+        let mut next = || {
+            taken += 1;
+            Value::Parameter(taken - 1)
+        };
         for (&(variable, _), path) in self.function.parameters.iter().zip(&instance.paths) {
-            if let Some((global, parts)) = path {
-                let root = Location::at(&self.e, *global);
-                self.bindings[variable.index()] = Some(
-                    parts.iter().fold(root, |location, &index| location.part(&mut self.e, index)),
-                );
-            } else {
-                self.bind(variable, Value::Parameter(passed));
-                passed += 1;
+            match path {
+                Some(path) => {
+                    self.bindings[variable.index()] = Some(path.follow(&mut self.e, &mut next))
+                }
+                None => self.bind(variable, next()),
             }
         }
         let body = match &self.function.body.kind {

@@ -9,6 +9,7 @@ mod control;
 mod entry;
 mod expression;
 mod globals;
+mod paths;
 mod places;
 pub(crate) mod varyings;
 

@@ -14,21 +14,21 @@ use crate::types::Ty;
 #[derive(Clone)]
 pub(super) struct Location {
     /// A pointer, or a value that is in no memory.
-    root: Value,
-    indices: Vec<Index>,
+    pub root: Value,
+    pub indices: Vec<Index>,
     /// The components of the vector there, if not all of it is meant.
-    swizzle: Option<Vec<u32>>,
+    pub swizzle: Option<Vec<u32>>,
     /// The type of what the indices reach.
-    ty: Type,
+    pub ty: Type,
     /// Whether an index is into an array that may have no element at all.
-    may_be_empty: bool,
+    pub may_be_empty: bool,
 }
 
 #[derive(Clone, Copy)]
-struct Index {
-    value: Value,
+pub(super) struct Index {
+    pub value: Value,
     /// Whether it is in range, unless that is known.
-    test: Option<Value>,
+    pub test: Option<Value>,
 }
 
 impl Location {
@@ -59,19 +59,10 @@ impl Location {
         Self { ty: e.module.types.part(self.ty, index).unwrap_or(Type::Void), ..self }
     }
 
-    /// Its global and the parts down from it, where no index is computed.
-    pub fn constant_path(&self, e: &Emitter) -> Option<(Value, Vec<u32>)> {
-        let index = |index: &Index| {
-            e.module
-                .literal(index.value)
-                .filter(|_| index.test.is_none())
-                .map(|literal| literal.bits() as u32)
-        };
-        let is_global = matches!(self.root, Value::Global(_));
-        Some((
-            self.root,
-            self.indices.iter().map(index).collect::<Option<_>>().filter(|_| is_global)?,
-        ))
+    /// The element at `index`.
+    pub fn indexed(mut self, e: &Emitter, index: Index) -> Self {
+        self.indices.push(index);
+        Self { ty: e.module.types.part(self.ty, 0).unwrap_or(Type::Void), ..self }
     }
 
     pub fn is_of(&self, scalar: Scalar) -> bool {
@@ -197,7 +188,7 @@ impl Lowerer<'_> {
             .collect();
         if let [(0, only)] = used[..]
             && !source[only].is_assigned
-            && let Some(location) = self.unchanging(value)?
+            && let Some(location) = self.in_place(value, false)?
         {
             self.bindings[only.index()] = Some(location);
             return Ok(());
@@ -207,17 +198,19 @@ impl Lowerer<'_> {
         Ok(())
     }
 
-    /// Whether `place` holds an array, in memory that nothing writes, so that it need not be copied.
-    pub(super) fn is_unchanging(&mut self, place: &Place) -> bool {
-        self.e.types.any(place.ty, &|part| matches!(part, Ty::Array(_)))
-            && matches!(self.root(place.root).root, Value::Global(global) if {
-                let global = &self.e.module.globals[global];
-                !global.is_writable() && global.space != Space::Input
-            })
+    /// Whether `place` need not be copied: it is a texture, or holds an array in a global that is
+    /// never written. Any global will do if the value `is_brief`: done with before the next write.
+    fn can_stay(&mut self, place: &Place, is_brief: bool) -> bool {
+        place.ty.is_handle()
+            || self.e.types.any(place.ty, &|part| matches!(part, Ty::Array(_)))
+                && matches!(self.root(place.root).root, Value::Global(global) if {
+                    let global = &self.e.module.globals[global];
+                    (is_brief || !global.is_writable()) && global.space != Space::Input
+                })
     }
 
     /// Where `expr`'s value is, if it reads such a place. Only then does it run.
-    fn unchanging(&mut self, expr: &Expr) -> Flow<Option<Location>> {
+    pub(super) fn in_place(&mut self, expr: &Expr, is_brief: bool) -> Flow<Option<Location>> {
         let (prelude, last) = match &expr.kind {
             ExprKind::Progn(forms) if !forms.is_empty() => {
                 (&forms[..forms.len() - 1], &forms[forms.len() - 1])
@@ -226,7 +219,7 @@ impl Lowerer<'_> {
         };
         let ExprKind::Read(place) = &last.kind else { return Ok(None) };
         let is_bound = !matches!(place.root, Root::Variable(variable) if self.bindings[variable.index()].is_none());
-        if !is_bound || !self.is_unchanging(place) {
+        if !is_bound || !self.can_stay(place, is_brief) {
             return Ok(None);
         }
         prelude.iter().try_for_each(|form| self.effects(form))?;
@@ -283,9 +276,8 @@ impl Lowerer<'_> {
                 Some(self.e.op(Op::Less, [unsigned, length]))
             }
         };
-        sequence.indices.push(Index { value: index, test });
-        let ty = self.e.module.types.part(sequence.ty, 0).unwrap_or(Type::Void);
-        Location { ty, may_be_empty: sequence.may_be_empty || length.is_none(), ..sequence }
+        sequence.may_be_empty |= length.is_none();
+        sequence.indexed(&self.e, Index { value: index, test })
     }
 
     /// A number that `index` is known to be below, and not negative.

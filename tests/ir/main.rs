@@ -2,6 +2,8 @@
 
 #[path = "../support/spirv.rs"]
 mod spirv_tools;
+#[path = "../support/texels.rs"]
+mod texels;
 #[path = "../support/vulkan/mod.rs"]
 mod vulkan;
 #[path = "../support/wgpu/mod.rs"]

@@ -1,116 +1,18 @@
 //! Every kind of texture and storage image, read in every way, on the device and from memory.
 
-use clsl_core::execute::{
-    self, Address, Comparison, Executable, Extent, Filter, Images, Place, Resources, Texel,
-};
+use clsl_core::execute::{self, Address, Executable, Extent, Filter, Images, Resources, Texel};
 use clsl_core::ir::{
     Dimension, ImageFormat, Literal, Lod, Module, Op, Scalar, Signature, Stage, TexelKind,
     TextureShape, Type,
 };
 
 use crate::batch::{Batch, Case, HANDLE, Operand, WIDTH, scratch};
-use crate::fixtures::{Random, assert_none, bytes, compute, module, numbers, words};
+use crate::fixtures::{Random, assert_none, compute, module, numbers, words};
+use crate::texels::{
+    RANGE, content, device_image, extent, is_cube, samplers, vulkan_format, widest_format,
+};
 use crate::vulkan::{self, Binding, Resource, vk};
 use crate::webgpu;
-
-/// Texels hold integers below this, or for depths, fractions of it.
-const RANGE: u32 = 64;
-
-fn is_cube(shape: TextureShape) -> bool {
-    shape.dimension == Dimension::Cube
-}
-
-fn extent(shape: TextureShape, has_levels: bool) -> Extent {
-    let size = match shape.dimension {
-        Dimension::D1 | Dimension::Buffer => [8, 1, 1],
-        Dimension::D2 => [8, 4, 1],
-        Dimension::D3 => [8, 4, 4],
-        Dimension::Cube => [8, 8, 1],
-    };
-    let layers = if is_cube(shape) { 6 } else { 1 } * if shape.arrayed { 2 } else { 1 };
-    Extent {
-        size,
-        layers,
-        levels: if has_levels { 3 } else { 1 },
-        samples: if shape.multisampled { 4 } else { 1 },
-    }
-}
-
-fn content(shape: TextureShape, place: Place) -> Texel {
-    let Place { texel: [x, y, z], layer, level, sample } = place;
-    Texel([0, 7, 14, 21].map(|channel| {
-        let value =
-            (3 * x + 17 * y + 41 * z + 29 * layer + 53 * (level + sample) + channel) % RANGE;
-        match shape.texel {
-            _ if shape.shadow => (value as f32 / RANGE as f32).to_bits(),
-            TexelKind::Float => (value as f32).to_bits(),
-            _ => value,
-        }
-    }))
-}
-
-fn widest_format(kind: TexelKind) -> ImageFormat {
-    match kind {
-        TexelKind::Float => ImageFormat::Rgba32Float,
-        TexelKind::Int => ImageFormat::Rgba32Sint,
-        TexelKind::Uint => ImageFormat::Rgba32Uint,
-    }
-}
-
-/// Vulkan's format of the same name.
-fn vulkan_format(format: ImageFormat) -> vk::Format {
-    let (channels, kind) = format.name().split_once('-').unwrap();
-    let (letters, size) = channels.split_at(channels.find(char::is_numeric).unwrap());
-    let kind = if kind == "float" { "sfloat" } else { kind };
-    let name = match channels {
-        "rg11b10" => "b10g11r11_ufloat_pack32".into(),
-        "rgb10a2" => format!("a2b10g10r10_{kind}_pack32"),
-        _ => {
-            letters.chars().map(|letter| format!("{letter}{size}")).collect::<String>() + "_" + kind
-        }
-    };
-    (0..185).map(vk::Format::from_raw).find(|it| format!("{it:?}") == name.to_uppercase()).unwrap()
-}
-
-/// The image of `content` on the device; a multisampled one is left for a shader to fill.
-fn device_image(shape: TextureShape, extent: Extent) -> vulkan::Image {
-    use vk::ImageViewType as View;
-    let view = match (shape.dimension, shape.arrayed) {
-        (Dimension::D1 | Dimension::Buffer, false) => View::TYPE_1D,
-        (Dimension::D1 | Dimension::Buffer, true) => View::TYPE_1D_ARRAY,
-        (Dimension::D2, false) => View::TYPE_2D,
-        (Dimension::D2, true) => View::TYPE_2D_ARRAY,
-        (Dimension::D3, _) => View::TYPE_3D,
-        (Dimension::Cube, false) => View::CUBE,
-        (Dimension::Cube, true) => View::CUBE_ARRAY,
-    };
-    let level = |level| {
-        let ([width, height, depth], mut texels) = (extent.size_at(level), Vec::new());
-        for (layer, z) in (0..extent.layers).flat_map(|layer| (0..depth).map(move |z| (layer, z))) {
-            for (y, x) in (0..height).flat_map(|y| (0..width).map(move |x| (y, x))) {
-                let Texel(texel) =
-                    content(shape, Place { texel: [x, y, z], layer, level, sample: 0 });
-                texels.extend(bytes(&texel[..if shape.shadow { 1 } else { 4 }]));
-            }
-        }
-        texels
-    };
-    let format = if shape.shadow {
-        vk::Format::D32_SFLOAT
-    } else {
-        vulkan_format(widest_format(shape.texel))
-    };
-    let levels =
-        if shape.multisampled { Vec::new() } else { (0..extent.levels).map(level).collect() };
-    vulkan::Image {
-        format,
-        view,
-        size: extent.size,
-        layers: extent.layers,
-        samples: extent.samples,
-        levels,
-    }
-}
 
 /// A shader that stores `content` all over a storage image at `binding`, a texel at a time.
 fn filler(shape: TextureShape, binding: u32) -> Module {
@@ -268,17 +170,6 @@ fn operands(
     }
     all.truncate(case.loaded().count());
     all
-}
-
-fn samplers(filter: Filter, address: Address, shadow: bool) -> (execute::Sampler, vulkan::Sampler) {
-    let compare = shadow.then_some(Comparison::Less);
-    let on_device = vulkan::Sampler {
-        filter: vk::Filter::from_raw(filter as i32),
-        mipmaps: vk::SamplerMipmapMode::from_raw(filter as i32),
-        address: vk::SamplerAddressMode::from_raw(address as i32),
-        compare: compare.map(|it| vk::CompareOp::from_raw(it as i32)),
-    };
-    (execute::Sampler { filter, mipmaps: filter, address, compare }, on_device)
 }
 
 fn texture_differences(

@@ -1,0 +1,25 @@
+//! Stages and resources, from shader code to a device: on Vulkan under the validation layer, and on
+//! wgpu wherever there is WGSL.
+
+#[path = "../support/spirv.rs"]
+mod spirv_tools;
+#[path = "../support/texels.rs"]
+mod texels;
+#[path = "../support/vulkan/mod.rs"]
+mod vulkan;
+#[path = "../support/wgpu/mod.rs"]
+mod webgpu;
+
+mod buffers;
+mod coverage;
+mod fragments;
+mod geometry;
+mod images;
+mod interfaces;
+mod large_arrays;
+mod reflection;
+mod runs;
+mod tessellation;
+mod textures;
+mod uniformity;
+mod workgroups;

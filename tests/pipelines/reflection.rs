@@ -1,0 +1,138 @@
+//! What a program tells of itself is what a device needs to run it.
+
+use ash::vk;
+use clsl::Feature::{self, *};
+use clsl::ash::{DeviceFeatures, ProgramObjects};
+use clsl::{Access, BindingKind, Group, Reflection, Stage, Stages};
+
+use crate::runs::{code, program_of};
+use crate::vulkan::{assert_layer_silent, gpu};
+
+clsl::clsl! {
+    (define-uniform *count* :uint :storage :read-write)
+    (define-shader corner :vertex () (values (vec4 0) 0.0))
+    (define-shader counting-corner :vertex () (values (vec4 0) (float (atomic-incf *count*))))
+    (define-shader wide-corner :vertex ((at :double)) (values (vec4 0) (float at 1.0)))
+    (define-shader paired-corner :vertex ((at :dfloat)) (values (vec4 0) (float (* at at))))
+    (define-shader divide (:tessellation-control :patch-size 1 :vertices 1) ((u (:array :float 1)))
+      (set-tessellation-levels (vec4 1) (vec2 1))
+      (vec4 0))
+    (define-shader triangles (:tessellation-evaluation :patch-size 1) () (values (vec4 0) 0.0))
+    (define-shader dots (:tessellation-evaluation :patch-size 1 :point-mode t) () (values (vec4 0) 0.0))
+    (define-shader lines (:geometry :input :points :output :line-strip :max-vertices 2) ((u (:array :float 1)))
+      (emit-vertex (vec4 0) 0.0))
+    (define-shader points (:geometry :input :points :output :points :max-vertices 1) ((u (:array :float 1)))
+      (emit-vertex (vec4 0) 0.0))
+    (define-shader plain :fragment ((u :float) &uniform (table :float :storage :read) (any :sampler1d))
+      (when (> u table) (discard))
+      (+ (sample any u) (dfdx-fine u)))
+    (define-shader numbered :fragment ((u :float)) (primitive-id))
+    (define-shader counting :fragment ((u :float)) (atomic-incf *count*))
+    (define-shader each-sample :fragment ((u :float :sampling :sample)) u)
+    (define-shader sample-number :fragment ((u :float)) (sample-index))
+    (define-shader moved :fragment ((u :float)) (interpolate-at-offset u (vec2 0)))
+    (define-shader cubes :fragment ((u :float) &uniform (sky :sampler-cube-array)) (sample sky (vec4 u)))
+    (define-shader sharing (:compute :workgroup-size (1))
+        (&uniform (image :image2d :format :rgba8-unorm) &shared (common :uint))
+      (image-store image (ivec2 0) (vec4 (float (atomic-incf *count* common)))))
+    (define-shader narrow-image (:compute :workgroup-size (1)) (&uniform (image :image2d :format :rg8-unorm))
+      (image-store image (ivec2 0) (vec4 0)))
+    (define-shader sampled-image (:compute :workgroup-size (1)) (&uniform (image :image2d-ms-array :format :r32-float))
+      (image-store image (ivec3 0) (vec4 0) :sample 1))
+
+    (define-program plain :vertex corner :fragment plain)
+    (define-program vertex-stores :vertex counting-corner :fragment plain)
+    (define-program doubles :vertex wide-corner :fragment plain)
+    (define-program pairs :vertex paired-corner :fragment plain)
+    (define-program patches :vertex corner :tessellation-control divide :tessellation-evaluation triangles :fragment plain)
+    (define-program dots :vertex corner :tessellation-control divide :tessellation-evaluation dots :fragment plain)
+    (define-program dots-to-lines
+      :vertex corner :tessellation-control divide :tessellation-evaluation dots :geometry lines :fragment plain)
+    (define-program points :vertex corner :geometry points :fragment plain)
+    (define-program numbered :vertex corner :fragment numbered)
+    (define-program fragment-stores :vertex corner :fragment counting)
+    (define-program each-sample :vertex corner :fragment each-sample)
+    (define-program sample-number :vertex corner :fragment sample-number)
+    (define-program moved :vertex corner :fragment moved)
+    (define-program cubes :vertex corner :fragment cubes)
+    (define-program sharing :compute sharing)
+    (define-program narrow-image :compute narrow-image)
+    (define-program sampled-image :compute sampled-image)
+}
+
+/// Makes `program`'s shader modules and layouts on a device that has only what it asks for. The
+/// validation layer objects to any capability that the device lacks.
+#[allow(unsafe_code)]
+fn load_on_a_device_of_its_own(program: &Reflection) {
+    let gpu = gpu();
+    assert_layer_silent();
+    let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
+    let mut features = DeviceFeatures::new(&[program]);
+    let info = features.enable(vk::DeviceCreateInfo::default().queue_create_infos(&queues));
+    // SAFETY: the device is this function's own, and outlives the objects.
+    unsafe {
+        let device = gpu.instance.create_device(gpu.physical, &info, None).unwrap();
+        ProgramObjects::new(&device, program).unwrap().destroy(&device);
+        device.destroy_device(None);
+    }
+    assert_layer_silent();
+}
+
+#[test]
+fn a_program_lists_the_features_that_it_needs_and_no_others() {
+    let programs: [(&Reflection, &[Feature]); 17] = [
+        (&plain::PROGRAM, &[]),
+        (&sharing::PROGRAM, &[]),
+        (&vertex_stores::PROGRAM, &[VertexStores]),
+        (&fragment_stores::PROGRAM, &[FragmentStores]),
+        (&doubles::PROGRAM, &[Float64]),
+        (&pairs::PROGRAM, &[RoundingModeRteFloat32]),
+        (&patches::PROGRAM, &[TessellationShaders]),
+        (&dots::PROGRAM, &[TessellationShaders, TessellationAndGeometryPointSize]),
+        (&dots_to_lines::PROGRAM, &[GeometryShaders, TessellationShaders]),
+        (&points::PROGRAM, &[GeometryShaders, TessellationAndGeometryPointSize]),
+        (&numbered::PROGRAM, &[GeometryShaders]),
+        (&each_sample::PROGRAM, &[SampleRateShading]),
+        (&sample_number::PROGRAM, &[SampleRateShading]),
+        (&moved::PROGRAM, &[SampleRateShading]),
+        (&cubes::PROGRAM, &[CubeArrays]),
+        (&narrow_image::PROGRAM, &[ExtendedImageFormats]),
+        (&sampled_image::PROGRAM, &[MultisampledImages]),
+    ];
+    for (program, features) in programs {
+        assert_eq!(program.features(), features, "{}", program.name());
+        load_on_a_device_of_its_own(program);
+    }
+}
+
+#[test]
+fn bindings_follow_the_stages_and_are_visible_to_those_that_reach_them() {
+    let program = program_of(
+        "(define-uniform *unread* :sampler2d)
+         (define-uniform *heights* :sampler2d)
+         (define-uniform *scale* :float :group :frame)
+         (define-function height () (* *scale* (x (sample *heights* (vec2 0)))))
+         (define-function lifted () (vec4 (height)))
+         (define-shader vertex :vertex (&uniform (first :int :storage :read)) (+ (lifted) (float first)))
+         (define-shader geometry (:geometry :input :points :output :line-strip :max-vertices 2)
+             (&uniform (own :float) (last :int :storage :read-write))
+           (emit-vertex (vec4 own (float last) 0 1)))
+         (define-shader fragment :fragment (&uniform (first :int :storage :read))
+           (* (float first) (lifted)))",
+    );
+    let (ends, middle) =
+        (Stages::of(&[Stage::Vertex, Stage::Fragment]), Stages::of(&[Stage::Geometry]));
+    let texture = BindingKind::Texture(clsl::TextureShape::from_texture_name("sampler2d").unwrap());
+    let bindings = program.interface.bindings().into_iter();
+    assert_eq!(
+        Vec::from_iter(bindings.map(|it| (it.group, it.number, it.kind, it.stages))),
+        [
+            (Group::Frame, 0, BindingKind::UniformBlock, ends),
+            (Group::Material, 0, BindingKind::UniformBlock, middle),
+            (Group::Material, 1, BindingKind::StorageBuffer(Access::Read), ends),
+            (Group::Material, 2, texture, ends),
+            (Group::Material, 3, BindingKind::StorageBuffer(Access::ReadWrite), middle),
+        ]
+    );
+    assert_eq!(code(&program).features, [GeometryShaders, VertexStores]);
+}

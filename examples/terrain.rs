@@ -11,24 +11,29 @@ use std::error::Error;
 use clsl::Group;
 
 clsl::clsl! {
-    (define-uniform *eye* :vec3 :value (vector 0.0 1.7 -1.2) :group :frame)
+    (define-uniform *eye* :vec3 :value (vector 0.0 2.1 -1.2) :group :frame)
     (define-uniform *aspect* :float :value 1.5 :group :frame)
     (define-uniform *sky* :vec3 :value (vector 0.72 0.82 0.92) :group :frame)
+    (define-uniform *sun* :vec3 :value (vector -0.72 0.6 -0.35) :group :frame
+      :documentation "The way to the sun.")
 
-    (define-function on-ground ((at :vec2))
-      "The point of the terrain above AT: a few waves, each finer and lower than the last."
-      (let ((height 0.0) (wave at) (size 0.45))
+    (define-function height ((at :vec2))
+      "Ridges, each finer and lower than the last, that rise on both sides of a winding valley."
+      (let ((ridges 0.0) (wave (* 0.8 at)) (size 0.6)
+            (from-valley (abs (- (x at) (* 1.1 (sin (* 0.55 (y at))))))))
         (dotimes (octave 4)
-          (incf height (* size (sin (x wave)) (cos (y wave))))
+          (incf ridges (* size (- 1 (abs (sin (+ (x wave) (cos (y wave))))))))
           (setf wave (+ 1.3 (* (mat2 1.6 1.2 -1.2 1.6) wave))
                 size (* size 0.42)))
-        (vec3 (x at) height (y at))))
+        (+ (* ridges (+ 0.5 (* 2.3 (smoothstep 2 13 (+ from-valley (* 0.7 (y at)))))))
+           (* 0.7 (smoothstep 0 2.5 from-valley))
+           -0.55)))
 
     (define-function project ((point :vec3))
       "Where the eye, which looks along z and a little down, sees POINT."
       (let* ((from-eye (- point *eye*))
-             (ahead (dot from-eye (vec3 0 -0.352 0.936)))
-             (above (dot from-eye (vec3 0 0.936 0.352))))
+             (ahead (dot from-eye (vec3 0 -0.28 0.96)))
+             (above (dot from-eye (vec3 0 0.96 0.28))))
         (vec4 (/ (* 1.6 (x from-eye)) *aspect*) (* 1.6 above) (- ahead 0.5) ahead)))
 
     (define-shader patch-corner :vertex ((corner :vec2))
@@ -38,7 +43,7 @@ clsl::clsl! {
       "Divide each edge by its distance, so that two patches agree on the edge they share."
       (flet ((level ((a :int) (b :int))
                (let ((middle (/ (+ (input-position a) (input-position b)) 2)))
-                 (clamp (/ 22 (distance *eye* (swizzle middle :xyz))) 2 12))))
+                 (clamp (/ 26 (distance *eye* (swizzle middle :xyz))) 3 12))))
         (set-tessellation-levels (vec4 (level 0 3) (level 0 1) (level 1 2) (level 2 3))
                                  (vec2 (level 0 2))))
       (input-position (invocation-id)))
@@ -48,8 +53,9 @@ clsl::clsl! {
              (flat (mix (mix (input-position 0) (input-position 1) (x along))
                         (mix (input-position 3) (input-position 2) (x along))
                         (y along)))
-             (point (on-ground (swizzle flat :xz))))
-        (values (project point) point)))
+             (point (vec3 (x flat) (height (swizzle flat :xz)) (z flat))))
+        // Water fills all that is below 0.
+        (values (project (vec3 (x point) (max (y point) 0) (z point))) point)))
 
     (define-shader mark-corners (:geometry :input :triangles :output :triangle-strip :max-vertices 3)
         ((points (:array :vec3 3)))
@@ -61,13 +67,21 @@ clsl::clsl! {
             (setf (aref weights i) 1)
             (emit-vertex (input-position i) (aref points i) normal weights)))))
 
+    (define-function land ((height :float) (normal :vec3))
+      "Sand, grass, rock where it is steep, and snow, in warm sun and cool shade."
+      (let ((color (mix (vec3 0.86 0.8 0.58) (vec3 0.33 0.56 0.27) (smoothstep 0.02 0.12 height))))
+        (setf color (mix color (vec3 0.52 0.47 0.45) (smoothstep 0.5 1 (+ height (- 0.8 (y normal)))))
+              color (mix color (vec3 0.97) (smoothstep 1.3 1.5 height)))
+        (* color (+ (vec3 0.42 0.47 0.6) (* (vec3 0.72 0.62 0.42) (max 0 (dot normal *sun*)))))))
+
     (define-shader outline :fragment ((point :vec3) (normal :vec3) (weights :vec3))
       (let* ((pixels-in (/ weights (fwidth weights)))
              (inside (smoothstep 0 1 (min (x pixels-in) (y pixels-in) (z pixels-in))))
-             (ground (mix (vec3 0.25 0.5 0.25) (vec3 0.9 0.85 0.7) (smoothstep -0.3 0.5 (y point))))
-             (light (+ 0.35 (* 0.65 (abs (dot normal (vec3 0.6 0.8 0))))))
-             (haze (smoothstep 3 13 (distance point *eye*))))
-        (vec4 (mix (* ground light (mix 0.35 1 inside)) *sky* haze) 1)))
+             (color (if (minusp (y point))
+                        (mix (vec3 0.4 0.74 0.78) (vec3 0.13 0.38 0.62) (smoothstep 0 0.3 (- (y point))))
+                        (land (y point) (* normal (signum (y normal))))))
+             (haze (smoothstep 4 21 (distance point *eye*))))
+        (vec4 (mix (* color (mix 0.7 1 inside)) *sky* haze) 1)))
 
     (define-program terrain
       :vertex patch-corner :tessellation-control divide-near :tessellation-evaluation raise
@@ -79,7 +93,7 @@ pub const SIZE: [u32; 2] = [900, 600];
 
 /// The picture's pixels.
 pub fn draw(instance: &ash::Instance) -> Result<Vec<u8>, Box<dyn Error>> {
-    let patches = (-12..12).flat_map(|x| (-1..12).map(move |z| (x, z)));
+    let patches = (-18..18).flat_map(|x| (-1..17).map(move |z| (x, z)));
     let corners = patches.flat_map(|(x, z)| [[x, z], [x + 1, z], [x + 1, z + 1], [x, z + 1]]);
     let vertices = corners.map(|corner| terrain::Vertex { corner: corner.map(|at| at as f32) });
     let frame = terrain::Frame::default();

@@ -85,7 +85,14 @@ fn the_terrain_has_sky_above_and_outlined_ground_below() {
     assert!(rows[..60].iter().flatten().all(|&pixel| pixel == sky));
     assert!(rows[300..].iter().flatten().all(|&pixel| pixel != sky), "the ground has a hole");
 
-    // The bottom rows cross 5 patches at most, so more lines than that are of the tessellator's.
+    // Each is the brightest of a few pixels, so that it is not on a line.
+    let near = |x: usize, y: usize| *rows[y][x..x + 8].iter().max().unwrap();
+    let ([red, green, blue, _], grass, snow) = (near(600, 500), near(100, 500), near(860, 180));
+    assert!(red < green && green < blue, "the lake is {:?}", [red, green, blue]);
+    assert!(grass[1] > grass[0] + 20 && grass[0] > grass[2], "the meadow is {grass:?}");
+    assert!(snow.iter().all(|&channel| channel > 215), "the peak is {snow:?}");
+
+    // The bottom rows cross 6 patches at most, so more lines than that are of the tessellator's.
     let is_on_line = |three: &[[u8; 4]]| three[1][1] + 8 < three[0][1].min(three[2][1]);
     for row in &rows[500..] {
         let lines = row.windows(3).filter(|three| is_on_line(three)).count();

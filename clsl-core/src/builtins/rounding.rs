@@ -191,17 +191,25 @@ fn correction(
     rounding: Rounding,
 ) -> Value {
     let signed = e.is(divisor, Scalar::Int);
-    // The sign of the fraction that truncating dropped.
-    let dropped = if signed {
-        let signs = [remainder, divisor].map(|value| e.op(Op::Sign, [value]));
-        if e.is_always(divisor, |n| n > 0.0) { signs[0] } else { e.op(Op::Multiply, signs) }
-    } else {
-        e.with(Op::Min, remainder, 1)
+    // All ones where the fraction that truncating dropped is negative.
+    let negative = match signed {
+        true if e.is_always(divisor, |n| n > 0.0) && rounding == Floor => {
+            return e.with(Op::ShiftRight, remainder, 31);
+        }
+        true => {
+            let signs = e.op(Op::Logxor, [remainder, divisor]);
+            e.with(Op::ShiftRight, signs, 31)
+        }
+        false => e.number(divisor, 0),
     };
+    let inexact = e.with(Op::NotEqual, remainder, 0);
     match rounding {
-        Floor => e.with(Op::Min, dropped, 0),
-        Ceiling if signed => e.with(Op::Max, dropped, 0),
-        Ceiling | Truncate => dropped,
+        Truncate => e.number(divisor, 0),
+        Floor => e.or_else(inexact, negative, 0),
+        Ceiling => {
+            let positive = e.with(Op::Add, negative, 1);
+            e.or_else(inexact, positive, 0)
+        }
         Round => {
             // Unsigned, since the most negative :int has no magnitude of its own type.
             let [past, whole] = [remainder, divisor].map(|value| {
@@ -213,7 +221,8 @@ fn correction(
             let odd = e.bitcast(odd, Scalar::Uint);
             let past = e.op(Op::Add, [past, odd]);
             let moves = e.op(Op::Greater, [past, short]);
-            e.or_else(moves, dropped, 0)
+            let away = e.with(Op::Logior, negative, 1);
+            e.or_else(moves, away, 0)
         }
     }
 }

@@ -21,8 +21,8 @@ pub(crate) struct Reporter<'a> {
     pub definition: Option<Symbol>,
     /// The user's call of the library function being checked, which has no text of its own to show.
     pub library_call: Option<Datum>,
-    /// What errors in a generic function say of the call that it is being checked for.
-    pub instantiation: Option<String>,
+    /// The generic function being checked, and the call that it is checked for.
+    pub instantiation: Option<(Symbol, Datum)>,
     diagnostics: Vec<Diagnostic>,
     /// Code may be checked several times, for each call or each stage; a mistake is reported once.
     seen: FxHashSet<(Span, Kind, Severity)>,
@@ -42,7 +42,14 @@ impl<'a> Reporter<'a> {
 
     /// Refuses `form`.
     pub fn error(&mut self, kind: Kind, form: &Datum, text: impl Into<String>) -> Reported {
-        let text = text.into() + self.instantiation.as_deref().unwrap_or_default();
+        let mut text = text.into();
+        if let Some((function, call)) = &self.instantiation {
+            text += &format!(
+                " {function} is checked here for the call {}, at {}.",
+                call.brief(),
+                self.place(call.span)
+            );
+        }
         let form = self.library_call.as_ref().unwrap_or(form);
         self.add(Diagnostic {
             form: Some(form.brief()),

@@ -90,3 +90,40 @@ fn a_definition_hides_a_built_in() {
     let definitions = "(define-function distance ((a :int) (b :int)) (abs (- a b))) (define-macro map (n) `(* 2 ,n))";
     assert_eq!(crate::evaluate(definitions, "(map (distance 3 7))").unwrap(), "8");
 }
+
+#[test]
+fn a_constant_table_is_stored_once_and_sizes_things() {
+    let compilation = compile(
+        "(define-constant +n+ 8)
+         (define-constant +table+ (coerce (loop for i below (* +n+ 32) collect (sqrt i)) 'vector))
+         (define-function at ((i :uint)) (aref +table+ i))
+         (define-shader s (:compute :workgroup-size (+n+ (/ +n+ 2))) (&uniform (out (:array :float +n+) :storage :read-write))
+           (let ((i (local-invocation-index)))
+             (setf (aref out i) (case i (+n+ (at i)) (t (+ (aref +table+ i) (aref +table+ (1+ i))))))))
+         (define-program p :compute s)",
+    );
+    let (program, private) = (&compilation.programs[0], clsl_core::ir::Space::Private);
+    assert_eq!(program.interface.workgroup_size, Some([8, 4, 1]));
+    assert_eq!(
+        compilation.types.designator(program.interface.resources[0].ty),
+        "(:array :float 8)"
+    );
+    assert_eq!(
+        program.modules[0].globals.iter().filter(|(_, global)| global.space == private).count(),
+        1
+    );
+    assert_eq!(count(&program.modules[0], Op::Var), 0);
+}
+
+#[test]
+fn a_constant_is_a_rust_const() {
+    clsl::clsl! {
+        (define-struct lamp (color :vec3) (lit :bool))
+        (define-constant +max-lamps+ 4 "How many there may be." :type :uint)
+        (define-constant +weights+ (vector 1 (/ +max-lamps+)))
+        (define-constant +up+ (vec3 0 1 0))
+        (define-constant +torch+ (list :color +up+ :lit t) :type lamp)
+    }
+    assert_eq!((MAX_LAMPS, WEIGHTS, UP), (4u32, [1f32, 0.25], [0f32, 1.0, 0.0]));
+    assert_eq!(TORCH, Lamp { color: UP, lit: true });
+}

@@ -31,6 +31,7 @@ const DEFINITIONS: &str = "
 (define-function tame-matrix ((m :mat2)) (mat2 (rem (aref m 0) 8) (rem (aref m 1) 8)))
 (define-function tame-complex ((z :complex)) (complex (rem (realpart z) 8) (rem (imagpart z) 8)))
 (define-function either (test p q) (when test (return-from either p)) q)
+(define-function again (step start) (funcall step (funcall step start)))
 (define-macro in-turn (&rest forms) `(progn ,@forms))";
 
 /// The forms that give each type. In a template `$i` is a form of that type, `%i` the same kept
@@ -60,6 +61,9 @@ const FORMS: &[(char, &[&str])] = &[
             "(multiple-value-call #'+ (truncate $i 3) $i)",
             "(setf (ldb (byte 2 1) @i) $i)",
             "(values (truncate $d))",
+            "(reduce #'- $r :from-end t)",
+            "(loop for j from (rem $i 3) to 2 when $t sum %i)",
+            "(loop for j across (copy-seq $r) maximize (- j $i))",
         ],
     ),
     (
@@ -160,6 +164,12 @@ const FORMS: &[(char, &[&str])] = &[
             "(symbol-macrolet ((here @T)) (setq here %T) here)",
             "(macrolet ((later (p q) `(progn ,q ,p))) (later $T !))",
             "(locally (declare (optimize (safety 1))) (the &T $T))",
+            "(shiftf @T %T)",
+            "(ecase (mod $i 2) (0 $T) (1 $T))",
+            "(do ((j 0 (1+ j)) (#T %T ? %T)) ((> j 1) $T) !)",
+            "(do* ((j 2 (1- j))) ((zerop j) $T) !)",
+            "(again (lambda (#T) ? ! %T /) %T)",
+            "(loop repeat 2 for #T = %T then ? %T do ! finally (return $T))",
         ],
     ),
     (
@@ -173,6 +183,8 @@ const FORMS: &[(char, &[&str])] = &[
             "(let ((k 0)) (loop (when (> (incf k) 2) (return)) !))",
             "(setf (values @i @T) (values %i %T))",
             "(and $t !)",
+            "(psetf @T %T @i %i)",
+            "(rotatef @T @T)",
             "(multiple-value-setq (a b) (floor %i 3))",
             "(with-slots (count (heading way)) it (setf count %i) (incf (y heading)))",
             "(setf (swizzle v :zx) (float %w))",

@@ -297,16 +297,20 @@
 
 ;;; Definitions. Types say nothing here.
 
-(defun untyped (parameters) (mapcar (lambda (p) (if (consp p) (first p) p)) parameters))
+(defun untyped (parameters)
+  (let ((others (member-if (lambda (p) (member p '(&optional &key))) parameters)))
+    (append (mapcar (lambda (p) (if (consp p) (first p) p)) (ldiff parameters others)) others)))
 
 (defun local-functions (definitions)
   (loop for (name parameters . body) in definitions collect `(,name ,(untyped parameters) ,@body)))
 
+(define-syntax typecase (form &rest clauses) `(typecase ,form ,@(subst 'float :float clauses)))
 (define-syntax the (type form) (declare (ignore type)) form)
 (define-syntax flet (definitions &body body) `(flet ,(local-functions definitions) ,@body))
 (define-syntax labels (definitions &body body) `(labels ,(local-functions definitions) ,@body))
 (define-syntax define-function (name parameters &body body) `(defun ,name ,(untyped parameters) ,@body))
 (define-syntax define-macro (name lambda-list &body body) `(defmacro ,name ,lambda-list ,@body))
+(define-syntax define-constant (name value &rest more) (declare (ignore more)) `(define-symbol-macro ,name ,value))
 (define-syntax define-type-alias (name type) (declare (ignore name type)))
 (define-syntax define-struct (name &rest slots)
   (flet ((named (control &rest names) (intern (format nil "~?" control names) '#:shader)))

@@ -51,6 +51,12 @@ pub(super) const ROWS: &[Builtin] = &[
         Special::Length,
     ),
     special("copy-seq", "sequence", "A copy, as binding or passing it also makes.", Special::Copy),
+    special(
+        "reduce",
+        "function sequence &key initial-value from-end",
+        "Combines the elements two at a time, from the left or `:from-end`.",
+        Special::Reduce,
+    ),
     quantifier(
         "every",
         "Whether `predicate` holds at every position of the sequences, up to the shortest one's end.",

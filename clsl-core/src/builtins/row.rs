@@ -54,6 +54,7 @@ pub(crate) enum Special {
     Length,
     Copy,
     Quantifier(Quantifier),
+    Reduce,
     Texture(TextureFunction),
     Atomic(Op),
     Interpolate(Op),

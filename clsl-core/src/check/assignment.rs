@@ -163,12 +163,62 @@ impl Checker<'_> {
             return Err(Stop::Diverges(Box::new(value)));
         }
         let leaves = self.hold_values(value, targets.len(), prelude, at)?;
-        let mut stores = Vec::new();
-        for ((target, place), leaf) in targets.iter().zip(places).zip(leaves) {
-            let leaf = self.fit(target, place, leaf, at)?;
-            stores.push(self.store(target, leaf, at)?);
-        }
-        Ok(Self::values(stores, at))
+        Ok(Self::values(self.store_all(places, &targets, leaves, at)?, at))
+    }
+
+    /// Stores each of `values`, which are leaves, in the target that its place names.
+    fn store_all<'n>(
+        &mut self,
+        places: impl IntoIterator<Item = &'n Node>,
+        targets: &[Target],
+        values: Vec<Expr>,
+        at: &Node,
+    ) -> Checked<Vec<Expr>> {
+        let store = |((place, target), value)| {
+            self.fit(target, place, value, at).and_then(|value| self.store(target, value, at))
+        };
+        places.into_iter().zip(targets).zip(values).map(store).collect()
+    }
+
+    pub(super) fn set_together(&mut self, pairs: &[[Node; 2]], at: &Node) -> Checked<Expr> {
+        self.with_prelude(at, |checker, prelude| {
+            let (mut targets, mut values) = (Vec::new(), Vec::new());
+            for [place, value] in pairs {
+                targets.push(checker.target(place, prelude)?);
+                values.push(checker.value(value).map(|value| checker.hold(value, prelude, at))?);
+            }
+            prelude.extend(checker.store_all(
+                pairs.iter().map(|[place, _]| place),
+                &targets,
+                values,
+                at,
+            )?);
+            Ok(Expr::boolean(false, at))
+        })
+    }
+
+    /// `shiftf` if a `last` value is given, else `rotatef`.
+    pub(super) fn shift(
+        &mut self,
+        places: &[Node],
+        last: Option<&Node>,
+        at: &Node,
+    ) -> Checked<Expr> {
+        self.with_prelude(at, |checker, prelude| {
+            let targets = places
+                .iter()
+                .map(|place| checker.target(place, prelude))
+                .collect::<Checked<Vec<_>>>()?;
+            let held = |target| checker.load(target, at).map(|old| checker.hold(old, prelude, at));
+            let mut values = targets.iter().map(held).collect::<Checked<Vec<_>>>()?;
+            let Some(first) = values.first().cloned() else { return Ok(Expr::boolean(false, at)) };
+            if let Some(last) = last {
+                values[0] = checker.value(last).map(|value| checker.hold(value, prelude, at))?;
+            }
+            values.rotate_left(1);
+            prelude.extend(checker.store_all(places, &targets, values, at)?);
+            Ok(if last.is_some() { first } else { Expr::boolean(false, at) })
+        })
     }
 
     pub(super) fn modify(

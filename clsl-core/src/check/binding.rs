@@ -6,7 +6,7 @@ use super::{
 };
 use crate::arena::Handle;
 use crate::diagnostic::Kind;
-use crate::expand::{self, Callee, Node, NodeKind};
+use crate::expand::{self, Node, NodeKind};
 use crate::reporter::Refusable;
 use crate::types::Ty;
 
@@ -14,13 +14,13 @@ type Name = Handle<expand::Variable>;
 
 impl Checker<'_> {
     pub(super) fn binding(&self, variable: Name) -> &Binding {
-        self.frame.bindings[variable.index()]
+        self.activation().bindings[variable.index()]
             .as_ref()
             .expect("a variable is bound before the forms in its scope")
     }
 
     pub(super) fn set_binding(&mut self, variable: Name, binding: Binding) {
-        self.frame.bindings[variable.index()] = Some(binding);
+        self.activation_mut().bindings[variable.index()] = Some(binding);
     }
 
     pub(super) fn new_variable(
@@ -53,7 +53,11 @@ impl Checker<'_> {
         typed
     }
 
-    fn bind_expr(variables: Vec<(usize, Handle<Variable>)>, value: Expr, at: &Node) -> Expr {
+    pub(super) fn bind_expr(
+        variables: Vec<(usize, Handle<Variable>)>,
+        value: Expr,
+        at: &Node,
+    ) -> Expr {
         let (is_pure, values) = (
             value.is_pure,
             if value.values.is_never() { Values::Never } else { Values::One(Slot::Nil) },
@@ -112,9 +116,9 @@ impl Checker<'_> {
 
     /// A node that reads `binding`, for a call whose arguments the checker makes itself.
     pub(super) fn stand_in(&mut self, binding: Binding, at: &Node) -> Node {
-        self.frame.bindings.push(Some(binding));
+        self.activation_mut().bindings.push(Some(binding));
         Node {
-            kind: NodeKind::Variable(Handle::new(self.frame.bindings.len() - 1)),
+            kind: NodeKind::Variable(Handle::new(self.activation().bindings.len() - 1)),
             form: at.form.clone(),
             policy: at.policy,
         }
@@ -124,7 +128,7 @@ impl Checker<'_> {
     /// compile time, so a variable can name one but no value holds it.
     pub(super) fn static_binding(&mut self, node: &Node) -> Option<Binding> {
         match node.kind {
-            NodeKind::Function(callee) => Some(Binding::Function(callee)),
+            NodeKind::Function(callee) => Some(Binding::Function(self.closure(callee))),
             NodeKind::Uniform(uniform) if self.uniform(uniform).shape.ty.is_handle() => {
                 Some(Binding::Place(self.uniform_place(uniform)))
             }
@@ -140,7 +144,7 @@ impl Checker<'_> {
     }
 
     /// The function that `node` is.
-    pub(super) fn function(&mut self, node: &Node) -> Checked<Callee> {
+    pub(super) fn function(&mut self, node: &Node) -> Checked<super::Closure> {
         if let Some(Binding::Function(callee)) = self.static_binding(node) {
             return Ok(callee);
         }
@@ -158,9 +162,11 @@ impl Checker<'_> {
         value: &Node,
         at: &Node,
     ) -> Checked<Expr> {
-        let bound = self
-            .initial_value(variables, value)
-            .and_then(|initial| self.bind(variables, initial, value, at));
+        let initial = match *variables {
+            [only] => self.initial_value(self.source().variables[only].declared, value),
+            _ => self.expr(value).map(Initial::Values).map_err(Stop::from),
+        };
+        let bound = initial.and_then(|initial| self.bind(variables, initial, value, at));
         if let Err(Stop::Refused(error)) = bound {
             variables
                 .iter()
@@ -169,10 +175,9 @@ impl Checker<'_> {
         bound
     }
 
-    /// What `variables` are to be bound to.
-    pub(super) fn initial_value(&mut self, variables: &[Name], value: &Node) -> Checked<Initial> {
-        let [only] = *variables else { return Ok(Initial::Values(self.expr(value)?)) };
-        match (self.static_binding(value), self.source().variables[only].declared) {
+    /// What one variable is to be bound to, whose type may be `declared`.
+    pub(super) fn initial_value(&mut self, declared: Option<Ty>, value: &Node) -> Checked<Initial> {
+        match (self.static_binding(value), declared) {
             (Some(binding), _) => Ok(Initial::Static(binding)),
             (None, Some(ty)) => self.expecting(value, ty).map(Initial::Values),
             (None, None) => Ok(Initial::Values(self.expr(value)?)),

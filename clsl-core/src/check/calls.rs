@@ -1,21 +1,22 @@
-//! Calls: whom they go to, how many arguments they have, and the inlining of local functions.
+//! Calls: whom they go to, and how many arguments they have.
 
-use super::binding::Initial;
 use super::places::is_accessor;
-use super::{Binding, Checked, Checker, Expr, Restriction, Stop, VariableKind};
-use crate::arena::Handle;
+use super::{Checked, Checker, Closure, Expr, Restriction};
 use crate::builtins::{Builtin, Calling, Special};
 use crate::diagnostic::Kind;
-use crate::expand::{Callee, LocalFunction, Node, NodeKind};
+use crate::expand::{Callee, Node, NodeKind};
 use crate::ir::Stage;
 use crate::reporter::{counted, listed};
 use crate::spelling::nearest;
 use crate::types::Ty;
 
-type Local = Handle<Option<LocalFunction>>;
-
 impl Checker<'_> {
-    pub(super) fn call(&mut self, callee: Callee, arguments: &[Node], at: &Node) -> Checked<Expr> {
+    pub(super) fn call(
+        &mut self,
+        Closure { callee, activation }: Closure,
+        arguments: &[Node],
+        at: &Node,
+    ) -> Checked<Expr> {
         match callee {
             Callee::Builtin(row) if !is_accessor(callee) => self.call_builtin(row, arguments, at),
             Callee::Builtin(_) | Callee::Accessor(..) => {
@@ -26,7 +27,7 @@ impl Checker<'_> {
                 })
             }
             Callee::Function(function) => self.call_function(function, arguments, at),
-            Callee::Local(function) => self.inline(function, arguments, at),
+            Callee::Local(function) => self.inline_local(function, activation, arguments, at),
             Callee::Constructor(ty) => {
                 self.operands(arguments, at).and_then(|parts| self.construct(ty, parts, at))
             }
@@ -44,10 +45,7 @@ impl Checker<'_> {
             Callee::Function(function) => {
                 self.expander.definitions.function(function).name.name().into()
             }
-            Callee::Local(function) => self.source().locals[function]
-                .as_ref()
-                .map_or("lambda", |local| local.name.name())
-                .into(),
+            Callee::Local(_) => "lambda".into(),
             Callee::Builtin(row) => row.name.into(),
             Callee::Constructor(ty) => ty.keyword().unwrap_or_default(),
             Callee::MakeStruct(of) => format!("make-{}", self.types()[of].name),
@@ -185,6 +183,7 @@ impl Checker<'_> {
                 self.sequence(self.likely(original.values.get(0)), "COPY-SEQ", at).map(|_| original)
             }
             Special::Quantifier(quantifier) => self.quantify(row, quantifier, arguments, at),
+            Special::Reduce => self.reduce_sequence(arguments, at),
             Special::Texture(function) => self.texture_call(row, function, arguments, at),
             Special::Atomic(op) => self.atomic(row, op, arguments, at),
             Special::Interpolate(op) => self.interpolate(row, op, arguments, at),
@@ -195,91 +194,6 @@ impl Checker<'_> {
                 unreachable!("accessors are places")
             }
         }
-    }
-
-    fn inline(&mut self, handle: Local, arguments: &[Node], at: &Node) -> Checked<Expr> {
-        let source = self.source();
-        let function =
-            source.locals[handle].as_ref().expect("a refused local function has no calls");
-        self.frame.called[handle.index()] = true;
-        if let Some(first) = self.frame.inlining.iter().position(|&open| open == handle) {
-            let cycle: Vec<_> = self.frame.inlining[first..]
-                .iter()
-                .map(|&open| self.callee_name(Callee::Local(open)))
-                .collect();
-            return self.refuse(Kind::Recursion, at, super::functions::recursion(&cycle));
-        }
-        if arguments.len() != function.parameters.len() {
-            let names: Vec<_> = function
-                .parameters
-                .iter()
-                .map(|&parameter| source.variables[parameter].name.name())
-                .collect();
-            return self.refuse_count(
-                &function.name.to_string(),
-                &names.join(" "),
-                arguments.len(),
-                at,
-            );
-        }
-        // An argument may call this same function, so no parameter is bound until all are checked.
-        let mut statics = Vec::new();
-        let values = self.each(arguments, at, |checker, position, argument| {
-            match checker.initial_value(&function.parameters[position..=position], argument)? {
-                Initial::Values(expr) => checker.first_value(expr),
-                Initial::Static(binding) => {
-                    statics.push((position, binding));
-                    Ok(Expr::boolean(false, at))
-                }
-            }
-        })?;
-        let mut initials: Vec<_> = values.into_iter().map(Initial::Values).collect();
-        statics
-            .into_iter()
-            .for_each(|(position, binding)| initials[position] = Initial::Static(binding));
-        let mut initials = initials.into_iter();
-        let prelude = self.each(arguments, at, |checker, position, argument| {
-            let initial = initials.next().expect("each argument has one");
-            checker.bind(&function.parameters[position..=position], initial, argument, at)
-        })?;
-        self.frame.inlining.push(handle);
-        let body = self.expr(&function.body);
-        self.frame.inlining.pop();
-        Ok(body?.after(prelude, at))
-    }
-
-    /// Checks `body`, then the functions that it never called, where their parameters have types.
-    pub(super) fn with_functions(
-        &mut self,
-        functions: &[Local],
-        body: &Node,
-        at: &Node,
-    ) -> Checked<Expr> {
-        let (source, mut checked) = (self.source(), self.expr(body).map_err(Stop::from));
-        for &handle in functions {
-            let function =
-                source.locals[handle].as_ref().filter(|_| !self.frame.called[handle.index()]);
-            let Some(types) =
-                function.and_then(|function| source.parameter_types(&function.parameters))
-            else {
-                continue;
-            };
-            let stand_in = |ty| {
-                let temporary = self.new_variable(None, VariableKind::Temporary);
-                self.stand_in(
-                    Binding::Place(super::Place::whole(super::Root::Variable(temporary), ty)),
-                    at,
-                )
-            };
-            let arguments: Vec<_> = types.into_iter().map(stand_in).collect();
-            // It never runs, so it asks nothing of the shader and gives no block a value.
-            let before = (std::mem::take(&mut self.frame.uses), self.frame.blocks.clone());
-            if let Err(refused @ Stop::Refused(_)) = self.inline(handle, &arguments, at) {
-                checked = Err(refused);
-            }
-            (self.frame.uses, self.frame.blocks) = before;
-        }
-        checked
     }
 
     /// The type of `expr`'s first value, which is decided now if it was pending.

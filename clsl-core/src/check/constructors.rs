@@ -140,15 +140,7 @@ impl Checker<'_> {
     /// The array of `elements`, of which there is one at least.
     pub(super) fn array_of(&mut self, elements: Vec<Expr>, at: &Node) -> Checked<Expr> {
         let slots: Vec<_> = elements.iter().map(|element| element.values.get(0)).collect();
-        let ty = match slots.iter().find_map(|&slot| self.known(slot)) {
-            Some(ty) => ty,
-            None => {
-                let joined = slots.iter().fold(slots[0], |joined, &next| {
-                    self.join_slots([joined, next]).unwrap_or(joined)
-                });
-                self.settle(joined)?
-            }
-        };
+        let ty = self.common_type(&slots)?;
         for slot in slots {
             self.meet(slot, ty, &at.form, || {
                 "the elements of an array have one type: one here is".into()

@@ -14,7 +14,10 @@ impl Checker<'_> {
                 // Its variables have no types, and what follows never runs.
                 Ok(expr)
                     if expr.values.is_never()
-                        && matches!(form.kind, NodeKind::Bind(..) | NodeKind::Alias(..)) =>
+                        && matches!(
+                            form.kind,
+                            NodeKind::Bind(..) | NodeKind::Alias(..) | NodeKind::Hold(..)
+                        ) =>
                 {
                     checked.push(expr);
                     break;
@@ -126,13 +129,13 @@ impl Checker<'_> {
     fn open(&mut self, label: expand::Label) -> Label {
         let typed = Label(self.frame.label_count);
         self.frame.label_count += 1;
-        self.frame.blocks[label.0] = Some((typed, None));
+        self.activation_mut().blocks[label.0] = Some((typed, None));
         typed
     }
 
     /// What the returns from a block give, if it has any.
     fn close(&mut self, label: expand::Label) -> Option<Values> {
-        self.frame.blocks[label.0].take()?.1
+        self.activation_mut().blocks[label.0].take()?.1
     }
 
     pub(super) fn block(&mut self, label: expand::Label, body: &Node, at: &Node) -> Checked<Expr> {
@@ -150,11 +153,11 @@ impl Checker<'_> {
         at: &Node,
     ) -> Checked<Expr> {
         let value = self.expr(value)?;
-        let (typed, earlier) = self.frame.blocks[label.0]
+        let (typed, earlier) = self.activation_mut().blocks[label.0]
             .take()
             .expect("a function is called only within the blocks around it");
         let joined = self.join(&earlier.unwrap_or(Values::Never), &value.values, at);
-        self.frame.blocks[label.0] = Some((typed, Some(joined)));
+        self.activation_mut().blocks[label.0] = Some((typed, Some(joined)));
         Ok(Expr::new(ExprKind::Return(typed, Box::new(value)), Values::Never, at))
     }
 

@@ -12,11 +12,7 @@ use crate::types::Ty;
 impl Checker<'_> {
     /// `node`, with all its values.
     pub(super) fn expr(&mut self, node: &Node) -> Refusable<Expr> {
-        match self.deeper(node, |checker| checker.dispatch(node)) {
-            Ok(expr) => Ok(expr),
-            Err(Stop::Diverges(expr)) => Ok(*expr),
-            Err(Stop::Refused(error)) => Err(error),
-        }
+        self.deeper(node, |checker| checker.dispatch(node)).or_else(Stop::into_expr)
     }
 
     /// Runs `check` on `node` if the limits allow, which the expander's counts do not settle.
@@ -25,7 +21,7 @@ impl Checker<'_> {
         node: &Node,
         check: impl FnOnce(&mut Self) -> Checked<T>,
     ) -> Checked<T> {
-        self.repeated_forms += usize::from(self.frame.generic || !self.frame.inlining.is_empty());
+        self.repeated_forms += usize::from(self.frame.inlined > 0);
         if self.depth > limits::CHECKED_NESTING || self.repeated_forms > limits::REPEATED_FORMS {
             return Err(self.exhausted(node).into());
         }
@@ -64,7 +60,7 @@ impl Checker<'_> {
             }
             NodeKind::Function(_) => self.refuse_function_as_value(at),
             NodeKind::Variable(_) | NodeKind::Uniform(_) | NodeKind::Slot(..) => self.read_form(at),
-            NodeKind::Call(callee, arguments) => self.call(*callee, arguments, at),
+            NodeKind::Call(callee, arguments) => self.call(self.closure(*callee), arguments, at),
             NodeKind::Funcall(operands) => {
                 self.function(&operands[0]).and_then(|callee| self.call(callee, &operands[1..], at))
             }
@@ -74,6 +70,16 @@ impl Checker<'_> {
             NodeKind::Bind(variables, value) => self.bind_form(variables, value, at),
             NodeKind::Alias(variable, place) => self.alias(*variable, place, at),
             NodeKind::WithFunctions(functions, body) => self.with_functions(functions, body, at),
+            NodeKind::Constant(constant) => {
+                Ok(Expr::new(ExprKind::Constant(constant.clone()), constant.ty.into(), at)
+                    .pure_if(true))
+            }
+            NodeKind::Hold(variable, value) => self.hold_form(*variable, value, at),
+            NodeKind::WithUntyped(variables, body) => self.with_untyped(variables, body, at),
+            NodeKind::TypeLike(variable, samples) => self.type_like(*variable, samples, at),
+            NodeKind::Typecase(typecase) => self.typecase(typecase, at),
+            NodeKind::SetTogether(pairs) => self.set_together(pairs, at),
+            NodeKind::Shift(places, last) => self.shift(places, last.as_deref(), at),
             NodeKind::Progn(forms) => self.progn(forms, at),
             NodeKind::Prog1(forms) => self.prog1(forms, at),
             NodeKind::If(parts) => self.if_form(parts, at),
@@ -95,7 +101,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn refuse_function_as_value<T>(&mut self, at: &Node) -> Checked<T> {
-        let text = "a function is no value on a GPU. It may be bound by LET, or passed to FUNCALL, MAP, EVERY and their kin or to a local function.";
+        let text = "a function is no value on a GPU. It may be bound by LET, or passed to FUNCALL, MAP, EVERY and their kin or to a parameter with no type.";
         self.refuse(Kind::Type, at, text)
     }
 

@@ -1,13 +1,13 @@
 //! Whole functions: the order in which they are checked, their instances, and calls of them.
 
 use super::{
-    Binding, Checked, Checker, Expr, ExprKind, Frame, Function, Restriction, Slot, Uses,
-    VariableKind,
+    Activation, Binding, Checked, Checker, Expr, ExprKind, Frame, Function, Restriction, Slot,
+    Stop, Uses, VariableKind,
 };
 use crate::arena::Handle;
 use crate::builtins::Library;
 use crate::diagnostic::Kind;
-use crate::expand::{self, Callee, Node};
+use crate::expand::{self, Node};
 use crate::reporter::{Refusable, all_of};
 use crate::syntax::Symbol;
 use crate::types::Ty;
@@ -41,8 +41,8 @@ impl Checker<'_> {
             .collect();
         for handle in self.callees_first().into_iter().filter(|handle| !left.contains(handle)) {
             let source = self.expander.definitions.function(handle);
-            if let Some(types) = source.parameter_types(&source.parameters) {
-                _ = self.instance(handle, types);
+            if let Some(types) = source.required_types(&source.parameters) {
+                _ = self.instance(handle, types.into_iter().enumerate().collect());
             }
         }
     }
@@ -98,13 +98,18 @@ impl Checker<'_> {
         self.recursive.extend(cycle.iter().map(|&(each, _)| (each, error)));
     }
 
-    /// The function `handle` for arguments of `types`.
-    pub fn instance(&mut self, handle: Source, types: Vec<Ty>) -> Refusable<Handle<Function>> {
+    /// The function `handle` for arguments of `types`, each with its parameter's position.
+    pub fn instance(
+        &mut self,
+        handle: Source,
+        types: Vec<(usize, Ty)>,
+    ) -> Refusable<Handle<Function>> {
         let key = (handle, types);
         if let Some(&known) = self.instances.get(&key) {
             return known;
         }
-        let parameters: Vec<_> = key.1.iter().map(|&ty| (ty, VariableKind::Local)).collect();
+        let parameters: Vec<_> =
+            key.1.iter().map(|&(position, ty)| (position, ty, VariableKind::Local)).collect();
         let instance = self.check_function(handle, &parameters, |checker, body| {
             // With no effects, its value is all that it is for.
             match body.values.get(0) {
@@ -122,17 +127,14 @@ impl Checker<'_> {
     pub(super) fn check_function(
         &mut self,
         handle: Source,
-        parameters: &[(Ty, VariableKind)],
+        parameters: &[(usize, Ty, VariableKind)],
         finish: impl FnOnce(&mut Self, &Expr) -> Refusable<()>,
     ) -> Refusable<Handle<Function>> {
         let source = self.expander.definitions.function(handle).clone();
         source.refused.or(self.recursive.get(&handle).copied()).map_or(Ok(()), Err)?;
         let frame = Frame {
-            bindings: vec![None; source.variables.len()],
-            blocks: vec![None; source.labels],
-            called: vec![false; source.locals.len()],
-            generic: source.parameter_types(&source.parameters).is_none(),
-            source: Some(source.clone()),
+            activations: vec![Activation::of(&source)],
+            inlined: source.is_generic().into(),
             ..Frame::default()
         };
         let (outer, caller) =
@@ -141,24 +143,28 @@ impl Checker<'_> {
             self.expander.reporter.definition =
                 Some(source.name.clone()).filter(|name| name.interned_name().is_some());
         }
-        let declared = source
-            .parameters
+        let given: Vec<_> = parameters.iter().map(|&(position, ..)| position).collect();
+        let parameters = parameters
             .iter()
-            .zip(parameters)
-            .map(|(&parameter, &(ty, kind))| (self.declare(parameter, ty, kind), ty));
-        let parameters = declared.collect();
-        let body = self.expr(&source.body).and_then(|body| {
-            finish(self, &body)?;
-            let settled = |&slot| {
-                if let Slot::Pending(_) = slot {
-                    self.settle(slot).map(Slot::Known)
-                } else {
-                    Ok(slot)
-                }
-            };
-            let slots = all_of(body.values.slots().iter().map(settled))?;
-            Ok(Expr { values: body.values.with_slots(slots), ..body })
-        });
+            .map(|&(position, ty, kind)| {
+                (self.declare(source.parameters[position].variable, ty, kind), ty)
+            })
+            .collect();
+        let body = self
+            .with_defaults(&source.parameters, &given, &source.body)
+            .or_else(Stop::into_expr)
+            .and_then(|body| {
+                finish(self, &body)?;
+                let settled = |&slot| {
+                    if let Slot::Pending(_) = slot {
+                        self.settle(slot).map(Slot::Known)
+                    } else {
+                        Ok(slot)
+                    }
+                };
+                let slots = all_of(body.values.slots().iter().map(settled))?;
+                Ok(Expr { values: body.values.with_slots(slots), ..body })
+            });
         let Frame { variables, uses, .. } = std::mem::replace(&mut self.frame, outer);
         self.expander.reporter.definition = caller;
         Ok(self.functions.add(Function {
@@ -177,21 +183,18 @@ impl Checker<'_> {
         at: &Node,
     ) -> Checked<Expr> {
         let source = self.expander.definitions.function(handle).clone();
-        source.refused.map_or(Ok(()), Err)?;
-        let parameters: Vec<_> =
-            source.parameters.iter().map(|&parameter| &source.variables[parameter]).collect();
-        if arguments.len() != parameters.len() {
-            let names: Vec<_> = parameters.iter().map(|parameter| parameter.name.name()).collect();
-            return self.refuse_count(
-                &self.callee_name(Callee::Function(handle)),
-                &names.join(" "),
-                arguments.len(),
-                at,
-            );
+        source.refused.or(self.recursive.get(&handle).copied()).map_or(Ok(()), Err)?;
+        let matched =
+            self.match_arguments(source.name.name(), &source, &source.parameters, arguments, at)?;
+        if matched.iter().any(|(_, argument)| {
+            matches!(self.static_binding(argument), Some(Binding::Function(_)))
+        }) {
+            return self.inline_function(&source, &matched, at);
         }
         let mut types = Vec::new();
-        let operands = self.each(arguments, at, |checker, position, argument| {
-            let expand::Variable { name, declared, .. } = parameters[position];
+        let operands = self.each(matched.iter().map(|&(_, argument)| argument), at, |checker, index, argument| {
+            let position = matched[index].0;
+            let expand::Variable { name, declared, .. } = &source.variables[source.parameters[position].variable];
             let operand = match (checker.static_binding(argument), *declared) {
                 (Some(Binding::Place(place)), _) if matches!(place.ty, Ty::Image(_)) => {
                     let text = "a storage image can't be passed to a function, since its type does not say its format or its access. \
@@ -203,24 +206,26 @@ impl Checker<'_> {
                 (_, None) => checker.value(argument)?,
             };
             let ty = declared.map_or_else(|| checker.settled(&operand), Ok)?;
-            types.push(ty);
+            types.push((position, ty));
             checker.coerce(operand, ty, &argument.form, || format!("the parameter {name} of {} is", source.name))
         })?;
-        let generic = source.parameter_types(&source.parameters).is_none();
-        let outer = generic.then(|| {
-            let note = format!(
-                " {} is checked here for the call {}, at {}.",
-                source.name,
-                at.form.brief(),
-                self.expander.reporter.place(at.form.span)
-            );
-            self.expander.reporter.instantiation.replace(note)
-        });
-        let instance = self.instance(handle, types);
-        if let Some(outer) = outer {
-            self.expander.reporter.instantiation = outer;
-        }
-        Ok(self.call_instance(instance?, &source.name, operands, at))
+        let instance =
+            self.instantiating(&source, at, |checker| checker.instance(handle, types))?;
+        Ok(self.call_instance(instance, &source.name, operands, at))
+    }
+
+    /// Runs `check` on `source`. If it is generic, an error in it names the call `at`.
+    pub(super) fn instantiating<T>(
+        &mut self,
+        source: &expand::Function,
+        at: &Node,
+        check: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let call = source.is_generic().then(|| (source.name.clone(), at.form.clone()));
+        let outer = std::mem::replace(&mut self.expander.reporter.instantiation, call);
+        let checked = check(self);
+        self.expander.reporter.instantiation = outer;
+        checked
     }
 
     /// A call of the library's function `name`, which is pure as the built-in that it stands for is.
@@ -235,7 +240,7 @@ impl Checker<'_> {
         let outer = self.expander.reporter.library_call.clone();
         self.expander.reporter.library_call.get_or_insert_with(|| at.form.clone());
         let instance = match self.expander.library_function(library, name) {
-            Some(handle) => self.instance(handle, types),
+            Some(handle) => self.instance(handle, types.into_iter().enumerate().collect()),
             None => Err(self.error(
                 Kind::Internal,
                 &at.form,

@@ -10,6 +10,7 @@ mod constructors;
 mod control;
 mod expression;
 mod functions;
+mod inlining;
 mod literals;
 mod mismatch;
 mod operators;
@@ -19,6 +20,7 @@ mod sequences;
 mod stages;
 mod textures;
 mod tree;
+mod untyped;
 mod values;
 
 use std::rc::Rc;
@@ -54,26 +56,52 @@ pub(crate) struct Checker<'a> {
     frame: Frame,
 }
 
-/// A function, and the types of its arguments.
-type Instance = (Handle<expand::Function>, Vec<Ty>);
+/// A function, and each argument's parameter and type, in the order of the arguments.
+type Instance = (Handle<expand::Function>, Vec<(usize, Ty)>);
 
 /// The state of one function's checking.
 #[derive(Default)]
 struct Frame {
-    source: Option<Rc<expand::Function>>,
-    /// What each of the source's variables stands for, then the stand-ins.
-    bindings: Vec<Option<Binding>>,
-    /// Each of the source's labels: its block in the typed tree, and what returns give it so far.
-    blocks: Vec<Option<(Label, Option<Values>)>>,
+    /// That function's, then those of the shader functions that stand in line in it.
+    activations: Vec<Activation>,
+    /// The one whose forms are being checked.
+    current: usize,
     label_count: usize,
-    /// The local functions being inlined, outermost first.
-    inlining: Vec<Handle<Option<expand::LocalFunction>>>,
-    /// Which local functions have been called.
-    called: Vec<bool>,
+    /// How many functions around here are checked again for each call, so that forms count as repeated.
+    inlined: usize,
     variables: Arena<Variable>,
     uses: Uses,
-    /// Whether the function is checked for each call, and so its forms count as repeated.
-    generic: bool,
+}
+
+/// What the names of one function's source stand for.
+struct Activation {
+    source: Rc<expand::Function>,
+    /// By variable, then the stand-ins.
+    bindings: Vec<Option<Binding>>,
+    /// By label: its block in the typed tree, and what returns give it so far.
+    blocks: Vec<Option<(Label, Option<Values>)>>,
+    /// The local functions being inlined, outermost first.
+    open: Vec<Handle<Option<expand::LocalFunction>>>,
+    /// Which local functions have been called.
+    called: Vec<bool>,
+}
+
+impl Activation {
+    fn of(source: &Rc<expand::Function>) -> Self {
+        let (bindings, blocks, called) = (
+            vec![None; source.variables.len()],
+            vec![None; source.labels],
+            vec![false; source.locals.len()],
+        );
+        Self { source: source.clone(), bindings, blocks, open: Vec::new(), called }
+    }
+}
+
+/// A function, and the activation whose variables it sees if it is local.
+#[derive(Clone, Copy)]
+struct Closure {
+    callee: Callee,
+    activation: usize,
 }
 
 #[derive(Clone)]
@@ -81,7 +109,9 @@ enum Binding {
     Place(Place),
     /// A value that is computed already: a number or a temporary.
     Leaf(Expr),
-    Function(Callee),
+    Function(Closure),
+    /// A variable of `loop` that has not been given a value yet.
+    Untyped,
     /// A value whose branches disagree, which is a mistake only once it is read.
     Mismatch(Handle<values::Mismatch>),
     Refused(Reported),
@@ -97,6 +127,16 @@ enum Stop {
 impl From<Reported> for Stop {
     fn from(error: Reported) -> Self {
         Self::Refused(error)
+    }
+}
+
+impl Stop {
+    /// What stands for the whole form, if it was not refused.
+    fn into_expr(self) -> Refusable<Expr> {
+        match self {
+            Self::Diverges(expr) => Ok(*expr),
+            Self::Refused(error) => Err(error),
+        }
     }
 }
 
@@ -142,7 +182,15 @@ impl<'a> Checker<'a> {
         Err(self.error(kind, &at.form, text).into())
     }
 
+    fn activation(&self) -> &Activation {
+        &self.frame.activations[self.frame.current]
+    }
+
+    fn activation_mut(&mut self) -> &mut Activation {
+        &mut self.frame.activations[self.frame.current]
+    }
+
     fn source(&self) -> Rc<expand::Function> {
-        self.frame.source.clone().expect("forms are checked within a function")
+        self.activation().source.clone()
     }
 }

@@ -80,6 +80,13 @@ impl Checker<'_> {
                     (Binding::Mismatch(mismatch), _) => {
                         return Err(self.refuse_mismatch(mismatch).into());
                     }
+                    (Binding::Untyped, _) => {
+                        let text = format!(
+                            "{} has no type here, since no clause before this one gives it a value. Put this clause later, or start it with WITH and use INCF.",
+                            node.form.brief()
+                        );
+                        return self.refuse(Kind::Type, node, text);
+                    }
                     (Binding::Refused(error), _) => return Err(error.into()),
                 }
             }
@@ -92,6 +99,14 @@ impl Checker<'_> {
                 self.meet(super::Slot::Known(place.ty), types[0], &inner.form, || {
                     "the type declared here is".into()
                 })?;
+                return Ok(place);
+            }
+            NodeKind::Constant(constant) => {
+                let value = self.value(node)?;
+                let place = self.temporary_place(value, prelude, node)?;
+                if let Root::Variable(variable) = place.root {
+                    self.frame.variables[variable].name = Some(constant.name.clone());
+                }
                 return Ok(place);
             }
             _ => self.value(node)?,

@@ -1,9 +1,9 @@
 //! `length`, `map`, and `every` and its kin. The function is called once for each position, in line.
 
-use super::{Binding, Checked, Checker, Expr, ExprKind, Place, Step};
+use super::{Binding, Checked, Checker, Closure, Expr, ExprKind, Place, Step};
 use crate::builtins::{Builtin, Calling, Lowering, Quantifier};
 use crate::diagnostic::Kind;
-use crate::expand::{Callee, Node, Number};
+use crate::expand::{Callee, Node, NodeKind, Number};
 use crate::ir::Op;
 use crate::limits;
 use crate::types::{Element, Ty};
@@ -54,7 +54,7 @@ impl Checker<'_> {
     }
 
     /// The first value of `callee` at each position.
-    fn at_each(&mut self, callee: Callee, sequences: &Sequences, at: &Node) -> Checked<Vec<Expr>> {
+    fn at_each(&mut self, callee: Closure, sequences: &Sequences, at: &Node) -> Checked<Vec<Expr>> {
         let mut results = Vec::new();
         for index in 0..sequences.length {
             let element = |(place, ty): &(Place, Ty)| {
@@ -69,11 +69,11 @@ impl Checker<'_> {
     /// A predicate's booleans by one operation on whole vectors, where it has one.
     fn all_at_once(
         &mut self,
-        callee: Callee,
+        callee: Closure,
         sequences: &Sequences,
         at: &Node,
     ) -> Checked<Option<Expr>> {
-        let Callee::Builtin(row) = callee else { return Ok(None) };
+        let Callee::Builtin(row) = callee.callee else { return Ok(None) };
         let (types, elements): (Vec<_>, Vec<_>) =
             sequences.places.iter().map(|(place, element)| (place.ty, *element)).unzip();
         let is_predicate =
@@ -126,6 +126,43 @@ impl Checker<'_> {
                 }
             };
             Ok(if gives == decisive { combined } else { operation(Op::Not, combined) })
+        })
+    }
+
+    pub(super) fn reduce_sequence(&mut self, arguments: &[Node], at: &Node) -> Checked<Expr> {
+        let callee = self.function(&arguments[0])?;
+        let keywords =
+            self.keyword_arguments("REDUCE", &["initial-value", "from-end"], &arguments[2..])?;
+        let [initial, from_end] = [0, 1].map(|wanted| {
+            keywords.iter().find(|&&(key, _)| key == wanted).map(|&(_, value)| value)
+        });
+        if let Some(flag) =
+            from_end.filter(|flag| !matches!(flag.kind, NodeKind::True | NodeKind::Nil))
+        {
+            return self.refuse(Kind::Arguments, flag, ":from-end takes T or NIL, written out.");
+        }
+        let from_end = from_end.is_some_and(|flag| matches!(flag.kind, NodeKind::True));
+        self.with_prelude(at, |checker, prelude| {
+            let Sequences { places, length } =
+                checker.sequences("REDUCE", &arguments[1..2], prelude, at)?;
+            let (place, ty) = &places[0];
+            let mut items = (0..length)
+                .map(|index| checker.read(Self::part(place.clone(), Step::Part(index), *ty), at))
+                .collect::<Checked<Vec<_>>>()?;
+            if from_end {
+                items.reverse();
+            }
+            let mut items =
+                initial.map(|value| checker.value(value)).transpose()?.into_iter().chain(items);
+            let first = items.next().expect("a sequence has an element");
+            items.try_fold(first, |total, item| {
+                let mut operands = [checker.hold(total, prelude, at), item]
+                    .map(|leaf| checker.stand_in(Binding::Leaf(leaf), at));
+                operands.rotate_left(from_end.into());
+                checker
+                    .deeper(at, |checker| checker.call(callee, &operands, at))
+                    .and_then(|next| checker.first_value(next))
+            })
         })
     }
 

@@ -28,8 +28,14 @@ impl Checker<'_> {
         let kinds = (0..).map(|position| {
             if position < shader.inputs.len() { VariableKind::Input } else { VariableKind::Shared }
         });
-        let parameters: Vec<_> =
-            source.parameter_types(&source.parameters).into_iter().flatten().zip(kinds).collect();
+        let parameters: Vec<_> = source
+            .required_types(&source.parameters)
+            .into_iter()
+            .flatten()
+            .zip(kinds)
+            .enumerate()
+            .map(|(position, (ty, kind))| (position, ty, kind))
+            .collect();
         let (vertices, mut outputs) = (shader.vertices_in, Vec::new());
         let function = self.check_function(shader.function, &parameters, |checker, body| {
             let allowed = checker.check_restrictions(stage);

@@ -84,6 +84,7 @@ pub(crate) enum ExprKind {
     Number(Number),
     True,
     Zero(Ty),
+    Constant(std::rc::Rc<crate::expand::Constant>),
     /// A temporary, whose type may still be pending.
     Temporary(Handle<Variable>),
     Read(Place),
@@ -233,6 +234,15 @@ impl Expr {
     }
 
     pub(super) fn written_integer(&self) -> Option<i128> {
-        self.written_real()?.integer()
+        match &self.kind {
+            ExprKind::Constant(constant) if matches!(constant.ty, Ty::INT | Ty::UINT) => {
+                if let crate::types::Data::Number(n) = constant.data {
+                    Some(n as i128)
+                } else {
+                    None
+                }
+            }
+            _ => self.written_real()?.integer(),
+        }
     }
 }

@@ -165,6 +165,17 @@ impl Checker<'_> {
         }
     }
 
+    /// The type of the first of `slots` that has one; or, if all are written numbers, theirs together.
+    pub(super) fn common_type(&mut self, slots: &[Slot]) -> Refusable<Ty> {
+        if let Some(ty) = slots.iter().find_map(|&slot| self.known(slot)) {
+            return Ok(ty);
+        }
+        let joined = slots
+            .iter()
+            .fold(slots[0], |joined, &next| self.join_slots([joined, next]).unwrap_or(joined));
+        self.settle(joined)
+    }
+
     /// Refuses the form whose branches disagree, now that its value is used.
     pub(super) fn refuse_mismatch(&mut self, handle: Handle<Mismatch>) -> Reported {
         let Mismatch { ref form, ref definition, position, sides } = self.mismatches[handle];

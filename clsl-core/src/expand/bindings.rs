@@ -25,6 +25,13 @@ impl Expander<'_> {
             return Err(self.malformed(written, format!("{written} is one of Lisp's constants, so it can't name a variable: choose another name.")));
         }
         let name = self.name(written, "a variable")?;
+        if self.names.constants.contains_key(&name) {
+            return Err(self.reporter.error(
+                Kind::Duplicate,
+                written,
+                format!("{name} is a constant, so it can't name a variable too."),
+            ));
+        }
         if self.names.uniforms.contains_key(&name) {
             let text = format!(
                 "{name} is a uniform of DEFINE-UNIFORM, which Lisp would rebind for every function called, and a GPU can't. Choose another name."
@@ -250,6 +257,18 @@ impl Expander<'_> {
         operands: &[Datum],
         only_names: bool,
     ) -> Expanded {
+        let pairs = self.assigned_pairs(form, operands, only_names)?;
+        Ok(NodeKind::Progn(
+            pairs.into_iter().map(|pair| self.node(NodeKind::Set(Box::new(pair)), form)).collect(),
+        ))
+    }
+
+    fn assigned_pairs(
+        &mut self,
+        form: &Datum,
+        operands: &[Datum],
+        only_names: bool,
+    ) -> Refusable<Vec<[Node; 2]>> {
         let mut assignments = Vec::new();
         for pair in operands.chunks(2) {
             let [place, value] = pair else {
@@ -266,10 +285,19 @@ impl Expander<'_> {
                     self.malformed(place, "SETQ assigns only variables. SETF assigns any place.")
                 );
             }
-            let parts = Box::new([self.form(place), self.form(value)]);
-            assignments.push(self.node(NodeKind::Set(parts), form));
+            assignments.push([self.form(place), self.form(value)]);
         }
-        Ok(NodeKind::Progn(assignments))
+        Ok(assignments)
+    }
+
+    /// `psetf` or `psetq`.
+    pub(super) fn parallel_assignments(
+        &mut self,
+        form: &Datum,
+        operands: &[Datum],
+        only_names: bool,
+    ) -> Expanded {
+        self.assigned_pairs(form, operands, only_names).map(NodeKind::SetTogether)
     }
 
     pub(super) fn multiple_value_setq(&mut self, form: &Datum, operands: &[Datum]) -> Expanded {

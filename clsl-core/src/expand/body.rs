@@ -173,6 +173,9 @@ impl Expander<'_> {
                 NodeKind::Uniform(uniform.inspect(|&uniform| self.body.uniforms.push(uniform))?)
             }
             (None, None) if name.is("t") => NodeKind::True,
+            (None, None) if self.names.constants.contains_key(name) => {
+                self.constant(self.names.constants[name].clone()?, form)?
+            }
             (None, None) => match name.interned_name().and_then(numeric::constant) {
                 Some(real) => NodeKind::Number(Number::Real(real)),
                 None if self.expands_only => NodeKind::Nil,
@@ -184,7 +187,10 @@ impl Expander<'_> {
 
     fn undefined_variable(&mut self, name: &Symbol, form: &Datum) -> Reported {
         let spelt = name.name();
-        let known = self.body.variables.names().chain(self.names.uniforms.keys().map(Symbol::name));
+        let known =
+            self.body.variables.names().chain(
+                self.names.uniforms.keys().chain(self.names.constants.keys()).map(Symbol::name),
+            );
         let nearest =
             suggestion(spelt, known.chain(numeric::CONSTANTS.iter().map(|&(name, _)| name)));
         let advice = match spelt {
@@ -226,10 +232,7 @@ impl Expander<'_> {
         }
         let callee = match self.standard.get(name.interned_name()?) {
             Some(Standard::Builtin(row)) => Callee::Builtin(row),
-            _ => Callee::Constructor(
-                Ty::from_keyword(name.name())
-                    .filter(|ty| matches!(ty, Ty::Vector(..) | Ty::Matrix { .. }))?,
-            ),
+            _ => Callee::Constructor(Ty::constructed_by(name.name())?),
         };
         Some(Ok(Operator::Callee(callee)))
     }
@@ -270,7 +273,7 @@ impl Expander<'_> {
 
     fn call(&mut self, callee: Callee, operands: &[Datum], form: &Datum) -> Expanded {
         self.note(callee, form);
-        if matches!(callee, Callee::Builtin(row) if matches!(row.calling, Calling::Special(Special::Quantifier(_))))
+        if matches!(callee, Callee::Builtin(row) if matches!(row.calling, Calling::Special(Special::Quantifier(_) | Special::Reduce)))
         {
             return Ok(NodeKind::Call(callee, self.function_then_forms(operands)));
         }

@@ -1,7 +1,7 @@
 //! The special forms that branch, loop and leave.
 
 use super::special_forms::Expanded;
-use super::{Dotimes, Expander, Label, Node, NodeKind};
+use super::{Dotimes, Expander, Label, Node, NodeKind, Number, Typecase};
 use crate::diagnostic::Kind;
 use crate::lisp::loop_clauses;
 use crate::reporter::{Refusable, all_of};
@@ -74,10 +74,16 @@ impl Expander<'_> {
         Ok(self.first_that_holds(clauses, form).kind)
     }
 
-    pub(super) fn case(&mut self, form: &Datum, operands: &[Datum]) -> Expanded {
+    /// `case`, or `ecase` if it `is_exhaustive`. A GPU can't signal, so that gives any other key to its last clause.
+    pub(super) fn case(
+        &mut self,
+        form: &Datum,
+        operands: &[Datum],
+        is_exhaustive: bool,
+    ) -> Expanded {
         let key = self.hidden_variable("key", &operands[0]);
         let value = Box::new(self.form(&operands[0]));
-        let clauses = all_of(operands[1..].iter().enumerate().map(|(index, clause)| {
+        let mut clauses = all_of(operands[1..].iter().enumerate().map(|(index, clause)| {
             let Some([keys, body @ ..]) = clause.list() else {
                 return Err(self.malformed(clause, "a clause of CASE is written (keys form ...), as in ((1 2) ...) or (otherwise ...)."));
             };
@@ -88,19 +94,39 @@ impl Expander<'_> {
             };
             Ok((test.map(|test| self.node(test, keys)), self.progn(body, clause)))
         }))?;
-        let bind = self.node(NodeKind::Bind(vec![key], value), &operands[0]);
-        Ok(NodeKind::Progn(vec![bind, self.first_that_holds(clauses, form)]))
+        let mut statements = vec![self.node(NodeKind::Bind(vec![key], value), &operands[0])];
+        // Its keys are still checked.
+        statements
+            .extend(clauses.last_mut().filter(|_| is_exhaustive).and_then(|(test, _)| test.take()));
+        statements.push(self.first_that_holds(clauses, form));
+        Ok(NodeKind::Progn(statements))
+    }
+
+    pub(super) fn typecase(&mut self, operands: &[Datum], is_exhaustive: bool) -> Expanded {
+        let subject = self.form(&operands[0]);
+        let clauses = all_of(operands[1..].iter().map(|clause| {
+            let Some([head, body @ ..]) = clause.list() else {
+                return Err(self.malformed(
+                    clause,
+                    "a clause of TYPECASE is written (type form ...), or ((or type ...) form ...).",
+                ));
+            };
+            let designators = (!head.is("t") && !head.is("otherwise"))
+                .then(|| head.operands_of("or").unwrap_or(std::slice::from_ref(head)));
+            let types = designators
+                .map(|each| all_of(each.iter().map(|designator| self.any_type(designator))))
+                .transpose()?;
+            Ok((types, self.progn(body, clause)))
+        }))?;
+        Ok(NodeKind::Typecase(Box::new(Typecase { subject, clauses, is_exhaustive })))
     }
 
     fn keys(&mut self, keys: &Datum) -> Refusable<Vec<Node>> {
         let keys = keys.list().unwrap_or(std::slice::from_ref(keys));
-        match keys.iter().find(|key| key.integer().is_none()) {
-            Some(key) => Err(self.malformed(
-                key,
-                "a key of CASE is a written integer, and is not evaluated. COND takes any test.",
-            )),
-            None => Ok(self.forms(keys)),
-        }
+        all_of(keys.iter().map(|key| match self.constant_integer(key).filter(|_| key.list().is_none()) {
+            Some(n) => Ok(self.node(NodeKind::Number(Number::Real(n.into())), key)),
+            None => Err(self.malformed(key, "a key of CASE is a written integer or a constant, and no other form. COND takes any test.")),
+        }))
     }
 
     fn first_that_holds(&mut self, clauses: Vec<Clause>, form: &Datum) -> Node {
@@ -140,7 +166,7 @@ impl Expander<'_> {
         )
     }
 
-    fn new_label(&mut self) -> Label {
+    pub(super) fn new_label(&mut self) -> Label {
         self.body.label_count += 1;
         Label(self.body.label_count - 1)
     }
@@ -197,8 +223,7 @@ impl Expander<'_> {
 
     pub(super) fn loop_form(&mut self, form: &Datum, operands: &[Datum]) -> Expanded {
         if loop_clauses::is_extended(operands) {
-            let text = "shader code has no LOOP clauses yet. Count with (dotimes (i n) ...), or write (loop form ...) with a RETURN in it.";
-            return Err(self.reporter.error(Kind::Unsupported, form, text));
+            return self.extended_loop(form, operands);
         }
         self.scoped(|expander| {
             Ok(NodeKind::Loop(expander.bind_label(None), Box::new(expander.progn(operands, form))))

@@ -22,6 +22,8 @@ pub(crate) struct Definitions {
     /// a library's file and so add more.
     pub functions: Arena<Rc<Function>>,
     pub uniforms: Arena<Uniform>,
+    /// The constants that a type holds.
+    pub constants: Vec<Rc<Constant>>,
     pub shaders: Arena<Shader>,
     pub programs: Vec<Program>,
     /// Every defining form, refused ones too, in the order of the source.
@@ -59,6 +61,21 @@ impl Definitions {
     pub fn add_function(&mut self, function: Function) -> Handle<Function> {
         Handle::new(self.functions.add(Rc::new(function)).index())
     }
+}
+
+/// What `define-constant` defines.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Constant {
+    /// Its name, in lower case.
+    pub name: Name,
+    /// Its documentation string.
+    pub documentation: Option<String>,
+    /// Its `:type`, or the one that its value has with no context.
+    pub ty: Ty,
+    /// Its value. A boolean is 1 or 0.
+    pub data: Data,
+    /// Where its name is written.
+    pub span: Span,
 }
 
 /// What `define-uniform` defines, or a shader declares after `&uniform`.

@@ -6,7 +6,9 @@ use super::body::Body;
 use super::namespace::Operator;
 use super::options::name_and_rest;
 use super::special_forms::Expanded;
-use super::{Callee, Expander, Function, LocalFunction, Node, NodeKind, Variable};
+use super::{
+    Callee, Expander, Function, LocalFunction, Node, NodeKind, Parameter, Passing, Variable,
+};
 use crate::arena::Handle;
 use crate::diagnostic::Kind;
 use crate::limits;
@@ -14,7 +16,7 @@ use crate::lisp::Macro;
 use crate::reporter::{Refusable, all_of};
 use crate::syntax::{Datum, DatumKind, Symbol};
 
-type Parameters = Refusable<Vec<Handle<Variable>>>;
+type Parameters = Refusable<Vec<Parameter>>;
 
 impl Expander<'_> {
     pub(super) fn define_function(&mut self, name: &Symbol, form: &Datum) {
@@ -112,26 +114,44 @@ impl Expander<'_> {
     }
 
     fn parameters(&mut self, lambda_list: &Datum) -> Parameters {
-        let mark = self.body.variables.mark();
-        let items = self.lambda_list(lambda_list)?;
-        all_of(items.iter().map(|item| {
-            self.parameter(item, mark).inspect_err(|&error| self.bind_refused(item, error))
-        }))
+        let (mark, mut passing) = (self.body.variables.mark(), Passing::Required);
+        let each = self.lambda_list(lambda_list)?.iter().map(|item| {
+            passing = match item.symbol().map(Symbol::name) {
+                Some("&optional") if passing < Passing::Optional => Passing::Optional,
+                Some("&key") if passing < Passing::Key => Passing::Key,
+                Some(marker) if marker.starts_with('&') => {
+                    let text = format!("{item} has no place here: a function's parameters are followed by &optional ones, and then by &key ones.");
+                    return Err(self.reporter.error(Kind::Unsupported, item, text));
+                }
+                _ => return self.parameter(item, passing, mark).map(Some).inspect_err(|&error| self.bind_refused(item, error)),
+            };
+            Ok(None)
+        });
+        Ok(all_of(each)?.into_iter().flatten().collect())
     }
 
-    fn parameter(&mut self, item: &Datum, mark: usize) -> Refusable<Handle<Variable>> {
+    fn parameter(&mut self, item: &Datum, passing: Passing, mark: usize) -> Refusable<Parameter> {
+        if passing == Passing::Required {
+            return self.typed_name(item, mark).map(Parameter::required);
+        }
+        let (name, default, supplied) = match item.list() {
+            None => (item, self.node(NodeKind::Nil, item), None),
+            Some([name, default, supplied @ ..]) if supplied.len() <= 1 && default.keyword().is_none() => (name, self.form(default), supplied.first()),
+            Some(_) => return Err(self.malformed(item, "a parameter that may be left out is written (name default), or ((name type) default).")),
+        };
+        let variable = self.typed_name(name, mark)?;
+        let supplied = supplied.map(|name| self.bind_new(name, None)).transpose()?;
+        Ok(Parameter { variable, passing, default: Some(default), supplied })
+    }
+
+    /// Binds `name` or `(name type)`, in a lambda list whose bindings start at `mark`.
+    fn typed_name(&mut self, item: &Datum, mark: usize) -> Refusable<Handle<Variable>> {
         let (name, ty) = match item.list() {
             Some([name, designator]) => (name, Some(self.sized_type(designator)?)),
             Some(_) => {
                 return Err(
                     self.malformed(item, "a parameter is written (name type), as in (uv :vec2).")
                 );
-            }
-            None if item.symbol().is_some_and(|name| name.name().starts_with('&')) => {
-                let text = format!(
-                    "a function has no {item} parameters: a macro's lambda list may have &optional, &rest and &key, and a shader's &uniform."
-                );
-                return Err(self.reporter.error(Kind::Unsupported, item, text));
             }
             None => (item, None),
         };

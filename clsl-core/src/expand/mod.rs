@@ -5,11 +5,13 @@
 
 mod bindings;
 mod body;
+mod constants;
 mod control;
 mod declarations;
 mod definitions;
 mod designators;
 mod functions;
+mod iteration;
 mod namespace;
 mod options;
 mod scope;
@@ -22,7 +24,7 @@ mod uniforms;
 
 use std::rc::Rc;
 
-pub use definitions::ClipSpace;
+pub use definitions::{ClipSpace, Constant};
 pub(crate) use definitions::{
     Definitions, Input, Program, Shader, Uniform, UniformKind, UniformShape,
 };
@@ -72,7 +74,7 @@ impl<'a> Expander<'a> {
             expansions: None,
             expands_only: false,
             symbols,
-            primitives: Primitives::default(),
+            primitives: Primitives::new(|name| crate::types::Ty::constructed_by(name).is_some()),
             standard: builtins::all()
                 .map(|row| (row.name, Standard::Builtin(row)))
                 .chain(specials)

@@ -48,6 +48,7 @@ pub(super) struct Namespace {
     /// How many named types are being resolved, each inside the one before.
     pub open_types: usize,
     pub uniforms: FxHashMap<Symbol, Refusable<Handle<Uniform>>>,
+    pub constants: FxHashMap<Symbol, Refusable<super::constants::Named>>,
     pub shaders: FxHashMap<Symbol, Refusable<Handle<Shader>>>,
     /// What holds where no declaration says otherwise.
     pub policy: Policy,

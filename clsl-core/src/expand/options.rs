@@ -69,20 +69,19 @@ impl Expander<'_> {
         ))
     }
 
-    /// The written integer that `value` is, where it gives `what`.
+    /// The constant integer that `value` is, where it gives `what`.
     pub(super) fn whole_number(
         &mut self,
         value: &Datum,
         range: RangeInclusive<u32>,
         what: &str,
     ) -> Refusable<u32> {
-        value
-            .integer()
+        self.constant_integer(value)
             .and_then(|n| u32::try_from(n).ok())
             .filter(|n| range.contains(n))
             .ok_or_else(|| {
                 let text = format!(
-                    "{what} is an integer from {} to {}, written out, not {}.",
+                    "{what} is an integer from {} to {}, written out or made of constants, not {}.",
                     range.start(),
                     range.end(),
                     value.brief()

@@ -53,7 +53,13 @@ impl Expander<'_> {
         let mut parameters = Parameters::default();
         let function = self.function_of(name, body, form, |expander| {
             expander.shader_parameters(lambda_list, &heading, &mut parameters)?;
-            Ok([&parameters.variables[..], &parameters.shared].concat())
+            Ok(parameters
+                .variables
+                .iter()
+                .chain(&parameters.shared)
+                .copied()
+                .map(super::Parameter::required)
+                .collect())
         });
         let refused = function.refused;
         let function = self.definitions.add_function(function);

@@ -15,7 +15,7 @@ pub(crate) const DEFINING_FORMS: &[(&str, &str, &str)] = &[
     (
         "define-function",
         "name (parameter ...) [documentation] form ...",
-        "A shader function. A parameter is `(name type)`; one with no type takes that of each call's argument.",
+        "A shader function. A parameter is `(name type)`; one with no type takes that of each call's argument. `&optional` and `&key` ones have defaults.",
     ),
     (
         "define-shader",
@@ -37,6 +37,11 @@ pub(crate) const DEFINING_FORMS: &[(&str, &str, &str)] = &[
         "name type &key group value documentation metadata storage format access",
         "A uniform, texture, storage image or storage buffer that any function may read.",
     ),
+    (
+        "define-constant",
+        "name value [documentation] &key type",
+        "A value that Lisp computes at build time, for code, macros, types and Rust.",
+    ),
     ("define-type-alias", "name type [documentation]", "Another name for a type."),
     (
         "define-macro",
@@ -56,6 +61,7 @@ const OTHER_NAMES: &[(&[&str], &str)] = &[
     (&["defmacro"], "DEFINE-MACRO"),
     (&["defstruct", "struct"], "DEFINE-STRUCT"),
     (&["defvar", "defparameter", "uniform"], "DEFINE-UNIFORM"),
+    (&["defconstant", "const"], "DEFINE-CONSTANT"),
     (&["deftype"], "DEFINE-TYPE-ALIAS"),
 ];
 
@@ -65,6 +71,7 @@ type Named = (Symbol, Datum);
 #[derive(Default)]
 struct Gathered {
     types: Vec<Named>,
+    constants: Vec<Named>,
     uniforms: Vec<Named>,
     functions: Vec<Named>,
     shaders: Vec<Named>,
@@ -91,6 +98,10 @@ impl Expander<'_> {
             );
         }
         self.each(gathered.types, |expander, name, form| _ = expander.named_type(name, form));
+        self.each(gathered.constants, |expander, name, form| {
+            let constant = expander.define_constant(name, form);
+            expander.names.constants.insert(name.clone(), constant);
+        });
         self.each(gathered.uniforms, |expander, name, form| {
             let uniform = expander.uniform(name.clone(), name_and_rest(form).1, form);
             expander.names.uniforms.insert(name.clone(), uniform);
@@ -122,6 +133,7 @@ impl Expander<'_> {
             "in-package" | "defpackage" => return,
             "define-macro" => return self.define_macro(form, operands),
             "define-struct" | "define-type-alias" => (Space::Type, &mut into.types),
+            "define-constant" => (Space::Variable, &mut into.constants),
             "define-uniform" => (Space::Variable, &mut into.uniforms),
             "define-function" => (Space::Operator, &mut into.functions),
             "define-shader" => (Space::Operator, &mut into.shaders),
@@ -132,6 +144,9 @@ impl Expander<'_> {
         if let Ok(name) = self.definition_name(space, form, operands) {
             if space == Space::Type {
                 self.names.types.insert(name.clone(), NamedType::Pending(form.clone()));
+            }
+            if head == "define-constant" {
+                self.announce_constant(&name, form);
             }
             list.push((name, form.clone()));
         }
@@ -204,10 +219,6 @@ impl Expander<'_> {
         let macros = self.names.operators.keys().map(Symbol::name);
         let advice = match (head, OTHER_NAMES.iter().find(|(names, _)| names.contains(&head))) {
             (_, Some((_, ours))) => format!(" clsl's is {ours}."),
-            ("define-constant" | "defconstant", _) => {
-                " clsl has no named constants yet: define a function or a macro of no arguments."
-                    .into()
-            }
             ("include", _) => " INCLUDE stands by itself, not in a PROGN or an expansion.".into(),
             _ => suggestion(head, DEFINING_FORMS.iter().map(|&(name, ..)| name).chain(macros)),
         };

@@ -10,12 +10,12 @@ use crate::reporter::Reported;
 use crate::syntax::{Datum, Real, Symbol};
 use crate::types::{Struct, Ty};
 
-use super::Uniform;
+use super::{Constant, Uniform};
 
 /// A shader function, or the body of a shader.
 pub(crate) struct Function {
     pub name: Symbol,
-    pub parameters: Vec<Handle<Variable>>,
+    pub parameters: Vec<Parameter>,
     pub body: Node,
     /// The form that gives its values.
     pub last_form: Datum,
@@ -31,16 +31,47 @@ pub(crate) struct Function {
 }
 
 impl Function {
-    /// The types of its parameters, unless one has none and it is checked for each call.
-    pub fn parameter_types(&self, parameters: &[Handle<Variable>]) -> Option<Vec<Ty>> {
-        parameters.iter().map(|&parameter| self.variables[parameter].declared).collect()
+    /// The types of the required ones of `parameters`, unless one has none and takes each call's.
+    pub fn required_types(&self, parameters: &[Parameter]) -> Option<Vec<Ty>> {
+        let required = parameters.iter().filter(|parameter| parameter.passing == Passing::Required);
+        required.map(|parameter| self.variables[parameter.variable].declared).collect()
+    }
+
+    /// Whether calls decide its parameters' types.
+    pub fn is_generic(&self) -> bool {
+        self.parameters
+            .iter()
+            .any(|parameter| self.variables[parameter.variable].declared.is_none())
+    }
+}
+
+pub(crate) struct Parameter {
+    pub variable: Handle<Variable>,
+    pub passing: Passing,
+    /// Its value where a call leaves it out.
+    pub default: Option<Node>,
+    /// The variable that says whether the call gave it.
+    pub supplied: Option<Handle<Variable>>,
+}
+
+/// The sections of a lambda list, in their order.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(crate) enum Passing {
+    Required,
+    Optional,
+    Key,
+}
+
+impl Parameter {
+    pub(super) fn required(variable: Handle<Variable>) -> Self {
+        Self { variable, passing: Passing::Required, default: None, supplied: None }
     }
 }
 
 /// What `flet`, `labels` or `lambda` makes.
 pub(crate) struct LocalFunction {
     pub name: Symbol,
-    pub parameters: Vec<Handle<Variable>>,
+    pub parameters: Vec<Parameter>,
     pub body: Node,
 }
 
@@ -112,6 +143,7 @@ pub(crate) enum NodeKind {
     Nil,
     /// A keyword or a quoted datum, which some built-ins take. It is no value.
     Quoted(Datum),
+    Constant(Rc<Constant>),
     Variable(Handle<Variable>),
     Uniform(Handle<Uniform>),
     /// A slot that `with-slots` names.
@@ -129,6 +161,13 @@ pub(crate) enum NodeKind {
     Bind(Vec<Handle<Variable>>, Box<Node>),
     /// Binds a variable to a place, likewise.
     Alias(Handle<Variable>, Box<Node>),
+    /// Binds a variable that nothing assigns, likewise. A written number still waits for its type.
+    Hold(Handle<Variable>, Box<Node>),
+    /// A body in the scope of variables that start at zero, and that it gives their types.
+    WithUntyped(Vec<Handle<Variable>>, Box<Node>),
+    /// Gives such a variable the type of some held values, unless it has one.
+    TypeLike(Handle<Variable>, Vec<Handle<Variable>>),
+    Typecase(Box<Typecase>),
     /// A body in the scope of local functions.
     WithFunctions(Vec<Handle<Option<LocalFunction>>>, Box<Node>),
     Progn(Vec<Node>),
@@ -149,8 +188,19 @@ pub(crate) enum NodeKind {
     Dotimes(Box<Dotimes>),
     /// A place and its new value.
     Set(Box<[Node; 2]>),
+    /// Places and their new values, which are all computed before any is stored.
+    SetTogether(Vec<[Node; 2]>),
+    /// Places that each take the next one's value. The last takes that of the form, or else of the first.
+    Shift(Vec<Node>, Option<Box<Node>>),
     /// `incf` or `decf`: the function, then the place and the delta.
     Modify(&'static Builtin, Box<[Node; 2]>),
+}
+
+pub(crate) struct Typecase {
+    pub subject: Node,
+    /// Each clause's types, which one that takes any lacks, and its body.
+    pub clauses: Vec<(Option<Vec<Ty>>, Node)>,
+    pub is_exhaustive: bool,
 }
 
 pub(crate) struct Dotimes {

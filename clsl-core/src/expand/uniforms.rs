@@ -37,16 +37,6 @@ impl Expander<'_> {
             Some(value) if kind != UniformKind::Member => {
                 return Err(self.malformed(value, "only a member of a uniform block has a :value. The game binds textures, images and buffers."));
             }
-            Some(value)
-                if value.call().is_some_and(|(head, _)| {
-                    matches!(
-                        Ty::from_keyword(head.name()),
-                        Some(Ty::Vector(..) | Ty::Matrix { .. })
-                    )
-                }) =>
-            {
-                return Err(self.malformed(value, "a :value is Lisp data and not shader code: write a vector or a matrix as (vector 0 1 0)."));
-            }
             Some(value) => {
                 let data = lisp::evaluate(value, &mut self.symbols, &self.primitives)
                     .and_then(|datum| self.definitions.types.data(&datum, ty));

@@ -34,13 +34,23 @@ pub(super) struct Machine<'a> {
     primitives: &'a Primitives,
     /// All the values of the form evaluated last, unless it gave just the one.
     pub several: Option<Vec<Value>>,
+    /// The constants that have been computed.
+    constants: rustc_hash::FxHashMap<Symbol, Value>,
     steps: u64,
     depth: usize,
 }
 
 impl<'a> Machine<'a> {
     pub fn new(symbols: &'a mut Symbols, primitives: &'a Primitives) -> Self {
-        Self { heap: Heap::default(), symbols, primitives, several: None, steps: 0, depth: 0 }
+        Self {
+            heap: Heap::default(),
+            symbols,
+            primitives,
+            several: None,
+            constants: Default::default(),
+            steps: 0,
+            depth: 0,
+        }
     }
 
     pub fn spend(&mut self, steps: usize) -> Result<(), Unwind> {
@@ -164,6 +174,15 @@ impl<'a> Machine<'a> {
         if let Some(binding) = self.heap.find(Namespace::Variable, Some(name), environment) {
             return Ok(self.heap.bindings[binding].value);
         }
+        if let Some(form) = self.primitives.constants.get(name) {
+            let value = self
+                .constants
+                .get(name)
+                .copied()
+                .map_or_else(|| self.first_value(form, Environment::EMPTY), Ok)?;
+            self.constants.insert(name.clone(), value);
+            return Ok(value);
+        }
         match name.interned_name() {
             Some("t") => Ok(self.truth(true)),
             known => match known.and_then(numeric::constant) {
@@ -218,6 +237,7 @@ impl<'a> Machine<'a> {
         }
         (self.primitives.find(name.name()).map(Function::Primitive))
             .or_else(|| Some(Function::Numeric(name.clone(), numeric::find(name.name())?)))
+.or_else(|| (self.primitives.is_constructor)(name.name()).then(|| Function::Constructor(name.clone())))
             .map_or_else(
                 || {
                     let suggestion = suggestion(name.name(), self.primitives.names());
@@ -258,6 +278,10 @@ impl<'a> Machine<'a> {
                 primitive.name.to_uppercase(),
                 counted(arguments.len(), "argument")
             )),
+            Function::Constructor(name) => {
+                let (head, rest) = (self.symbol(name.name()), self.list(arguments));
+                Ok(self.cons(head, rest))
+            }
             Function::Numeric(name, compute) => self.compute(name, *compute, arguments),
             Function::Closure { name, lambda_list, body, environment } => {
                 let list = self.list(arguments);

@@ -32,6 +32,7 @@ pub(super) struct Cons {
 pub(super) enum Function {
     Primitive(&'static Primitive),
     Numeric(Symbol, numeric::Function),
+    Constructor(Symbol),
     Closure {
         name: Option<Symbol>,
         lambda_list: Datum,

@@ -10,7 +10,7 @@ use super::evaluate::{Machine, Ran, Unwind, fault};
 use super::heap::Value;
 use super::{lists, sequences};
 use crate::source::Span;
-use crate::syntax::{Datum, DatumKind, Real};
+use crate::syntax::{Datum, DatumKind, Real, Symbol};
 
 pub(super) struct Primitive {
     pub name: &'static str,
@@ -30,17 +30,27 @@ pub(super) const fn primitive(
     Primitive { name, arity, run }
 }
 
-/// The primitives by name. The table is built when a macro first runs.
-#[derive(Default)]
-pub(crate) struct Primitives(OnceCell<FxHashMap<&'static str, &'static Primitive>>);
+/// What every run of the interpreter can name.
+pub(crate) struct Primitives {
+    /// Built when a macro first runs.
+    table: OnceCell<FxHashMap<&'static str, &'static Primitive>>,
+    /// The form that gives each constant its value.
+    pub constants: FxHashMap<Symbol, Datum>,
+    /// Whether a name is that of a constructor of the shader's. A call of one gives its own form.
+    pub(super) is_constructor: fn(&str) -> bool,
+}
 
 impl Primitives {
+    pub fn new(is_constructor: fn(&str) -> bool) -> Self {
+        Self { table: OnceCell::new(), constants: FxHashMap::default(), is_constructor }
+    }
+
     fn all() -> impl Iterator<Item = &'static Primitive> {
         [PRIMITIVES, lists::PRIMITIVES, sequences::PRIMITIVES].into_iter().flatten()
     }
 
     pub(super) fn find(&self, name: &str) -> Option<&'static Primitive> {
-        self.0
+        self.table
             .get_or_init(|| Self::all().map(|each| (each.name, each)).collect())
             .get(name)
             .copied()

@@ -58,6 +58,7 @@ impl Lowerer<'_> {
             }
             ExprKind::Number(number) => Some(self.number(number, expr.values.get(0))),
             ExprKind::True => Some(self.e.literal(Literal::Bool(true))),
+            ExprKind::Constant(constant) => Some(self.data(&constant.data, constant.ty)),
             ExprKind::Zero(ty) => Some(self.zero(*ty)),
             ExprKind::Temporary(variable) => Some(self.variable(*variable)),
             ExprKind::Read(place) => Some(self.read(place)),

@@ -33,6 +33,8 @@ pub struct Compilation {
     pub diagnostics: Vec<Diagnostic>,
     /// The structs and arrays.
     pub types: Types,
+    /// The constants that a type holds, in the order of their definitions.
+    pub constants: Vec<Constant>,
     /// The programs whose interfaces could be worked out, in the order of their definitions.
     pub programs: Vec<Program>,
 }

@@ -14,7 +14,7 @@ use crate::{limits, lower, target};
 
 /// Compiles `roots`, and the files that they include, as one set of definitions.
 pub fn compile(roots: Vec<Source>, loader: &mut dyn Loader) -> Compilation {
-    let Answers { sources, diagnostics, answers: (types, programs) } =
+    let Answers { sources, diagnostics, answers: (types, constants, programs) } =
         session(roots, Vec::new(), loader, |mut expander, definitions, _| {
             expander.define_all(definitions);
             let mut checker = Checker::new(expander);
@@ -38,9 +38,17 @@ pub fn compile(roots: Vec<Source>, loader: &mut dyn Loader) -> Compilation {
                 _ = Bindings::assign(&mut checker, &[stage])
                     .and_then(|bindings| build_modules(&mut checker, &[stage], &bindings));
             }
-            (checker.expander.reporter, (checker.expander.definitions.types, programs))
+            let Expander { reporter, definitions, .. } = checker.expander;
+            (
+                reporter,
+                (
+                    definitions.types,
+                    definitions.constants.iter().map(|constant| (**constant).clone()).collect(),
+                    programs,
+                ),
+            )
         });
-    Compilation { sources, diagnostics, types, programs }
+    Compilation { sources, diagnostics, types, constants, programs }
 }
 
 /// The program, with as much as its mistakes leave of it.

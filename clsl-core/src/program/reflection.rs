@@ -2,7 +2,7 @@
 
 use clsl_runtime::{Access, Group, ImageFormat, Stage, VertexFormat};
 
-pub use crate::expand::ClipSpace;
+pub use crate::expand::{ClipSpace, Constant};
 use crate::ir::Name;
 use crate::source::Span;
 use crate::target::Target;

@@ -56,6 +56,11 @@ impl Ty {
             .or_else(|| TextureShape::from_image_name(name).map(Self::Image))
     }
 
+    /// The vector or matrix type whose constructor is called `name`.
+    pub fn constructed_by(name: &str) -> Option<Self> {
+        Self::from_keyword(name).filter(|ty| matches!(ty, Self::Vector(..) | Self::Matrix { .. }))
+    }
+
     /// Its keyword without the colon, which is also its constructor's name; `None` for an array or
     /// a struct.
     pub fn keyword(self) -> Option<String> {

@@ -39,7 +39,7 @@ struct Generator<'a> {
     refusals: Vec<Diagnostic>,
 }
 
-/// The structs and the programs' modules, and the refusals of their names.
+/// The structs, the constants and the programs' modules, and the refusals of their names.
 ///
 /// A program that was refused still gets its types, so that the Rust that uses them compiles.
 pub fn items(
@@ -76,6 +76,15 @@ impl Generator<'_> {
             }
         }
         let has_structs = !names.is_empty();
+        for constant in &self.compilation.constants {
+            let name = self.name(&mut namespace, &constant.name, Case::Constant, constant.span);
+            let documentation =
+                self.typed_documentation(constant.documentation.as_deref(), constant.ty);
+            let (ty, value) =
+                (self.value_type(constant.ty), self.value(constant.ty, &constant.data));
+            items.extend(quote!(#documentation #[allow(clippy::large_const_arrays)] pub const #name: #ty = #value;));
+            names.push(name);
+        }
 
         self.to_structs = quote!(super::);
         for program in &self.compilation.programs {

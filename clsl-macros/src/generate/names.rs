@@ -26,6 +26,8 @@ pub enum Case {
     Type,
     /// `point_light`.
     Value,
+    /// `POINT_LIGHT`.
+    Constant,
 }
 
 /// The Rust names of one scope, each with what has it.
@@ -52,6 +54,7 @@ fn spell(name: &str, case: Case) -> Option<String> {
     let spelt = match case {
         Case::Type => words.iter().map(capitalised).collect(),
         Case::Value => words.join("_"),
+        Case::Constant => words.join("_").to_uppercase(),
     };
     Some(match spelt.chars().next()? {
         first if !unicode_ident::is_xid_start(first) => format!("_{spelt}"),

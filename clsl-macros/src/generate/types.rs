@@ -131,6 +131,10 @@ impl Generator<'_> {
     pub(super) fn value(&self, ty: Ty, data: &Data) -> TokenStream {
         match (data, ty) {
             (&Data::Number(number), _) => match ty.element() {
+                Some(Element::Bool) => {
+                    let truth = number != 0.0;
+                    quote!(#truth)
+                }
                 Some(Element::Int | Element::Uint) => {
                     let number = Literal::i64_unsuffixed(number as i64);
                     quote!(#number)

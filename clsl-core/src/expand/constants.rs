@@ -1,0 +1,92 @@
+//! `define-constant`. A constant is Lisp data, so macros and types can use it as well as code.
+
+use std::rc::Rc;
+
+use super::options::name_and_rest;
+use super::special_forms::Expanded;
+use super::{Constant, Expander, NodeKind};
+use crate::diagnostic::Kind;
+use crate::lisp;
+use crate::reporter::Refusable;
+use crate::syntax::{Datum, Symbol};
+use crate::types::Ty;
+
+/// A constant's value, and how code sees it.
+#[derive(Clone)]
+pub(super) enum Named {
+    /// A number or a boolean with no `:type`, which stands as if it were written there.
+    Written(Datum),
+    Typed(Rc<Constant>),
+    /// Data that no type holds, which only macros can use.
+    Data(Datum),
+}
+
+impl Expander<'_> {
+    /// Lets build-time Lisp see the constant before its definition is checked.
+    pub(super) fn announce_constant(&mut self, name: &Symbol, form: &Datum) {
+        if let Some(value) = name_and_rest(form).1.first() {
+            self.primitives.constants.insert(name.clone(), value.clone());
+        }
+    }
+
+    pub(super) fn define_constant(&mut self, name: &Symbol, form: &Datum) -> Refusable<Named> {
+        let (written_name, [value_form, rest @ ..]) = name_and_rest(form) else {
+            return Err(self.malformed(form, "write (define-constant name value), and then a documentation string or a :type if you like."));
+        };
+        let (documentation, options) = super::options::leading_documentation(rest);
+        let [declared, option] = self.options(options, ["type", "documentation"], "a constant")?;
+        let (documentation, declared) = (
+            self.documentation_option(option)?.or(documentation),
+            declared.map(|ty| self.value_type(ty)).transpose()?,
+        );
+        let refuse = |x: &mut Self, why| {
+            x.reporter.error(
+                Kind::Type,
+                value_form,
+                format!("the value of {name} is computed by Lisp at build time, but {why}"),
+            )
+        };
+        let value = lisp::evaluate(value_form, &mut self.symbols, &self.primitives)
+            .map_err(|why| refuse(self, why))?;
+        let types = &mut self.definitions.types;
+        let Some(ty) = declared.or_else(|| types.type_of_data(&value)) else {
+            return Ok(Named::Data(value));
+        };
+        self.within_limits(ty, value_form)?;
+        let data = self.definitions.types.data(&value, ty).map_err(|why| refuse(self, why))?;
+        let constant = Rc::new(Constant {
+            name: name.shared_name(),
+            documentation,
+            ty,
+            data,
+            span: written_name.span,
+        });
+        self.definitions.constants.push(constant.clone());
+        Ok(if declared.is_none() && matches!(ty, Ty::Scalar(_)) {
+            Named::Written(value)
+        } else {
+            Named::Typed(constant)
+        })
+    }
+
+    /// What the constant at `form` is in code.
+    pub(super) fn constant(&mut self, named: Named, form: &Datum) -> Expanded {
+        match named {
+            Named::Written(value) => Ok(self.form(&value).kind),
+            Named::Typed(constant) => Ok(NodeKind::Constant(constant)),
+            Named::Data(value) => {
+                let text = format!(
+                    "{form} is {}, which is data for macros. Give the constant a :type, and code can use it.",
+                    value.brief()
+                );
+                Err(self.reporter.error(Kind::Type, form, text))
+            }
+        }
+    }
+
+    /// The integer that `form` is, or that Lisp makes of it and the constants.
+    pub(super) fn constant_integer(&mut self, form: &Datum) -> Option<i128> {
+        form.integer()
+            .or_else(|| lisp::evaluate(form, &mut self.symbols, &self.primitives).ok()?.integer())
+    }
+}

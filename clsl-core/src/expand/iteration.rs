@@ -1,0 +1,396 @@
+//! `do`, `do*` and the extended `loop`, as plain loops of assignments and tests.
+
+use super::special_forms::Expanded;
+use super::{Callee, Expander, Label, Node, NodeKind, Number, Variable};
+use crate::arena::Handle;
+use crate::diagnostic::Kind;
+use crate::lisp::loop_clauses::{self, Bound, Clause, Driver, Gathering, Range};
+use crate::reporter::{Refusable, all_of};
+use crate::syntax::Datum;
+
+type Name = Handle<Variable>;
+
+impl Expander<'_> {
+    /// `do*` if the variables are bound and stepped one after another, else `do`.
+    pub(super) fn do_form(
+        &mut self,
+        form: &Datum,
+        operands: &[Datum],
+        sequential: bool,
+    ) -> Expanded {
+        let (Some(variables), Some([test, results @ ..])) =
+            (operands[0].list(), operands[1].list())
+        else {
+            return Err(self.malformed(
+                form,
+                "DO starts with ((variable first next) ...), and then (test result ...).",
+            ));
+        };
+        let variables = all_of(variables.iter().map(|variable| match variable.list() {
+            Some([name, first, next @ ..]) if next.len() <= 1 => Ok((name, first, next.first())),
+            _ => Err(self.malformed(
+                variable,
+                "a variable of DO is written (name first), or (name first next).",
+            )),
+        }))?;
+        self.scoped(|x| {
+            let (outer, first_bound) = (x.bind_label(None), x.body.declared.len());
+            let mut parallel = if sequential {
+                Vec::new()
+            } else {
+                variables.iter().map(|(_, first, _)| x.form(first)).collect()
+            }
+            .into_iter();
+            let mut statements = Vec::new();
+            for &(name, first, _) in &variables {
+                let value = parallel.next().unwrap_or_else(|| x.form(first));
+                let variable = x.bind_new(name, None)?;
+                statements.push(x.node(NodeKind::Bind(vec![variable], Box::new(value)), first));
+            }
+            let (label, body) =
+                (x.bind_label(None), x.declarations(first_bound, &mut statements, &operands[2..]));
+            let (test, results) = (x.form(test), Box::new(x.progn(results, form)));
+            let ending = [
+                test,
+                x.node(NodeKind::Return(label, results), &operands[1]),
+                x.node(NodeKind::Nil, form),
+            ];
+            let mut pass = vec![x.node(NodeKind::If(Box::new(ending)), &operands[1])];
+            pass.extend(x.forms(body));
+            let steps: Vec<_> = variables
+                .iter()
+                .filter_map(|&(name, _, next)| Some([x.form(name), x.form(next?)]))
+                .collect();
+            match sequential {
+                true => pass.extend(
+                    steps
+                        .into_iter()
+                        .map(|step| x.node(NodeKind::Set(Box::new(step)), &operands[0])),
+                ),
+                false => pass.push(x.node(NodeKind::SetTogether(steps), &operands[0])),
+            }
+            statements.push(
+                x.node(NodeKind::Loop(label, Box::new(x.node(NodeKind::Progn(pass), form))), form),
+            );
+            Ok(NodeKind::Block(outer, Box::new(x.node(NodeKind::Progn(statements), form))))
+        })
+    }
+
+    pub(super) fn extended_loop(&mut self, form: &Datum, operands: &[Datum]) -> Expanded {
+        let whole = loop_clauses::parse(operands).map_err(|text| self.malformed(form, text))?;
+        let name = whole.name.map(|name| self.name(name, "a block")).transpose()?;
+        self.scoped(|x| {
+            let (block, end, first_pass) =
+                (x.bind_label(name.as_ref()), x.new_label(), x.hidden_variable("first-pass", form));
+            let mut builder = Builder {
+                x,
+                form,
+                block,
+                end,
+                first_pass,
+                prologue: Vec::new(),
+                untyped: Vec::new(),
+                totals: Vec::new(),
+                result: None,
+            };
+            builder.prologue.push(builder.bind(first_pass, builder.node(NodeKind::True)));
+            // Every clause sees every variable, so all are bound before any body is expanded.
+            let drivers = whole
+                .clauses
+                .iter()
+                .map(|clause| builder.prepare(clause))
+                .collect::<Refusable<Vec<_>>>()?;
+            let initially: Vec<_> =
+                whole.initially.iter().map(|form| builder.x.form(form)).collect();
+            let mut pass = Vec::new();
+            for (clause, driver) in whole.clauses.iter().zip(drivers) {
+                pass.extend(driver.unwrap_or_else(|| builder.perform(clause)));
+            }
+            pass.push(builder.set(first_pass, builder.node(NodeKind::Nil)));
+            let mut statements: Vec<_> =
+                std::mem::take(&mut builder.prologue).into_iter().chain(initially).collect();
+            statements.push(
+                builder.node(NodeKind::Loop(end, Box::new(builder.node(NodeKind::Progn(pass))))),
+            );
+            statements.extend(whole.finally.iter().map(|form| builder.x.form(form)));
+            let result = builder.result.take().unwrap_or(NodeKind::Nil);
+            statements.push(builder.node(result));
+            let body = Box::new(builder.node(NodeKind::Progn(statements)));
+            let untyped = NodeKind::WithUntyped(std::mem::take(&mut builder.untyped), body);
+            Ok(NodeKind::Block(block, Box::new(builder.node(untyped))))
+        })
+    }
+}
+
+/// Builds the tree of one extended loop.
+struct Builder<'b, 'a> {
+    x: &'b mut Expander<'a>,
+    form: &'b Datum,
+    /// What `return` leaves.
+    block: Label,
+    /// What a finished clause leaves, for `finally`.
+    end: Label,
+    first_pass: Name,
+    prologue: Vec<Node>,
+    /// The variables that take their types from the first value that they are given.
+    untyped: Vec<Name>,
+    /// Each total's name, its variable, and the one that says whether it has had a value.
+    totals: Vec<(Option<Datum>, Name, Name)>,
+    result: Option<NodeKind>,
+}
+
+impl Builder<'_, '_> {
+    fn node(&self, kind: NodeKind) -> Node {
+        self.x.node(kind, self.form)
+    }
+
+    fn read(&self, variable: Name) -> Node {
+        self.x.node(NodeKind::Variable(variable), &self.x.body.declared[variable].form)
+    }
+
+    fn number(&self, n: i128) -> Node {
+        self.node(NodeKind::Number(Number::Real(n.into())))
+    }
+
+    fn call<const N: usize>(&self, function: &str, operands: [Node; N]) -> Node {
+        self.node(NodeKind::Call(Callee::Builtin(self.x.builtin(function)), operands.into()))
+    }
+
+    fn bind(&self, variable: Name, value: Node) -> Node {
+        self.node(NodeKind::Bind(vec![variable], Box::new(value)))
+    }
+
+    fn set(&self, variable: Name, value: Node) -> Node {
+        self.node(NodeKind::Set(Box::new([self.read(variable), value])))
+    }
+
+    fn branch(&self, test: Node, then: Vec<Node>, otherwise: Vec<Node>) -> Node {
+        let [then, otherwise] = [then, otherwise].map(|forms| self.node(NodeKind::Progn(forms)));
+        self.node(NodeKind::If(Box::new([test, then, otherwise])))
+    }
+
+    /// Leaves `label` with `value` where `test` is `decisive`.
+    fn leave(&self, test: Node, decisive: bool, label: Label, value: NodeKind) -> Node {
+        let leave = vec![self.node(NodeKind::Return(label, Box::new(self.node(value))))];
+        if decisive {
+            self.branch(test, leave, Vec::new())
+        } else {
+            self.branch(test, Vec::new(), leave)
+        }
+    }
+
+    fn stop_unless(&self, test: Node) -> Node {
+        self.leave(test, false, self.end, NodeKind::Nil)
+    }
+
+    /// A variable for `value`, and the statement that evaluates it.
+    fn hold(&mut self, value: Node) -> (Name, Node) {
+        let held = self.x.hidden_variable("value", &value.form);
+        (held, self.node(NodeKind::Hold(held, Box::new(value))))
+    }
+
+    fn hold_at_first(&mut self, value: Node) -> Name {
+        let (held, statement) = self.hold(value);
+        self.prologue.push(statement);
+        held
+    }
+
+    /// A variable whose type is not known yet; with no `name`, one that no code can name.
+    fn untyped(&mut self, name: Option<&Datum>) -> Refusable<Name> {
+        let variable = match name {
+            Some(name) => self.x.bind_new(name, None)?,
+            None => self.x.hidden_variable("total", self.form),
+        };
+        self.untyped.push(variable);
+        Ok(variable)
+    }
+
+    /// Assigns `value` to `variable`, which takes its type if it has none.
+    fn give(&mut self, variable: Name, value: Node) -> Vec<Node> {
+        let (held, hold) = self.hold(value);
+        vec![
+            hold,
+            self.node(NodeKind::TypeLike(variable, vec![held])),
+            self.set(variable, self.read(held)),
+        ]
+    }
+
+    fn refuse_lists(&mut self) -> crate::reporter::Reported {
+        let text = "shader code has no lists to go through or collect: loop ACROSS an array, and store into one with SETF.";
+        self.x.reporter.error(Kind::Unsupported, self.form, text)
+    }
+
+    /// Binds a clause's variables. If it drives the loop, gives what it does on each pass.
+    fn prepare(&mut self, clause: &Clause) -> Refusable<Option<Vec<Node>>> {
+        match clause {
+            Clause::With(variables) => {
+                let values: Vec<_> = variables
+                    .iter()
+                    .map(|(_, form)| self.x.progn(form.cloned().as_slice(), self.form))
+                    .collect();
+                for ((name, _), value) in variables.iter().zip(values) {
+                    let variable = self.x.bind_new(name, None)?;
+                    self.prologue.push(self.bind(variable, value));
+                }
+            }
+            Clause::For(name, Driver::Range(range)) => return self.range(name, range).map(Some),
+            Clause::For(name, Driver::Across(sequence)) => {
+                return self.across(name, sequence).map(Some);
+            }
+            Clause::For(name, Driver::Equals { .. }) => _ = self.untyped(Some(name))?,
+            Clause::For(_, Driver::List { .. })
+            | Clause::Gather(Gathering::Collect | Gathering::Append, ..) => {
+                return Err(self.refuse_lists());
+            }
+            Clause::Repeat(count) => {
+                let (left, count) = (self.x.hidden_variable("left", count), self.x.form(count));
+                self.prologue.push(self.bind(left, count));
+                return Ok(Some(vec![
+                    self.stop_unless(self.call("plusp", [self.read(left)])),
+                    self.set(left, self.call("1-", [self.read(left)])),
+                ]));
+            }
+            Clause::Gather(_, _, into) if self.total(*into).is_none() => {
+                let (total, has_value) =
+                    (self.untyped(*into)?, self.x.hidden_variable("has-value", self.form));
+                self.prologue.push(self.bind(has_value, self.node(NodeKind::Nil)));
+                self.totals.push((into.cloned(), total, has_value));
+                if into.is_none() {
+                    self.result = Some(NodeKind::Variable(total));
+                }
+            }
+            Clause::Always(..) => self.result = Some(NodeKind::True),
+            Clause::If(_, then, otherwise) => {
+                then.iter().chain(otherwise).try_for_each(|inner| self.prepare(inner).map(drop))?
+            }
+            Clause::Gather(..)
+            | Clause::While(..)
+            | Clause::Thereis(_)
+            | Clause::Do(_)
+            | Clause::Return(_) => {}
+        }
+        Ok(None)
+    }
+
+    fn total(&self, into: Option<&Datum>) -> Option<(Name, Name)> {
+        let found = self.totals.iter().find(|(name, ..)| {
+            name.as_ref().and_then(Datum::symbol) == into.and_then(Datum::symbol)
+        });
+        found.map(|&(_, total, has_value)| (total, has_value))
+    }
+
+    fn range(&mut self, name: &Datum, range: &Range) -> Refusable<Vec<Node>> {
+        let (mut from, mut to, mut by) =
+            (self.hold_at_first(self.number(0)), None, self.hold_at_first(self.number(1)));
+        for &(bound, form) in &range.forms {
+            let value = self.x.form(form);
+            let held = self.hold_at_first(value);
+            match bound {
+                Bound::From => from = held,
+                Bound::To => to = Some(held),
+                Bound::By => by = held,
+            }
+        }
+        let variable = self.untyped(Some(name))?;
+        let typing = NodeKind::TypeLike(variable, [from, by].into_iter().chain(to).collect());
+        self.prologue.extend([self.node(typing), self.set(variable, self.read(from))]);
+        let (step, [within, within_or_at]) =
+            if range.downward { ("-", [">", ">="]) } else { ("+", ["<", "<="]) };
+        let (before, remember) = self.hold(self.read(variable));
+        let mut advance =
+            vec![remember, self.set(variable, self.call(step, [self.read(before), self.read(by)]))];
+        let Some(to) = to else {
+            return Ok(vec![self.branch(self.read(self.first_pass), Vec::new(), advance)]);
+        };
+        // A step that wraps has passed the bound, as a :uint's does below 0.
+        advance.push(
+            self.stop_unless(self.call(within_or_at, [self.read(before), self.read(variable)])),
+        );
+        let test = self.call(
+            if range.inclusive { within_or_at } else { within },
+            [self.read(variable), self.read(to)],
+        );
+        Ok(vec![
+            self.branch(self.read(self.first_pass), Vec::new(), advance),
+            self.stop_unless(test),
+        ])
+    }
+
+    fn across(&mut self, name: &Datum, sequence: &Datum) -> Refusable<Vec<Node>> {
+        let (whole, place) =
+            (self.x.hidden_variable("sequence", sequence), Box::new(self.x.form(sequence)));
+        self.prologue.push(self.node(NodeKind::Alias(whole, place)));
+        let (length, index) =
+            (self.hold_at_first(self.call("length", [self.read(whole)])), self.untyped(None)?);
+        self.prologue.push(self.node(NodeKind::TypeLike(index, vec![length])));
+        let variable = self.untyped(Some(name))?;
+        let mut pass =
+            vec![self.stop_unless(self.call("<", [self.read(index), self.read(length)]))];
+        pass.extend(self.give(variable, self.call("aref", [self.read(whole), self.read(index)])));
+        pass.push(self.set(index, self.call("1+", [self.read(index)])));
+        Ok(pass)
+    }
+
+    /// What a clause that does not drive the loop does on each pass.
+    fn perform(&mut self, clause: &Clause) -> Vec<Node> {
+        let (end, block) = (self.end, self.block);
+        let mut tested = |test, decisive, label, value| {
+            let test = self.x.form(test);
+            vec![self.leave(test, decisive, label, value)]
+        };
+        match *clause {
+            Clause::While(goes_on, test) => tested(test, !goes_on, end, NodeKind::Nil),
+            Clause::Always(wanted, test) => tested(test, !wanted, block, NodeKind::Nil),
+            Clause::Thereis(test) => tested(test, true, block, NodeKind::True),
+            Clause::Do(forms) => self.x.forms(forms),
+            Clause::Return(form) => {
+                let value = Box::new(self.x.form(form));
+                vec![self.x.node(NodeKind::Return(self.block, value), form)]
+            }
+            Clause::For(name, Driver::Equals { first, then }) => {
+                let NodeKind::Variable(variable) = self.x.form(name).kind else {
+                    return Vec::new();
+                };
+                let first = self.x.form(first);
+                let first = self.give(variable, first);
+                let Some(then) = then.map(|form| self.x.form(form)) else { return first };
+                vec![self.branch(self.read(self.first_pass), first, vec![self.set(variable, then)])]
+            }
+            Clause::Gather(how, form, into) => self.gather(how, form, into),
+            Clause::If(test, ref then, ref otherwise) => {
+                let test = self.x.form(test);
+                let [then, otherwise] = [then, otherwise]
+                    .map(|clauses| clauses.iter().flat_map(|inner| self.perform(inner)).collect());
+                vec![self.branch(test, then, otherwise)]
+            }
+            Clause::With(_) | Clause::For(..) | Clause::Repeat(_) => Vec::new(),
+        }
+    }
+
+    fn gather(&mut self, how: Gathering, form: &Datum, into: Option<&Datum>) -> Vec<Node> {
+        let (total, has_value) = self.total(into).expect("each total is bound first");
+        let mut value = self.x.form(form);
+        if how == Gathering::Count {
+            value = self.branch(value, vec![self.number(1)], vec![self.number(0)]);
+        }
+        let (held, hold) = self.hold(value);
+        let mut statements = vec![hold, self.node(NodeKind::TypeLike(total, vec![held]))];
+        let combined =
+            |function| self.set(total, self.call(function, [self.read(total), self.read(held)]));
+        statements.push(match how {
+            Gathering::Maximize | Gathering::Minimize => {
+                let first = vec![
+                    self.set(total, self.read(held)),
+                    self.set(has_value, self.node(NodeKind::True)),
+                ];
+                self.branch(
+                    self.read(has_value),
+                    vec![combined(if how == Gathering::Maximize { "max" } else { "min" })],
+                    first,
+                )
+            }
+            _ => combined("+"),
+        });
+        statements
+    }
+}

@@ -79,6 +79,11 @@ impl<'a> Reporter<'a> {
         Reported(())
     }
 
+    /// Proof of an error, if there has been one.
+    pub fn earlier_error(&self) -> Option<Reported> {
+        self.diagnostics.iter().any(Diagnostic::is_error).then_some(Reported(()))
+    }
+
     /// The form that is written at `span`.
     pub fn written(&self, span: Span) -> Option<Datum> {
         read(self.sources.text(span), span.source, &mut Symbols::default()).datums.pop()

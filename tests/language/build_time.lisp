@@ -58,3 +58,4 @@
 (loop for i to 6 if (evenp i) collect i into evens and count t into n else sum i into odd end minimize i into least finally (return (list evens n odd least)))
 (list (loop for x in '(1 3) always (oddp x)) (loop for x in '(1 2) never (evenp x)) (loop for x in '(nil 2) thereis x) (loop named out for (a . b) in '((1 . 2)) do (return-from out b)))
 (loop for i from 0 unless (< i 3) return (* i i))
+(list (loop for x on '(1 2) finally (return x)) (eql 0.0 -0.0) (format nil "~f" 1e20) (expt 10.0 -30))

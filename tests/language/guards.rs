@@ -144,6 +144,13 @@ fn a_form_prints_as_lisp_prints_it() {
         ("(floor -7 2)", "-4 1"),
         ("(values)", ""),
         (
+            "(let ((v (vector 1 2 3))) (map 'vector (lambda (k) (incf (aref v 2) k) k) v))",
+            "#(1 2 6)",
+        ),
+        ("(let ((i 0)) (symbol-macrolet ((next (incf i))) (declare (type :int next)) i))", "0"),
+        ("(let ((d 1d0) (on t)) (* (float (/ (if on 1.0 2.0) 3.0) d) d))", "0.3333333432674408d0"),
+        ("(let ((zero 0.0)) (atan zero (- zero)))", "3.1415927"),
+        (
             "(values 1.5d0 (sqrt #c(-4.0 0.0)) nil (mat2 2))",
             "1.5d0 #C(0.0 2.0) NIL #(#(2.0 0.0) #(0.0 2.0))",
         ),

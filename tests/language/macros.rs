@@ -64,6 +64,7 @@ fn a_mistake_in_a_macro_body_is_named() {
             "a macro has no streams: (format nil ...) gives a string, and ERROR shows one.",
         ),
         ("(format nil \"~\")", "the format string ends in a tilde."),
+        ("(format nil \"~5,,,'*a\" 1)", "the Lisp that runs macros takes fewer parameters for ~a."),
         ("(format nil \"~a\")", "no argument is left for ~a."),
         ("(format nil \"~{\" nil)", "~{ is never closed by ~}."),
         (

@@ -4,7 +4,7 @@ use super::Lowering::{Code, Identity, Library};
 use super::row::{Library::Pairs, row};
 use super::signature::Pattern::{Is, Like, T};
 use super::signature::*;
-use super::{Builtin, Emitter};
+use super::{Builtin, Calling, Emitter};
 use crate::ir::{Op, Scalar, Value};
 use crate::types::Element::{self, Double, Float, Int, Pair, Uint};
 use crate::types::Ty;
@@ -29,18 +29,21 @@ pub(super) const ROWS: &[Builtin] = &[
             case(MATRICES, &[T, Is(Ty::DOUBLE)], &[Like(Double)], Code(|e, a| convert_matrix(e, a[0], Scalar::Double))),
         ],
     )
+    .calling(Calling::Conversion)
     .advice(instead),
     row("int", "real", "`real` as an `:int`. A `:uint` keeps its bits; a float is truncated and saturates, and a NaN gives 0.", &[
         case(INTEGERS, &[T], &[Like(Int)], Code(|e, a| e.bitcast(a[0], Scalar::Int))),
         case(FLOATS, &[T], &[Like(Int)], Code(|e, a| to_integer(e, a[0], Scalar::Int))),
         case(PAIRS, &[T], &[Like(Int)], Library(Pairs, "to-int")),
     ])
+    .calling(Calling::Conversion)
     .advice(instead),
     row("uint", "real", "`real` as a `:uint`. An `:int` keeps its bits; a float is truncated and saturates, and a NaN gives 0.", &[
         case(INTEGERS, &[T], &[Like(Uint)], Code(|e, a| e.bitcast(a[0], Scalar::Uint))),
         case(FLOATS, &[T], &[Like(Uint)], Code(|e, a| to_integer(e, a[0], Scalar::Uint))),
         case(PAIRS, &[T], &[Like(Uint)], Library(Pairs, "to-uint")),
     ])
+    .calling(Calling::Conversion)
     .advice(instead),
     // Pairs come first, so that a written number becomes one with no double in the module.
     row("dfloat", "real", "The float pair nearest `real`.", &[
@@ -52,6 +55,7 @@ pub(super) const ROWS: &[Builtin] = &[
         })),
         case(DOUBLES, &[T], &[Like(Pair)], Library(Pairs, "from-double")),
     ])
+    .calling(Calling::Conversion)
     .advice(instead),
 ];
 

@@ -139,7 +139,7 @@ fn with_sign(e: &mut Emitter, float: Value, magnitude: Value) -> Value {
     })
 }
 
-fn sign(e: &mut Emitter, float: Value) -> Value {
+pub(super) fn sign(e: &mut Emitter, float: Value) -> Value {
     let one = e.number(float, 1);
     with_sign(e, float, one)
 }

@@ -37,6 +37,8 @@ pub(crate) enum Calling {
     Neighbours,
     /// A predicate that must hold of every two arguments.
     AllPairs,
+    /// One signature takes them all, and a written number is rounded to the type of its result.
+    Conversion,
     /// `expt`, whose written integer exponent becomes multiplications.
     Power,
     /// The checker types it by a rule of its own, and the row has no signatures.

@@ -54,8 +54,8 @@ pub(super) const ROWS: &[Builtin] = &[
     .calling(Calling::Power)
     .advice(|types| match types {
         [base, Ty::INT] if base.element()?.is_integer() => Some(
-            "A negative power of an integer is a ratio, which a GPU can't hold. Convert the base with FLOAT, \
-             or the power with UINT if it is never negative.",
+            "A negative power of an integer is a ratio, which a GPU can't hold. Make the base a float, \
+             or convert the power with UINT if it is never negative.",
         ),
         _ => only_singles(types),
     }),
@@ -157,13 +157,14 @@ fn logarithm(e: &mut Emitter, operands: &[Value]) -> Value {
     e.op(Op::Divide, [number, base])
 }
 
-/// A GPU's angle is undefined at the origin, where Lisp's is 0.
+/// A GPU's angle is undefined at the origin, where Lisp's is 0, or pi if `x` is -0.0.
 fn angle(e: &mut Emitter, operands: &[Value]) -> Value {
     let (y, mut x) = (operands[0], operands[1]);
     if e.guarded {
         let zeros = [x, y].map(|value| e.with(Op::Equal, value, 0));
         let origin = e.op(Op::And, zeros);
-        x = e.replace(origin, 1, x);
+        let side = super::floats::sign(e, x);
+        x = e.select(origin, side, x);
     }
     e.op(Op::Atan2, [y, x])
 }

@@ -127,21 +127,21 @@ impl Checker<'_> {
     }
 
     fn open(&mut self, label: expand::Label) -> Label {
-        let typed = Label(self.frame.label_count);
-        self.frame.label_count += 1;
-        self.activation_mut().blocks[label.0] = Some((typed, None));
+        let typed = Label(self.frame.returned.len());
+        self.frame.returned.push(None);
+        self.activation_mut().blocks[label.0] = typed;
         typed
     }
 
     /// What the returns from a block give, if it has any.
-    fn close(&mut self, label: expand::Label) -> Option<Values> {
-        self.activation_mut().blocks[label.0].take()?.1
+    fn close(&mut self, label: Label) -> Option<Values> {
+        self.frame.returned[label.0].take()
     }
 
     pub(super) fn block(&mut self, label: expand::Label, body: &Node, at: &Node) -> Checked<Expr> {
         let typed = self.open(label);
         let body = self.expr(body)?;
-        let Some(returned) = self.close(label) else { return Ok(body) };
+        let Some(returned) = self.close(typed) else { return Ok(body) };
         let values = self.join(&returned, &body.values, at);
         Ok(Expr::new(ExprKind::Block(typed, Box::new(body)), values, at))
     }
@@ -153,11 +153,9 @@ impl Checker<'_> {
         at: &Node,
     ) -> Checked<Expr> {
         let value = self.expr(value)?;
-        let (typed, earlier) = self.activation_mut().blocks[label.0]
-            .take()
-            .expect("a function is called only within the blocks around it");
-        let joined = self.join(&earlier.unwrap_or(Values::Never), &value.values, at);
-        self.activation_mut().blocks[label.0] = Some((typed, Some(joined)));
+        let typed = self.activation().blocks[label.0];
+        let earlier = self.close(typed).unwrap_or(Values::Never);
+        self.frame.returned[typed.0] = Some(self.join(&earlier, &value.values, at));
         Ok(Expr::new(ExprKind::Return(typed, Box::new(value)), Values::Never, at))
     }
 
@@ -171,7 +169,7 @@ impl Checker<'_> {
         let body = self.expr(body)?;
         Ok(Expr::new(
             ExprKind::Loop(typed, Box::new(body)),
-            self.close(label).unwrap_or(Values::Never),
+            self.close(typed).unwrap_or(Values::Never),
             at,
         ))
     }
@@ -201,7 +199,7 @@ impl Checker<'_> {
         let label = self.open(source.label);
         let (body, result) = (self.expr(&source.body), self.expr(&source.result));
         let ((variable, count), body, result) = (counter?, body?, result?);
-        let returned = self.close(source.label);
+        let returned = self.close(label);
         let values = self.join(returned.as_ref().unwrap_or(&Values::Never), &result.values, at);
         let dotimes = Dotimes { label, is_left: returned.is_some(), variable, count, body, result };
         Ok(Expr::new(ExprKind::Dotimes(Box::new(dotimes)), values, at))

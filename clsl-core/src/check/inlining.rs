@@ -152,7 +152,7 @@ impl Checker<'_> {
     pub(super) fn inline_local(
         &mut self,
         handle: Local,
-        activation: usize,
+        mut activation: usize,
         arguments: &[Node],
         at: &Node,
     ) -> Checked<Expr> {
@@ -160,13 +160,24 @@ impl Checker<'_> {
         let local = |handle: Local| {
             source.locals[handle].as_ref().expect("a refused local function has no calls")
         };
-        let (function, Activation { called, open, .. }) =
-            (local(handle), &mut self.frame.activations[activation]);
-        called[handle.index()] = true;
+        let function = local(handle);
+        self.frame.activations[activation].called[handle.index()] = true;
+        let open = self.frame.activations[activation].open.clone();
         if let Some(first) = open.iter().position(|&each| each == handle) {
-            let cycle: Vec<_> =
-                open[first..].iter().map(|&each| local(each).name.to_string()).collect();
-            return self.refuse(Kind::Recursion, at, super::functions::recursion(&cycle));
+            // A function that is given a lambda may be called again within it, as a nested loop is.
+            if !arguments
+                .iter()
+                .any(|argument| matches!(self.static_binding(argument), Some(Binding::Function(_))))
+            {
+                let cycle: Vec<_> =
+                    open[first..].iter().map(|&each| local(each).name.to_string()).collect();
+                return self.refuse(Kind::Recursion, at, super::functions::recursion(&cycle));
+            }
+            self.frame.activations.push(Activation {
+                open: Vec::new(),
+                ..self.frame.activations[activation].clone()
+            });
+            activation = self.frame.activations.len() - 1;
         }
         let matched = self.match_arguments(
             function.name.name(),
@@ -221,13 +232,13 @@ impl Checker<'_> {
             };
             let arguments: Vec<_> = types.into_iter().map(stand_in).collect();
             // It never runs, so it asks nothing of the shader and gives no block a value.
-            let before = (std::mem::take(&mut self.frame.uses), self.activation().blocks.clone());
+            let before = (std::mem::take(&mut self.frame.uses), self.frame.returned.clone());
             if let Err(refused @ Stop::Refused(_)) =
                 self.call(self.closure(Callee::Local(handle)), &arguments, at)
             {
                 checked = Err(refused);
             }
-            (self.frame.uses, self.activation_mut().blocks) = before;
+            (self.frame.uses, self.frame.returned) = before;
         }
         checked
     }

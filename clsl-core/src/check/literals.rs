@@ -124,6 +124,23 @@ impl Literals {
         Ok(())
     }
 
+    /// Whether they are reals that were written with no point, and so have no size of their own.
+    pub(super) fn are_rational(&self, pending: Handle<Pending>) -> bool {
+        self.group(pending)
+            .members
+            .iter()
+            .all(|member| matches!(member.number.parts(), [real] if real.is_rational()))
+    }
+
+    /// Makes each the nearest `element`, which is a kind of float, if all are reals in its range.
+    pub(super) fn round(&mut self, pending: Handle<Pending>, element: Element) {
+        let root = self.root(pending);
+        let in_range = |member: &Written| matches!(member.number.parts(), [real] if element == Double || real.to_f32().is_finite());
+        if self.0[root].members.iter().all(in_range) {
+            self.0[root].decided.get_or_insert(element);
+        }
+    }
+
     pub(super) fn describe(&self, pending: Handle<Pending>) -> String {
         format!("the number {}", self.group(pending).members[0].number)
     }
@@ -185,6 +202,9 @@ impl Written {
             ),
             ([_, _], _) if !element.is_complex() => {
                 format!("{shown} is complex, and does not fit a {ty}. Take its REALPART or ABS.")
+            }
+            ([real, _], _) if real.is_rational() => {
+                format!("no {ty} is exactly {shown}. Write its parts as floats.")
             }
             ([real], Int | Uint) if real.integer().is_some() => {
                 let range = if element == Int {

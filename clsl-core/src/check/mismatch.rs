@@ -65,7 +65,7 @@ impl Checker<'_> {
 
     /// How to bind `variable` so that it is a `wanted`, if a written integer gave it its type.
     pub(super) fn rebinding_advice(
-        &self,
+        &mut self,
         variable: Handle<Variable>,
         wanted: Ty,
     ) -> Option<String> {
@@ -79,7 +79,14 @@ impl Checker<'_> {
             Ty::Vector(..) | Ty::Matrix { .. } => format!("({} {n})", wanted.keyword()?),
             _ => return None,
         };
+        self.frame.mistyped.push(variable);
         Some(format!("{name} has its type from {n}, which it is bound to: bind it to {better}."))
+    }
+
+    /// `place`, unless its variable's binding has been blamed already: that is one mistake.
+    pub(super) fn unless_mistyped(&self, place: Place) -> crate::reporter::Refusable<Place> {
+        let is_blamed = matches!(place.root, Root::Variable(variable) if self.frame.mistyped.contains(&variable));
+        self.expander.reporter.earlier_error().filter(|_| is_blamed).map_or(Ok(place), Err)
     }
 
     /// Refuses a call that fits none of `row`'s signatures. Its operands would have `types`.

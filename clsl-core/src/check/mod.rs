@@ -66,20 +66,24 @@ struct Frame {
     activations: Vec<Activation>,
     /// The one whose forms are being checked.
     current: usize,
-    label_count: usize,
+    /// By the typed tree's labels: what the returns from each block give so far.
+    returned: Vec<Option<Values>>,
     /// How many functions around here are checked again for each call, so that forms count as repeated.
     inlined: usize,
     variables: Arena<Variable>,
+    /// The variables that a message has said to bind to another number.
+    mistyped: Vec<Handle<Variable>>,
     uses: Uses,
 }
 
 /// What the names of one function's source stand for.
+#[derive(Clone)]
 struct Activation {
     source: Rc<expand::Function>,
     /// By variable, then the stand-ins.
     bindings: Vec<Option<Binding>>,
-    /// By label: its block in the typed tree, and what returns give it so far.
-    blocks: Vec<Option<(Label, Option<Values>)>>,
+    /// By label: its block in the typed tree.
+    blocks: Vec<Label>,
     /// The local functions being inlined, outermost first.
     open: Vec<Handle<Option<expand::LocalFunction>>>,
     /// Which local functions have been called.
@@ -90,7 +94,7 @@ impl Activation {
     fn of(source: &Rc<expand::Function>) -> Self {
         let (bindings, blocks, called) = (
             vec![None; source.variables.len()],
-            vec![None; source.labels],
+            vec![Label(0); source.labels],
             vec![false; source.locals.len()],
         );
         Self { source: source.clone(), bindings, blocks, open: Vec::new(), called }

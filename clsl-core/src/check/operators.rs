@@ -3,10 +3,10 @@
 use super::{Checked, Checker, Expr, ExprKind, Slot, Step, Values};
 use crate::builtins::{Builtin, Calling, Constraint, Lowering, Signature};
 use crate::diagnostic::Kind;
-use crate::expand::{Node, Number};
+use crate::expand::{Node, NodeKind, Number};
 use crate::limits;
 use crate::lisp::numeric::{self, Answer, Fault};
-use crate::syntax::{ArithmeticError, Real};
+use crate::syntax::{ArithmeticError, Datum, Real};
 use crate::types::{Element, Ty};
 
 impl Checker<'_> {
@@ -26,6 +26,7 @@ impl Checker<'_> {
                 self.compare(row, operands, at)
             }
             Calling::Power => self.power(row, operands, at),
+            Calling::Conversion => self.convert(row, operands, at),
             _ => self.apply(row, operands, at),
         }
     }
@@ -35,10 +36,30 @@ impl Checker<'_> {
         let untyped = |operand: &Expr| {
             operand.written_real().filter(|_| self.known(operand.values.get(0)).is_none())
         };
-        let Some(reals) = operands.iter().map(untyped).collect::<Option<Vec<_>>>() else {
+        // A byte specifier stands as its size and its position.
+        let parts = |operand: &Expr| match &operand.kind {
+            ExprKind::Operation(_, counts) if operand.values.get(0) == Slot::Known(Ty::Byte) => {
+                counts.iter().map(Expr::written_real).collect()
+            }
+            _ => untyped(operand).map(|real| vec![real]),
+        };
+        let Some(reals) =
+            operands.iter().map(parts).collect::<Option<Vec<Vec<_>>>>().map(|parts| parts.concat())
+        else {
             return Ok(None);
         };
-        let answers = match numeric::find(row.name).map(|compute| compute(&reals)) {
+        let compute = if reals.len() > operands.len() {
+            numeric::find_of_bytes(row.name)
+        } else {
+            numeric::find(row.name)
+        };
+        let counts = row.calling != Calling::Conversion
+            && operands.iter().any(|operand| matches!(operand.values.get(0), Slot::Pending(pending) if self.literals.is_length(pending)));
+        // A length beside a fraction is GLSL's habit, which the signature will refuse.
+        if counts && reals.iter().any(|real| real.integer().is_none()) {
+            return Ok(None);
+        }
+        let answers = match compute.map(|compute| compute(&reals)) {
             None | Some(Err(Fault::Domain)) => return Ok(None),
             Some(Err(Fault::Arithmetic(error))) => {
                 let kind =
@@ -56,16 +77,31 @@ impl Checker<'_> {
         if saturates {
             return Ok(None);
         }
-        let counts = operands.iter().any(|operand| matches!(operand.values.get(0), Slot::Pending(pending) if self.literals.is_length(pending)));
-        let mut numbers: Vec<_> = answers
-            .into_iter()
-            .map(|real| self.number(Number::Real(real), counts && row.name != "float", at))
-            .collect();
+        let mut numbers: Vec<_> =
+            answers.into_iter().map(|real| self.number(Number::Real(real), counts, at)).collect();
         Ok(Some(if numbers.len() == 1 {
             numbers.swap_remove(0)
         } else {
             Self::values(numbers, at)
         }))
+    }
+
+    /// Written numbers are rounded here and now, so that `(float pi x)` needs no double.
+    fn convert(&mut self, row: &'static Builtin, operands: Vec<Expr>, at: &Node) -> Checked<Expr> {
+        let types: Vec<_> =
+            operands.iter().map(|operand| self.likely(operand.values.get(0))).collect();
+        let result =
+            self.signature_of(row, &types).and_then(|signature| signature.results[0].element());
+        match (operands[0].values.get(0), result) {
+            (Slot::Pending(pending), Some(Element::Pair)) => {
+                self.literals.round(pending, Element::Pair)
+            }
+            (Slot::Pending(pending), Some(float @ (Element::Float | Element::Double))) => {
+                self.literals.round(pending, float)
+            }
+            _ => {}
+        }
+        self.apply(row, operands, at)
     }
 
     /// Gives the type of the other operands to those that are one of several written numbers,
@@ -83,8 +119,12 @@ impl Checker<'_> {
             if let (Slot::Pending(pending), None) =
                 (operand.values.get(0), self.known(operand.values.get(0)))
             {
-                // One that does not fit is refused by the operation that takes it.
-                _ = self.literals.decide(pending, element);
+                // Written floats keep their size until Lisp would widen them. One that does not fit is
+                // refused by the operation that takes it.
+                _ = self
+                    .literals
+                    .are_rational(pending)
+                    .then(|| self.literals.decide(pending, element));
             }
         }
     }
@@ -96,9 +136,19 @@ impl Checker<'_> {
             // first, so that they run in order.
             let held: Vec<_> =
                 operands.into_iter().map(|operand| checker.hold(operand, prelude, at)).collect();
-            held[1..].iter().try_fold(held[0].clone(), |total, next| {
-                let total = checker.hold(total, prelude, at);
-                checker.operate(row, vec![total, next.clone()], at)
+            held.iter().enumerate().skip(1).try_fold(held[0].clone(), |total, (position, next)| {
+                let operands = vec![checker.hold(total, prelude, at), next.clone()];
+                // A number that the first few make is named by those alone.
+                let items = at.form.list().filter(|items| {
+                    items.len() == held.len() + 1
+                        && operands.iter().all(|each| each.written_real().is_some())
+                });
+                let so_far = items.map(|items| Node {
+                    kind: NodeKind::Nil,
+                    form: Datum::list_of(&items[..position + 2], at.form.span),
+                    policy: at.policy,
+                });
+                checker.operate(row, operands, so_far.as_ref().unwrap_or(at))
             })
         })
     }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::literals::Elements;
 use super::{Checked, Checker, Expr, Slot};
-use crate::builtins::{Builtin, Signature};
+use crate::builtins::{Builtin, Calling, Constraint, Signature};
 use crate::expand::Node;
 use crate::types::Ty;
 
@@ -97,6 +97,45 @@ impl Checker<'_> {
         self.overloads.choose(row, types.iter().copied().map(Argument::Known).collect())
     }
 
+    fn is_written_integer(&self, slot: Slot) -> bool {
+        matches!(slot, Slot::Pending(pending) if self.known(slot).is_none() && self.literals.are_integers(pending))
+    }
+
+    /// The signature of integers for written integers alone, whether or not it holds them. They are
+    /// no floats where integers would do, since Lisp's answer is exact.
+    fn integral(
+        &mut self,
+        row: &'static Builtin,
+        slots: &[Slot],
+        arguments: &[Argument],
+    ) -> Option<Rc<Signature>> {
+        let is_conversion = matches!(row.calling, Calling::Conversion);
+        if is_conversion || !slots.iter().all(|&slot| self.is_written_integer(slot)) {
+            return None;
+        }
+        let holding = self
+            .overloads
+            .first(row, arguments, |suits, element| element.is_integer() && suits.has(element));
+        holding.or_else(|| {
+            self.overloads
+                .first(row, arguments, |_, element| element.is_integer())
+                .filter(|_| row.calling != Calling::Power)
+        })
+    }
+
+    /// Whether written integers here would have to be floats for a result that in Lisp is rational.
+    fn may_give_a_ratio(&self, row: &Builtin, slots: &[Slot]) -> bool {
+        match (row.calling, row.constraint) {
+            (Calling::Power, _) => {
+                self.is_written_integer(slots[0]) && self.likely(slots[1]) == Ty::INT
+            }
+            (Calling::Reduce, Constraint::Divisor(_)) => {
+                slots.iter().all(|&slot| self.is_written_integer(slot))
+            }
+            _ => false,
+        }
+    }
+
     /// The signature for `operands`, whose written numbers get their types from it.
     pub(super) fn resolve(
         &mut self,
@@ -106,17 +145,10 @@ impl Checker<'_> {
     ) -> Checked<Rc<Signature>> {
         let slots: Vec<_> = operands.iter().map(|operand| operand.values.get(0)).collect();
         let arguments = self.arguments(&slots);
-        // Written integers alone are no floats where integers would do: their sum is to be exact.
-        let only_integers = |slot: &Slot| matches!(*slot, Slot::Pending(pending) if self.known(*slot).is_none() && self.literals.are_integers(pending));
-        let integral = match slots.len() > 1 && slots.iter().all(only_integers) {
-            true => self
-                .overloads
-                .first(row, &arguments, |suits, element| element.is_integer() && suits.has(element))
-                .or_else(|| {
-                    self.overloads.first(row, &arguments, |_, element| element.is_integer())
-                }),
-            false => None,
-        };
+        let integral = self.integral(row, &slots, &arguments);
+        if integral.is_none() && self.may_give_a_ratio(row, &slots) {
+            return self.refuse_arguments(row, operands, &vec![Ty::INT; slots.len()], at);
+        }
         let signature = match integral.or_else(|| self.overloads.choose(row, arguments.clone())) {
             Some(signature) => signature,
             None => {
@@ -125,7 +157,7 @@ impl Checker<'_> {
                 match self
                     .overloads
                     .first(row, &arguments, |_, _| true)
-                    .filter(|_| (row.advice)(&types).is_none())
+                    .filter(|_| (row.advice)(&types).is_none() && row.calling != Calling::Power)
                 {
                     Some(signature) => signature,
                     None => return self.refuse_arguments(row, operands, &types, at),

@@ -72,9 +72,15 @@ impl Checker<'_> {
             NodeKind::Variable(variable) | NodeKind::Slot(variable, _) => {
                 match (self.binding(*variable).clone(), &node.kind) {
                     (Binding::Place(place), NodeKind::Slot(_, name)) => {
-                        return self.slot(place, name, node);
+                        // What is no struct is one mistake, however many slots are named.
+                        let is_struct = matches!(place.ty, Ty::Struct(_));
+                        let slot = self.slot(place, name, node);
+                        if let (Err(super::Stop::Refused(error)), false) = (&slot, is_struct) {
+                            self.set_binding(*variable, Binding::Refused(*error));
+                        }
+                        return slot;
                     }
-                    (Binding::Place(place), _) => return Ok(place),
+                    (Binding::Place(place), _) => return Ok(self.unless_mistyped(place)?),
                     (Binding::Leaf(leaf), _) => leaf,
                     (Binding::Function(_), _) => return self.refuse_function_as_value(node),
                     (Binding::Mismatch(mismatch), _) => {
@@ -168,6 +174,7 @@ impl Checker<'_> {
                 &arguments[1],
                 "SLOT-VALUE takes the slot's name, quoted: 'color, or (quote color).",
             ),
+            (_, Some(NodeKind::Refused(error))) => Err((*error).into()),
             (_, second) => {
                 let letters = if let Some(NodeKind::Quoted(datum)) = second {
                     datum.keyword().unwrap_or_default()
@@ -326,6 +333,29 @@ impl Checker<'_> {
         )
     }
 
+    /// The one of `components` at `index`. Each is held plus one, so that an index out of range,
+    /// which reads zero, is still out of range.
+    fn through_swizzle(
+        &mut self,
+        components: &[u32],
+        index: Handle<super::Variable>,
+        prelude: &mut Vec<Expr>,
+        at: &Node,
+    ) -> Checked<Handle<super::Variable>> {
+        let parts = components
+            .iter()
+            .map(|&component| self.constant(i128::from(component) + 1, Ty::INT, at))
+            .collect::<Checked<_>>()?;
+        let table = self.temporary_place(
+            Expr::construct(Ty::Vector(Element::Int, components.len() as u8), parts, at),
+            prelude,
+            at,
+        )?;
+        let found = self.read(Self::part(table, Step::Index(index), Ty::INT), at)?;
+        let component = self.operate(self.expander.builtin("1-"), vec![found], at)?;
+        Ok(self.temporary(component, prelude, at))
+    }
+
     fn element(
         &mut self,
         mut place: Place,
@@ -353,10 +383,11 @@ impl Checker<'_> {
             }
             (Some(written), Some(_)) => Ok(Self::part(place, Step::Part(written as u32), element)),
             _ => {
-                let index = self.temporary(index, prelude, at);
-                if let Some(Step::Swizzle(_)) = place.steps.last() {
-                    let swizzled = self.read(place, at)?;
-                    place = self.temporary_place(swizzled, prelude, at)?;
+                let mut index = self.temporary(index, prelude, at);
+                if let Some(Step::Swizzle(components)) =
+                    place.steps.pop_if(|last| matches!(last, Step::Swizzle(_)))
+                {
+                    index = self.through_swizzle(&components, index, prelude, at)?;
                 }
                 if let (Root::Variable(variable), Ty::Array(_) | Ty::Matrix { .. }) =
                     (place.root, place.ty)

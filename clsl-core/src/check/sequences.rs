@@ -8,7 +8,7 @@ use crate::ir::Op;
 use crate::limits;
 use crate::types::{Element, Ty};
 
-/// The sequences of a call, each held in a temporary, and the length of the shortest.
+/// The sequences of a call, which are read where they are as `aref` reads them, and the length of the shortest.
 struct Sequences {
     places: Vec<(Place, Ty)>,
     length: u32,
@@ -37,8 +37,9 @@ impl Checker<'_> {
         at: &Node,
     ) -> Checked<Sequences> {
         let mut sequences = Sequences { places: Vec::new(), length: u32::MAX };
-        for (node, value) in nodes.iter().zip(self.operands(nodes, at)?) {
-            let place = self.temporary_place(value, prelude, node)?;
+        for node in nodes {
+            let place = self.place(node, prelude)?;
+            self.whole_value(&place, node)?;
             let (element, length) = self.sequence(place.ty, function, node)?;
             sequences.places.push((place, element));
             sequences.length = sequences.length.min(length.unwrap_or(0));

@@ -188,7 +188,10 @@ impl Checker<'_> {
         let [first, second] = sides.map(|side| self.describe(side));
         let advice = match sides.map(|side| self.likely(side)) {
             _ if sides.contains(&Slot::Nil) => {
-                "Give a value on every path, as with IF's else or a last T clause. If none is meant, end the body with (values).".into()
+                "Give a value on every path, as with IF's else or a last T clause. If none is meant, end the body with (values). DISCARD runs on, so it goes before the value: (when test (discard)).".into()
+            }
+            [Ty::Scalar(_), whole @ Ty::Vector(..)] | [whole @ Ty::Vector(..), Ty::Scalar(_)] => {
+                format!("Give both one type: ({} x) repeats a scalar.", whole.keyword().unwrap_or_default())
             }
             [a, b] => format!("Give both one type.{}", (if a.element() > b.element() { self.conversion_advice(b, a) } else { self.conversion_advice(a, b) }).map_or_else(String::new, |advice| format!(" {advice}"))),
         };

@@ -195,8 +195,9 @@ impl Expander<'_> {
             suggestion(spelt, known.chain(numeric::CONSTANTS.iter().map(|&(name, _)| name)));
         let advice = match spelt {
             "true" | "false" => " Lisp writes T and NIL.",
+            "else" | "otherwise" => " The last clause of COND has T for its test.",
             "+" | "-" | "*" | "/" | "<" | ">" | "<=" | ">=" | "=" | "==" => {
-                " An operator comes first in its form: (+ a b), not a + b."
+                " An operator comes first inside parentheses of its own, as in (> (+ a b) 0)."
             }
             _ if spelt.starts_with("0x") => " Lisp writes hexadecimal as #xff.",
             _ if spelt.starts_with(|c: char| c.is_ascii_digit()) => {
@@ -215,10 +216,12 @@ impl Expander<'_> {
                 " Negate with (- x)."
             }
             _ if !nearest.is_empty() => &nearest,
-            _ if self.operator(name).is_some() => {
+            _ if spelt.len() > 1 && self.operator(name).is_some() => {
                 " There is a function of that name: a call of it goes in parentheses, with its arguments."
             }
-            _ => " Bind it with LET, or declare it as a parameter or with DEFINE-UNIFORM.",
+            _ => {
+                " Bind it with LET, or with LET* if a later binding uses it; or declare it as a parameter or with DEFINE-UNIFORM."
+            }
         };
         self.reporter.error(Kind::Undefined, form, format!("no variable is called {name}.{advice}"))
     }
@@ -328,7 +331,7 @@ impl Expander<'_> {
                 Kind::Type,
                 form,
                 format!(
-                    "{name} is a macro or a special form, not a function. Wrap it in a LAMBDA."
+                    "{name} is a macro or a special form in shader code, so it can't be passed. Wrap it in a LAMBDA."
                 ),
             )),
         }
@@ -354,9 +357,7 @@ impl Expander<'_> {
                 " It is a shader, which only a pipeline runs: move what both need into a function."
                     .into()
             }
-            _ if self.names.types.contains_key(name) => format!(
-                " A struct is made by MAKE-{name}, with a keyword before each slot's value."
-            ),
+            _ if self.names.types.contains_key(name) => " It is a type. A struct is made by MAKE- and its name, with a keyword before each slot's value; an alias has no constructor of its own.".into(),
             _ if DEFINING_FORMS.iter().any(|&(each, ..)| each == spelt) => {
                 " Definitions stand at the top level: is a parenthesis missing before this one?"
                     .into()

@@ -18,6 +18,13 @@ impl Expander<'_> {
         self.node(NodeKind::If(Box::new(parts)), form)
     }
 
+    /// A statement in which `forms` are checked, and never run.
+    pub(super) fn never_run(&self, forms: Vec<Node>, form: &Datum) -> Node {
+        let [test, then, otherwise] = [NodeKind::Nil, NodeKind::Progn(forms), NodeKind::Nil]
+            .map(|kind| self.node(kind, form));
+        self.branch([test, then, otherwise], form)
+    }
+
     pub(super) fn if_form(&mut self, form: &Datum, operands: &[Datum]) -> Expanded {
         let parts =
             [self.form(&operands[0]), self.form(&operands[1]), self.progn(&operands[2..], form)];
@@ -132,7 +139,8 @@ impl Expander<'_> {
     fn first_that_holds(&mut self, clauses: Vec<Clause>, form: &Datum) -> Node {
         let mut tested = Vec::new();
         let mut otherwise = self.node(NodeKind::Nil, form);
-        for clause in clauses {
+        let mut clauses = clauses.into_iter();
+        for clause in &mut clauses {
             match clause {
                 (Some(test), body) => tested.push((test, body)),
                 (None, body) => {
@@ -140,6 +148,12 @@ impl Expander<'_> {
                     break;
                 }
             }
+        }
+        let hidden: Vec<_> =
+            clauses.flat_map(|(test, body)| test.into_iter().chain([body])).collect();
+        if !hidden.is_empty() {
+            otherwise =
+                self.node(NodeKind::Progn(vec![self.never_run(hidden, form), otherwise]), form);
         }
         if tested.len() <= LONGEST_CHAIN {
             return tested

@@ -119,8 +119,8 @@ impl Expander<'_> {
                 }
                 _ => {
                     let variable = self.form(written);
-                    statements
-                        .push(self.node(NodeKind::The(vec![ty], Box::new(variable)), written));
+                    let check = self.node(NodeKind::The(vec![ty], Box::new(variable)), written);
+                    statements.push(self.never_run(vec![check], written));
                 }
             }
         }

@@ -175,6 +175,7 @@ impl Expander<'_> {
                 name: name.clone(),
                 lambda_list: lambda_list.clone(),
                 body: body.into(),
+                faults: Default::default(),
             }))),
             _ => {
                 Err(self

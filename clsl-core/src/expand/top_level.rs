@@ -227,12 +227,18 @@ impl Expander<'_> {
         } else {
             advice
         };
-        self.malformed(
+        let error = self.malformed(
             form,
             format!(
                 "{} is no definition, and only definitions stand at the top level.{advice}",
                 form.opening(2)
             ),
         );
+        // What it was meant to define is no further mistake where it is called.
+        if let Some(name) =
+            form.list().and_then(|items| items.get(1)?.symbol()).filter(|_| head.starts_with("def"))
+        {
+            self.names.operators.entry(name.clone()).or_insert(Err(error));
+        }
     }
 }

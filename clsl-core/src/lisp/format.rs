@@ -18,6 +18,10 @@ fn for_people(datum: &Datum) -> String {
     }
 }
 
+fn with_point(digits: String) -> String {
+    if digits.contains('.') { digits } else { digits + ".0" }
+}
+
 /// One directive: its parameters, and its letter in lower case.
 struct Directive<'a> {
     parameters: Vec<&'a str>,
@@ -118,6 +122,13 @@ impl Machine<'_> {
         control: &mut &str,
     ) -> Result<String, Unwind> {
         let width = directive.number(0).unwrap_or(0);
+        let known = if matches!(directive.letter, 'a' | 's' | 'p' | '{') { 1 } else { 2 };
+        if directive.parameters.len() > known {
+            return fault(format!(
+                "the Lisp that runs macros takes fewer parameters for ~{}.",
+                directive.letter
+            ));
+        }
         let real = self.real(argument).ok();
         let sign = if real.is_some_and(|real| real.sign().is_lt()) { "-" } else { "" };
         let text = match (directive.letter, real.and_then(|real| real.integer())) {
@@ -137,8 +148,8 @@ impl Machine<'_> {
             ('x', Some(n)) => format!("{sign}{:X}", n.unsigned_abs()),
             ('f', _) if real.is_some() => match (self.real(argument)?, directive.number(1)) {
                 (real, Some(digits)) => format!("{:.digits$}", real.to_f64()),
-                (crate::syntax::Real::Double(value), None) => format!("{value:?}"),
-                (real, None) => format!("{:?}", real.to_f32()),
+                (crate::syntax::Real::Double(value), None) => with_point(value.to_string()),
+                (real, None) => with_point(real.to_f32().to_string()),
             },
             _ => self.printed(argument, false)?,
         };

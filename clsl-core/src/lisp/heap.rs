@@ -273,7 +273,9 @@ impl Machine<'_> {
 
     pub fn eql(&self, a: Value, b: Value) -> bool {
         match (self.kind(a), self.kind(b)) {
-            (Some(DatumKind::Real(a)), Some(DatumKind::Real(b))) => a == b,
+            (Some(DatumKind::Real(a)), Some(DatumKind::Real(b))) => {
+                a == b && a.to_f64().to_bits() == b.to_f64().to_bits()
+            }
             (Some(DatumKind::Complex(a)), Some(DatumKind::Complex(b))) => a == b,
             (Some(DatumKind::Character(a)), Some(DatumKind::Character(b))) => a == b,
             (Some(DatumKind::Symbol(a)), Some(DatumKind::Symbol(b)))

@@ -225,7 +225,11 @@ impl<'a> Run<'a> {
                 if !first {
                     *rest = if let Some(by) = *by { m.call(by, &[*rest])? } else { m.cdr(*rest)? };
                 }
-                if *rest == Value::Nil || (*tails && !matches!(rest, Value::Cons(_))) {
+                if *tails && !matches!(rest, Value::Cons(_)) {
+                    let end = *rest;
+                    return self.give(m, pattern, end, false).map(|()| false);
+                }
+                if *rest == Value::Nil {
                     return Ok(false);
                 }
                 (pattern, if *tails { *rest } else { m.car(*rest)? })

@@ -32,6 +32,8 @@ pub(crate) struct Macro {
     pub name: Symbol,
     pub lambda_list: Datum,
     pub body: Rc<[Datum]>,
+    /// The first call that met each fault of the body.
+    pub faults: std::cell::RefCell<rustc_hash::FxHashMap<String, crate::source::Span>>,
 }
 
 impl Macro {
@@ -71,7 +73,10 @@ impl Macro {
             }
             Unwind::Fault { text, form } => {
                 let at = form.map_or_else(String::new, |form| format!(" at {}", form.brief()));
-                refuse(Kind::Macro, format!("the macro {name} fails{at}: {text}"))
+                let text = format!("the macro {name} fails{at}: {text}");
+                // A mistake in the body is one, however many calls meet it, so each is given the first's place.
+                let span = *self.faults.borrow_mut().entry(text.clone()).or_insert(call.span);
+                Diagnostic { span, ..refuse(Kind::Macro, text) }
             }
             Unwind::Limit(text) => refuse(Kind::Limit, format!("the macro {name} {text}")),
             Unwind::Return(..) => refuse(

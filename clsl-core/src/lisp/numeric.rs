@@ -52,15 +52,21 @@ pub(crate) fn find(name: &str) -> Option<Function> {
             |a| reduce_from_first(a, |a, b| Ok(a.unified(b)[usize::from(b.compare(a).is_gt())]))
         }
         "abs" => |a| one(only(a)?.abs()),
-        "signum" => |a| one(Real::from(only(a)?.sign() as i128).unified(a[0])[0]),
+        "signum" => |a| {
+            one(if only(a)?.sign().is_eq() {
+                a[0]
+            } else {
+                Real::from(a[0].sign() as i128).unified(a[0])[0]
+            })
+        },
         "floor" => |a| whole(divide(a, Rounding::Floor)?),
         "ceiling" => |a| whole(divide(a, Rounding::Ceiling)?),
         "truncate" => |a| whole(divide(a, Rounding::Truncate)?),
         "round" => |a| whole(divide(a, Rounding::Round)?),
-        "ffloor" => |a| floated(divide(a, Rounding::Floor)?),
-        "fceiling" => |a| floated(divide(a, Rounding::Ceiling)?),
-        "ftruncate" => |a| floated(divide(a, Rounding::Truncate)?),
-        "fround" => |a| floated(divide(a, Rounding::Round)?),
+        "ffloor" => |a| floated(a, Rounding::Floor),
+        "fceiling" => |a| floated(a, Rounding::Ceiling),
+        "ftruncate" => |a| floated(a, Rounding::Truncate),
+        "fround" => |a| floated(a, Rounding::Round),
         "mod" => |a| one(divide(&two(a)?, Rounding::Floor)?.1),
         "rem" => |a| one(divide(&two(a)?, Rounding::Truncate)?.1),
         "float" => float,
@@ -144,6 +150,34 @@ pub(crate) fn find(name: &str) -> Option<Function> {
     })
 }
 
+/// The function called `name` that takes a byte specifier, as its size and then its position.
+pub(crate) fn find_of_bytes(name: &str) -> Option<Function> {
+    Some(match name {
+        "ldb" => |a| field(a).and_then(|(mask, position, n)| one(((n & mask) >> position).into())),
+        "ldb-test" => |a| field(a).map(|(mask, _, n)| Answer::Truth(n & mask != 0)),
+        "mask-field" => |a| field(a).and_then(|(mask, _, n)| one((n & mask).into())),
+        "dpb" => |a| {
+            field(&a[1..]).and_then(|(mask, position, n)| {
+                one((n & !mask | integer(a[0])? << position & mask).into())
+            })
+        },
+        "deposit-field" => |a| {
+            field(&a[1..]).and_then(|(mask, _, n)| one((n & !mask | integer(a[0])? & mask).into()))
+        },
+        _ => return None,
+    })
+}
+
+/// The mask and the position of a byte that 128 bits hold, and the integer after it.
+fn field(arguments: &[Real]) -> Result<(i128, i128, i128), Fault> {
+    let [size, position, n] = *arguments else { return Err(Fault::Domain) };
+    let [size, position] = integers(&[size, position])?;
+    if !(0..64).contains(&size) || !(0..64).contains(&position) {
+        return Err(Fault::Domain);
+    }
+    Ok((((1 << size) - 1) << position, position, integer(n)?))
+}
+
 /// Lisp's constants that are numbers.
 pub(crate) const CONSTANTS: &[(&str, Real)] = &[
     ("pi", Real::Double(std::f64::consts::PI)),
@@ -208,8 +242,11 @@ fn whole((quotient, remainder): (i128, Real)) -> Outcome {
     Ok(Answer::Reals(vec![quotient.into(), remainder]))
 }
 
-fn floated((quotient, remainder): (i128, Real)) -> Outcome {
-    Ok(Answer::Reals(vec![remainder.float_like(quotient as f64)?, remainder]))
+/// A quotient of zero has the sign that the division gave it.
+fn floated(arguments: &[Real], rounding: Rounding) -> Outcome {
+    let (quotient, remainder) = divide(arguments, rounding)?;
+    let sign: f64 = arguments.iter().map(|real| real.to_f64().signum()).product();
+    Ok(Answer::Reals(vec![remainder.float_like((quotient as f64).copysign(sign))?, remainder]))
 }
 
 fn float(arguments: &[Real]) -> Outcome {

@@ -104,7 +104,15 @@ fn builtin_text(row: &Builtin) -> String {
     let signatures = row.signatures();
     let takes = |test: &dyn Fn(Ty) -> bool| {
         signatures.iter().any(|signature| {
-            signature.parameters.iter().max_by_key(|ty| ty.element()).is_some_and(|&ty| test(ty))
+            signature
+                .parameters
+                .iter()
+                .max_by_key(|ty| ty.element())
+                .into_iter()
+                .chain(
+                    signature.parameters.first().filter(|&first| signature.results.contains(first)),
+                )
+                .any(|&ty| test(ty))
         })
     };
     let mut kinds: Vec<_> = Element::ALL

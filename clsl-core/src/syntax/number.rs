@@ -304,6 +304,12 @@ impl Real {
 
     /// The integer power, by repeated multiplication.
     pub fn power(self, exponent: i128) -> Computed<Self> {
+        // In doubles, so that a power that a single holds is not lost to one on the way that it does not.
+        if let Self::Single(value) = self {
+            return Self::Double(value.into())
+                .power(exponent)
+                .and_then(|power| self.float_like(power.to_f64()));
+        }
         let [mut result, mut square] = Self::from(1).unified(self);
         let mut left = exponent.unsigned_abs();
         while left != 0 {

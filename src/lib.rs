@@ -47,6 +47,20 @@ pub use clsl_runtime::*;
 ///
 /// Among Rust's tokens, write `(function <)` for `#'<`, `(quote (a b))` for `'(a b)`, `~` for a
 /// backquote and `//` for comments. Use braces: rustfmt rewrites what is in a macro's parentheses.
+///
+/// Code in a `mod` is a library, which other invocations import, in this crate or another:
+///
+/// ```
+/// clsl::clsl! {
+///     pub mod lighting { (define-struct lamp (power :float)) }
+/// }
+/// clsl::clsl! {
+///     use lighting;
+///     (define-struct room (key lamp))
+/// }
+///
+/// let room = Room { key: lighting::Lamp { power: 2.0 } };
+/// ```
 #[macro_export]
 macro_rules! clsl {
     ($($code:tt)*) => {

@@ -38,6 +38,26 @@ shading::clsl! {
     (define-program sprite :fragment sprite)
 }
 
+shading::clsl! {
+    pub mod public {
+        (define-struct ray (from :vec3))
+        (define-constant +steps+ 4)
+    }
+}
+
+shading::clsl! {
+    mod private {
+        use public;
+        (define-struct hit (by ray))
+    }
+}
+
+shading::clsl! {
+    use crate::private;
+    (define-shader trace :fragment (&uniform (last hit)) (vec4 (ray-from (hit-by last)) +steps+))
+    (define-program trace :fragment trace)
+}
+
 const fn is_ours(_: &impl Default) -> bool {
     true
 }

@@ -10,17 +10,29 @@ use clsl_core::source::{Loader, Source};
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use crate::library::Include;
+
 pub struct Files {
     /// The folder of the crate's manifest.
     root: PathBuf,
     /// The whole path of each file that was read, by its source's name.
     read: BTreeMap<String, PathBuf>,
+    /// What libraries' forms found, which is not looked for again: it may be another crate's.
+    imported: Vec<Include>,
+    /// What the invocation's own forms found.
+    own: Vec<Include>,
 }
 
 impl Files {
-    pub fn of_this_crate() -> Self {
+    pub fn of_this_crate(imported: Vec<Include>) -> Self {
         let root = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or(".".into()));
-        Self { root: root.canonicalize().unwrap_or(root), read: BTreeMap::new() }
+        let root = root.canonicalize().unwrap_or(root);
+        Self { root, read: BTreeMap::new(), imported, own: Vec::new() }
+    }
+
+    /// The files that must travel with the invocation, if it is a library.
+    pub fn into_includes(self) -> Vec<Include> {
+        self.own
     }
 
     /// Items that make rustc list the files as inputs, so that an edit to one rebuilds the crate.
@@ -32,8 +44,13 @@ impl Files {
 
 impl Loader for Files {
     fn load(&mut self, path: &str, includer: &Source) -> Result<Source, String> {
-        let file = includer.included_at.and_then(|_| self.read.get(&includer.name));
-        let folder = file.and_then(|file| file.parent()).unwrap_or(&self.root);
+        let is_this = |known: &&Include| known.includer == includer.name && known.path == path;
+        if let Some(known) = self.imported.iter().chain(&self.own).find(is_this) {
+            return Ok(Source::new(&known.file, &known.text));
+        }
+        let (written, file) =
+            (path.into(), includer.included_at.map(|_| self.root.join(&includer.name)));
+        let folder = file.as_deref().and_then(Path::parent).unwrap_or(&self.root);
         let hint =
             if file.is_some() { "." } else { ". Paths start from the folder of Cargo.toml." };
         let path = folder.join(path).canonicalize().map_err(|error| format!("{error}{hint}"))?;
@@ -41,6 +58,8 @@ impl Loader for Files {
         let name = path.strip_prefix(&self.root).unwrap_or(&path).display().to_string();
         let text = read(&path)?;
         self.read.insert(name.clone(), path);
+        let includer = includer.name.clone();
+        self.own.push(Include { includer, path: written, file: name.clone(), text: text.clone() });
         Ok(Source::new(name, text))
     }
 }

@@ -4,6 +4,7 @@ use clsl_core::source::{Source, Sources, Span};
 use proc_macro2::{Span as RustSpan, TokenStream};
 
 use crate::layout::{Layout, Token};
+use crate::library::Imports;
 use crate::{report, tokens};
 
 const RUNAWAY: &str = "this opens in a ; comment and closes on a later line. Rust does not know \
@@ -12,12 +13,14 @@ const RUNAWAY: &str = "this opens in a ; comment and closes on a later line. Rus
 const PLACELESS: &str = "these tokens have no places of their own, as when another macro makes \
     them, so a-b can't be told from a - b: pass the code in a raw string.";
 
-/// The tokens of one invocation. The first source is their text; a source for each raw string
-/// follows.
+/// The tokens of one invocation. Its sources are those that it imports, then the tokens' text,
+/// then one for each raw string.
 pub struct Input {
     tokens: Vec<Token>,
     spans: Vec<proc_macro::Span>,
     layout: Layout,
+    /// Each imported source, with the ends of the path that imports it.
+    imported: Vec<(Source, (RustSpan, RustSpan))>,
 }
 
 /// What rustc can underline for a span of shader code.
@@ -29,12 +32,18 @@ pub struct Underline {
 }
 
 impl Input {
-    pub fn new(stream: proc_macro::TokenStream) -> Self {
+    pub fn new(stream: proc_macro::TokenStream, imports: &Imports) -> Self {
         let (tokens, spans) = tokens::flatten(stream);
-        Self { layout: Layout::of(&tokens), tokens, spans }
+        let imported = imports.sources().map(|(source, path)| (source, path.ends())).collect();
+        Self { layout: Layout::of(&tokens), tokens, spans, imported }
     }
 
+    /// The libraries come first, so that a second definition of a name is the importer's.
     pub fn sources(&self) -> Vec<Source> {
+        self.imported.iter().map(|(source, _)| source.clone()).chain(self.own_sources()).collect()
+    }
+
+    pub fn own_sources(&self) -> Vec<Source> {
         let name = self.spans.first().map(proc_macro::Span::file).unwrap_or_default();
         let source = |token: Option<&Token>, text| Source {
             first_line: token.map_or(1, |token| token.start().line as u32),
@@ -73,13 +82,19 @@ impl Input {
         self.tokens.first().map(Token::start).map_or((0, 0), |start| (start.line, start.column))
     }
 
+    /// Whether `span` is in a library's code.
+    pub fn is_imported(&self, sources: &Sources, span: Span) -> bool {
+        outermost(sources, span).is_some_and(|span| span.source.index() < self.imported.len())
+    }
+
     /// The tokens that stand for `span`; `None` if it is in no text of the user's.
-    pub fn underline(&self, sources: &Sources, mut span: Span) -> Option<Underline> {
-        let is_the_form = span.source.index() == 0;
-        while let Some(include) = sources.get(span.source)?.included_at {
-            span = include;
+    pub fn underline(&self, sources: &Sources, span: Span) -> Option<Underline> {
+        let is_the_form = span.source.index() == self.imported.len();
+        let span = outermost(sources, span)?;
+        if let Some(&(_, (first, last))) = self.imported.get(span.source.index()) {
+            return Some(Underline { first, last, is_the_form });
         }
-        let (first, last) = match span.source.index().checked_sub(1) {
+        let (first, last) = match span.source.index().checked_sub(self.imported.len() + 1) {
             None => self.layout.tokens_of(span.range())?,
             Some(string) => self.layout.strings.get(string).map(|&index| (index, index))?,
         };
@@ -89,4 +104,12 @@ impl Input {
             is_the_form,
         })
     }
+}
+
+/// `span`, or the `include` among the tokens and strings that leads to its file.
+fn outermost(sources: &Sources, mut span: Span) -> Option<Span> {
+    while let Some(include) = sources.get(span.source)?.included_at {
+        span = include;
+    }
+    Some(span)
 }

@@ -9,6 +9,7 @@ mod compile_errors;
 mod computing;
 mod drawing;
 mod examples;
+mod libraries;
 mod names;
 mod packing;
 mod passes;

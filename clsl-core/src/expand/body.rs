@@ -233,6 +233,7 @@ impl Expander<'_> {
         {
             return Some(defined.clone());
         }
+        self.names.standard_uses.borrow_mut().insert(name.clone());
         let callee = match self.standard.get(name.interned_name()?) {
             Some(Standard::Builtin(row)) => Callee::Builtin(row),
             _ => Callee::Constructor(Ty::constructed_by(name.name())?),

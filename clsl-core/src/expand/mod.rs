@@ -28,6 +28,7 @@ pub use definitions::{ClipSpace, Constant};
 pub(crate) use definitions::{
     Definitions, Input, Program, Shader, Uniform, UniformKind, UniformShape,
 };
+pub use namespace::Hiding;
 use namespace::Namespace;
 use rustc_hash::FxHashMap;
 pub(crate) use special_forms::{SPECIAL_FORMS, SpecialForm};

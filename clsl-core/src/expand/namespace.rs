@@ -1,14 +1,16 @@
 //! The names that definitions give. What the code defines hides a built-in of the same name, so
 //! that a new built-in breaks no program.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Callee, Expander, Function, Policy, Shader, Standard, Uniform};
 use crate::arena::Handle;
 use crate::builtins::{self, Library};
 use crate::diagnostic::Kind;
+use crate::ir::Name;
 use crate::lisp::Macro;
 use crate::reporter::Refusable;
 use crate::source::Span;
@@ -52,7 +54,18 @@ pub(super) struct Namespace {
     pub shaders: FxHashMap<Symbol, Refusable<Handle<Shader>>>,
     /// What holds where no declaration says otherwise.
     pub policy: Policy,
+    /// The operators that code has named, and no definition has.
+    pub standard_uses: RefCell<FxHashSet<Symbol>>,
     claims: FxHashMap<(Space, Symbol), Span>,
+}
+
+/// What tells whether a definition would change the meaning of code that was written without it.
+#[derive(Clone, Debug, Default)]
+pub struct Hiding {
+    /// The definitions that hide whatever built-in has their name, in the order of the source.
+    pub definitions: Vec<(Name, Span)>,
+    /// The names by which the code means a built-in or a special form.
+    pub standard_uses: Vec<Name>,
 }
 
 impl Namespace {
@@ -77,6 +90,23 @@ impl Namespace {
 }
 
 impl Expander<'_> {
+    pub fn hiding(&self) -> Hiding {
+        let claims = self.names.claims.iter().filter(|((space, _), _)| *space == Space::Operator);
+        let mut hiding = Hiding {
+            definitions: claims.map(|((_, name), &span)| (name.name().into(), span)).collect(),
+            standard_uses: self
+                .names
+                .standard_uses
+                .borrow()
+                .iter()
+                .map(|name| name.name().into())
+                .collect(),
+        };
+        hiding.definitions.sort_by(|one, other| (one.1, &one.0).cmp(&(other.1, &other.0)));
+        hiding.standard_uses.sort();
+        hiding
+    }
+
     /// Takes `name` for the definition at `form`, unless another has it.
     pub(super) fn claim(&mut self, space: Space, name: &Symbol, form: &Datum) -> Refusable<()> {
         if space == Space::Operator {

@@ -15,11 +15,12 @@ pub use documentation::{Topic, TopicKind, find_topics, standard_topics, topics};
 #[cfg(feature = "execute")]
 pub use evaluation::evaluate;
 pub use expansion::expand;
-pub use pipeline::{Answers, compile};
+pub use pipeline::{Answers, compile, compile_importing};
 pub use reflection::*;
 pub use targets::Code;
 
 use crate::diagnostic::Diagnostic;
+pub use crate::expand::Hiding;
 use crate::ir::Module;
 use crate::source::Sources;
 use crate::types::Types;
@@ -37,6 +38,8 @@ pub struct Compilation {
     pub constants: Vec<Constant>,
     /// The programs whose interfaces could be worked out, in the order of their definitions.
     pub programs: Vec<Program>,
+    /// Which built-ins the code uses, and which names would hide one.
+    pub hiding: Hiding,
 }
 
 impl Compilation {

@@ -14,7 +14,16 @@ use crate::{limits, lower, target};
 
 /// Compiles `roots`, and the files that they include, as one set of definitions.
 pub fn compile(roots: Vec<Source>, loader: &mut dyn Loader) -> Compilation {
-    let Answers { sources, diagnostics, answers: (types, constants, programs) } =
+    compile_importing(roots, &[], loader)
+}
+
+/// As [`compile`], but leaves out the programs called `built`, which a library has built already.
+pub fn compile_importing(
+    roots: Vec<Source>,
+    built: &[&str],
+    loader: &mut dyn Loader,
+) -> Compilation {
+    let Answers { sources, diagnostics, answers: (types, constants, programs, hiding) } =
         session(roots, Vec::new(), loader, |mut expander, definitions, _| {
             expander.define_all(definitions);
             let mut checker = Checker::new(expander);
@@ -23,6 +32,7 @@ pub fn compile(roots: Vec<Source>, loader: &mut dyn Loader) -> Compilation {
             let definitions = std::mem::take(&mut checker.expander.definitions.programs);
             let programs = definitions
                 .iter()
+                .filter(|program| !built.contains(&program.name.name()))
                 .filter_map(|program| build_program(&mut checker, program, &shaders))
                 .collect();
             // A shader in no program is lowered by itself, for the sake of the uniformity analysis.
@@ -38,6 +48,7 @@ pub fn compile(roots: Vec<Source>, loader: &mut dyn Loader) -> Compilation {
                 _ = Bindings::assign(&mut checker, &[stage])
                     .and_then(|bindings| build_modules(&mut checker, &[stage], &bindings));
             }
+            let hiding = checker.expander.hiding();
             let Expander { reporter, definitions, .. } = checker.expander;
             (
                 reporter,
@@ -45,10 +56,11 @@ pub fn compile(roots: Vec<Source>, loader: &mut dyn Loader) -> Compilation {
                     definitions.types,
                     definitions.constants.iter().map(|constant| (**constant).clone()).collect(),
                     programs,
+                    hiding,
                 ),
             )
         });
-    Compilation { sources, diagnostics, types, constants, programs }
+    Compilation { sources, diagnostics, types, constants, programs, hiding }
 }
 
 /// The program, with as much as its mistakes leave of it.

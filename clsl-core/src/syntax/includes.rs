@@ -45,7 +45,8 @@ pub(crate) fn read_all(
         let repeated = gatherer.seen.contains(&source.name)
             && gatherer.sources.iter().any(|(other, known)| {
                 (other < root || known.included_at.is_some())
-                    && (&known.name, &known.text) == (&source.name, &source.text)
+                    && (&known.name, known.first_line, &known.text)
+                        == (&source.name, source.first_line, &source.text)
             });
         if !repeated {
             gatherer.gather(root);

@@ -2,6 +2,7 @@
 
 mod bindings;
 mod documentation;
+mod imported;
 mod names;
 mod program;
 mod reflection;
@@ -16,12 +17,15 @@ use clsl_core::types::{Representation, Struct, Types};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
+use self::imported::StructsModule;
 use self::names::{Case, Namespace};
 use crate::input::Input;
+use crate::library::{Generated, Imports, Module};
 
 /// A struct's name in Rust, and its slots'.
 struct StructNames {
     own: Ident,
+    is_imported: bool,
     slots: Vec<Ident>,
 }
 
@@ -45,8 +49,10 @@ struct Generator<'a> {
 pub fn items(
     compilation: &Compilation,
     input: &Input,
+    imports: &Imports,
+    library: Option<&Module>,
     clsl: &TokenStream,
-) -> (TokenStream, Vec<Diagnostic>) {
+) -> (Generated, Vec<Diagnostic>) {
     let mut generator = Generator {
         compilation,
         types: &compilation.types,
@@ -57,11 +63,12 @@ pub fn items(
         laid_out: Default::default(),
         refusals: Vec::new(),
     };
-    (generator.items(), generator.refusals)
+    (generator.items(imports, library), generator.refusals)
 }
 
 impl Generator<'_> {
-    fn items(&mut self) -> TokenStream {
+    fn items(&mut self, imports: &Imports, library: Option<&Module>) -> Generated {
+        let (mut generated, mut reachable) = (Generated::default(), StructsModule::default());
         let (mut namespace, mut names, mut items) = (Namespace::default(), Vec::new(), quote!());
         for (handle, of) in self.types.structs.iter() {
             let own = self.name(&mut namespace, &of.name, Case::Type, of.span);
@@ -69,14 +76,27 @@ impl Generator<'_> {
             let slots =
                 of.slots.iter().map(|at| self.name(&mut slots, &at.name, Case::Value, at.span));
             let slots = slots.collect();
-            self.structs.push(StructNames { own: own.clone(), slots });
-            if self.input.underline(&self.compilation.sources, of.span).is_some() {
+            let origin = imports.origin(&of.name);
+            self.structs.push(StructNames {
+                own: own.clone(),
+                is_imported: origin.is_some(),
+                slots,
+            });
+            if let Some(origin) = &origin {
+                reachable.add_imported(&own, origin);
+            } else if self.input.underline(&self.compilation.sources, of.span).is_some() {
                 items.extend(self.user_struct(handle));
+                if library.is_some() {
+                    reachable.add_own(&own);
+                }
+                generated.structs.push((of.name.to_string(), own.to_string()));
                 names.push(own);
             }
         }
         let has_structs = !names.is_empty();
-        for constant in &self.compilation.constants {
+        let constants = self.compilation.constants.iter();
+        for constant in constants.filter(|constant| !imports.have_constant(&constant.name)) {
+            generated.constants.push(constant.name.to_string());
             let name = self.name(&mut namespace, &constant.name, Case::Constant, constant.span);
             let documentation =
                 self.typed_documentation(constant.documentation.as_deref(), constant.ty);
@@ -93,18 +113,29 @@ impl Generator<'_> {
             items.extend(self.program(program, &name));
             names.push(name);
         }
-        if !has_structs || self.compilation.programs.is_empty() {
-            return items;
+
+        if let Some(library) = library {
+            let (reachable, beside) = reachable.finish(&library.name());
+            let conditions = library.conditions();
+            let beside = beside.map(|item| quote!(#conditions #item));
+            return Generated { items: quote!(#items #reachable), beside, ..generated };
         }
+        let needs_holder = (has_structs && !self.compilation.programs.is_empty())
+            || self.structs.iter().any(|of| of.is_imported);
+        let Some(last) = names.last().filter(|_| needs_holder) else {
+            return Generated { items, ..generated };
+        };
 
         // In a function's body `super` skips the function's own items, so the programs' modules
         // reach the structs through a module that holds them all.
         let (line, column) = self.input.position();
-        let holder = format_ident!("__clsl_{line}_{column}_{}", names[names.len() - 1]);
-        quote! {
-            mod #holder { #items }
+        let holder = format_ident!("__clsl_{line}_{column}_{last}");
+        let (reachable, beside) = reachable.finish(&quote!(#holder));
+        let items = quote! {
+            mod #holder { #items #reachable }
             pub use #holder::{#(#names),*};
-        }
+        };
+        Generated { items, beside, ..generated }
     }
 
     fn struct_names(&self, of: Handle<Struct>) -> &StructNames {

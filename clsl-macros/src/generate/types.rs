@@ -26,8 +26,9 @@ impl Generator<'_> {
 
     fn struct_path(&self, ty: Ty) -> Option<TokenStream> {
         let Ty::Struct(of) = ty else { return None };
-        let (to_structs, name) = (&self.to_structs, &self.struct_names(of).own);
-        Some(quote!(#to_structs #name))
+        let (to_structs, names) = (&self.to_structs, self.struct_names(of));
+        let (imported, name) = (names.is_imported.then(|| quote!(__structs::)), &names.own);
+        Some(quote!(#to_structs #imported #name))
     }
 
     /// The type of a field that holds a `ty`.

@@ -1,0 +1,90 @@
+//! A library's module, with the macro that hands its parcel to importers.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use clsl_core::program::Compilation;
+use clsl_core::source::Source;
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use super::imports::this_package;
+use super::parcel::{self, Include, Library, Struct, Text};
+use super::{Imports, Module};
+
+/// The Rust items of an invocation.
+#[derive(Default)]
+pub struct Generated {
+    /// Those that go in its module, if it has one.
+    pub items: TokenStream,
+    /// One that must stand in the scope of the invocation.
+    pub beside: Option<TokenStream>,
+    /// Its own structs' names in shader code and in Rust.
+    pub structs: Vec<(String, String)>,
+    /// Its own constants' names in shader code.
+    pub constants: Vec<String>,
+}
+
+/// The module of a library, whose own code is `sources` and `includes`.
+pub fn export(
+    module: &Module,
+    (sources, includes): (Vec<Source>, Vec<Include>),
+    imports: &Imports,
+    (compilation, is_refused): (&Compilation, bool),
+    generated: Generated,
+) -> TokenStream {
+    let text = |Source { name, first_line, text, .. }| Text { file: name, first_line, text };
+    let structs = generated.structs.into_iter();
+    let programs = compilation.programs.iter();
+    // Beside an error these may hold names that mean nothing.
+    let standard = compilation.hiding.standard_uses.iter().filter(|_| !is_refused);
+    let mut library = Library {
+        id: String::new(),
+        name: module.name.to_string(),
+        package: this_package(),
+        crate_name: std::env::var("CARGO_CRATE_NAME").unwrap_or_default(),
+        is_refused,
+        texts: sources.into_iter().map(text).collect(),
+        includes,
+        structs: structs.map(|(name, rust_name)| Struct { name, rust_name }).collect(),
+        constants: generated.constants,
+        programs: programs.map(|program| program.interface.name.to_string()).collect(),
+        standard: standard.map(ToString::to_string).collect(),
+    };
+    library.id = id(&library);
+    let exported = format_ident!("__clsl_library_{}", library.id);
+    let parcel = parcel::pack(&imports.libraries().cloned().chain([library]).collect());
+
+    // Only a macro at the root of a crate can be seen from another.
+    let (export, reach) = match module.is_public() {
+        true => (quote!(#[macro_export] #[allow(non_local_definitions)]), quote!(pub)),
+        false => (quote!(), quote!(pub(crate))),
+    };
+    let documentation = (!module.is_documented()).then(|| quote!(#[doc = "A shader library."]));
+    let [attributes, visibility] =
+        [module.attributes.clone(), module.visibility.clone()].map(TokenStream::from);
+    let (name, items) = (module.name(), generated.items);
+    quote! {
+        #documentation #attributes
+        #visibility mod #name {
+            #items
+
+            #[doc(hidden)]
+            #export
+            macro_rules! #exported {
+                ([$($next:tt)*] { $($arguments:tt)* } $($parcels:tt)*) => {
+                    $($next)*! { $($arguments)* $($parcels)* #parcel }
+                };
+            }
+            #[doc(hidden)]
+            #reach use #exported as clsl_library;
+        }
+    }
+}
+
+fn id(library: &Library) -> String {
+    let mut hasher = DefaultHasher::new();
+    parcel::pack(&vec![library.clone()]).hash(&mut hasher);
+    // A span's text numbers the expansion, which tells apart two that one macro makes alike.
+    format!("{:?}", proc_macro::Span::call_site()).hash(&mut hasher);
+    format!("{:016x}", hasher.finish())
+}

@@ -1,0 +1,17 @@
+//! Libraries: `pub mod` and `use`.
+//!
+//! Invocations share no state, so a library's module holds a `macro_rules!` that hands back its
+//! source, and that of all it imports, as one string. An importer expands to a call of those
+//! macros, the last of which calls this macro again with the strings.
+
+mod clashes;
+mod export;
+mod header;
+mod imports;
+mod parcel;
+
+pub use clashes::clashes;
+pub use export::{Generated, export};
+pub use header::{Header, Module, Refusal};
+pub use imports::{Imports, Origin, fetch, unwrap};
+pub use parcel::Include;

@@ -87,6 +87,11 @@ impl<'t, 'm> Code<'t, 'm> {
 
     /// Emits what the table of operations has for `op` of operands of kind `scalar`.
     pub fn by_table(&mut self, op: ir::Op, scalar: Scalar, ty: Type, operands: &[u32]) -> Id {
+        if let (ir::Op::Divide | ir::Op::Mod | ir::Op::Rem, Type::Vector(_, width), true) =
+            (op, ty, scalar.is_integer())
+        {
+            return self.divide_by_component(op, scalar, width, operands);
+        }
         match op.opcode(scalar) {
             Some(Opcode::Core(op)) if ty == Type::Void => {
                 self.emit(op, operands);
@@ -96,6 +101,18 @@ impl<'t, 'm> Code<'t, 'm> {
             Some(Opcode::Glsl(op)) => self.extended(op, ty, operands),
             None => unreachable!("the verifier lets {op} take no {scalar}"),
         }
+    }
+
+    /// NVIDIA's driver can give wrong components for an integer vector divided by a constant.
+    fn divide_by_component(&mut self, op: ir::Op, scalar: Scalar, width: u8, vectors: &[Id]) -> Id {
+        let ty = Type::shaped(scalar, 1);
+        let divide = |at| {
+            let pair =
+                [0, 1].map(|side| self.compute(Op::CompositeExtract, ty, &[vectors[side], at]));
+            self.by_table(op, scalar, ty, &pair)
+        };
+        let components: Vec<_> = (0..width.into()).map(divide).collect();
+        self.compute(Op::CompositeConstruct, Type::Vector(scalar, width), &components)
     }
 
     pub fn instruction(&mut self, handle: Handle<Instruction>) {

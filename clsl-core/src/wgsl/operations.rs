@@ -29,6 +29,11 @@ fn spelling(op: Op, ty: Type) -> Spelling {
         | Op::MatrixTimesVector
         | Op::VectorTimesMatrix
         | Op::MatrixTimesMatrix => Infix("*"),
+        Op::Divide | Op::Mod | Op::Rem
+            if matches!(ty, Type::Vector(Scalar::Int | Scalar::Uint, _)) =>
+        {
+            Polyfill
+        }
         Op::Divide => Infix("/"),
         Op::Mod | Op::Rem if scalar == Some(Scalar::Uint) => Infix("%"),
         Op::Rem if scalar == Some(Scalar::Float) => Infix("%"),

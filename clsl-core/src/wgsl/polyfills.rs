@@ -113,8 +113,15 @@ const EXACT: &str = "(x: $T) -> $T {
 impl Printer<'_> {
     /// The name of the function for `op`, from a `subject` to a `result`.
     pub(super) fn polyfill(&mut self, op: Op, subject: Type, result: Type) -> String {
-        let outer_product;
+        let made;
         let text = match (op, result) {
+            (
+                Op::Divide | Op::Mod | Op::Rem,
+                Type::Vector(scalar @ (Scalar::Int | Scalar::Uint), width),
+            ) => {
+                made = self.division_by_component(op, scalar, width.into());
+                &made
+            }
             (Op::Negate, _) => NEGATE,
             (Op::Mod, _) if subject.scalar() == Some(Scalar::Float) => FLOAT_MOD,
             (Op::Mod, _) => INT_MOD,
@@ -135,13 +142,27 @@ impl Printer<'_> {
             (Op::OuterProduct, Type::Matrix { columns, .. }) => {
                 let each = (0..columns.into()).map(|at| format!("x * y{}", swizzle(&[at])));
                 let each = each.collect::<Vec<_>>().join(", ");
-                outer_product =
-                    format!("(x: $T, y: vec{columns}f) -> $R {{\n    return $R({each});\n}}");
-                &outer_product
+                made = format!("(x: $T, y: vec{columns}f) -> $R {{\n    return $R({each});\n}}");
+                &made
             }
             _ => unreachable!("{op} has a spelling of its own, or is refused"),
         };
         self.declare_polyfill(op.name(), text, subject, result)
+    }
+
+    /// NVIDIA's driver can give wrong components for an integer vector divided by a constant.
+    fn division_by_component(&mut self, op: Op, scalar: Scalar, width: u32) -> String {
+        let ty = Type::shaped(scalar, 1);
+        let divide = |at| {
+            let [x, y] = ["x", "y"].map(|name| format!("{name}{}", swizzle(&[at])));
+            match (op, scalar) {
+                (Op::Divide, _) => format!("{x} / {y}"),
+                (_, Scalar::Uint) => format!("{x} % {y}"),
+                _ => format!("{}({x}, {y})", self.polyfill(op, ty, ty)),
+            }
+        };
+        let each: Vec<_> = (0..width).map(divide).collect();
+        format!("(x: $T, y: $T) -> $T {{\n    return $T({});\n}}", each.join(", "))
     }
 
     fn declare_polyfill(&mut self, name: &str, text: &str, subject: Type, result: Type) -> String {

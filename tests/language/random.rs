@@ -169,7 +169,7 @@ const FORMS: &[(char, &[&str])] = &[
             "(do ((j 0 (1+ j)) (#T %T ? %T)) ((> j 1) $T) !)",
             "(do* ((j 2 (1- j))) ((zerop j) $T) !)",
             "(again (lambda (#T) ? ! %T /) %T)",
-            "(loop repeat 2 for #T = %T then ? %T do ! finally (return $T))",
+            "(let ((start %T)) (loop repeat 2 for #T = start then ? %T do ! finally (return $T)))",
         ],
     ),
     (

@@ -29,7 +29,7 @@ pub fn run(tool: &str, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>, Stri
     });
     match output.status.success() {
         true => Ok(output.stdout),
-        false => Err(String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into()),
+        false => Err(String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).into()),
     }
 }
 

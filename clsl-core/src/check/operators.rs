@@ -92,14 +92,10 @@ impl Checker<'_> {
             operands.iter().map(|operand| self.likely(operand.values.get(0))).collect();
         let result =
             self.signature_of(row, &types).and_then(|signature| signature.results[0].element());
-        match (operands[0].values.get(0), result) {
-            (Slot::Pending(pending), Some(Element::Pair)) => {
-                self.literals.round(pending, Element::Pair)
-            }
-            (Slot::Pending(pending), Some(float @ (Element::Float | Element::Double))) => {
-                self.literals.round(pending, float)
-            }
-            _ => {}
+        if let Slot::Pending(pending) = operands[0].values.get(0)
+            && let Some(float @ (Element::Float | Element::Double | Element::Pair)) = result
+        {
+            self.literals.round(pending, float);
         }
         self.apply(row, operands, at)
     }
@@ -107,24 +103,16 @@ impl Checker<'_> {
     /// Gives the type of the other operands to those that are one of several written numbers,
     /// which might otherwise meet one another first.
     fn share_type(&mut self, operands: &[Expr]) {
-        let Some(element) =
-            operands.iter().find_map(|operand| self.known(operand.values.get(0))?.element())
-        else {
-            return;
-        };
-        for operand in operands
-            .iter()
-            .filter(|operand| operand.written_real().is_none() && !element.is_complex())
-        {
-            if let (Slot::Pending(pending), None) =
-                (operand.values.get(0), self.known(operand.values.get(0)))
+        let known = operands.iter().find_map(|each| self.known(each.values.get(0))?.element());
+        let Some(element) = known.filter(|element| !element.is_complex()) else { return };
+        for operand in operands.iter().filter(|operand| operand.written_real().is_none()) {
+            // Written floats keep their size until Lisp would widen them.
+            if let slot @ Slot::Pending(pending) = operand.values.get(0)
+                && self.known(slot).is_none()
+                && self.literals.are_rational(pending)
             {
-                // Written floats keep their size until Lisp would widen them. One that does not fit is
-                // refused by the operation that takes it.
-                _ = self
-                    .literals
-                    .are_rational(pending)
-                    .then(|| self.literals.decide(pending, element));
+                // One that does not fit is refused by the operation that takes it.
+                _ = self.literals.decide(pending, element);
             }
         }
     }

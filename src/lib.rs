@@ -2,13 +2,26 @@
 //!
 //! [`clsl!`] turns shader code into Rust items, and the rest of this crate is what they use: a
 //! program's [`Reflection`], and packing by std140 and std430. The `wgpu` and `ash` features add a
-//! module each, which makes that API's objects from a program.
+//! module each, which makes that API's objects from a program. With `reload`, a [`Reloader`]
+//! follows edits to shaders as the game runs.
 
 #![no_std]
 
+#[cfg(not(feature = "reload"))]
+mod inert;
+
+#[cfg(feature = "reload")]
+pub use clsl_live::{Reloaded, Reloader};
+// The features choose among macros, so that one build of them serves the host and the target.
+#[cfg(not(feature = "reload"))]
 #[doc(hidden)]
 pub use clsl_macros::expand as __expand;
+#[cfg(feature = "reload")]
+#[doc(hidden)]
+pub use clsl_macros::expand_with_source as __expand;
 pub use clsl_runtime::*;
+#[cfg(not(feature = "reload"))]
+pub use inert::{Reloaded, Reloader};
 
 /// Compiles shader code into a Rust struct for each `define-struct` and a module for each
 /// `define-program`. A mistake in it is a compile error at the form.
@@ -72,6 +85,10 @@ macro_rules! clsl {
 #[cfg(all(doctest, feature = "wgpu"))]
 #[doc = include_str!("../docs/rust-api.md")]
 struct Manual;
+
+#[cfg(all(doctest, feature = "wgpu"))]
+#[doc = include_str!("../docs/reloading.md")]
+struct ExampleOfReloading;
 
 #[cfg(doctest)]
 #[doc = concat!(include_str!("../docs/ir.md"), include_str!("../docs/executor.md"))]

@@ -4,6 +4,9 @@ use std::ops::Range;
 
 use crate::arena::{Arena, Handle};
 
+/// How many characters of a line a snippet shows on each side of where the form starts.
+const SNIPPET_REACH: usize = 100;
+
 /// One text that the compiler reads: a file, a string, or a macro's tokens laid out as text.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Source {
@@ -101,6 +104,25 @@ impl Sources {
             line: source.first_line + before.matches('\n').count() as u32,
             column: line.chars().count() as u32 + 1,
         })
+    }
+
+    /// Lines to follow a message: where `span` is, and its first line with the form marked.
+    pub fn snippet(&self, span: Span) -> Option<String> {
+        let position = self.position(span)?;
+        let (before, after) = self[span.source].text.split_at_checked(span.start as usize)?;
+        let shown = |c: char| if c.is_control() || c == '\u{feff}' { ' ' } else { c };
+        let before: Vec<char> =
+            before.chars().rev().take_while(|&c| c != '\n').take(SNIPPET_REACH).collect();
+        let before: String = before.into_iter().rev().map(shown).collect();
+        let after: String =
+            after.lines().next().unwrap_or("").chars().take(SNIPPET_REACH).map(shown).collect();
+        let form = self.text(span).lines().next().unwrap_or("").chars().count();
+        let marks = " ".repeat(before.chars().count()) + &"^".repeat(form.clamp(1, SNIPPET_REACH));
+        let (line, margin) = (position.line, " ".repeat(position.line.to_string().len()));
+        Some(format!(
+            "\n{margin}--> {position}\n{line} | {before}{}\n{margin} | {marks}",
+            after.trim_end()
+        ))
     }
 }
 

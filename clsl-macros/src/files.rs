@@ -31,8 +31,13 @@ impl Files {
     }
 
     /// The files that must travel with the invocation, if it is a library.
-    pub fn into_includes(self) -> Vec<Include> {
-        self.own
+    pub fn includes(&self) -> &[Include] {
+        &self.own
+    }
+
+    /// The folder of the crate's manifest.
+    pub fn root(&self) -> &Path {
+        &self.root
     }
 
     /// Items that make rustc list the files as inputs, so that an edit to one rebuilds the crate.

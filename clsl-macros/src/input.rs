@@ -58,6 +58,12 @@ impl Input {
         [source(self.tokens.first(), self.layout.text.clone())].into_iter().chain(strings).collect()
     }
 
+    /// The whole path of the Rust file that holds the tokens, if there is one.
+    pub fn rust_file(&self) -> Option<String> {
+        let path = self.spans.first()?.local_file()?.canonicalize().ok()?;
+        path.into_os_string().into_string().ok()
+    }
+
     /// Whether the sources are sure to be what was written.
     pub fn is_exact(&self) -> bool {
         !self.layout.guessed

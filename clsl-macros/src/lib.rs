@@ -4,8 +4,10 @@ mod files;
 mod generate;
 mod guess;
 mod input;
+mod keeping;
 mod layout;
 mod library;
+mod origin;
 mod report;
 mod tokens;
 
@@ -19,11 +21,22 @@ use proc_macro2::TokenStream as Tokens;
 
 use crate::files::Files;
 use crate::input::Input;
-use crate::library::{Generated, Header, Imports, Refusal};
+use crate::keeping::Keeping;
+use crate::library::{Generated, Header, Imports, Library, Refusal};
 
 /// What `clsl::clsl!` expands to. The first token is the path of the `clsl` crate.
 #[proc_macro]
 pub fn expand(tokens: TokenStream) -> TokenStream {
+    expand_keeping(Keeping::Nothing, tokens)
+}
+
+/// The same, with the source in what is generated.
+#[proc_macro]
+pub fn expand_with_source(tokens: TokenStream) -> TokenStream {
+    expand_keeping(Keeping::Source, tokens)
+}
+
+fn expand_keeping(keeping: Keeping, tokens: TokenStream) -> TokenStream {
     let mut tokens = tokens.into_iter();
     let runtime = TokenStream::from_iter(tokens.next()).into();
     let (written, parcels) = library::unwrap(tokens.collect());
@@ -31,13 +44,19 @@ pub fn expand(tokens: TokenStream) -> TokenStream {
         if parcels.len() < header.imports.len() {
             return Ok(library::fetch(&runtime, &header.imports, written));
         }
-        Ok(build(&runtime, &header, &Imports::new(&header.imports, &parcels)?, code))
+        Ok(build(&runtime, &header, &Imports::new(&header.imports, &parcels)?, code, keeping))
     });
     output.unwrap_or_else(refuse).into()
 }
 
 /// Compiles `code` with what it imports, into Rust items and errors.
-fn build(runtime: &Tokens, header: &Header, imports: &Imports, code: TokenStream) -> Tokens {
+fn build(
+    runtime: &Tokens,
+    header: &Header,
+    imports: &Imports,
+    code: TokenStream,
+    keeping: Keeping,
+) -> Tokens {
     let dollar = header.dollar(&code);
     let (input, mut files) = (Input::new(code, imports), Files::of_this_crate(imports.includes()));
     let module = header.module.as_ref();
@@ -49,7 +68,12 @@ fn build(runtime: &Tokens, header: &Header, imports: &Imports, code: TokenStream
             // What a hidden built-in did to a library's code is no mistake of its own.
             compilation.diagnostics.retain(|at| !input.is_imported(&compilation.sources, at.span));
         }
-        let (generated, names) = generate::items(&compilation, &input, imports, module, runtime);
+        let kept = (keeping != Keeping::Nothing).then(|| {
+            let code = Library::of_code(&input, &files, keeping);
+            (keeping, origin::origin(&code, imports.libraries(), runtime))
+        });
+        let (generated, names) =
+            generate::items(&compilation, &input, imports, module, kept, runtime);
         compilation.diagnostics.extend(clashes.into_iter().chain(names));
         (compilation, generated)
     }));
@@ -69,7 +93,7 @@ fn build(runtime: &Tokens, header: &Header, imports: &Imports, code: TokenStream
     output.extend(files.dependencies());
     output.extend(match module {
         Some(module) => {
-            let code = (input.own_sources(), files.into_includes());
+            let code = Library::of_code(&input, &files, keeping);
             library::export(module, code, imports, (&compilation, is_refused), generated)
         }
         None => generated.items,

@@ -1,14 +1,10 @@
 //! Diagnostics as tokens that make rustc show an error or a warning at the form.
 
 use clsl_core::program::Compilation;
-use clsl_core::source::{Sources, Span};
 use proc_macro2::{Span as RustSpan, TokenStream};
 use quote::{quote, quote_spanned};
 
 use crate::input::{Input, Underline};
-
-/// How many characters of a line a snippet shows on each side of where the form starts.
-const SNIPPET_REACH: usize = 100;
 
 pub fn all(compilation: &Compilation, input: &Input) -> TokenStream {
     let each = compilation.diagnostics.iter().map(|diagnostic| {
@@ -17,7 +13,7 @@ pub fn all(compilation: &Compilation, input: &Input) -> TokenStream {
         let at = input.underline(&compilation.sources, diagnostic.span).unwrap_or(anywhere);
         let mut text = diagnostic.to_string();
         if !at.is_the_form {
-            text.extend(snippet(&compilation.sources, diagnostic.span));
+            text.extend(compilation.sources.snippet(diagnostic.span));
         }
         if diagnostic.is_error() { error(&text, &at) } else { warning(&text, &at) }
     });
@@ -45,23 +41,4 @@ fn warning(text: &str, at: &Underline) -> TokenStream {
             #module #name! {}
         };
     }
-}
-
-/// Where `span` is, and its first line with the form marked.
-fn snippet(sources: &Sources, span: Span) -> Option<String> {
-    let position = sources.position(span)?;
-    let (before, after) = sources[span.source].text.split_at_checked(span.start as usize)?;
-    let shown = |c: char| if c.is_control() || c == '\u{feff}' { ' ' } else { c };
-    let before: Vec<char> =
-        before.chars().rev().take_while(|&c| c != '\n').take(SNIPPET_REACH).collect();
-    let before: String = before.into_iter().rev().map(shown).collect();
-    let after: String =
-        after.lines().next().unwrap_or("").chars().take(SNIPPET_REACH).map(shown).collect();
-    let form = sources.text(span).lines().next().unwrap_or("").chars().count();
-    let marks = " ".repeat(before.chars().count()) + &"^".repeat(form.clamp(1, SNIPPET_REACH));
-    let (line, margin) = (position.line, " ".repeat(position.line.to_string().len()));
-    Some(format!(
-        "\n{margin}--> {position}\n{line} | {before}{}\n{margin} | {marks}",
-        after.trim_end()
-    ))
 }

@@ -23,6 +23,8 @@ mod vocabulary;
 #[cfg(feature = "ash")]
 pub mod ash;
 pub mod formats;
+#[doc(hidden)]
+pub mod origin;
 pub mod shapes;
 pub mod types;
 #[cfg(feature = "wgpu")]

@@ -5,22 +5,37 @@ use core::marker::PhantomData;
 use core::ops::Deref;
 
 use crate::Reflection;
+use crate::origin::Origin;
 
 /// A compiled program. It dereferences to its [`Reflection`], which has the methods.
 ///
 /// `K` is [`Graphics`] or [`Compute`] if the program has WGSL. Otherwise it is a type in the
 /// program's module, which makes giving the program to wgpu a compile error that says why.
-pub struct Program<K>(&'static Reflection, PhantomData<fn() -> K>);
+pub struct Program<K> {
+    reflection: &'static Reflection,
+    origin: Option<&'static Origin>,
+    kind: PhantomData<fn() -> K>,
+}
 
 impl<K> Program<K> {
     #[doc(hidden)]
     pub const fn new(reflection: &'static Reflection) -> Self {
-        Self(reflection, PhantomData)
+        Self { reflection, origin: None, kind: PhantomData }
+    }
+
+    #[doc(hidden)]
+    pub const fn with_origin(self, origin: &'static Origin) -> Self {
+        Self { origin: Some(origin), ..self }
+    }
+
+    #[doc(hidden)]
+    pub const fn origin(self) -> Option<&'static Origin> {
+        self.origin
     }
 
     /// The reflection, whose type is the same for every program.
     pub const fn reflection(self) -> &'static Reflection {
-        self.0
+        self.reflection
     }
 }
 
@@ -36,13 +51,13 @@ impl<K> Deref for Program<K> {
     type Target = Reflection;
 
     fn deref(&self) -> &Reflection {
-        self.0
+        self.reflection
     }
 }
 
 impl<K> fmt::Debug for Program<K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+        self.reflection.fmt(f)
     }
 }
 

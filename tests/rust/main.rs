@@ -1,5 +1,7 @@
 //! What a Rust user touches: the macro, the generated items, the runtime, and the wgpu target.
 
+#[path = "../support/spirv.rs"]
+mod spirv;
 #[path = "../support/vulkan/mod.rs"]
 mod vulkan;
 #[path = "../support/wgpu/mod.rs"]
@@ -15,6 +17,7 @@ mod packing;
 mod passes;
 mod programs;
 mod reflection;
+mod reloading;
 mod typed_wgpu;
 mod ways_in;
 mod wgsl;

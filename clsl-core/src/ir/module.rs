@@ -48,6 +48,12 @@ impl Module {
         self.globals.add(global)
     }
 
+    /// Gives `global` another type, which its uses must then suit.
+    pub fn retype_global(&mut self, global: Handle<Global>, ty: Type) {
+        self.globals[global].ty = ty;
+        self.global_pointers[global.index()] = self.types.pointer(self.globals[global].space, ty);
+    }
+
     /// Whether `global` still has the space and type that it was declared with.
     pub(super) fn has_pointer_type(&self, global: Handle<Global>) -> bool {
         let Global { space, ty, .. } = self.globals[global];

@@ -2,9 +2,13 @@
 
 mod defer_discard;
 mod flip_y;
+#[cfg(feature = "refit")]
+mod move_members;
 mod size_points;
 mod splice;
 
 pub use defer_discard::defer_discard;
 pub use flip_y::flip_y;
+#[cfg(feature = "refit")]
+pub use move_members::move_members;
 pub use size_points::{may_give_points, size_points};

@@ -6,7 +6,11 @@ mod documentation;
 #[cfg(feature = "execute")]
 mod evaluation;
 mod expansion;
+#[cfg(feature = "refit")]
+mod fit;
 mod pipeline;
+#[cfg(feature = "refit")]
+mod refit;
 mod reflection;
 mod stages;
 mod targets;
@@ -16,6 +20,8 @@ pub use documentation::{Topic, TopicKind, find_topics, standard_topics, topics};
 pub use evaluation::evaluate;
 pub use expansion::expand;
 pub use pipeline::{Answers, compile, compile_importing};
+#[cfg(feature = "refit")]
+pub use refit::refit;
 pub use reflection::*;
 pub use targets::Code;
 

@@ -27,6 +27,15 @@ pub struct Code {
 
 /// The code of both targets. An error has neither its definition nor its form yet.
 pub(super) fn emit(interface: &Interface, modules: &[Module]) -> Result<Code, Diagnostic> {
+    emit_into(interface, modules, &[])
+}
+
+/// As [`emit`], with WGSL whose bindings are those of `layout` as far as can be.
+pub(super) fn emit_into(
+    interface: &Interface,
+    modules: &[Module],
+    layout: &[Binding],
+) -> Result<Code, Diagnostic> {
     let (mut spirv, mut features) = (Vec::new(), Vec::new());
     for mut module in facing(ClipSpace::YDown, interface, modules) {
         if Some(module.stage) == placing_stage(modules) && may_give_points(&module) {
@@ -41,7 +50,7 @@ pub(super) fn emit(interface: &Interface, modules: &[Module]) -> Result<Code, Di
     features.dedup();
 
     let modules = facing(ClipSpace::YUp, interface, modules).map(Cow::into_owned).collect();
-    let wgsl = wgsl::translate(modules, &interface.bindings())
+    let wgsl = wgsl::translate_into(modules, &interface.bindings(), layout)
         .map_err(|error| refusal(error, Target::Wgpu, interface));
     match wgsl {
         Err(mut refusal) if interface.required_targets.contains(&Target::Wgpu) => {

@@ -44,13 +44,23 @@ pub struct Wgsl {
 ///
 /// Samplers and the float pairs' zero are numbered after the modules' own bindings, and after
 /// `reserved`: those that the program has but no stage uses.
-pub fn translate(mut modules: Vec<Module>, reserved: &[Binding]) -> Result<Wgsl, Error> {
+pub fn translate(modules: Vec<Module>, reserved: &[Binding]) -> Result<Wgsl, Error> {
+    translate_into(modules, reserved, &[])
+}
+
+/// As [`translate`], but a binding that `layout` has is declared as it is there, if that allows
+/// what the modules do with it.
+pub fn translate_into(
+    mut modules: Vec<Module>,
+    reserved: &[Binding],
+    layout: &[Binding],
+) -> Result<Wgsl, Error> {
     modules.iter().try_for_each(support::check_stage)?;
     modules.iter_mut().for_each(defer_discard);
     let stages: Vec<_> = modules.iter().map(|module| (module, Calls::of(module))).collect();
     stages.iter().try_for_each(|(module, calls)| support::check(module, calls))?;
 
-    let resources = Resources::of(&stages, reserved);
+    let resources = Resources::of(&stages, reserved).conforming_to(layout);
     let fragment = modules.iter().find(|module| module.stage == Stage::Fragment);
     let mut text = Text::default();
     for (module, calls) in &stages {

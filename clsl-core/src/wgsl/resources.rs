@@ -148,6 +148,30 @@ impl Resources {
         all
     }
 
+    /// Takes the wider accesses of `layout`, and its numbers for samplers and the zero.
+    pub fn conforming_to(mut self, layout: &[Binding]) -> Self {
+        for &Binding { group, number, kind, .. } in layout {
+            match kind {
+                BindingKind::StorageBuffer(access) | BindingKind::Image(.., access) => {
+                    if let Some(usage) = self.usages.get_mut(&(group, number)) {
+                        usage.reads |= access.reads();
+                        usage.writes |= access.writes();
+                    }
+                }
+                BindingKind::Sampler { texture, .. } => {
+                    if let Some(usage) = self.usages.get_mut(&(group, texture)) {
+                        usage.sampler = usage.sampler.and(Some(number));
+                    }
+                }
+                BindingKind::Zero => {
+                    self.zero = self.zero.map(|zero| Binding { group, number, ..zero });
+                }
+                _ => {}
+            }
+        }
+        self
+    }
+
     fn note(&mut self, module: &Module, function: &Function, instruction: &Instruction) {
         let Some(&subject) = instruction.operands.first() else { return };
         let Some(handle) = global_of(module, function, subject) else { return };

@@ -3,6 +3,7 @@
 mod bindings;
 mod documentation;
 mod imported;
+mod kept;
 mod names;
 mod program;
 mod reflection;
@@ -20,6 +21,7 @@ use quote::{format_ident, quote};
 use self::imported::StructsModule;
 use self::names::{Case, Namespace};
 use crate::input::Input;
+use crate::keeping::Keeping;
 use crate::library::{Generated, Imports, Module};
 
 /// A struct's name in Rust, and its slots'.
@@ -35,6 +37,8 @@ struct Generator<'a> {
     input: &'a Input,
     /// The path of the `clsl` crate.
     clsl: &'a TokenStream,
+    /// What the build keeps beside the programs, with the invocation's `Origin`.
+    kept: Option<(Keeping, TokenStream)>,
     /// What stands before a struct's name, where items are being made.
     to_structs: TokenStream,
     structs: Vec<StructNames>,
@@ -51,6 +55,7 @@ pub fn items(
     input: &Input,
     imports: &Imports,
     library: Option<&Module>,
+    kept: Option<(Keeping, TokenStream)>,
     clsl: &TokenStream,
 ) -> (Generated, Vec<Diagnostic>) {
     let mut generator = Generator {
@@ -58,6 +63,7 @@ pub fn items(
         types: &compilation.types,
         input,
         clsl,
+        kept,
         to_structs: TokenStream::new(),
         structs: Vec::new(),
         laid_out: Default::default(),
@@ -114,6 +120,9 @@ impl Generator<'_> {
             names.push(name);
         }
 
+        let kept = self.kept_items();
+        items.extend(kept.clone());
+
         if let Some(library) = library {
             let (reachable, beside) = reachable.finish(&library.name());
             let conditions = library.conditions();
@@ -121,6 +130,7 @@ impl Generator<'_> {
             return Generated { items: quote!(#items #reachable), beside, ..generated };
         }
         let needs_holder = (has_structs && !self.compilation.programs.is_empty())
+            || kept.is_some()
             || self.structs.iter().any(|of| of.is_imported);
         let Some(last) = names.last().filter(|_| needs_holder) else {
             return Generated { items, ..generated };

@@ -68,6 +68,7 @@ impl Generator<'_> {
         items.extend(self.vertex(interface));
         interface.blocks.iter().for_each(|block| items.extend(self.uniform_block(block)));
         let reflection = self.reflection(program, &wgsl);
+        let origin = self.with_origin();
         let fallback =
             format!("The program {} of shader code.", documentation::plain(&interface.name));
         let documentation = documentation::attribute(interface.documentation.as_deref(), &fallback);
@@ -75,7 +76,7 @@ impl Generator<'_> {
             #documentation
             pub mod #name {
                 /// The program's code, and all that a pipeline needs to know of it.
-                pub const PROGRAM: #clsl::Program<#kind> = #clsl::Program::new(&REFLECTION);
+                pub const PROGRAM: #clsl::Program<#kind> = #clsl::Program::new(&REFLECTION) #origin;
 
                 static REFLECTION: #clsl::Reflection = #reflection;
 

@@ -8,8 +8,11 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::imports::this_package;
-use super::parcel::{self, Include, Library, Struct, Text};
+use super::parcel::{self, Library, Struct, Text};
 use super::{Imports, Module};
+use crate::files::Files;
+use crate::input::Input;
+use crate::keeping::Keeping;
 
 /// The Rust items of an invocation.
 #[derive(Default)]
@@ -24,31 +27,42 @@ pub struct Generated {
     pub constants: Vec<String>,
 }
 
-/// The module of a library, whose own code is `sources` and `includes`.
+impl Library {
+    /// An invocation's own code, without what is generated from it.
+    pub fn of_code(input: &Input, files: &Files, keeping: Keeping) -> Self {
+        let text = |Source { name, first_line, text, .. }| Text { file: name, first_line, text };
+        // Otherwise what is built does not depend on where.
+        let (folder, rust_file) = match keeping {
+            Keeping::Nothing => Default::default(),
+            _ => (files.root().display().to_string(), input.rust_file().unwrap_or_default()),
+        };
+        let texts = input.own_sources().into_iter().map(text).collect();
+        Self { folder, rust_file, texts, includes: files.includes().into(), ..Self::default() }
+    }
+}
+
+/// The module of the library whose own code is `code`.
 pub fn export(
     module: &Module,
-    (sources, includes): (Vec<Source>, Vec<Include>),
+    code: Library,
     imports: &Imports,
     (compilation, is_refused): (&Compilation, bool),
     generated: Generated,
 ) -> TokenStream {
-    let text = |Source { name, first_line, text, .. }| Text { file: name, first_line, text };
     let structs = generated.structs.into_iter();
     let programs = compilation.programs.iter();
     // Beside an error these may hold names that mean nothing.
     let standard = compilation.hiding.standard_uses.iter().filter(|_| !is_refused);
     let mut library = Library {
-        id: String::new(),
         name: module.name.to_string(),
         package: this_package(),
         crate_name: std::env::var("CARGO_CRATE_NAME").unwrap_or_default(),
         is_refused,
-        texts: sources.into_iter().map(text).collect(),
-        includes,
         structs: structs.map(|(name, rust_name)| Struct { name, rust_name }).collect(),
         constants: generated.constants,
         programs: programs.map(|program| program.interface.name.to_string()).collect(),
         standard: standard.map(ToString::to_string).collect(),
+        ..code
     };
     library.id = id(&library);
     let exported = format_ident!("__clsl_library_{}", library.id);

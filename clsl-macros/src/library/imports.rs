@@ -118,7 +118,7 @@ impl Imports {
         Ok(Self(all))
     }
 
-    pub(super) fn libraries(&self) -> impl Iterator<Item = &Library> {
+    pub fn libraries(&self) -> impl Iterator<Item = &Library> + Clone {
         self.0.iter().map(|import| &import.library)
     }
 

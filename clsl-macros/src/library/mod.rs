@@ -14,4 +14,4 @@ pub use clashes::clashes;
 pub use export::{Generated, export};
 pub use header::{Header, Module, Refusal};
 pub use imports::{Imports, Origin, fetch, unwrap};
-pub use parcel::Include;
+pub use parcel::{Include, Library};

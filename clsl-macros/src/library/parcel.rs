@@ -37,6 +37,9 @@ record! {
         crate_name: String,
         /// Whether it has reported an error.
         is_refused: bool,
+        /// Where its crate's manifest and its Rust file are; empty unless the build keeps source.
+        folder: String,
+        rust_file: String,
         /// The text of its tokens, and its raw strings.
         texts: Vec<Text>,
         includes: Vec<Include>,

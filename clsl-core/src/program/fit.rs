@@ -1,0 +1,215 @@
+//! Whether an edited program still fits the Rust types, and the layouts, of the one that was built.
+//!
+//! Each struct of the interface is taken apart by name, so that a new field must be given its rule.
+
+use clsl_runtime::{Binding, BindingKind, Stage};
+
+use super::{Code, Interface, Program, Resource, Uniform, UniformBlock, VertexInput};
+use crate::ir::{Module, Space};
+use crate::reporter::listed;
+use crate::source::Span;
+use crate::types::{Ty, Types};
+
+/// What has changed, as a clause, and where.
+pub(super) type Misfit = (String, Span);
+
+/// The types of the two compilations.
+pub(super) struct Comparison<'a> {
+    pub built: &'a Types,
+    pub edited: &'a Types,
+}
+
+impl Comparison<'_> {
+    /// Checks that `edited` asks a game for nothing that `built` did not.
+    pub fn programs(&self, built: &Program, edited: &Program) -> Result<(), Misfit> {
+        let old = &built.interface;
+        let Interface {
+            name: _,
+            documentation: _,
+            span,
+            stages,
+            workgroup_size,
+            patch_size,
+            vertex_inputs,
+            blocks,
+            resources,
+            clip_space: _,
+            required_targets: _,
+        } = &edited.interface;
+        let kinds = |stages: &[(Stage, _)]| listed(stages.iter().map(|(stage, _)| stage), "and");
+        let what = if kinds(stages) != kinds(&old.stages) {
+            format!("its stages were {}, and are now {}", kinds(&old.stages), kinds(stages))
+        } else if *workgroup_size != old.workgroup_size {
+            "its :workgroup-size has changed".into()
+        } else if *patch_size != old.patch_size {
+            "its :patch-size has changed".into()
+        } else if outputs(&edited.modules) != outputs(&built.modules) {
+            "the number or the types of its fragment shader's values have changed".into()
+        } else {
+            self.vertex_inputs(&old.vertex_inputs, vertex_inputs, *span)?;
+            blocks.iter().try_for_each(|block| self.block(&old.blocks, block))?;
+            return resources.iter().try_for_each(|each| self.resource(&old.resources, each));
+        };
+        Err((what, *span))
+    }
+
+    fn vertex_inputs(
+        &self,
+        built: &[VertexInput],
+        edited: &[VertexInput],
+        program: Span,
+    ) -> Result<(), Misfit> {
+        if let Some(gone) = built.iter().find(|old| edited.iter().all(|new| new.name != old.name)) {
+            let name = gone.name.to_uppercase();
+            return Err((format!("the vertex input {name} is gone"), program));
+        }
+        for VertexInput { name, ty, location, formats, offset, span } in edited {
+            let refuse =
+                |how| Err((format!("the vertex input {} {how}", name.to_uppercase()), *span));
+            let Some(old) = built.iter().find(|old| old.name == *name) else {
+                return refuse("is new".into());
+            };
+            self.types(old.ty, *ty).or_else(refuse)?;
+            if (old.location, &old.formats, old.offset) != (*location, formats, *offset) {
+                return refuse("has another place or format in a vertex".into());
+            }
+        }
+        Ok(())
+    }
+
+    /// Members may go or change places, since they are moved to where they were.
+    fn block(&self, built: &[UniformBlock], edited: &UniformBlock) -> Result<(), Misfit> {
+        let UniformBlock { group, size: _, uniforms, stages } = edited;
+        let block = built.iter().find(|old| old.group == *group);
+        for uniform in uniforms {
+            let Uniform { name, ty, offset: _, value: _, documentation: _, metadata: _, span } =
+                uniform;
+            let refuse = |how| Err((format!("the uniform {} {how}", name.to_uppercase()), *span));
+            match block.and_then(|block| block.uniforms.iter().find(|old| old.name == *name)) {
+                Some(old) => self.types(old.ty, *ty).or_else(refuse)?,
+                None => return refuse(format!("is new to its {group} group")),
+            }
+        }
+        match block.and_then(|block| stages.iter().find(|stage| !block.stages.contains(stage))) {
+            Some(stage) => Err((
+                format!("its {stage} shader did not see the uniform block of {group}"),
+                uniforms.first().map_or(Span::NONE, |first| first.span),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// Resources may go or change places, since they are given the bindings that they had.
+    fn resource(&self, built: &[Resource], edited: &Resource) -> Result<(), Misfit> {
+        let Resource {
+            name,
+            ty,
+            group,
+            binding: _,
+            access,
+            format,
+            stages,
+            documentation: _,
+            span,
+        } = edited;
+        let refuse = |how| Err((format!("{} {how}", name.to_uppercase()), *span));
+        let Some(old) = built.iter().find(|old| (&old.name, old.group) == (name, *group)) else {
+            return refuse(format!("is new to its {group} group"));
+        };
+        self.types(old.ty, *ty).or_else(refuse)?;
+        if old.format != *format {
+            return refuse("has another :format".into());
+        }
+        if (access.reads() && !old.access.reads()) || (access.writes() && !old.access.writes()) {
+            return refuse(format!("was {}, and is now {access}", old.access));
+        }
+        match stages.iter().find(|stage| !old.stages.contains(stage)) {
+            Some(stage) => refuse(format!("is new to its {stage} shader")),
+            None => Ok(()),
+        }
+    }
+
+    /// Checks that two types are one in Rust and in a buffer, or says how a thing of them differs.
+    fn types(&self, built: Ty, edited: Ty) -> Result<(), String> {
+        let (old, new) = (self.built.designator(built), self.edited.designator(edited));
+        match (built, edited) {
+            _ if old != new => Err(format!("was a {old}, and is now a {new}")),
+            (Ty::Array(old), Ty::Array(new)) => {
+                self.types(self.built[old].element, self.edited[new].element)
+            }
+            (Ty::Struct(one), Ty::Struct(other)) => {
+                let (one, other) = (&self.built[one].slots, &self.edited[other].slots);
+                let name = new.to_uppercase();
+                if !one.iter().map(|slot| &slot.name).eq(other.iter().map(|slot| &slot.name)) {
+                    return Err(format!("holds a {name}, whose slots have changed"));
+                }
+                one.iter().zip(other).try_for_each(|(old, new)| {
+                    let slot = new.name.to_uppercase();
+                    (self.types(old.ty, new.ty))
+                        .map_err(|how| format!("holds a {name}, whose {slot} {how}"))
+                })
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// What a fragment shader writes, which a pipeline's targets must match.
+fn outputs(modules: &[Module]) -> Vec<impl PartialEq + use<>> {
+    let fragment = modules.iter().filter(|module| module.stage == Stage::Fragment);
+    let outputs = fragment.flat_map(|module| {
+        let outputs = module.globals.iter().filter(|(_, global)| global.space == Space::Output);
+        outputs.map(|(_, it)| {
+            (it.options.location, it.options.built_in, module.types.designator(it.ty))
+        })
+    });
+    let mut outputs: Vec<_> = outputs.collect();
+    outputs.sort();
+    outputs
+}
+
+/// Checks that a device and bind groups that suit `built` suit `edited`, whose bindings are
+/// numbered as `interface` has them.
+pub(super) fn code(built: &Code, edited: &Code, interface: &Interface) -> Result<(), String> {
+    let Code { spirv: _, features, wgsl } = edited;
+    let needs =
+        |feature: &dyn std::fmt::Display| Err(format!("it now needs the feature {feature}"));
+    match (&built.wgsl, wgsl) {
+        (Ok(_), Err(refusal)) => return Err(format!("now {}", refusal.text.trim_end_matches('.'))),
+        (Ok(old), Ok(crate::wgsl::Wgsl { text: _, bindings, features })) => {
+            bindings.iter().try_for_each(|each| binding(&old.bindings, each, interface))?;
+            if let Some(feature) = features.iter().find(|each| !old.features.contains(each)) {
+                return needs(feature);
+            }
+        }
+        (Err(_), _) => {}
+    }
+    features.iter().find(|each| !built.features.contains(each)).map_or(Ok(()), |each| needs(each))
+}
+
+/// WGSL's layouts hold what the stages use, and not all that they declare.
+fn binding(layout: &[Binding], edited: &Binding, interface: &Interface) -> Result<(), String> {
+    let &Binding { group, number, kind, stages } = edited;
+    let allows = |old: BindingKind| match (old, kind) {
+        // Whether it is sampled shows in the sampler's binding.
+        (BindingKind::SeparateTexture { .. }, BindingKind::SeparateTexture { .. }) => true,
+        _ => old == kind,
+    };
+    let old = layout.iter().find(|old| (old.group, old.number) == (group, number));
+    let seen_by = old.filter(|old| allows(old.kind)).map(|old| old.stages).unwrap_or_default();
+    let Some(stage) = stages.iter().find(|&stage| !seen_by.contains(stage)) else { return Ok(()) };
+    let name = |number| {
+        let found = interface.resources.iter().find(|it| (it.group, it.binding) == (group, number));
+        found.map_or_else(String::new, |resource| resource.name.to_uppercase())
+    };
+    let does = match kind {
+        BindingKind::UniformBlock => format!("reads the uniform block of {group}"),
+        BindingKind::Zero => "computes with float pairs".into(),
+        BindingKind::Sampler { texture, .. } => format!("samples {}", name(texture)),
+        _ if old.is_some_and(|old| !allows(old.kind)) => {
+            format!("both reads and writes {}", name(number))
+        }
+        _ => format!("uses {}", name(number)),
+    };
+    Err(format!("its {stage} shader now {does}, which its layout does not allow"))
+}

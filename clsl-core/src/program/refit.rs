@@ -1,0 +1,76 @@
+//! Gives an edited program the interface that it was built with, so that a running game's buffers
+//! and bind groups serve it as they are.
+
+use super::fit::{self, Comparison, Misfit};
+use super::{Code, Compilation, Interface, Program, targets};
+use crate::diagnostic::{Diagnostic, Kind};
+use crate::ir::{self, Module, Space};
+use crate::passes::move_members;
+use crate::source::Span;
+
+/// The code of the program `name` of `edited`, for the reflection that it has in `built`; or the
+/// refusal of what no longer fits, whose span is in `edited`. Neither may have an error.
+pub fn refit(built: &Compilation, edited: &Compilation, name: &str) -> Result<Code, Diagnostic> {
+    let shown = name.to_uppercase();
+    let refuse = |(what, span): Misfit| {
+        let text = format!(
+            "the program {shown} no longer fits the Rust that was built: {what}. Undo that, or build the game again."
+        );
+        Diagnostic::error(Kind::Interface, span, text)
+    };
+    let (
+        Some(old @ Program { code: Some(old_code), .. }),
+        Some(new @ Program { code: Some(new_code), .. }),
+    ) = (built.program(name), edited.program(name))
+    else {
+        return Err(refuse(("it is not defined any more".into(), Span::NONE)));
+    };
+    Comparison { built: &built.types, edited: &edited.types }.programs(old, new).map_err(refuse)?;
+
+    let check = |code: &Code| fit::code(old_code, code, &old.interface);
+    if places(&old.interface) == places(&new.interface) && check(new_code).is_ok() {
+        return Ok(new_code.clone());
+    }
+    let span = new.interface.span;
+    let mut modules = new.modules.clone();
+    for module in &mut modules {
+        rebind(module, &old.interface, &new.interface);
+        ir::verify(module).map_err(|error| {
+            let error = crate::target::Error::internal(module, error);
+            Diagnostic::error(Kind::Internal, span, error.to_string())
+        })?;
+    }
+    let interface =
+        Interface { clip_space: new.interface.clip_space, span, ..old.interface.clone() };
+    let layout = old_code.wgsl.as_ref().map_or(&[][..], |wgsl| &wgsl.bindings);
+    let code = targets::emit_into(&interface, &modules, layout)?;
+    check(&code).map_err(|what| refuse((what, span)))?;
+    Ok(code)
+}
+
+/// Each uniform's offset and each resource's binding.
+fn places(interface: &Interface) -> Vec<(&str, u32)> {
+    let uniforms = interface.blocks.iter().flat_map(|block| &block.uniforms);
+    let resources = interface.resources.iter().map(|each| (&*each.name, each.binding));
+    uniforms.map(|each| (&*each.name, each.offset)).chain(resources).collect()
+}
+
+/// Moves each uniform and resource of `module`, a stage of `edited`, to its place in `built`.
+fn rebind(module: &mut Module, built: &Interface, edited: &Interface) {
+    let places = places(built);
+    let place = |name: &str| places.iter().find(|(each, _)| *each == name).map(|&(_, at)| at);
+    for handle in module.globals.handles() {
+        let global = &mut module.globals[handle];
+        let (group, binding) = (global.options.group, global.options.binding);
+        if let (Space::Uniform, ir::Type::Struct(of)) = (global.space, global.ty) {
+            let members = module.types[of].members.iter();
+            if let Some(offsets) = members.map(|it| place(&it.name)).collect::<Option<Vec<_>>>() {
+                move_members(module, handle, &offsets);
+            }
+        } else if let Some(resource) = (edited.resources.iter())
+            .find(|each| (Some(each.group.index()), Some(each.binding)) == (group, binding))
+        {
+            global.options.binding = place(&resource.name);
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! What generated code holds beside the programs. The features of the `clsl` crate decide.
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Keeping {
+    Nothing,
+    /// The source, for a `Reloader`.
+    Source,
+}

@@ -10,6 +10,7 @@ mod webgpu;
 mod cases;
 mod code;
 mod forms;
+mod glam;
 mod guards;
 mod limits;
 mod macros;

@@ -11,6 +11,7 @@ mod compile_errors;
 mod computing;
 mod drawing;
 mod examples;
+mod indirect;
 mod libraries;
 mod names;
 mod packing;

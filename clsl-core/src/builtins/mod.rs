@@ -12,6 +12,7 @@ mod conversion;
 mod emitter;
 mod floats;
 mod geometry;
+pub(crate) mod glam;
 mod habits;
 mod rounding;
 mod row;

@@ -27,6 +27,7 @@ impl Checker<'_> {
                 })
             }
             Callee::Function(function) => self.call_function(function, arguments, at),
+            Callee::Glam(function) => self.call_glam(function, arguments, at),
             Callee::Local(function) => self.inline_local(function, activation, arguments, at),
             Callee::Constructor(ty) => {
                 self.operands(arguments, at).and_then(|parts| self.construct(ty, parts, at))
@@ -45,6 +46,7 @@ impl Checker<'_> {
             Callee::Function(function) => {
                 self.expander.definitions.function(function).name.name().into()
             }
+            Callee::Glam(function) => self.expander.glam_name(function).name().into(),
             Callee::Local(_) => "lambda".into(),
             Callee::Builtin(row) => row.name.into(),
             Callee::Constructor(ty) => ty.keyword().unwrap_or_default(),

@@ -10,6 +10,7 @@ mod constructors;
 mod control;
 mod expression;
 mod functions;
+mod glam;
 mod inlining;
 mod literals;
 mod mismatch;

@@ -179,7 +179,9 @@ impl Expander<'_> {
             (None, None) => match name.interned_name().and_then(numeric::constant) {
                 Some(real) => NodeKind::Number(Number::Real(real)),
                 None if self.expands_only => NodeKind::Nil,
-                None => return Err(self.undefined_variable(name, form)),
+                None => {
+                    self.glam_constant(name).ok_or_else(|| self.undefined_variable(name, form))?
+                }
             },
         };
         Ok(self.node(kind, form))
@@ -187,6 +189,11 @@ impl Expander<'_> {
 
     fn undefined_variable(&mut self, name: &Symbol, form: &Datum) -> Reported {
         let spelt = name.name();
+        if spelt.starts_with('+')
+            && let Some(error) = self.refuse_glam_name(name, form)
+        {
+            return error;
+        }
         let known =
             self.body.variables.names().chain(
                 self.names.uniforms.keys().chain(self.names.constants.keys()).map(Symbol::name),
@@ -227,16 +234,20 @@ impl Expander<'_> {
     }
 
     /// What `name` means at the head of a form, if it is no special form.
-    fn operator(&self, name: &Symbol) -> Option<Refusable<Operator>> {
+    fn operator(&mut self, name: &Symbol) -> Option<Refusable<Operator>> {
         if let Some(defined) =
             self.body.operators.find(name).or_else(|| self.names.operators.get(name))
         {
             return Some(defined.clone());
         }
         self.names.standard_uses.borrow_mut().insert(name.clone());
-        let callee = match self.standard.get(name.interned_name()?) {
+        let spelt = name.interned_name()?;
+        let callee = match self.standard.get(spelt) {
             Some(Standard::Builtin(row)) => Callee::Builtin(row),
-            _ => Callee::Constructor(Ty::constructed_by(name.name())?),
+            Some(Standard::Special(_)) => return None,
+            None => (Ty::constructed_by(spelt).map(Callee::Constructor))
+                .or_else(|| self.ready_made_function(spelt))
+                .or_else(|| self.glam_callee(spelt).filter(|_| !spelt.starts_with('+')))?,
         };
         Some(Ok(Operator::Callee(callee)))
     }
@@ -280,6 +291,9 @@ impl Expander<'_> {
         if matches!(callee, Callee::Builtin(row) if matches!(row.calling, Calling::Special(Special::Quantifier(_) | Special::Reduce)))
         {
             return Ok(NodeKind::Call(callee, self.function_then_forms(operands)));
+        }
+        if let Some(place) = self.glam_place(callee, operands) {
+            return Ok(place);
         }
         // (x + 1) is a call of X, but only by chance.
         let is_unbound = |first: &Datum| {
@@ -340,6 +354,9 @@ impl Expander<'_> {
 
     fn undefined_function(&mut self, name: &Symbol, form: &Datum) -> Reported {
         let spelt = name.name();
+        if let Some(error) = self.refuse_glam_name(name, form) {
+            return error;
+        }
         let constructors: Vec<_> = Ty::numeric()
             .filter(|ty| !matches!(ty, Ty::Scalar(_)))
             .filter_map(Ty::keyword)

@@ -16,6 +16,7 @@ const OTHER_NAMES: &[(&[&str], &str)] = &[
     (&["integer", "fixnum", "i32"], ":int"),
     (&["unsigned", "u32"], ":uint"),
     (&["boolean"], ":bool"),
+    (&["quat", "quaternion"], "quat"),
     (&["vec2f", "float2"], ":vec2"),
     (&["vec3f", "float3"], ":vec3"),
     (&["vec4f", "float4"], ":vec4"),
@@ -44,7 +45,9 @@ impl Expander<'_> {
                 let array = self.definitions.types.array(element, length.transpose()?);
                 self.within_limits(array, designator)
             }
-            _ => Err(self.unknown_type(designator)),
+            _ => (designator.symbol().and_then(Symbol::interned_name))
+                .and_then(|name| self.ready_made_type(name))
+                .ok_or_else(|| self.unknown_type(designator)),
         }
     }
 
@@ -120,6 +123,7 @@ impl Expander<'_> {
         let bare = spelt.trim_start_matches(':');
         let keywords = Ty::named().filter_map(Ty::keyword).map(|keyword| format!(":{keyword}"));
         let defined = self.names.types.keys().map(|name| name.name().to_owned());
+        let defined = defined.chain(super::ready_made::struct_names().map(String::from));
         let meant = (OTHER_NAMES
             .iter()
             .find(|(names, _)| names.contains(&bare))

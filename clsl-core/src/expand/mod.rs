@@ -11,9 +11,11 @@ mod declarations;
 mod definitions;
 mod designators;
 mod functions;
+mod glam;
 mod iteration;
 mod namespace;
 mod options;
+mod ready_made;
 mod scope;
 mod shaders;
 mod special_forms;
@@ -28,6 +30,7 @@ pub use definitions::{ClipSpace, Constant};
 pub(crate) use definitions::{
     Definitions, Input, Program, Shader, Uniform, UniformKind, UniformShape,
 };
+pub(crate) use glam::GlamFunction;
 pub use namespace::Hiding;
 use namespace::Namespace;
 use rustc_hash::FxHashMap;
@@ -56,6 +59,7 @@ pub(crate) struct Expander<'a> {
     standard: FxHashMap<&'static str, Standard>,
     names: Namespace,
     libraries: FxHashMap<Library, Namespace>,
+    glam: glam::Named,
     /// The function being expanded.
     body: body::Body,
 }
@@ -82,6 +86,7 @@ impl<'a> Expander<'a> {
                 .collect(),
             names: Namespace::default(),
             libraries: FxHashMap::default(),
+            glam: glam::Named::default(),
             body: body::Body::default(),
         }
     }

@@ -10,7 +10,7 @@ use crate::reporter::Reported;
 use crate::syntax::{Datum, Real, Symbol};
 use crate::types::{Struct, Ty};
 
-use super::{Constant, Uniform};
+use super::{Constant, GlamFunction, Uniform};
 
 /// A shader function, or the body of a shader.
 pub(crate) struct Function {
@@ -224,6 +224,8 @@ pub(crate) enum Callee {
     Function(Handle<Function>),
     Local(Handle<Option<LocalFunction>>),
     Builtin(&'static Builtin),
+    /// One of the bundled library that has glam's names.
+    Glam(Handle<GlamFunction>),
     /// `vec4`, `mat3` and their kin.
     Constructor(Ty),
     MakeStruct(Handle<Struct>),

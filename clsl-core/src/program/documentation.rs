@@ -1,11 +1,11 @@
 //! What is known of each name: the text of `clsl doc` and of the reference.
 
 use super::pipeline::{Answers, session};
-use crate::builtins::{self, Builtin};
+use crate::builtins::{self, Builtin, glam};
 use crate::expand::{DEFINING_FORMS, SPECIAL_FORMS};
 use crate::reporter::listed;
 use crate::source::{Loader, Source};
-use crate::syntax::Datum;
+use crate::syntax::{Datum, Symbols};
 use crate::types::{Element, Ty, Types};
 
 /// The documentation of one name.
@@ -33,6 +33,8 @@ pub enum TopicKind {
     Builtin(&'static str),
     /// A type, or the constructor of one.
     Type,
+    /// A function or a constant of the bundled glam library.
+    Glam,
     /// What the code defines.
     Definition,
 }
@@ -80,7 +82,30 @@ pub fn standard_topics() -> Vec<Topic> {
         syntax: "shader-type".into(),
         text,
     };
-    defining.chain(special).chain(functions).chain(types).chain([all_types]).collect()
+    defining
+        .chain(special)
+        .chain(functions)
+        .chain(types)
+        .chain([all_types])
+        .chain(glam_topics())
+        .collect()
+}
+
+fn glam_topics() -> Vec<Topic> {
+    let mut symbols = Symbols::default();
+    let catalogue = glam::Catalogue::read(&mut symbols);
+    let topic = |(name, parameters, text): (String, Datum, String)| {
+        let parameters: Vec<_> =
+            parameters.list().unwrap_or_default().iter().map(Datum::source_text).collect();
+        let syntax =
+            if name.starts_with('+') { name.clone() } else { call(&name, &parameters.join(" ")) };
+        let text = format!("As in glam. {text}").trim_end().into();
+        Topic { name, kind: TopicKind::Glam, syntax, text }
+    };
+    glam::Owner::all()
+        .flat_map(|owner| catalogue.headings(owner, &mut symbols))
+        .map(topic)
+        .collect()
 }
 
 /// Those of `topics` that are called `name`, with or without a colon, or advice on what was meant.

@@ -188,6 +188,13 @@ pub struct Struct {
     pub span: Span,
 }
 
+impl Struct {
+    /// Whether it is one of the runtime's, which no code defines.
+    pub fn is_ready_made(&self) -> bool {
+        self.span == Span::NONE
+    }
+}
+
 /// A slot of a struct.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Slot {

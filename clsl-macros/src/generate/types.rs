@@ -27,6 +27,10 @@ impl Generator<'_> {
     fn struct_path(&self, ty: Ty) -> Option<TokenStream> {
         let Ty::Struct(of) = ty else { return None };
         let (to_structs, names) = (&self.to_structs, self.struct_names(of));
+        if self.types[of].is_ready_made() {
+            let (clsl, name) = (self.clsl, &names.own);
+            return Some(quote!(#clsl::#name));
+        }
         let (imported, name) = (names.is_imported.then(|| quote!(__structs::)), &names.own);
         Some(quote!(#to_structs #imported #name))
     }

@@ -91,6 +91,7 @@ impl<T: ?Sized> Storage<T> {
 
     fn create(
         device: &wgpu::Device,
+        holds: crate::Type,
         size: usize,
         pack: impl FnOnce(&mut [u8]),
     ) -> Result<Self, Error> {
@@ -99,7 +100,9 @@ impl<T: ?Sized> Storage<T> {
         if size as u64 > limit {
             return Err(Error::TooLarge { size: size as u64, limit });
         }
-        Ok(Self::from_buffer(create::<T>(device, &packed(size, pack), BufferUsages::STORAGE)))
+        let mut usage = BufferUsages::STORAGE;
+        usage.set(BufferUsages::INDIRECT, holds.holds_indirect_command());
+        Ok(Self::from_buffer(create::<T>(device, &packed(size, pack), usage)))
     }
 
     /// How many elements there is room for from `offset` on.
@@ -138,12 +141,12 @@ impl<T: Stored> Storage<T> {
     /// A buffer that holds `value`.
     pub fn from_value(device: &wgpu::Device, value: &T::Value) -> Result<Self, Error> {
         let size = packing::value_size::<T>(Std430);
-        Self::create(device, size, |bytes| packing::pack_value::<T>(value, Std430, bytes))
+        Self::create(device, T::TYPE, size, |bytes| packing::pack_value::<T>(value, Std430, bytes))
     }
 
     /// A buffer of zeros.
     pub fn zeroed(device: &wgpu::Device) -> Result<Self, Error> {
-        Self::create(device, packing::value_size::<T>(Std430), |_| ())
+        Self::create(device, T::TYPE, packing::value_size::<T>(Std430), |_| ())
     }
 
     /// Replaces the value, for the work that is submitted next.
@@ -168,13 +171,13 @@ impl<T: Stored> Storage<[T]> {
     pub fn from_slice(device: &wgpu::Device, values: &[T::Value]) -> Result<Self, Error> {
         at_least(1, values.len())?;
         let size = packing::slice_size::<T>(values.len(), Std430);
-        Self::create(device, size, |bytes| packing::pack_slice::<T>(values, Std430, bytes))
+        Self::create(device, T::TYPE, size, |bytes| packing::pack_slice::<T>(values, Std430, bytes))
     }
 
     /// A buffer of `length` elements that are all zeros.
     pub fn with_length(device: &wgpu::Device, length: usize) -> Result<Self, Error> {
         at_least(1, length)?;
-        Self::create(device, packing::slice_size::<T>(length, Std430), |_| ())
+        Self::create(device, T::TYPE, packing::slice_size::<T>(length, Std430), |_| ())
     }
 
     /// How many elements it holds, as the shader's `length` counts them.
@@ -215,7 +218,7 @@ impl<T: Tailed> Storage<T> {
         let least = (least_size - T::TAIL_OFFSET) / stride;
         at_least(least, tail.len())?;
         let size = packing::size_with_tail::<T>(tail.len()).max(least_size);
-        Self::create(device, size, |bytes| packing::pack_with_tail(head, tail, bytes))
+        Self::create(device, T::TYPE, size, |bytes| packing::pack_with_tail(head, tail, bytes))
     }
 
     /// How many elements its tail has, as the shader's `length` counts them.

@@ -1,0 +1,79 @@
+//! The types that code may name without defining them: the arguments of indirect draws and
+//! dispatches, and glam's quaternions and affine maps. A struct is made when it is first named.
+
+use clsl_runtime::{INDIRECT_COMMANDS, Number, StructType, Type};
+
+use super::{Callee, Expander};
+use crate::arena::Handle;
+use crate::builtins::glam;
+use crate::source::Span;
+use crate::types::{Slot, Struct, Ty};
+
+fn commands() -> impl Iterator<Item = &'static StructType> {
+    INDIRECT_COMMANDS
+        .iter()
+        .filter_map(|ty| if let Type::Struct(of) = ty { Some(*of) } else { None })
+}
+
+/// The names of the ready-made structs.
+pub(super) fn struct_names() -> impl Iterator<Item = &'static str> {
+    commands().map(|command| command.name)
+}
+
+impl Expander<'_> {
+    /// The type `name`, which the code has not defined.
+    pub(super) fn ready_made_type(&mut self, name: &str) -> Option<Ty> {
+        let ty = match commands().find(|command| command.name == name) {
+            Some(command) => Ty::Struct(self.command(command)),
+            None => glam::alias(name)?,
+        };
+        // An importer's struct of this name would define this too, and so be seen to hide it.
+        let constructor = self.symbols.intern(&format!("make-{name}"));
+        self.names.standard_uses.get_mut().insert(constructor);
+        Some(ty)
+    }
+
+    /// The constructor, copier or accessor `name` of a ready-made struct that nothing hides.
+    pub(super) fn ready_made_function(&mut self, name: &str) -> Option<Callee> {
+        let (verb, stem) = name.split_once('-')?;
+        let (command, slot) = commands().find_map(|command| {
+            if matches!(verb, "make" | "copy") {
+                return (stem == command.name).then_some((command, None));
+            }
+            let slot = name.strip_prefix(command.name)?.strip_prefix('-')?;
+            Some((command, Some(command.slots.iter().position(|each| each.name == slot)?)))
+        })?;
+        if self.names.types.contains_key(&self.symbols.intern(command.name)) {
+            return None;
+        }
+        let of = self.command(command);
+        Some(match slot {
+            Some(index) => Callee::Accessor(of, index as u32),
+            None if verb == "make" => Callee::MakeStruct(of),
+            None => Callee::CopyStruct(of),
+        })
+    }
+
+    fn command(&mut self, command: &StructType) -> Handle<Struct> {
+        let structs = &mut self.definitions.types.structs;
+        let known = structs.iter().find(|(_, of)| of.is_ready_made() && *of.name == *command.name);
+        if let Some((handle, _)) = known {
+            return handle;
+        }
+        let slot = |slot: &clsl_runtime::Slot| Slot {
+            name: slot.name.into(),
+            ty: if slot.ty == Type::Scalar(Number::Int) { Ty::INT } else { Ty::UINT },
+            documentation: None,
+            interpolation: None,
+            sampling: None,
+            span: Span::NONE,
+        };
+        let slots = command.slots.iter().map(slot).collect();
+        structs.add(Struct {
+            name: command.name.into(),
+            documentation: None,
+            slots,
+            span: Span::NONE,
+        })
+    }
+}

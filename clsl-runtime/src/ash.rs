@@ -24,7 +24,9 @@ impl DeviceFeatures {
         let mut core = vk::PhysicalDeviceFeatures::default();
         let mut float_controls = vk::PhysicalDeviceVulkan12Properties::default();
         for &feature in programs.iter().flat_map(|program| program.features()) {
-            *flag(feature, &mut core, &mut float_controls) = vk::TRUE;
+            if let Some(flag) = flag(feature, &mut core, &mut float_controls) {
+                *flag = vk::TRUE;
+            }
         }
         let vulkan_1_3 = vk::PhysicalDeviceVulkan13Features::default()
             .shader_demote_to_helper_invocation(true)
@@ -50,23 +52,47 @@ pub unsafe fn missing_features(
     program: &Reflection,
 ) -> Vec<Feature> {
     let mut float_controls = vk::PhysicalDeviceVulkan12Properties::default();
-    let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut float_controls);
+    let mut subgroups = vk::PhysicalDeviceSubgroupProperties::default();
+    let mut properties = vk::PhysicalDeviceProperties2::default()
+        .push_next(&mut float_controls)
+        .push_next(&mut subgroups);
     // SAFETY: the caller vouches for the handles, and the chain lives until the call returns.
     let mut core = unsafe {
         instance.get_physical_device_properties2(device, &mut properties);
         instance.get_physical_device_features(device)
     };
-    let lacks = |&feature: &Feature| *flag(feature, &mut core, &mut float_controls) == vk::FALSE;
+    let lacks = |&feature: &Feature| match flag(feature, &mut core, &mut float_controls) {
+        Some(flag) => *flag == vk::FALSE,
+        None => !subgroups_have(&subgroups, feature),
+    };
     program.features().iter().copied().filter(lacks).collect()
 }
 
-/// Where Vulkan keeps `feature`.
+fn subgroups_have(subgroups: &vk::PhysicalDeviceSubgroupProperties<'_>, feature: Feature) -> bool {
+    subgroups.supported_operations.contains(match feature {
+        Feature::SubgroupVote => vk::SubgroupFeatureFlags::VOTE,
+        Feature::SubgroupArithmetic => vk::SubgroupFeatureFlags::ARITHMETIC,
+        Feature::SubgroupBallot => vk::SubgroupFeatureFlags::BALLOT,
+        Feature::SubgroupShuffle => vk::SubgroupFeatureFlags::SHUFFLE,
+        _ => return subgroups.supported_stages.contains(vk::ShaderStageFlags::FRAGMENT),
+    })
+}
+
+/// Where Vulkan keeps `feature`, unless it is one of subgroups.
 fn flag<'a>(
     feature: Feature,
     core: &'a mut vk::PhysicalDeviceFeatures,
     floats: &'a mut vk::PhysicalDeviceVulkan12Properties<'_>,
-) -> &'a mut vk::Bool32 {
-    match feature {
+) -> Option<&'a mut vk::Bool32> {
+    Some(match feature {
+        Feature::SubgroupVote
+        | Feature::SubgroupArithmetic
+        | Feature::SubgroupBallot
+        | Feature::SubgroupShuffle
+        | Feature::FragmentSubgroups => return None,
+        Feature::LargePoints => &mut core.large_points,
+        Feature::ClipDistances => &mut core.shader_clip_distance,
+        Feature::DualSourceBlending => &mut core.dual_src_blend,
         Feature::GeometryShaders => &mut core.geometry_shader,
         Feature::TessellationShaders => &mut core.tessellation_shader,
         Feature::TessellationAndGeometryPointSize => {
@@ -87,7 +113,7 @@ fn flag<'a>(
         Feature::SignedZeroInfNanPreserveFloat64 => {
             &mut floats.shader_signed_zero_inf_nan_preserve_float64
         }
-    }
+    })
 }
 
 /// The objects that a program's pipelines are made from. They are destroyed by

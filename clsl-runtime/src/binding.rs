@@ -69,6 +69,14 @@ keywords! {
         TextureFormat16BitNorm = "texture-format-16bit-norm",
         /// For storage that a vertex shader sees and that is written.
         VertexWritableStorage = "vertex-writable-storage",
+        /// For `set-clip-distances`.
+        ClipDistances = "clip-distances",
+        /// For `:dual-source`.
+        DualSourceBlending = "dual-source-blending",
+        /// For `:early-fragment-tests`.
+        ShaderEarlyDepthTest = "shader-early-depth-test",
+        /// For the operations and inputs of subgroups.
+        Subgroup = "subgroup",
     }
 }
 

@@ -29,6 +29,22 @@ keywords! {
         ExtendedImageFormats = "extended-image-formats",
         /// `shaderStorageImageMultisample`.
         MultisampledImages = "multisampled-images",
+        /// `largePoints`: a point's size that a shader sets.
+        LargePoints = "large-points",
+        /// `shaderClipDistance`.
+        ClipDistances = "clip-distances",
+        /// `dualSrcBlend`.
+        DualSourceBlending = "dual-source-blending",
+        /// `VOTE` among `subgroupSupportedOperations`, a property that needs no enabling.
+        SubgroupVote = "subgroup-vote",
+        /// `ARITHMETIC` among those.
+        SubgroupArithmetic = "subgroup-arithmetic",
+        /// `BALLOT` among those.
+        SubgroupBallot = "subgroup-ballot",
+        /// `SHUFFLE` among those.
+        SubgroupShuffle = "subgroup-shuffle",
+        /// `FRAGMENT` among `subgroupSupportedStages`, a property that needs no enabling.
+        FragmentSubgroups = "fragment-subgroups",
         /// `shaderRoundingModeRTEFloat32`, a property that needs no enabling.
         RoundingModeRteFloat32 = "rounding-mode-rte-float32",
         /// `shaderRoundingModeRTEFloat64`, a property that needs no enabling.

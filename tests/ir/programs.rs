@@ -253,8 +253,45 @@ fn workgroups() -> Vec<Program> {
     ]
 }
 
+/// Four invocations, which every device puts in one subgroup and in order.
+fn subgroups() -> Vec<Program> {
+    let cases: [(&str, [i32; 4]); 19] = [
+        ("(:subgroup-add x)", [15; 4]),
+        ("(:subgroup-multiply x)", [-630; 4]),
+        ("(:subgroup-min x)", [-3; 4]),
+        ("(:subgroup-max x)", [7; 4]),
+        ("(:subgroup-and x)", [4; 4]),
+        ("(:subgroup-or x)", [-1; 4]),
+        ("(:subgroup-xor x)", [6 ^ -3 ^ 7 ^ 5; 4]),
+        ("(:subgroup-inclusive-add x)", [6, 3, 10, 15]),
+        ("(:subgroup-exclusive-add x)", [0, 6, 3, 10]),
+        ("(:subgroup-inclusive-multiply x)", [6, -18, -126, -630]),
+        ("(:subgroup-exclusive-multiply x)", [1, 6, -18, -126]),
+        ("(:subgroup-broadcast-first x)", [6; 4]),
+        ("(:subgroup-shuffle x other)", [5, 7, -3, 6]),
+        ("(:select every x (:int 0))", [0; 4]),
+        ("(:select some x (:int 0))", [6, -3, 7, 5]),
+        ("(:convert :int bits)", [0b1101; 4]),
+        ("(:workgroup-uniform-load common)", [7; 4]),
+        ("(:atomic-load own)", [6, -3, 7, 5]),
+        ("(:convert :int lane)", [0, 1, 2, 3]),
+    ];
+    let program = |(form, after): (&str, [i32; 4])| {
+        let body = format!(
+            "(other (:subtract (:uint 3) u)) (positive (:greater x (:int 0))) (lane (:load number))
+             (every (:subgroup-all positive)) (some (:subgroup-any positive))
+             (ballot (:subgroup-ballot positive)) (bits (:extract ballot 0))
+             (own (:access cells i)) (:atomic-store own x) (common (:access cells (:int 2))) (result {form})"
+        );
+        let globals = "(:global cells :workgroup (:array :int 4))
+                       (:global number :input :uint :built-in :subgroup-invocation-id)";
+        mapping(globals, &body, 4, vec![6, -3, 7, 5], after.into())
+    };
+    cases.map(program).into()
+}
+
 pub fn all() -> Vec<Program> {
-    [control_flow(), variables(), vec![layouts()], atomics(), workgroups()]
+    [control_flow(), variables(), vec![layouts()], atomics(), workgroups(), subgroups()]
         .into_iter()
         .flatten()
         .collect()
@@ -315,4 +352,9 @@ fn each_atomic_changes_its_integer_and_gives_the_old_one() {
 #[test]
 fn invocations_know_their_places_and_share_memory_between_barriers() {
     check(workgroups());
+}
+
+#[test]
+fn a_subgroup_combines_its_values_and_a_workgroup_loads_one() {
+    check(subgroups());
 }

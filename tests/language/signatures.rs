@@ -9,8 +9,8 @@ use crate::cases::{self, Case, NAMES, Reals, Route, Tolerance, element, real_cou
 const CALLS: usize = 48;
 
 /// The families that need a pipeline, which the tests of stages and resources run.
-const OF_PIPELINES: [&str; 2] =
-    ["Textures and storage images", "Stages, derivatives, barriers and atomics"];
+const OF_PIPELINES: [&str; 3] =
+    ["Textures and storage images", "Stages, derivatives, barriers and atomics", "Subgroups"];
 
 const INTS: &[f64] = &[
     0.,

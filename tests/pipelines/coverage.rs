@@ -3,10 +3,12 @@
 use clsl_core::builtins::FAMILIES;
 
 /// The tests that run what they compile.
-const RUNNING: [&str; 6] = [
+const RUNNING: [&str; 8] = [
     include_str!("fragments.rs"),
     include_str!("geometry.rs"),
     include_str!("images.rs"),
+    include_str!("outputs.rs"),
+    include_str!("subgroups.rs"),
     include_str!("tessellation.rs"),
     include_str!("textures.rs"),
     include_str!("workgroups.rs"),
@@ -15,7 +17,9 @@ const RUNNING: [&str; 6] = [
 #[test]
 fn every_built_in_of_stages_and_textures_is_called_in_a_test_that_runs() {
     let text = RUNNING.concat();
-    for title in ["Textures and storage images", "Stages, derivatives, barriers and atomics"] {
+    for title in
+        ["Textures and storage images", "Stages, derivatives, barriers and atomics", "Subgroups"]
+    {
         let (_, rows) = FAMILIES.iter().find(|family| family.0 == title).expect("it is a family");
         let is_called = |name| [' ', ')'].iter().any(|end| text.contains(&format!("({name}{end}")));
         let missing =

@@ -40,6 +40,11 @@ clsl::clsl! {
     (define-shader sampled-image (:compute :workgroup-size (1)) (&uniform (image :image2d-ms-array :format :r32-float))
       (image-store image (ivec3 0) (vec4 0) :sample 1))
 
+    (define-shader clipped-corner :vertex () (set-clip-distances 1) (set-point-size 2) (values (vec4 0) 0.0))
+    (define-shader voting (:fragment :dual-source t) ((u :float))
+      (values (subgroup-shuffle u 0) (if (subgroup-some (plusp u)) (subgroup-sum u) 0)))
+
+    (define-program outputs :vertex clipped-corner :fragment voting)
     (define-program plain :vertex corner :fragment plain)
     (define-program vertex-stores :vertex counting-corner :fragment plain)
     (define-program doubles :vertex wide-corner :fragment plain)
@@ -71,6 +76,8 @@ fn load_on_a_device_of_its_own(program: &Reflection) {
     let info = features.enable(vk::DeviceCreateInfo::default().queue_create_infos(&queues));
     // SAFETY: the device is this function's own, and outlives the objects.
     unsafe {
+        let lacking = clsl::ash::missing_features(&gpu.instance, gpu.physical, program);
+        assert!(lacking.iter().all(|&it| it == RoundingModeRteFloat32), "{lacking:?}");
         let device = gpu.instance.create_device(gpu.physical, &info, None).unwrap();
         ProgramObjects::new(&device, program).unwrap().destroy(&device);
         device.destroy_device(None);
@@ -80,7 +87,20 @@ fn load_on_a_device_of_its_own(program: &Reflection) {
 
 #[test]
 fn a_program_lists_the_features_that_it_needs_and_no_others() {
-    let programs: [(&Reflection, &[Feature]); 17] = [
+    let programs: [(&Reflection, &[Feature]); 18] = [
+        (
+            &outputs::PROGRAM,
+            &[
+                LargePoints,
+                ClipDistances,
+                DualSourceBlending,
+                SubgroupVote,
+                SubgroupArithmetic,
+                SubgroupBallot,
+                SubgroupShuffle,
+                FragmentSubgroups,
+            ],
+        ),
         (&plain::PROGRAM, &[]),
         (&sharing::PROGRAM, &[]),
         (&vertex_stores::PROGRAM, &[VertexStores]),

@@ -199,3 +199,49 @@ fn after_each_barrier_a_neighbours_writes_are_seen() {
         run.assert_holds("far", &expected);
     }
 }
+
+#[test]
+fn an_atomic_store_is_seen_by_an_atomic_load() {
+    let shaders = "
+        (define-shader compute (:compute :workgroup-size (4))
+            (&uniform (far (:array :int) :storage :read-write) (seen (:array :ivec4) :storage :read-write)
+             &shared (near :ivec3))
+          (let* ((me (int (local-invocation-index)))
+                 (given (atomic-store (aref near me) (- me 10))))
+            (atomic-store (aref far me) (+ me 20))
+            (barrier)
+            (setf (aref seen me)
+                  (ivec4 given (atomic-load (aref near (- 3 me))) (atomic-load (aref far (- 3 me))) 0))))";
+    let given = [storage("far", &[0; 3]), storage("seen", &[[9; 4]; 4])];
+    for run in Pipeline::new(On::Both, shaders).dispatch([1; 3], &given) {
+        run.assert_holds(
+            "seen",
+            &[[-10, 0, 0, 0], [-9, -8, 22, 0], [-8, -9, 21, 0], [-7, -10, 20, 0]],
+        );
+    }
+}
+
+#[test]
+fn what_a_workgroup_loads_together_may_decide_how_often_it_meets() {
+    let shaders = "
+        (define-struct job (busy :bool) (counts :uvec2) (scales (:array :vec2 2)))
+        (define-shader compute (:compute :workgroup-size (64))
+            (&uniform (seen (:array :vec4) :storage :read-write) &shared (job job))
+          (with-slots (busy counts scales) job
+            (let ((group (x (workgroup-id))) (is-last (= (local-invocation-index) 63)) (rounds 0))
+              (when is-last (setf busy t (aref scales 1) (vec2 2 3)))
+              (loop while (workgroup-uniform-load busy)
+                    do (incf rounds)
+                       (atomic-incf (y counts))
+                       (let ((count (y (workgroup-uniform-load counts))))
+                         (when is-last (setf busy (<= count (* 64 group))))))
+              (setf (aref seen (x (global-invocation-id)))
+                    (vec4 (float rounds) (float (workgroup-uniform-load (aref counts group)))
+                          (workgroup-uniform-load (swizzle (aref scales group) :yx)))))))";
+    let groups = [[1.0, 0.0, 0.0, 0.0], [2.0, 128.0, 3.0, 2.0], [3.0, 0.0, 0.0, 0.0f32]];
+    for run in
+        Pipeline::new(On::Both, shaders).dispatch([3, 1, 1], &[storage("seen", &[[9f32; 4]; 192])])
+    {
+        run.assert_holds("seen", &groups.map(|group| [group; 64]).concat());
+    }
+}

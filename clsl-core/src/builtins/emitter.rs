@@ -97,6 +97,12 @@ impl Emitter<'_> {
         })
     }
 
+    /// The value of a built-in input that is a scalar or a vector.
+    pub fn input(&mut self, built_in: BuiltIn) -> Value {
+        let pointer = self.built_in(built_in, Space::Input, built_in.ty().0);
+        self.op(Op::Load, [pointer])
+    }
+
     pub fn op<const N: usize>(&mut self, op: Op, operands: [Value; N]) -> Value {
         self.builder.build(op, &operands)
     }

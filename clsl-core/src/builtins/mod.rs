@@ -18,6 +18,7 @@ mod rounding;
 mod row;
 mod signature;
 mod stages;
+mod subgroups;
 pub(crate) mod textures;
 mod transcendental;
 
@@ -41,6 +42,7 @@ pub static FAMILIES: &[(&str, &[Builtin])] = &[
     ("Composites and sequences", composites::ROWS),
     ("Textures and storage images", textures::ROWS),
     ("Stages, derivatives, barriers and atomics", stages::ROWS),
+    ("Subgroups", subgroups::ROWS),
 ];
 
 /// Every built-in that shader code may call. The constructors of vectors and matrices, which have

@@ -19,6 +19,8 @@ pub struct Builtin {
     pub stages: &'static [Stage],
     pub(crate) calling: Calling,
     pub(crate) constraint: Constraint,
+    /// Whether its result depends on which invocations call it, so that no other may.
+    pub(crate) counts_callers: bool,
     /// What to write instead, for argument types that people often try.
     pub(crate) advice: fn(&[Ty]) -> Option<&'static str>,
     cases: &'static [Case],
@@ -63,6 +65,8 @@ pub(crate) enum Special {
     InputPosition,
     EmitVertex,
     SetTessellationLevels,
+    SetOutput(BuiltIn),
+    WorkgroupUniformLoad,
 }
 
 /// `every` and its kin: each stops at the first `decisive` result, and then gives `gives`.
@@ -131,6 +135,7 @@ pub(super) const fn row(
         stages: Stage::ALL,
         calling: Calling::Fixed,
         constraint: Constraint::None,
+        counts_callers: false,
         advice: |_| None,
         cases,
     }
@@ -157,6 +162,10 @@ impl Builtin {
 
     pub(super) const fn only_in(self, stages: &'static [Stage]) -> Self {
         Self { stages, ..self }
+    }
+
+    pub(super) const fn across_subgroup(self) -> Self {
+        Self { counts_callers: true, stages: crate::ir::Team::SUBGROUP_STAGES, ..self }
     }
 
     pub(super) const fn advice(self, advice: fn(&[Ty]) -> Option<&'static str>) -> Self {

@@ -8,7 +8,7 @@ use super::{Builtin, Special};
 use crate::ir::Stage::{
     self, Compute, Fragment, Geometry, TessellationControl, TessellationEvaluation, Vertex,
 };
-use crate::ir::{BuiltIn, Literal, Op, Scalar, Type};
+use crate::ir::{BuiltIn, Literal, Op, Scalar, Space, Type};
 use crate::types::{Element, Ty};
 
 const UVEC3: Ty = Ty::Vector(Element::Uint, 3);
@@ -50,6 +50,18 @@ const fn interpolation(
     special(name, lambda_list, documentation, Special::Interpolate(op)).only_in(&[Fragment])
 }
 
+const fn output(
+    name: &'static str,
+    lambda_list: &'static str,
+    built_in: BuiltIn,
+    documentation: &'static str,
+) -> Builtin {
+    special(name, lambda_list, documentation, Special::SetOutput(built_in))
+}
+
+/// The stages that may hand vertices to the rasteriser.
+const PLACING: &[Stage] = &[Vertex, TessellationEvaluation, Geometry];
+
 pub(super) const ROWS: &[Builtin] = &[
     input!("vertex-index", VertexIndex, Ty::UINT, [Vertex], "The number of this vertex."),
     input!("instance-index", InstanceIndex, Ty::UINT, [Vertex], "The number of this instance."),
@@ -68,6 +80,13 @@ pub(super) const ROWS: &[Builtin] = &[
     input!("point-coord", PointCoord, Ty::VEC2, [Fragment], "Where in its point this fragment is, from 0 to 1."),
     input!("sample-index", SampleIndex, Ty::UINT, [Fragment], "The number of this sample. Reading it makes the shader run for each."),
     input!("sample-position", SamplePosition, Ty::VEC2, [Fragment], "Where in its pixel this sample is. Reading it makes the shader run for each."),
+    row("sample-mask", "", "A bit for each sample that this fragment covers.", &[case(ONCE, &[], &[Is(Ty::UINT)], Code(|e, _| {
+        let ty = e.module.types.array(Type::UINT, Some(1));
+        let operands = [e.built_in(BuiltIn::SampleMask, Space::Input, ty), e.literal(Literal::Int(0))];
+        let word = e.op(Op::Access, operands);
+        e.op(Op::Load, [word])
+    }))])
+    .only_in(&[Fragment]),
     input!("global-invocation-id", GlobalInvocationId, UVEC3, [Compute], "This invocation's position in the whole dispatch."),
     input!("local-invocation-id", LocalInvocationId, UVEC3, [Compute], "This invocation's position in its workgroup."),
     input!("local-invocation-index", LocalInvocationIndex, Ty::UINT, [Compute], "That position as one number, x running fastest."),
@@ -96,6 +115,18 @@ pub(super) const ROWS: &[Builtin] = &[
     )
     .only_in(&[Geometry]),
     effect!("end-primitive", EndPrimitive, &[Geometry], "Ends the strip, so that the next vertex starts another."),
+    output("set-point-size", "size", BuiltIn::PointSize, "Says how many pixels wide the vertex is as a point, in place of 1.")
+        .only_in(PLACING),
+    output(
+        "set-clip-distances",
+        "distance &rest more",
+        BuiltIn::ClipDistances,
+        "Gives the vertex's distances from up to 8 planes. What is interpolated to a negative one is not drawn.",
+    )
+    .only_in(PLACING),
+    output("set-fragment-depth", "depth", BuiltIn::FragmentDepth, "Gives the depth to test and write, from 0 to 1, in place of the fragment's own.")
+        .only_in(&[Fragment]),
+    output("set-sample-mask", "mask", BuiltIn::SampleMask, "Leaves out the samples whose bits of the `:uint` are 0.").only_in(&[Fragment]),
     effect!("discard", Discard, &[Fragment], "Makes this fragment draw and write nothing. It runs on, so derivatives after it still hold."),
     derivative!("dfdx", Dfdx, "The change in `value` from this fragment to the next on the right."),
     derivative!("dfdy", Dfdy, "The change in `value` from this fragment to the next below."),
@@ -130,4 +161,14 @@ pub(super) const ROWS: &[Builtin] = &[
     atomic("atomic-logxor", "place integer", Op::AtomicXor, "Stores the `logxor` of the two, and gives what `place` held."),
     atomic("atomic-exchange", "place new", Op::AtomicExchange, "Stores `new`, and gives what `place` held."),
     atomic("compare-and-swap", "place old new", Op::AtomicCompareExchange, "Stores `new` if `place` holds `old`, and gives what it held."),
+    atomic("atomic-load", "place", Op::AtomicLoad, "What `place` holds, which other invocations may be changing."),
+    atomic("atomic-store", "place new", Op::AtomicStore, "Stores `new`, and gives it."),
+    special(
+        "workgroup-uniform-load",
+        "place",
+        "Waits for the whole workgroup, and gives each the scalar or vector at one place of a shared variable. \
+         It is known to be the same for all, so it may decide whether a `barrier` runs.",
+        Special::WorkgroupUniformLoad,
+    )
+    .only_in(&[Compute]),
 ];

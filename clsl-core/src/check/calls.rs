@@ -192,6 +192,8 @@ impl Checker<'_> {
             Special::InputPosition => self.input_position(&arguments[0], at),
             Special::EmitVertex => self.emit_vertex(arguments, at),
             Special::SetTessellationLevels => self.set_tessellation_levels(arguments, at),
+            Special::SetOutput(built_in) => self.set_output(row, built_in, arguments, at),
+            Special::WorkgroupUniformLoad => self.workgroup_uniform_load(&arguments[0], at),
             Special::Component(_) | Special::Swizzle | Special::Aref | Special::SlotValue => {
                 unreachable!("accessors are places")
             }

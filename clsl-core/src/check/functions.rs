@@ -264,7 +264,7 @@ impl Checker<'_> {
         operands: Vec<Expr>,
         at: &Node,
     ) -> Expr {
-        let Uses { restrictions, emitted, vertices_read, sets_levels, has_effects } =
+        let Uses { restrictions, emitted, vertices_read, sets_levels, outputs, has_effects } =
             self.functions[instance].uses.clone();
         for restriction in restrictions {
             self.restrict(Restriction {
@@ -275,6 +275,7 @@ impl Checker<'_> {
         }
         emitted.into_iter().for_each(|(types, _)| self.note_emitted(types, at));
         vertices_read.into_iter().for_each(|(index, form)| self.note_vertex(index, form));
+        outputs.into_iter().for_each(|(built_in, count, _)| self.note_output(built_in, count, at));
         self.frame.uses.sets_levels |= sets_levels;
         self.frame.uses.has_effects |= has_effects;
         Expr::new(

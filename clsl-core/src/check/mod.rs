@@ -15,6 +15,7 @@ mod inlining;
 mod literals;
 mod mismatch;
 mod operators;
+mod outputs;
 mod overloads;
 mod places;
 mod sequences;

@@ -225,6 +225,7 @@ impl Checker<'_> {
             || !matches!(signature.lowering, Lowering::Code(_) | Lowering::Several(_));
         let is_pure = is_defined
             && !signature.results.is_empty()
+            && !row.counts_callers
             && operands.iter().all(|operand| operand.is_pure);
         let widen = |(position, operand)| match signature.widened[position] {
             wide if wide == signature.parameters[position] => operand,

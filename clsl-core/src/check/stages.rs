@@ -36,10 +36,12 @@ impl Checker<'_> {
             .enumerate()
             .map(|(position, (ty, kind))| (position, ty, kind))
             .collect();
-        let (vertices, mut outputs) = (shader.vertices_in, Vec::new());
+        let (vertices, options, mut outputs) =
+            (shader.vertices_in, shader.options.clone(), Vec::new());
         let function = self.check_function(shader.function, &parameters, |checker, body| {
             let allowed = checker.check_restrictions(stage);
             outputs = checker.outputs(stage, &body.values, &source.last_form, &name)?;
+            checker.check_output_options(&options, &outputs, &source.last_form)?;
             vertices.map_or(Ok(()), |count| checker.check_vertices_read(count)).and(allowed)
         })?;
         Ok(CheckedShader { function, outputs })
@@ -263,6 +265,21 @@ impl Checker<'_> {
         })
     }
 
+    pub(super) fn workgroup_uniform_load(&mut self, place: &Node, at: &Node) -> Checked<Expr> {
+        self.with_prelude(at, |checker, prelude| {
+            let place = checker.place(place, prelude)?;
+            let is_shared = matches!(place.root, Root::Variable(variable) if checker.frame.variables[variable].kind == VariableKind::Shared);
+            if !is_shared || place.in_pairs || place.ty.shape().is_none_or(|(element, _)| element > Element::Double) {
+                let text = "WORKGROUP-UNIFORM-LOAD reads a scalar or a vector of booleans, integers, floats or doubles, in a variable after &shared.";
+                return checker.refuse(Kind::Place, at, text);
+            }
+            checker.mark_read(&place);
+            checker.frame.uses.has_effects = true;
+            let values = place.ty.into();
+            Ok(Expr::new(ExprKind::WorkgroupUniformLoad(place), values, at))
+        })
+    }
+
     pub(super) fn atomic(
         &mut self,
         row: &Builtin,
@@ -286,7 +303,9 @@ impl Checker<'_> {
             }
             checker.assignable(&place, &arguments[0])?;
             let mut operands = checker.each(&arguments[1..], at, |checker, _, argument| checker.typed(argument, place.ty, || format!("the place of {name} holds")))?;
-            if operands.is_empty() {
+            if op == Op::AtomicLoad {
+                checker.mark_read(&place);
+            } else if operands.is_empty() {
                 operands.push(checker.constant(1, place.ty, at)?);
             }
             let values = place.ty.into();

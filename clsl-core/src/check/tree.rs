@@ -4,7 +4,7 @@ use crate::arena::{Arena, Handle};
 use crate::builtins::Lowering;
 use crate::builtins::textures::{Role, TextureFunction};
 use crate::expand::{Node, Number, Policy, Uniform};
-use crate::ir::{Name, Op, Stage};
+use crate::ir::{BuiltIn, Name, Op, Stage};
 use crate::source::Span;
 use crate::syntax::{Datum, Symbol};
 use crate::types::Ty;
@@ -30,6 +30,8 @@ pub(crate) struct Uses {
     /// The written indices of `input-position`, each with its form.
     pub vertices_read: Vec<(i128, Datum)>,
     pub sets_levels: bool,
+    /// Each built-in output that is set, the most values that it is given, and a form that sets it.
+    pub outputs: Vec<(BuiltIn, usize, Datum)>,
     /// Whether a call does more than give values.
     pub has_effects: bool,
 }
@@ -102,6 +104,8 @@ pub(crate) enum ExprKind {
     InputPosition(Box<Expr>),
     EmitVertex(Vec<Expr>),
     SetTessellationLevels(Vec<Expr>),
+    SetOutput(BuiltIn, Vec<Expr>),
+    WorkgroupUniformLoad(Place),
     /// Binds each variable to the value at its position.
     Bind(Vec<(usize, Handle<Variable>)>, Box<Expr>),
     /// With no forms, it is `nil`.

@@ -19,6 +19,9 @@ pub struct Executable {
     /// How many threads a dispatch or a draw may use. It starts as the number of cores, or as 1 if
     /// the module has atomics on buffers, so that a run gives the same results every time.
     pub threads: usize,
+    /// How many invocations a compute shader's subgroup has: 32 at first, and taken to be from 1 to
+    /// 128. A fragment shader's subgroup is its quad.
+    pub subgroup_size: u32,
     module: Module,
     pub(super) code: Code,
 }
@@ -49,6 +52,7 @@ impl Executable {
         Ok(Self {
             step_limit: Self::STEP_LIMIT,
             threads,
+            subgroup_size: 32,
             module: module.clone(),
             code: compile::compile(module)?,
         })
@@ -243,7 +247,13 @@ impl Executable {
     }
 
     pub(super) fn together(&self) -> Together {
-        Together { shared: vec![0; self.code.shared_cells], steps_left: 0 }
+        let size =
+            if self.module.stage == Stage::Fragment { 4 } else { self.subgroup_size.clamp(1, 128) };
+        Together {
+            shared: vec![0; self.code.shared_cells],
+            steps_left: 0,
+            subgroup_size: size as usize,
+        }
     }
 
     pub(super) fn entry(&self) -> Result<u32, Error> {

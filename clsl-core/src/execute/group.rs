@@ -2,10 +2,10 @@
 //! operation that they must do together.
 
 use super::code::{Operand, Whole};
-use super::lane::{Context, Lane, Stop, Together};
-use super::{Error, ErrorKind, texture_operations};
+use super::lane::{Context, Lane, Together};
+use super::{Error, ErrorKind, subgroup, texture_operations};
 use crate::ir::meaning::Cell;
-use crate::ir::{Op, Signature};
+use crate::ir::{Op, Signature, Team};
 
 /// Runs `lanes` to their ends. In a fragment shader they are one alone or a quad, the top row first.
 pub(super) fn run(
@@ -14,32 +14,39 @@ pub(super) fn run(
     together: &mut Together,
 ) -> Result<(), Error> {
     together.steps_left = context.step_limit;
+    if context.code.meets {
+        subgroup::give_inputs(context, lanes, together.subgroup_size);
+    }
     loop {
-        let (mut first, mut waiting, mut agree) = (None, None, true);
-        for index in 0..lanes.len() {
-            let stop = lanes[index].run(context, together)?;
-            let (lane, leader) = (&lanes[index], &lanes[0]);
-            agree &= *first.get_or_insert(stop) == stop && lane.path == leader.path;
-            if let Stop::Waiting(whole) = stop {
-                waiting.get_or_insert((&context.code.wholes[whole as usize], lane.position));
-            }
+        for lane in lanes.iter_mut().filter(|lane| lane.stop.is_none()) {
+            lane.stop = Some(lane.run(context, together)?);
         }
+        let waiting = lanes.iter().find_map(|lane| Some((lane.awaited(context)?, lane.position)));
         let Some((whole, position)) = waiting else { return Ok(()) };
-        let met = if agree { meet(context, whole, lanes) } else { Err(divergent(whole.op)) };
-        met.map_err(|error| context.locate(error, position))?;
+        let mut has_met = false;
+        for subgroup in lanes.chunks_mut(together.subgroup_size) {
+            has_met |= subgroup::meet(context, subgroup)?;
+        }
+        if !has_met {
+            let agree =
+                lanes.iter().all(|lane| lane.stop == lanes[0].stop && lane.path == lanes[0].path);
+            let met = if agree { meet(context, whole, lanes) } else { Err(divergent(whole.op)) };
+            met.map_err(|error| context.locate(error, position))?;
+            lanes.iter_mut().for_each(|lane| lane.stop = None);
+        }
     }
 }
 
 fn divergent(op: Op) -> Error {
-    let group = if op == Op::Barrier { "workgroup" } else { "quad" };
-    let text = format!("some invocations of the {group} reach this {op} without the others");
+    let team = op.team().unwrap_or(Team::Quad).name();
+    let text = format!("some invocations of the {team} reach this {op} without the others");
     Error::new(ErrorKind::Divergent, text)
 }
 
 fn meet(context: &Context, whole: &Whole, lanes: &mut [Lane]) -> Result<(), Error> {
     let samples = matches!(whole.op.signature(), Signature::Sample(_) | Signature::Compare(_));
     match (whole.op, <&mut [Lane; 4]>::try_from(&mut *lanes)) {
-        (Op::Barrier, _) => Ok(()),
+        (Op::Barrier | Op::WorkgroupUniformLoad, _) => Ok(()),
         (op, Ok(quad)) if samples || op == Op::TextureQueryLod => {
             let place = whole.operands[1];
             let slopes = [0, 1].map(|axis| {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::code::{At, Code, FIRST_BUFFER, OWN, SHARED, Step, UNSET, split};
+use super::code::{At, Code, FIRST_BUFFER, OWN, SHARED, Step, UNSET, Whole, split};
 use super::interface::{read_outputs, slots};
 use super::{Data, Error, ErrorKind, Resources, Slot, Textures, texture_operations, whole};
 use crate::ir::meaning::{Bits, Component};
@@ -24,6 +24,7 @@ pub(super) struct Context<'a> {
 pub(super) struct Together {
     pub shared: Vec<Bits>,
     pub steps_left: u64,
+    pub subgroup_size: usize,
 }
 
 /// One invocation.
@@ -32,8 +33,11 @@ pub(super) struct Lane {
     pub cells: Vec<Bits>,
     /// The next step.
     pub position: usize,
-    /// Where each open call returns to and, where invocations meet, each open loop's iteration.
+    /// Where each open call returns to and, where invocations meet, each open loop's start and
+    /// iteration. With `position` after it, it orders lanes by how far they have come.
     pub path: Vec<u32>,
+    /// Why it is not running, among lanes that run together.
+    pub stop: Option<Stop>,
     pub is_helper: bool,
     pub strips: Vec<Vec<BTreeMap<Slot, Data>>>,
     emitted: u32,
@@ -148,6 +152,7 @@ impl Lane {
             cells: code.cells.clone(),
             position: 0,
             path: Vec::new(),
+            stop: None,
             is_helper: false,
             strips: Vec::new(),
             emitted: 0,
@@ -158,6 +163,7 @@ impl Lane {
     pub fn reset(&mut self, context: &Context, start: u32, is_helper: bool) {
         self.cells[..context.code.variables].fill(UNSET);
         self.path.clear();
+        self.stop = None;
         self.strips.clear();
         (self.position, self.emitted) = (start as usize, 0);
         self.set_helper(context, is_helper);
@@ -168,6 +174,12 @@ impl Lane {
         if let Some(cell) = context.helper_cell {
             self.cells[cell] = is_helper.into();
         }
+    }
+
+    /// The operation that it waits to do with others.
+    pub fn awaited<'c>(&self, context: &Context<'c>) -> Option<&'c Whole> {
+        let Some(Stop::Waiting(whole)) = self.stop else { return None };
+        Some(&context.code.wholes[whole as usize])
     }
 
     pub fn run(&mut self, context: &Context, together: &mut Together) -> Result<Stop, Error> {
@@ -316,13 +328,13 @@ impl Lane {
                 }
             }
             Step::Meet(index) => return Ok(Some(Stop::Waiting(index))),
-            Step::EnterLoop => self.path.push(0),
+            Step::EnterLoop => self.path.extend([position as u32, 0]),
             Step::CountIteration => {
                 self.path.last_mut().into_iter().for_each(|it| *it = it.wrapping_add(1))
             }
-            Step::LeaveLoop => _ = self.path.pop(),
+            Step::LeaveLoop => self.path.truncate(self.path.len() - 2),
             Step::Return { loops } => {
-                self.path.truncate(self.path.len() - loops as usize);
+                self.path.truncate(self.path.len() - 2 * loops as usize);
                 let Some(position) = self.path.pop() else { return Ok(Some(Stop::Finished)) };
                 self.position = position as usize;
             }

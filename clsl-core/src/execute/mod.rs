@@ -31,6 +31,7 @@ mod parallel;
 mod raster;
 mod resources;
 mod sampling;
+mod subgroup;
 mod texture_operations;
 mod textures;
 mod triangle;

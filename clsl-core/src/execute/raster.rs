@@ -5,9 +5,10 @@ use super::interface::slots;
 use super::lane::{Context, Lane, Together};
 use super::triangle::{self, Piece, Point};
 use super::{
-    Canvas, Comparison, Error, Executable, Inputs, Outputs, Resources, Slot, Texel, group, parallel,
+    Canvas, Comparison, Data, Error, Executable, Inputs, Outputs, Resources, Slot, Texel, group,
+    parallel,
 };
-use crate::ir::meaning::{Bits, Cell};
+use crate::ir::meaning::{Bits, Cell, number};
 use crate::ir::{BuiltIn, Interpolation, Scalar, Space, Stage, Type, Winding};
 
 /// The rows that one thread draws at a time; even, so that no quad is split.
@@ -32,6 +33,8 @@ struct Triangle {
     pieces: Vec<Piece>,
     /// For each input at a location: its cells, and what the three vertices give for them.
     varyings: Vec<(Operand, Interpolation, [Vec<Bits>; 3])>,
+    /// Each clip distance, at the three vertices.
+    distances: Vec<[f64; 3]>,
 }
 
 /// Some rows of the canvas.
@@ -51,6 +54,9 @@ struct Drawing<'a> {
     built_ins: Vec<(BuiltIn, Operand)>,
     /// The target of each output, with its cells.
     outputs: Vec<(usize, Operand)>,
+    /// The cells of the depth and the sample mask, if the shader gives them.
+    depth: Option<usize>,
+    sample_mask: Option<usize>,
 }
 
 impl<'e> Rasteriser<'e> {
@@ -95,8 +101,9 @@ impl<'e> Rasteriser<'e> {
         let declared = |space| slots(fragment.module(), &fragment.code, space);
         let mut outputs = Vec::new();
         for (_, global, Operand { at, count, ty }) in declared(Space::Output) {
+            let Some(location) = global.options.location else { continue };
             // An array has a target for each element.
-            let (first, mut element) = (global.options.location.unwrap_or(0) as usize, ty);
+            let (first, mut element) = (location as usize, ty);
             while let Type::Array(array) = element {
                 element = fragment.module().types[array].element;
             }
@@ -108,7 +115,12 @@ impl<'e> Rasteriser<'e> {
             });
             outputs.extend((first..canvas.targets).zip(each));
         }
+        let cell = |built_in: BuiltIn| {
+            declared(Space::Output).find(|it| it.0 == built_in.into()).map(|it| it.2.at as usize)
+        };
         let drawing = Drawing {
+            depth: cell(BuiltIn::FragmentDepth),
+            sample_mask: cell(BuiltIn::SampleMask),
             rasteriser: self,
             context: fragment.context(resources),
             start: fragment.entry()?,
@@ -171,7 +183,21 @@ impl<'e> Rasteriser<'e> {
         let varyings = located.map(|(slot, global, place)| {
             Ok((place, global.options.interpolation, given(slot, global.ty)?))
         });
-        Ok(Triangle { index, pieces, varyings: varyings.collect::<Result<_, Error>>()? })
+        let [a, b, c] = vertices.each_ref().map(|vertex| {
+            let given = vertex.get(BuiltIn::ClipDistances).map(Data::scalars);
+            given.unwrap_or_default().into_iter().map(number)
+        });
+        let distances = a.zip(b).zip(c).map(|((a, b), c)| [a, b, c]).collect();
+        Ok(Triangle { index, pieces, varyings: varyings.collect::<Result<_, Error>>()?, distances })
+    }
+}
+
+impl Triangle {
+    /// Whether no clip distance is negative at `point`.
+    fn keeps(&self, point: &Point) -> bool {
+        let at_point =
+            |given: &[f64; 3]| given.iter().zip(point.smooth).map(|(a, b)| a * b).sum::<f64>();
+        self.distances.iter().all(|given| at_point(given) >= 0.0)
     }
 }
 
@@ -191,7 +217,13 @@ impl Drawing<'_> {
                 let pixels = [[x, y], [x + 1, y], [x, y + 1], [x + 1, y + 1]];
                 let points = pixels.map(|pixel| piece.at(pixel));
                 let covered = [0, 1, 2, 3].map(|it| {
-                    points[it].is_covered && pixels[it][0] < self.width && pixels[it][1] < bottom
+                    let is_inside = points[it].is_covered
+                        && pixels[it][0] < self.width
+                        && pixels[it][1] < bottom;
+                    is_inside
+                        && triangle.keeps(&points[it])
+                        && (!self.tests_early()
+                            || self.test_depth(band, pixels[it], points[it].depth as f32))
                 });
                 if !covered.contains(&true) {
                     continue;
@@ -254,6 +286,7 @@ impl Drawing<'_> {
                 BuiltIn::FrontFacing => [self.rasteriser.faces_front(piece).bits(); 4],
                 BuiltIn::PrimitiveId => [triangle.index.bits(); 4],
                 BuiltIn::SampleIndex => [0; 4],
+                BuiltIn::SampleMask => [1; 4],
                 BuiltIn::SamplePosition => [0.5f32.bits(); 4],
                 _ => continue,
             };
@@ -261,14 +294,29 @@ impl Drawing<'_> {
         }
     }
 
-    fn write(&self, band: &mut Band, [x, y]: [u32; 2], depth: f32, cells: &[Bits]) {
-        let pixel = ((y - band.top) * self.width + x) as usize;
-        if let Some(test) = self.rasteriser.depth_test {
-            if !test.passes(depth, band.depths[pixel]) {
-                return;
-            }
-            band.depths[pixel] = depth;
+    fn tests_early(&self) -> bool {
+        self.rasteriser.fragment.module().options.early_fragment_tests
+    }
+
+    /// Whether a fragment passes the depth test, in which case its depth is written.
+    fn test_depth(&self, band: &mut Band, [x, y]: [u32; 2], depth: f32) -> bool {
+        let Some(test) = self.rasteriser.depth_test else { return true };
+        let held = &mut band.depths[((y - band.top) * self.width + x) as usize];
+        let passes = test.passes(depth, *held);
+        if passes {
+            *held = depth;
         }
+        passes
+    }
+
+    fn write(&self, band: &mut Band, [x, y]: [u32; 2], depth: f32, cells: &[Bits]) {
+        let given = |cell: Option<usize>| cell.map(|at| cells[at]).filter(|&bits| bits != UNSET);
+        let depth = given(self.depth).map_or(depth, |bits| f32::read(bits).clamp(0.0, 1.0));
+        let is_masked = given(self.sample_mask).is_some_and(|mask| mask & 1 == 0);
+        if is_masked || !(self.tests_early() || self.test_depth(band, [x, y], depth)) {
+            return;
+        }
+        let pixel = ((y - band.top) * self.width + x) as usize;
         for &(target, place) in &self.outputs {
             let components =
                 band.texels[pixel * self.targets + target].0.iter_mut().zip(&cells[place.range()]);

@@ -1,14 +1,14 @@
 //! `declare`, at the start of a body.
 
 use super::body::Meaning;
-use super::{Expander, Node, NodeKind};
+use super::{Expander, Node, NodeKind, Policy};
 use crate::diagnostic::{Kind, Severity};
 use crate::reporter::Refusable;
 use crate::spelling::suggestion;
 use crate::syntax::Datum;
 
-const DECLARATIONS: [&str; 5] =
-    ["type", "optimize", "derivative-uniformity", "ignore", "ignorable"];
+const DECLARATIONS: [&str; 6] =
+    ["type", "optimize", "derivative-uniformity", "subgroup-uniformity", "ignore", "ignorable"];
 const QUALITIES: [&str; 5] = ["safety", "speed", "space", "debug", "compilation-speed"];
 
 impl Expander<'_> {
@@ -65,9 +65,10 @@ impl Expander<'_> {
             ("optimize", qualities) => {
                 qualities.iter().try_for_each(|quality| self.declare_quality(quality))
             }
-            ("derivative-uniformity", [level]) => {
+            (name @ ("derivative-uniformity" | "subgroup-uniformity"), [level]) => {
                 let level = self.choice(Some(level), &[":error", ":warning", ":off"])?;
-                self.body.policy.derivatives =
+                let Policy { derivatives, subgroups, .. } = &mut self.body.policy;
+                *(if name == "subgroup-uniformity" { subgroups } else { derivatives }) =
                     level.and_then(|level| Severity::from_name(&level[1..]));
                 Ok(())
             }
@@ -84,7 +85,7 @@ impl Expander<'_> {
             (_, names) if names_a_type => self.declare_type(head, names, first_bound, statements),
             (name, _) => {
                 let text = format!(
-                    "clsl has no such declaration.{} It has (type :float x), (optimize (safety 0)), (derivative-uniformity :warning), (ignore x) and (ignorable x).",
+                    "clsl has no such declaration.{} It has (type :float x), (optimize (safety 0)), (derivative-uniformity :warning), (subgroup-uniformity :off), (ignore x) and (ignorable x).",
                     suggestion(name, DECLARATIONS)
                 );
                 Err(self.malformed(specifier, text))

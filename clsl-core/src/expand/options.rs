@@ -69,6 +69,11 @@ impl Expander<'_> {
         ))
     }
 
+    /// Whether an option that takes `t` or `nil` is given as `t`.
+    pub(super) fn flag(&mut self, value: Option<&Datum>) -> Refusable<bool> {
+        Ok(self.choice(value, &["t", "nil"])? == Some("t"))
+    }
+
     /// The constant integer that `value` is, where it gives `what`.
     pub(super) fn whole_number(
         &mut self,

@@ -93,7 +93,16 @@ impl Expander<'_> {
         let mut options = StageOptions::default();
         let mut vertices_in = None;
         match stage {
-            Stage::Vertex | Stage::Fragment => _ = self.options(items, [], &owner)?,
+            Stage::Vertex => {
+                let [invariant] = self.options(items, ["invariant"], &owner)?;
+                options.invariant = self.flag(invariant)?;
+            }
+            Stage::Fragment => {
+                let [early, dual] =
+                    self.options(items, ["early-fragment-tests", "dual-source"], &owner)?;
+                (options.early_fragment_tests, options.dual_source) =
+                    (self.flag(early)?, self.flag(dual)?);
+            }
             Stage::Compute => {
                 let [Some(size)] = self.options(items, ["workgroup-size"], &owner)? else {
                     return Err(missing(self, ":workgroup-size (64)"));
@@ -111,8 +120,9 @@ impl Expander<'_> {
                     Some(self.whole_number(made, 1..=MOST_IN_A_PATCH, ":vertices")?);
             }
             Stage::TessellationEvaluation => {
-                let known = ["patch-size", "domain", "spacing", "winding", "point-mode"];
-                let [Some(patch), domain, spacing, winding, point_mode] =
+                let known =
+                    ["patch-size", "domain", "spacing", "winding", "point-mode", "invariant"];
+                let [Some(patch), domain, spacing, winding, point_mode, invariant] =
                     self.options(items, known, &owner)?
                 else {
                     return Err(missing(self, ":patch-size 3"));
@@ -121,11 +131,12 @@ impl Expander<'_> {
                 options.domain = self.choice(domain, Domain::ALL)?;
                 options.spacing = self.choice(spacing, Spacing::ALL)?;
                 options.winding = self.choice(winding, Winding::ALL)?;
-                options.point_mode = self.choice(point_mode, &["t", "nil"])? == Some("t");
+                (options.point_mode, options.invariant) =
+                    (self.flag(point_mode)?, self.flag(invariant)?);
             }
             Stage::Geometry => {
-                let known = ["input", "output", "max-vertices", "invocations"];
-                let [input @ Some(_), output @ Some(_), Some(most), invocations] =
+                let known = ["input", "output", "max-vertices", "invocations", "invariant"];
+                let [input @ Some(_), output @ Some(_), Some(most), invocations, invariant] =
                     self.options(items, known, &owner)?
                 else {
                     return Err(missing(
@@ -139,6 +150,7 @@ impl Expander<'_> {
                 options.invocations = invocations
                     .map(|count| self.whole_number(count, 1..=MOST_IN_A_PATCH, ":invocations"))
                     .transpose()?;
+                options.invariant = self.flag(invariant)?;
                 vertices_in = options.input.map(InputPrimitive::vertices);
             }
         }

@@ -80,7 +80,7 @@ pub(crate) static SPECIAL_FORMS: &[SpecialForm] = &[
     special("locally", "body ...", 0..=MANY, "As `progn`, with declarations of its own.", |x, f, a| {
         x.scoped(|x| Ok(x.declaring_body(x.body.declared.len(), Vec::new(), a, f).kind))
     }),
-    special("declare", "specifier ...", 0..=MANY, "Starts a body. Takes `type`, `optimize`, `derivative-uniformity`, `ignore` and `ignorable`.", |x, f, _| {
+    special("declare", "specifier ...", 0..=MANY, "Starts a body. Takes `type`, `optimize`, `derivative-uniformity`, `subgroup-uniformity`, `ignore` and `ignorable`.", |x, f, _| {
         Err(x.malformed(f, "a declaration comes first in the body of a function, a LET or a DOTIMES. Elsewhere, wrap the forms in (locally (declare ...) ...)."))
     }),
     special("the", "type form", 2..=2, "`form`, which must be of `type`; a written number becomes one. `(values type ...)` types several values.", the),

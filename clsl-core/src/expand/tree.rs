@@ -93,13 +93,20 @@ pub(crate) struct Policy {
     pub guarded: bool,
     /// What a derivative in divergent control flow is; `None` if it is let be.
     pub derivatives: Option<Severity>,
+    /// Likewise for an operation of a subgroup.
+    pub subgroups: Option<Severity>,
     /// Whether no driver may fuse or reorder its arithmetic.
     pub exact: bool,
 }
 
 impl Default for Policy {
     fn default() -> Self {
-        Self { guarded: true, derivatives: Some(Severity::Error), exact: false }
+        Self {
+            guarded: true,
+            derivatives: Some(Severity::Error),
+            subgroups: Some(Severity::Error),
+            exact: false,
+        }
     }
 }
 

@@ -93,6 +93,12 @@ pub struct StageOptions {
     pub max_vertices: Option<u32>,
     /// How many times it runs for each primitive; once if left out.
     pub invocations: Option<u32>,
+    /// Whether the position is computed alike in every pipeline that has the same code for it.
+    pub invariant: bool,
+    /// Whether a fragment's depth and stencil are tested, and written, before its shader runs.
+    pub early_fragment_tests: bool,
+    /// Whether the outputs at locations 0 and 1 are the two sources of the first target's blending.
+    pub dual_source: bool,
     /// The kinds of floats that the GPU must round to the nearest.
     pub rounding_mode_rte: Vec<Scalar>,
     /// The kinds of floats whose signed zeros, infinities and NaNs it must keep.
@@ -142,10 +148,33 @@ keywords! {
         WorkgroupId = "workgroup-id",
         /// `:uvec3`.
         WorkgroupCount = "workgroup-count",
+        /// `(:array :float n)`, of up to 8.
+        ClipDistances = "clip-distances",
+        /// `:float`.
+        FragmentDepth = "fragment-depth",
+        /// `(:array :uint 1)`.
+        SampleMask = "sample-mask",
+        /// `:uint`.
+        SubgroupSize = "subgroup-size",
+        /// `:uint`.
+        SubgroupInvocationId = "subgroup-invocation-id",
+        /// `:uint`.
+        SubgroupId = "subgroup-id",
+        /// `:uint`.
+        SubgroupCount = "subgroup-count",
     }
 }
 
 impl BuiltIn {
+    /// The most clip distances that every device with any has.
+    pub const MOST_CLIP_DISTANCES: u32 = 8;
+
+    /// Whether it is an input that tells of subgroups.
+    pub fn is_of_subgroups(self) -> bool {
+        use BuiltIn::*;
+        matches!(self, SubgroupSize | SubgroupInvocationId | SubgroupId | SubgroupCount)
+    }
+
     /// Its type, for one vertex: a scalar or a vector, and a length if it is an array of those.
     pub fn ty(self) -> (Type, Option<u32>) {
         use BuiltIn::*;
@@ -153,10 +182,13 @@ impl BuiltIn {
         let ty = match self {
             TessellationLevelOuter => return (Type::FLOAT, Some(4)),
             TessellationLevelInner => return (Type::FLOAT, Some(2)),
+            ClipDistances => return (Type::FLOAT, Some(Self::MOST_CLIP_DISTANCES)),
+            SampleMask => return (Type::UINT, Some(1)),
+            SubgroupSize | SubgroupInvocationId | SubgroupId | SubgroupCount => Type::UINT,
             Position | FragmentCoord => floats(4),
             TessellationCoord => floats(3),
             PointCoord | SamplePosition => floats(2),
-            PointSize => Type::FLOAT,
+            PointSize | FragmentDepth => Type::FLOAT,
             VertexIndex | InstanceIndex | SampleIndex | LocalInvocationIndex => Type::UINT,
             InvocationId | PrimitiveId => Type::INT,
             FrontFacing | HelperInvocation => Type::BOOL,
@@ -175,7 +207,13 @@ impl BuiltIn {
             (Space::Output, Position | PointSize) => &[Vertex, Control, Evaluation, Geometry],
             (Space::Output, TessellationLevelOuter | TessellationLevelInner) => &[Control],
             (Space::Output, PrimitiveId) => &[Geometry],
+            (Space::Output, ClipDistances) => &[Vertex, Evaluation, Geometry],
+            (Space::Output, FragmentDepth | SampleMask) => &[Fragment],
             (Space::Input, _) => match self {
+                ClipDistances | FragmentDepth => &[],
+                SampleMask => &[Fragment],
+                SubgroupSize | SubgroupInvocationId => super::Team::SUBGROUP_STAGES,
+                SubgroupId | SubgroupCount => &[Compute],
                 Position | PointSize => &[Control, Evaluation, Geometry],
                 VertexIndex | InstanceIndex => &[Vertex],
                 InvocationId => &[Control, Geometry],

@@ -96,7 +96,8 @@ macro_rules! integers {
             Op::FindMsb => of!($ty, |a| 31 - a.leading_zeros() as i32),
             Op::FindLsb => of!($ty, |a| if a == 0 { u32::MAX } else { a.trailing_zeros() }),
             Op::BitReverse => of!($ty, |a| a.reverse_bits()),
-            Op::AtomicExchange => of!($ty, |_old, new| new),
+            Op::AtomicLoad => of!($ty, |old| old),
+            Op::AtomicExchange | Op::AtomicStore => of!($ty, |_old, new| new),
             Op::AtomicCompareExchange => {
                 of!($ty, |old, expected, new| if old == expected { new } else { old })
             }

@@ -73,6 +73,13 @@ impl Module {
         arrayed && !global.options.patch && global.options.built_in.is_none_or(of_vertex)
     }
 
+    /// The global that is `built_in` in `space`.
+    pub fn built_in(&self, space: Space, built_in: BuiltIn) -> Option<Handle<Global>> {
+        let is_it =
+            |global: &Global| global.space == space && global.options.built_in == Some(built_in);
+        self.globals.iter().find(|(_, global)| is_it(global)).map(|(handle, _)| handle)
+    }
+
     /// Declares a function with an empty body.
     pub fn add_function(
         &mut self,

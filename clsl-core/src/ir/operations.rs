@@ -5,16 +5,23 @@ use spirv::GlslStd450Op as G;
 use spirv::Op::*;
 
 use super::row::*;
+use super::signature::Atomic::{self, CompareExchange, Update};
 use super::signature::Signature::{
-    self as S, Compare, Direction, Exit, Extended, Jump, Measure, Nothing, Pack, Quantifier, Same,
-    Test, Unpack,
+    self as S, Across, Compare, Direction, Exit, Extended, Jump, Measure, Nothing, Pack,
+    Quantifier, Same, Test, Unpack,
 };
-use super::signature::{ANY, BOOLEANS, FLOATS, INTEGERS, Lod, NUMBERS, SIGNED, SINGLES, UNSIGNED};
+use super::signature::{
+    ANY, BOOLEANS, FLOATS, INTEGERS, Lod, NUMBERS, SIGNED, SINGLES, UNSIGNED, WORDS,
+};
 use super::{Scalar, Stage, Type};
 
 const FRAGMENT: &[Stage] = &[Stage::Fragment];
 const COMPUTE: &[Stage] = &[Stage::Compute];
 const GEOMETRY: &[Stage] = &[Stage::Geometry];
+const SUM: Option<Opcode> = core(GroupNonUniformIAdd);
+const FLOAT_SUM: Option<Opcode> = core(GroupNonUniformFAdd);
+const PRODUCT: Option<Opcode> = core(GroupNonUniformIMul);
+const FLOAT_PRODUCT: Option<Opcode> = core(GroupNonUniformFMul);
 const VEC2: Type = Type::Vector(Scalar::Float, 2);
 
 macro_rules! operations {
@@ -124,16 +131,46 @@ operations! {
     ImageStore = "image-store" => write(S::ImageStore).core(ImageWrite),
     ImageSize = "image-size" => row(S::ImageSize).core(ImageQuerySize),
     ImageSamples = "image-samples" => row(S::ImageSamples).core(ImageQuerySamples),
-    AtomicAdd = "atomic-add" => atomic(1).core(AtomicIAdd),
-    AtomicSubtract = "atomic-subtract" => atomic(1).core(AtomicISub),
-    AtomicMin = "atomic-min" => atomic(1).by_kind(None, core(AtomicSMin), core(AtomicUMin)),
-    AtomicMax = "atomic-max" => atomic(1).by_kind(None, core(AtomicSMax), core(AtomicUMax)),
-    AtomicAnd = "atomic-and" => atomic(1).core(AtomicAnd),
-    AtomicOr = "atomic-or" => atomic(1).core(AtomicOr),
-    AtomicXor = "atomic-xor" => atomic(1).core(AtomicXor),
-    AtomicExchange = "atomic-exchange" => atomic(1).core(AtomicExchange),
-    AtomicCompareExchange = "atomic-compare-exchange" => atomic(2).core(AtomicCompareExchange),
-    Barrier = "barrier" => write(Nothing).only(COMPUTE).uniformity(Uniformity::Collective)
+    AtomicAdd = "atomic-add" => atomic(Update).core(AtomicIAdd),
+    AtomicSubtract = "atomic-subtract" => atomic(Update).core(AtomicISub),
+    AtomicMin = "atomic-min" => atomic(Update).by_kind(None, core(AtomicSMin), core(AtomicUMin)),
+    AtomicMax = "atomic-max" => atomic(Update).by_kind(None, core(AtomicSMax), core(AtomicUMax)),
+    AtomicAnd = "atomic-and" => atomic(Update).core(AtomicAnd),
+    AtomicOr = "atomic-or" => atomic(Update).core(AtomicOr),
+    AtomicXor = "atomic-xor" => atomic(Update).core(AtomicXor),
+    AtomicExchange = "atomic-exchange" => atomic(Update).core(AtomicExchange),
+    AtomicCompareExchange = "atomic-compare-exchange" => atomic(CompareExchange).core(AtomicCompareExchange),
+    AtomicLoad = "atomic-load" => atomic(Atomic::Load).core(AtomicLoad),
+    AtomicStore = "atomic-store" => atomic(Atomic::Store).core(AtomicStore),
+    WorkgroupUniformLoad = "workgroup-uniform-load" => write(S::SharedLoad).only(COMPUTE)
+        .by(Team::Workgroup).uniformity(Uniformity::Agreed),
+
+    SubgroupAll = "subgroup-all" => reduction(S::Vote).core(GroupNonUniformAll),
+    SubgroupAny = "subgroup-any" => reduction(S::Vote).core(GroupNonUniformAny),
+    SubgroupBallot = "subgroup-ballot" => reduction(S::Ballot).core(GroupNonUniformBallot),
+    SubgroupBroadcastFirst = "subgroup-broadcast-first" => reduction(Across(WORDS))
+        .core(GroupNonUniformBroadcastFirst),
+    SubgroupShuffle = "subgroup-shuffle" => subgroup(S::Shuffle).core(GroupNonUniformShuffle),
+    SubgroupAdd = "subgroup-add" => reduction(Across(WORDS)).by_kind(FLOAT_SUM, SUM, SUM),
+    SubgroupMultiply = "subgroup-multiply" => reduction(Across(WORDS))
+        .by_kind(FLOAT_PRODUCT, PRODUCT, PRODUCT),
+    SubgroupMin = "subgroup-min" => reduction(Across(WORDS))
+        .by_kind(core(GroupNonUniformFMin), core(GroupNonUniformSMin), core(GroupNonUniformUMin)),
+    SubgroupMax = "subgroup-max" => reduction(Across(WORDS))
+        .by_kind(core(GroupNonUniformFMax), core(GroupNonUniformSMax), core(GroupNonUniformUMax)),
+    SubgroupAnd = "subgroup-and" => reduction(Across(INTEGERS)).core(GroupNonUniformBitwiseAnd),
+    SubgroupOr = "subgroup-or" => reduction(Across(INTEGERS)).core(GroupNonUniformBitwiseOr),
+    SubgroupXor = "subgroup-xor" => reduction(Across(INTEGERS)).core(GroupNonUniformBitwiseXor),
+    SubgroupInclusiveAdd = "subgroup-inclusive-add" => subgroup(Across(WORDS))
+        .by_kind(FLOAT_SUM, SUM, SUM),
+    SubgroupExclusiveAdd = "subgroup-exclusive-add" => subgroup(Across(WORDS))
+        .by_kind(FLOAT_SUM, SUM, SUM),
+    SubgroupInclusiveMultiply = "subgroup-inclusive-multiply" => subgroup(Across(WORDS))
+        .by_kind(FLOAT_PRODUCT, PRODUCT, PRODUCT),
+    SubgroupExclusiveMultiply = "subgroup-exclusive-multiply" => subgroup(Across(WORDS))
+        .by_kind(FLOAT_PRODUCT, PRODUCT, PRODUCT),
+
+    Barrier = "barrier" => write(Nothing).only(COMPUTE).by(Team::Workgroup)
         .core(ControlBarrier),
     MemoryBarrier = "memory-barrier" => write(Nothing).core(MemoryBarrier),
     MemoryBarrierBuffer = "memory-barrier-buffer" => write(Nothing).core(MemoryBarrier),
@@ -264,6 +301,11 @@ impl Op {
     /// How its result varies between invocations, and whether they compute it together.
     pub fn uniformity(self) -> Uniformity {
         ROWS[self as usize].uniformity
+    }
+
+    /// The invocations that do it together, if it is collective.
+    pub fn team(self) -> Option<Team> {
+        ROWS[self as usize].team
     }
 
     /// Whether a driver may fuse it with another operation, unless its instruction is exact.

@@ -2,7 +2,7 @@
 
 use clsl_runtime::keywords;
 
-use super::{Signature, Stage, Type};
+use super::{Atomic, Signature, Stage, Type};
 
 keywords! {
     /// An operation's place in a block.
@@ -41,7 +41,23 @@ keywords! {
         Varying = "varying",
         /// Invocations compute it together, so it needs uniform control flow; its result varies.
         Collective = "collective",
+        /// Likewise, but all of them get the same result.
+        Agreed = "agreed",
     }
+}
+
+keywords! {
+    /// The invocations that do a collective operation together.
+    pub enum Team {
+        Quad = "quad",
+        Subgroup = "subgroup",
+        Workgroup = "workgroup",
+    }
+}
+
+impl Team {
+    /// The stages that have subgroups.
+    pub const SUBGROUP_STAGES: &[Stage] = &[Stage::Fragment, Stage::Compute];
 }
 
 /// A SPIR-V instruction.
@@ -58,6 +74,7 @@ pub(super) struct Row {
     pub effect: Effect,
     pub stages: &'static [Stage],
     pub uniformity: Uniformity,
+    pub team: Option<Team>,
     pub contractible: bool,
     pub of_floats: Option<Opcode>,
     pub of_ints: Option<Opcode>,
@@ -72,6 +89,7 @@ pub(super) const fn row(signature: Signature) -> Row {
         effect: Effect::None,
         stages: Stage::ALL,
         uniformity: Uniformity::Operands,
+        team: None,
         contractible: false,
         of_floats: None,
         of_ints: None,
@@ -92,8 +110,18 @@ pub(super) const fn control(signature: Signature) -> Row {
     Row { effect: Effect::Control, ..row(signature) }
 }
 
-pub(super) const fn atomic(values: u8) -> Row {
-    write(Signature::Atomic(values)).uniformity(Uniformity::Varying)
+pub(super) const fn atomic(kind: Atomic) -> Row {
+    write(Signature::Atomic(kind)).uniformity(Uniformity::Varying)
+}
+
+/// An operation of a subgroup that gives each invocation a result of its own.
+pub(super) const fn subgroup(signature: Signature) -> Row {
+    row(signature).only(Team::SUBGROUP_STAGES).by(Team::Subgroup)
+}
+
+/// One that gives them all the same.
+pub(super) const fn reduction(signature: Signature) -> Row {
+    subgroup(signature).uniformity(Uniformity::Agreed)
 }
 
 pub(super) const fn interpolate(place: Option<Type>) -> Row {
@@ -118,7 +146,11 @@ impl Row {
     }
 
     pub const fn across_quad(self) -> Self {
-        self.only(&[Stage::Fragment]).uniformity(Uniformity::Collective)
+        self.only(&[Stage::Fragment]).by(Team::Quad)
+    }
+
+    pub const fn by(self, team: Team) -> Self {
+        Self { team: Some(team), uniformity: Uniformity::Collective, ..self }
     }
 
     pub const fn contractible(self) -> Self {

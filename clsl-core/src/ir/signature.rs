@@ -38,6 +38,33 @@ pub(super) const UNSIGNED: Kinds = kinds("unsigned integers", &[Scalar::Uint]);
 pub(super) const FLOATS: Kinds = kinds("floats or doubles", &[Scalar::Float, Scalar::Double]);
 pub(super) const SINGLES: Kinds = kinds("32-bit floats", &[Scalar::Float]);
 
+pub(super) const WORDS: Kinds =
+    kinds("32-bit numbers", &[Scalar::Float, Scalar::Int, Scalar::Uint]);
+
+/// What an atomic does with its integer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Atomic {
+    /// Gives it.
+    Load,
+    /// Replaces it, and gives nothing.
+    Store,
+    /// Combines it with a value, and gives what it was.
+    Update,
+    /// Replaces it if it equals a value, and gives what it was.
+    CompareExchange,
+}
+
+impl Atomic {
+    /// How many values it takes after the pointer.
+    pub fn values(self) -> usize {
+        match self {
+            Self::Load => 0,
+            Self::Store | Self::Update => 1,
+            Self::CompareExchange => 2,
+        }
+    }
+}
+
 /// Where a filtered read of a texture takes its level of detail from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lod {
@@ -88,8 +115,18 @@ pub enum Signature {
     Sample(Lod),
     /// A filtered read of a shadow texture.
     Compare(Lod),
-    /// A pointer to an integer and so many values give what it held.
-    Atomic(u8),
+    /// A pointer to an integer, and values of its type.
+    Atomic(Atomic),
+    /// A scalar or a vector from each invocation of a subgroup gives that type.
+    Across(Kinds),
+    /// A `:bool` from each gives a `:bool`.
+    Vote,
+    /// A `:bool` from each gives a `:uvec4` of their bits.
+    Ballot,
+    /// A value from each, and the index of one, give that one's.
+    Shuffle,
+    /// A pointer to a scalar or a vector of the workgroup gives what it holds.
+    SharedLoad,
     /// A pointer to an input, and a place in the pixel of this type, give the input there.
     Interpolate(Option<Type>),
     /// No operand and no result.
@@ -182,7 +219,9 @@ impl Signature {
             Same(count, _) | Test(count, _) | Measure(count) | Direction(count) => {
                 exactly(count.into())
             }
-            Atomic(values) => exactly(1 + usize::from(values)),
+            Atomic(kind) => exactly(1 + kind.values()),
+            Across(_) | Vote | Ballot | SharedLoad => exactly(1),
+            Shuffle => exactly(2),
             Interpolate(place) => exactly(1 + usize::from(place.is_some())),
             Sample(lod) => optional_after(2 + lod.operands()),
             Compare(lod) => optional_after(3 + lod.operands()),
@@ -277,9 +316,15 @@ impl fmt::Display for Signature {
             }
             ImageSize => "a storage image",
             ImageSamples => "a multisampled storage image",
-            Atomic(1) => "a pointer to a :storage or :workgroup integer, and a value of its type",
-            Atomic(_) => {
-                "a pointer to a :storage or :workgroup integer, and two values of its type"
+            Atomic(kind) => {
+                let values = ["", ", and a value of its type", ", and two values of its type"]
+                    [kind.values()];
+                return write!(f, "a pointer to a :storage or :workgroup integer{values}");
+            }
+            Across(kinds) => return write!(f, "{} {}", alike(1), kinds.noun),
+            Shuffle => return write!(f, "{} {}, and a :uint", alike(1), WORDS.noun),
+            SharedLoad => {
+                "a pointer to a :workgroup scalar or vector that is no vector's component"
             }
             Interpolate(None) => "a pointer to an input of 32-bit floats",
             Interpolate(Some(Type::INT)) => "a pointer to an input of 32-bit floats, and an :int",
@@ -318,7 +363,7 @@ impl fmt::Display for Signature {
             }
             ArrayLength => "a storage buffer that ends in an array without a length",
             Call => "a function, then a value of the type of each of its parameters",
-            If => "a :bool",
+            If | Vote | Ballot => "a :bool",
             BreakIf => "a :bool, and one value at most",
         };
         f.write_str(fixed)

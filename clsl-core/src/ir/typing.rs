@@ -2,10 +2,10 @@
 //!
 //! Handles are taken to be the module's own. Nothing else is assumed of an instruction.
 
-use super::signature::FLOATS;
+use super::signature::{FLOATS, WORDS};
 use super::{
-    Detail, Dimension, Function, Instruction, Kinds, Literal, Lod, Module, PointerType, Scalar,
-    Signature, Space, TextureShape, Type, Types, Value,
+    Atomic, Detail, Dimension, Function, Instruction, Kinds, Literal, Lod, Module, PointerType,
+    Scalar, Signature, Space, TextureShape, Type, Types, Value,
 };
 
 /// A result's type. A pointer's may not be interned yet, and typing changes no module.
@@ -139,6 +139,10 @@ impl Typing<'_> {
             }
             (S::Direction(count), _) => alike(types, count, FLOATS).map(|_| types[0]),
             (S::Quantifier, [Type::Vector(Scalar::Bool, _)]) => Some(Type::BOOL),
+            (S::Across(kinds), _) => alike(types, 1, kinds).map(|_| types[0]),
+            (S::Vote, [Type::BOOL]) => Some(Type::BOOL),
+            (S::Ballot, [Type::BOOL]) => Some(Type::Vector(Scalar::Uint, 4)),
+            (S::Shuffle, &[value, Type::UINT]) => alike(&[value], 1, WORDS).map(|_| value),
             (S::Extended(kinds), _) => {
                 alike(types, 2, kinds).and_then(|_| self.struct_of(types[0], types[0]))
             }
@@ -235,11 +239,15 @@ impl Typing<'_> {
                 (rest.is_empty() && space == Space::Storage && types.tail(pointee).is_some())
                     .then_some(Type::UINT)
             }
-            Signature::Atomic(values) => (matches!(space, Space::Storage | Space::Workgroup)
+            Signature::SharedLoad => {
+                (rest.is_empty() && space == Space::Workgroup && pointee.shape().is_some())
+                    .then_some(pointee)
+            }
+            Signature::Atomic(kind) => (matches!(space, Space::Storage | Space::Workgroup)
                 && is_index(pointee)
-                && rest.len() == values.into()
+                && rest.len() == kind.values()
                 && rest.iter().all(|&ty| ty == pointee))
-            .then_some(pointee),
+            .then_some(if kind == Atomic::Store { Type::Void } else { pointee }),
             Signature::Interpolate(place) => (space == Space::Input
                 && pointee.shape()?.0 == Scalar::Float
                 && rest == place.as_slice())

@@ -60,6 +60,7 @@ impl Lowerer<'_> {
             self.bindings[variable.index()] = Some(Location::at(&self.e, global));
         }
         self.declare_outputs(&plan.checked.outputs);
+        self.declare_settable();
         let given =
             if shader.stage == Stage::Geometry { 0 } else { self.shared.interface.outputs.len() };
         if let Ok(values) = self.values(&function.body, Wanted::at(0..given)) {
@@ -180,15 +181,11 @@ impl Lowerer<'_> {
         }
     }
 
-    fn built_in_input(&mut self, built_in: BuiltIn) -> Value {
-        let pointer = self.e.built_in(built_in, Space::Input, built_in.ty().0);
-        self.e.op(Op::Load, [pointer])
-    }
-
     /// A tessellation control shader writes its own vertex of each.
     fn write_outputs(&mut self, values: &[Value]) {
+        self.write_settable();
         let vertex = (self.e.module.stage == Stage::TessellationControl)
-            .then(|| self.built_in_input(BuiltIn::InvocationId));
+            .then(|| self.e.input(BuiltIn::InvocationId));
         for ((ty, globals), &value) in self.shared.interface.outputs.clone().into_iter().zip(values)
         {
             for (global, leaf) in globals.into_iter().zip(self.split(value, ty)) {
@@ -230,7 +227,7 @@ impl Lowerer<'_> {
                 lowerer.write_outputs(values);
                 if lowerer.shared.interface.passes_primitive_id {
                     let (id, output) = (
-                        lowerer.built_in_input(BuiltIn::PrimitiveId),
+                        lowerer.e.input(BuiltIn::PrimitiveId),
                         lowerer.e.built_in(BuiltIn::PrimitiveId, Space::Output, Type::INT),
                     );
                     lowerer.e.op(Op::Store, [output, id]);

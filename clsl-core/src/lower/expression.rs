@@ -4,7 +4,8 @@ use super::{Flow, Lowerer};
 use crate::builtins::{Lowering, Wanted};
 use crate::check::{Expr, ExprKind};
 use crate::diagnostic::Severity;
-use crate::ir::{Literal, Op, Site, Space, Type, Uniformity, Value};
+use crate::expand::Policy;
+use crate::ir::{Literal, Site, Team, Type, Value};
 use crate::source::Span;
 use crate::types::{Element, Ty};
 
@@ -100,6 +101,11 @@ impl Lowerer<'_> {
             ExprKind::SetTessellationLevels(levels) => {
                 self.operands(levels).map(|levels| self.set_levels(&levels)).map(|()| None)?
             }
+            ExprKind::SetOutput(built_in, values) => self
+                .operands(values)
+                .map(|values| self.set_output(*built_in, &values))
+                .map(|()| None)?,
+            ExprKind::WorkgroupUniformLoad(place) => self.workgroup_uniform_load(place),
             ExprKind::Bind(variables, value) => {
                 self.bind_values(variables, value).map(|()| None)?
             }
@@ -141,7 +147,8 @@ impl Lowerer<'_> {
     fn under_policy<T>(&mut self, expr: &Expr, build: impl FnOnce(&mut Self) -> T) -> T {
         let first = self.e.function().instructions.len();
         let result = build(self);
-        if expr.policy.exact || expr.policy.derivatives != Some(Severity::Error) {
+        let Policy { exact, derivatives, subgroups, .. } = expr.policy;
+        if exact || [derivatives, subgroups] != [Some(Severity::Error); 2] {
             for (instruction, built) in self
                 .e
                 .function()
@@ -151,12 +158,14 @@ impl Lowerer<'_> {
                 .take_while(|(handle, _)| handle.index() >= first)
             {
                 self.shared.has_exact_arithmetic |= built.exact;
-                if built.op.uniformity() == Uniformity::Collective && built.op != Op::Barrier {
-                    self.shared.severities.insert(
-                        Site { function: self.handle, instruction },
-                        expr.policy.derivatives,
-                    );
-                }
+                let severity = match built.op.team() {
+                    Some(Team::Quad) => derivatives,
+                    Some(Team::Subgroup) => subgroups,
+                    _ => continue,
+                };
+                self.shared
+                    .severities
+                    .insert(Site { function: self.handle, instruction }, severity);
             }
         }
         result
@@ -169,10 +178,7 @@ impl Lowerer<'_> {
             Lowering::Identity => operands[0],
             Lowering::Op(op) => self.e.build(op, operands),
             Lowering::Code(code) => code(&mut self.e, operands),
-            Lowering::Input(built_in) => {
-                let pointer = self.e.built_in(built_in, Space::Input, built_in.ty().0);
-                self.e.op(Op::Load, [pointer])
-            }
+            Lowering::Input(built_in) => self.e.input(built_in),
             Lowering::Library(..) => unreachable!("the checker makes a call of it"),
         };
         wanted.has(0).then_some(value).into_iter().collect()

@@ -9,6 +9,7 @@ mod control;
 mod entry;
 mod expression;
 mod globals;
+mod outputs;
 mod paths;
 mod places;
 pub(crate) mod varyings;
@@ -30,7 +31,7 @@ use crate::source::Span;
 /// A stage's IR, and what the IR does not say.
 pub(crate) struct Lowered {
     pub module: Module,
-    /// The derivatives that a declaration makes a warning, or lets be.
+    /// The collective operations that a declaration makes a warning, or lets be.
     pub severities: FxHashMap<Site, Option<Severity>>,
     /// The name of the definition that each function came from.
     pub definitions: Vec<ir::Name>,
@@ -50,6 +51,7 @@ struct Shared {
     /// The global that holds each constant which is indexed at run time.
     tables: FxHashMap<Value, Value>,
     interface: entry::Interface,
+    settable: Vec<outputs::Settable>,
     has_exact_arithmetic: bool,
 }
 

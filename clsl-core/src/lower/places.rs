@@ -349,9 +349,25 @@ impl Lowerer<'_> {
     pub(super) fn atomic(&mut self, op: Op, place: &Place, operands: &[Value]) -> Option<Value> {
         let location = self.locate(place.root, &place.steps);
         let in_range = location.in_range(&mut self.e);
-        self.e.only_if(in_range, |e| {
+        let held = self.e.only_if(in_range, |e| {
             let pointer = location.pointer(e);
-            Some(e.build(op, &[&[pointer], operands].concat()))
-        })
+            Some(e.build(op, &[&[pointer], operands].concat())).filter(|_| op != Op::AtomicStore)
+        });
+        held.or(operands.first().copied())
+    }
+
+    /// A vector is loaded whole, and its components are taken from the value.
+    pub(super) fn workgroup_uniform_load(&mut self, place: &Place) -> Option<Value> {
+        let (mut location, mut steps) = (self.root(place.root), place.steps.iter());
+        while location.ty.shape().is_none() {
+            location = self.step(location, steps.next()?);
+        }
+        let in_range = location.in_range(&mut self.e);
+        let whole = self.e.only_if(in_range, |e| {
+            let pointer = location.pointer(e);
+            Some(e.op(Op::WorkgroupUniformLoad, [pointer]))
+        })?;
+        let whole = Location::of(&self.e, whole);
+        Some(steps.fold(whole, |location, step| self.step(location, step)).load(&mut self.e))
     }
 }

@@ -5,8 +5,8 @@
 
 use super::splice::{Outcome, splice};
 use crate::ir::{
-    Builder, Function, Global, GlobalOptions, Instruction, Literal, Module, Op, Signature, Space,
-    Type, Uniformity, Value,
+    Atomic, Builder, Function, Global, GlobalOptions, Instruction, Literal, Module, Op, Signature,
+    Space, Type, Value,
 };
 use crate::source::Span;
 
@@ -16,7 +16,7 @@ pub fn defer_discard(module: &mut Module) {
         let functions = module.functions.iter();
         functions.flat_map(|(_, each)| each.instructions.iter()).any(|(_, each)| test(each.op))
     };
-    let needed = has(|op| op == Op::Discard) && has(|op| op.uniformity() == Uniformity::Collective);
+    let needed = has(|op| op == Op::Discard) && has(|op| op.team().is_some());
     let Some(entry) = module.entry_point.filter(|_| needed) else { return };
 
     let mut name = String::from("discarded");
@@ -70,7 +70,8 @@ fn writes_outside(module: &Module, function: &Function, instruction: &Instructio
                 module.types.as_pointer(module.type_of(function, instruction.operands[0]));
             pointer.is_some_and(|pointer| pointer.space == Space::Storage)
         }
-        Signature::Atomic(_) | Signature::ImageStore => true,
+        Signature::Atomic(kind) => kind != Atomic::Load,
+        Signature::ImageStore => true,
         _ => false,
     }
 }

@@ -1,7 +1,7 @@
 //! Words the failures of the uniformity analysis in the terms of the shader's code.
 
 use crate::diagnostic::{Diagnostic, Kind, Severity};
-use crate::ir::{Effect, Module, Op, Site, Space, Stage, Value};
+use crate::ir::{Effect, Module, Op, Site, Space, Stage, Team, Value};
 use crate::lower::Lowered;
 use crate::reporter::{Refusable, Reporter};
 use crate::uniformity::{self, Failure, Need, Step, StepKind};
@@ -75,6 +75,15 @@ impl Wording<'_> {
                 "waits for the whole workgroup, so it needs uniform control flow",
                 "Move the barrier to where every invocation reaches it, and put only the work under the test.".into(),
             ),
+            Op::WorkgroupUniformLoad => (
+                "waits for the whole workgroup and reads one place for all, so they must all run it, with the same indices",
+                "Move it to where every invocation reaches it, or call BARRIER and read the place as any other.".into(),
+            ),
+            op if op.team() == Some(Team::Subgroup) => (
+                "is done by a whole subgroup together, so it needs uniform control flow",
+                "Do it where all of them do, and let the others give a value that changes nothing, as 0 in a sum. \
+                 Under (declare (subgroup-uniformity :off)) it is done by whichever invocations the GPU has together there.".into(),
+            ),
             Op::Store => (
                 "sets the levels of the whole patch, so every invocation of the patch must run it, with the same levels",
                 "Let it depend only on what they share: uniforms, (primitive-id), and inputs at an index that is the same in each.".into(),
@@ -95,6 +104,7 @@ impl Wording<'_> {
         let Failure { path, parameter, kind, need, origin, .. } = self.failure;
         let subject = if origin.len() > 1 { "the call" } else { "it" };
         match (parameter, path[0]) {
+            _ if *need == Need::Place => "the place depends on".into(),
             (Some(_), _) if *need == Need::Stored => {
                 "the levels come from an argument, which depends on".into()
             }

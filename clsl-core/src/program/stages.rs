@@ -111,6 +111,17 @@ pub(super) fn check_neighbours(
         let [giver, taker] = [before, after]
             .map(|shader| format!("{}, at {},", shader.name, reporter.place(shader.form.span)));
         let given = &pair[0].checked.as_ref().map_err(|error| *error)?.outputs;
+        let mut set = pair[0]
+            .checked
+            .iter()
+            .flat_map(|checked| &checker.functions[checked.function].uses.outputs);
+        if let Some((_, _, setter)) = set.next().filter(|_| after.stage != ir::Stage::Fragment) {
+            let text = format!(
+                "{giver} has {}, which counts only in the last stage before the fragment shader, and {taker} follows it. Move it to the last.",
+                setter.brief()
+            );
+            return Err(checker.expander.reporter.error(Kind::Interface, form, text));
+        }
         let taken: Vec<_> = after.inputs.iter().map(|input| input.ty).collect();
         let shown =
             |types: &[_]| listed(types.iter().map(|&ty| definitions.types.designator(ty)), "and");

@@ -6,7 +6,7 @@ use clsl_runtime::{Binding, BindingKind, Feature, Stage, Stages};
 
 use super::{ClipSpace, Interface};
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::ir::Module;
+use crate::ir::{BuiltIn, Module, Space};
 use crate::passes::{flip_y, may_give_points, size_points};
 use crate::source::Span;
 use crate::spirv::{self, Profile};
@@ -38,7 +38,9 @@ pub(super) fn emit_into(
 ) -> Result<Code, Diagnostic> {
     let (mut spirv, mut features) = (Vec::new(), Vec::new());
     for mut module in facing(ClipSpace::YDown, interface, modules) {
-        if Some(module.stage) == placing_stage(modules) && may_give_points(&module) {
+        if module.built_in(Space::Output, BuiltIn::PointSize).is_some() {
+            features.push(Feature::LargePoints);
+        } else if Some(module.stage) == placing_stage(modules) && may_give_points(&module) {
             size_points(module.to_mut());
         }
         let binary = spirv::translate_verified(&module, &Profile::VULKAN)

@@ -143,6 +143,10 @@ impl<'t, 'm> Code<'t, 'm> {
                 let raised = self.by_table(ir::Op::Max, scalar, ty, &ids[..2]);
                 return self.by_table(ir::Op::Min, scalar, ty, &[raised, ids[2]]);
             }
+            (ir::Op::WorkgroupUniformLoad, _) => return self.workgroup_uniform_load(ty, ids[0]),
+            _ if op.team() == Some(ir::Team::Subgroup) => {
+                return self.subgroup_operation(op, scalar, ty, &ids);
+            }
             (ir::Op::Convert, _) => return self.compute(conversion(scalar, ty), ty, &ids),
             (ir::Op::Construct, _) if first == ty => return self.compute(Op::CopyObject, ty, &ids),
             (ir::Op::Var, _) => return self.variable(ty),
@@ -252,7 +256,7 @@ impl<'t, 'm> Code<'t, 'm> {
         let (scope, relaxed) = (self.translator.uint(scope as u32), self.translator.uint(0));
         match *ids {
             [pointer, expected, new] => vec![pointer, scope, relaxed, relaxed, new, expected],
-            _ => vec![ids[0], scope, relaxed, ids[1]],
+            _ => [&[ids[0], scope, relaxed], &ids[1..]].concat(),
         }
     }
 

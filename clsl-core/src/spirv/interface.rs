@@ -45,8 +45,12 @@ impl Translator<'_> {
         operands.extend((space == Space::Workgroup).then(|| self.null(ty)));
         let id = self.declare(Op::Variable, Some(pointer), &operands);
         self.name(id, &global.name);
+        let source =
+            options.location.filter(|_| space == Space::Output && self.module.options.dual_source);
+        self.features.extend(source.map(|_| Feature::DualSourceBlending));
         let numbers = [
-            (Decoration::Location, options.location),
+            (Decoration::Location, source.map_or(options.location, |_| Some(0))),
+            (Decoration::Index, source),
             (Decoration::DescriptorSet, options.group),
             (Decoration::Binding, options.binding),
         ];
@@ -86,6 +90,11 @@ impl Translator<'_> {
         let number = self.uses(needs_table::BUILT_INS, spirv_built_in(built_in) as u32);
         self.decorate(id, Decoration::BuiltIn, &[number]);
         match (self.module.stage, built_in) {
+            (_, BuiltIn::Position)
+                if self.module.options.invariant && global.space == Space::Output =>
+            {
+                self.decorate(id, Decoration::Invariant, &[]);
+            }
             (Stage::Fragment, _) if global.ty.scalar().is_some_and(Scalar::is_integer) => {
                 self.decorate(id, Decoration::Flat, &[]);
             }
@@ -176,7 +185,15 @@ fn stage_modes(module: &Module) -> Vec<(Mode, Vec<u32>)> {
     let vertices = options.output_vertices.or(options.max_vertices);
     modes.extend(vertices.map(|count| (Mode::OutputVertices, vec![count])));
     match module.stage {
-        Stage::Fragment => flags.push(Mode::OriginUpperLeft),
+        Stage::Fragment => {
+            flags.push(Mode::OriginUpperLeft);
+            flags.extend(options.early_fragment_tests.then_some(Mode::EarlyFragmentTests));
+            flags.extend(
+                module
+                    .built_in(Space::Output, BuiltIn::FragmentDepth)
+                    .map(|_| Mode::DepthReplacing),
+            );
+        }
         Stage::Geometry => modes.push((Mode::Invocations, vec![options.invocations.unwrap_or(1)])),
         Stage::TessellationEvaluation => {
             flags.push(match options.domain {
@@ -236,5 +253,12 @@ fn spirv_built_in(built_in: BuiltIn) -> spirv::BuiltIn {
         BuiltIn::LocalInvocationIndex => To::LocalInvocationIndex,
         BuiltIn::WorkgroupId => To::WorkgroupId,
         BuiltIn::WorkgroupCount => To::NumWorkgroups,
+        BuiltIn::ClipDistances => To::ClipDistance,
+        BuiltIn::FragmentDepth => To::FragDepth,
+        BuiltIn::SampleMask => To::SampleMask,
+        BuiltIn::SubgroupSize => To::SubgroupSize,
+        BuiltIn::SubgroupInvocationId => To::SubgroupLocalInvocationId,
+        BuiltIn::SubgroupId => To::SubgroupId,
+        BuiltIn::SubgroupCount => To::NumSubgroups,
     }
 }

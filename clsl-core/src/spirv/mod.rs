@@ -1,5 +1,6 @@
 //! The SPIR-V back end. It writes words directly, and the same module always gives the same words.
 
+mod collective;
 mod control;
 mod declare;
 mod image;

@@ -8,7 +8,7 @@ use super::declare::Dress;
 use super::needs::{Needs, Row};
 use super::words::{Id, LONGEST_INSTRUCTION, Section, string};
 use super::{Binary, Profile, needs_table, profile};
-use crate::ir::{Module, Type};
+use crate::ir::{Module, Stage, Type};
 use crate::source::Span;
 use crate::target::Error;
 
@@ -152,6 +152,11 @@ impl<'m> Translator<'m> {
             whole.0.extend_from_slice(&section.0);
         }
         let mut features = self.features;
+        if self.module.stage == Stage::Fragment
+            && declared.enabled.contains(&Capability::GroupNonUniform)
+        {
+            features.push(Feature::FragmentSubgroups);
+        }
         features.extend(declared.enabled.into_iter().filter_map(profile::feature));
         features.sort();
         features.dedup();

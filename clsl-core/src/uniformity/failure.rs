@@ -31,6 +31,8 @@ keywords! {
         ControlFlow = "control-flow",
         /// That every invocation of the patch stores the same value in the same place.
         Stored = "stored",
+        /// That every invocation of the workgroup loads from the same place.
+        Place = "place",
     }
 }
 
@@ -43,7 +45,7 @@ keywords! {
         Argument = "argument",
         /// What such an argument points to.
         Contents = "contents",
-        /// The value that a store stores, or the place.
+        /// The value that a store stores, or the place of a store or a load.
         Stored = "stored",
     }
 }

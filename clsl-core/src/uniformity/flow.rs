@@ -9,9 +9,23 @@ use super::{Kind, Need, Step, StepKind};
 use crate::arena::Handle;
 use crate::diagnostic::Severity;
 use crate::ir::{
-    BuiltIn, Detail, Event, Function, Global, Instruction, Module, Op, Site, Space, Stage, Type,
-    Uniformity, Value,
+    BuiltIn, Detail, Event, Function, Global, Instruction, Module, Op, Site, Space, Stage, Team,
+    Type, Uniformity, Value,
 };
+
+/// The invocations over which one pass asks that things be uniform.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Scope {
+    /// A quad, a workgroup or a patch, whichever the stage has.
+    Whole,
+    Subgroup,
+}
+
+impl Scope {
+    pub fn of(team: Team) -> Self {
+        if team == Team::Subgroup { Self::Subgroup } else { Self::Whole }
+    }
+}
 
 /// A place where paths meet: the control flow there, and a node for each variable assigned.
 #[derive(Clone, Default)]
@@ -42,6 +56,7 @@ struct Flow<'a> {
     module: &'a Module,
     handle: Handle<Function>,
     function: &'a Function,
+    scope: Scope,
     summaries: &'a Summaries,
     severity: &'a dyn Fn(Site) -> Option<Severity>,
     out: Analysis,
@@ -59,6 +74,7 @@ struct Flow<'a> {
 pub(super) fn analyse(
     module: &Module,
     handle: Handle<Function>,
+    scope: Scope,
     summaries: &Summaries,
     severity: &dyn Fn(Site) -> Option<Severity>,
 ) -> Analysis {
@@ -86,6 +102,7 @@ pub(super) fn analyse(
         module,
         handle,
         function,
+        scope,
         summaries,
         severity,
         out: Analysis { graph, inputs, requirements, result, written, continuations },
@@ -108,12 +125,18 @@ pub(super) fn analyse(
 }
 
 /// Whether reading `global` at one place may give different values in different invocations.
-fn varies(module: &Module, global: &Global) -> bool {
+fn varies(module: &Module, scope: Scope, global: &Global) -> bool {
     match (global.space, global.options.built_in) {
         (Space::Input, built_in) if module.stage == Stage::TessellationControl => {
             built_in == Some(BuiltIn::InvocationId)
         }
         (Space::Input, Some(BuiltIn::WorkgroupId | BuiltIn::WorkgroupCount)) => false,
+        (_, Some(BuiltIn::SubgroupSize | BuiltIn::SubgroupCount))
+            if module.stage == Stage::Compute =>
+        {
+            false
+        }
+        (_, Some(BuiltIn::SubgroupSize | BuiltIn::SubgroupId)) => scope != Scope::Subgroup,
         (Space::Input, _) => true,
         _ => global.is_writable(),
     }
@@ -141,14 +164,18 @@ impl Flow<'_> {
         let root = self.function.pointer_root(pointer);
         let space = self.module.types.as_pointer(self.module.type_of(self.function, root));
         match root {
-            Value::Global(global) if varies(self.module, &self.module.globals[global]) => VARYING,
+            Value::Global(global)
+                if varies(self.module, self.scope, &self.module.globals[global]) =>
+            {
+                VARYING
+            }
             _ if space.is_some_and(|to| to.space == Space::Workgroup) => VARYING,
             _ => variable(self.function, root).map_or(UNIFORM, |variable| self.contents[variable]),
         }
     }
 
     fn require(&mut self, site: Site, need: Need, node: Node) {
-        let kind = if need == Need::Stored { Kind::Stored } else { Kind::ControlFlow };
+        let kind = if need == Need::ControlFlow { Kind::ControlFlow } else { Kind::Stored };
         let requirement =
             |severity| Requirement { node, site, severity, need, kind, inherited: None };
         self.out.requirements.extend((self.severity)(site).map(requirement));
@@ -165,15 +192,23 @@ impl Flow<'_> {
             _ if op == Op::Store => return self.store(site, operands[0], operands[1]),
             _ => {}
         }
+        if let Some(team) = op.team() {
+            if Scope::of(team) == self.scope {
+                if op == Op::WorkgroupUniformLoad {
+                    self.require(site, Need::Place, self.value(operands[0]));
+                }
+                self.require(site, Need::ControlFlow, self.control);
+            }
+            // What a workgroup agrees on, each of its subgroups does too.
+            if op.uniformity() == Uniformity::Agreed && Scope::of(team) <= self.scope {
+                return;
+            }
+        }
         let own = match (op.uniformity(), ty) {
             (Uniformity::Operands, _) | (_, Type::Texture(_) | Type::Image(..)) => UNIFORM,
             (Uniformity::Memory, _) if op == Op::Load => self.held(operands[0]),
             (Uniformity::Memory, _) => self.held(self.function.handle_root(operands[0])),
-            (Uniformity::Varying, _) => VARYING,
-            (Uniformity::Collective, _) => {
-                self.require(site, Need::ControlFlow, self.control);
-                VARYING
-            }
+            (Uniformity::Varying | Uniformity::Collective | Uniformity::Agreed, _) => VARYING,
         };
         if own != UNIFORM || operands.iter().any(|&operand| self.value(operand) != UNIFORM) {
             let node = self.step(StepKind::Value, site, &[own]);

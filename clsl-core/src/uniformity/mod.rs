@@ -4,6 +4,8 @@
 //! varies is a failure. One that reaches the function's start or a parameter becomes a need of
 //! each call. In a tessellation control module, "uniform" means the same over one patch, and a
 //! store to an output of the patch needs uniform control flow and a uniform value.
+//!
+//! More is uniform over a subgroup than over a workgroup, so its operations get a pass of their own.
 
 mod assignments;
 mod failure;
@@ -11,12 +13,15 @@ mod flow;
 mod graph;
 mod summary;
 
+use std::collections::BTreeSet;
+
 pub use failure::{Failure, Kind, Need, Step, StepKind};
 
 pub use crate::ir::Site;
 
 use crate::diagnostic::Severity;
-use crate::ir::{Module, Stage, Uniformity};
+use crate::ir::{Module, Stage};
+use flow::Scope;
 use summary::Summaries;
 
 /// The failures in the functions that the entry point reaches, callees first, one at most for an
@@ -24,17 +29,17 @@ use summary::Summaries;
 ///
 /// `severity` is asked about each instruction that needs uniformity; `None` leaves it out.
 pub fn failures(module: &Module, severity: &dyn Fn(Site) -> Option<Severity>) -> Vec<Failure> {
-    let mut instructions = module.functions.iter().flat_map(|(_, each)| each.instructions.iter());
+    let instructions = module.functions.iter().flat_map(|(_, each)| each.instructions.iter());
+    let mut scopes =
+        BTreeSet::from_iter(instructions.filter_map(|(_, each)| each.op.team().map(Scope::of)));
+    scopes.extend((module.stage == Stage::TessellationControl).then_some(Scope::Whole));
     let mut failures = Vec::new();
-    if module.stage != Stage::TessellationControl
-        && !instructions.any(|(_, each)| each.op.uniformity() == Uniformity::Collective)
-    {
-        return failures;
-    }
-    let mut summaries = Summaries::new(module);
-    for function in module.callees_first(module.entry_point).unwrap_or_default() {
-        let analysis = flow::analyse(module, function, &summaries, severity);
-        summaries.add(function, analysis, &mut failures);
+    for scope in scopes {
+        let mut summaries = Summaries::new(module);
+        for function in module.callees_first(module.entry_point).unwrap_or_default() {
+            let analysis = flow::analyse(module, function, scope, &summaries, severity);
+            summaries.add(function, analysis, &mut failures);
+        }
     }
     failures
 }

@@ -380,6 +380,11 @@ impl<'p, 'a> Body<'p, 'a> {
                 let call = self.atomic(instruction);
                 self.perform(handle, call);
             }
+            Signature::SharedLoad => {
+                let place = self.place(operands[0]);
+                self.settle();
+                self.values[handle.index()] = Some(self.load_together(&place));
+            }
             Signature::ImageStore => {
                 let call = self.texture_operation(instruction);
                 self.perform(handle, call);

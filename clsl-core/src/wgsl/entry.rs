@@ -8,11 +8,12 @@ use super::memory::{Memory, Place};
 use super::names::{self, Scope};
 use super::printer::{Callee, Printer, Section, numeric_type};
 use super::statement::{self, Statement};
+use super::stored::Shape;
 use super::support::{NESTING, too_deep};
 use crate::arena::Handle;
 use crate::ir::{
     BuiltIn, Detail, Effect, Global, GlobalOptions, Interpolation, Op, Sampling, Scalar, Space,
-    Stage, Type, Uniformity, Value,
+    Stage, Team, Type, Value,
 };
 use crate::target::Error;
 
@@ -33,10 +34,13 @@ struct Outside {
 
 impl<'a> Printer<'a> {
     pub(super) fn print(mut self) -> Result<(), Error> {
-        let across_quad = |op: Op| op.uniformity() == Uniformity::Collective && op != Op::Barrier;
-        if self.calls.instructions().any(|(_, instruction)| across_quad(instruction.op)) {
-            // clsl has run the same analysis, and has been told where to let a derivative be.
-            self.text.directives.insert("diagnostic(off, derivative_uniformity);");
+        for team in self.calls.instructions().filter_map(|(_, instruction)| instruction.op.team()) {
+            // clsl has run the same analysis, and has been told where to let an operation be.
+            self.text.directives.extend(match team {
+                Team::Quad => Some("diagnostic(off, derivative_uniformity);"),
+                Team::Subgroup => Some("diagnostic(off, subgroup_uniformity);"),
+                Team::Workgroup => None,
+            });
         }
         self.declare_globals();
         let outputs = self.declare_outputs();
@@ -68,18 +72,30 @@ impl<'a> Printer<'a> {
         let Some(built_in) = global.options.built_in else {
             let location = global.options.location.unwrap_or(0);
             let (interpolation, ty) = (self.interpolation(global), numeric_type(global.ty));
+            if global.space == Space::Output && self.module.options.dual_source {
+                self.text.directives.insert("enable dual_source_blending;");
+                return format!("@location(0) @blend_src({location}) {name}: {ty}");
+            }
             return format!("@location({location}) {interpolation}{name}: {ty}");
         };
         let (attribute, ty) = match built_in {
             BuiltIn::FragmentCoord => ("position".into(), global.ty),
             BuiltIn::WorkgroupCount => ("num_workgroups".into(), global.ty),
+            BuiltIn::SubgroupCount => ("num_subgroups".into(), global.ty),
+            BuiltIn::FragmentDepth => ("frag_depth".into(), global.ty),
+            BuiltIn::ClipDistances => {
+                self.text.directives.insert("enable clip_distances;");
+                ("clip_distances".into(), global.ty)
+            }
             BuiltIn::PrimitiveId => {
                 self.text.directives.insert("enable primitive_index;");
                 ("primitive_index".into(), Type::UINT)
             }
-            _ => (built_in.name().replace('-', "_"), global.ty),
+            _ => (built_in.name().replace('-', "_"), declared_type(global)),
         };
-        format!("@builtin({attribute}) {name}: {}", numeric_type(ty))
+        let is_invariant = built_in == BuiltIn::Position && self.module.options.invariant;
+        let invariant = if is_invariant { "@invariant " } else { "" };
+        format!("{invariant}@builtin({attribute}) {name}: {}", self.ty(ty))
     }
 
     /// Both sides of a value between stages must say alike how it is interpolated, and in the IR
@@ -161,8 +177,11 @@ impl<'a> Printer<'a> {
                 name
             });
             for (global, member) in &outputs.members {
-                let place =
-                    Place::variable(format!("{holder}.{member}"), module.globals[*global].ty);
+                let place = interface_place(
+                    &module.globals[*global],
+                    format!("{holder}.{member}"),
+                    Memory::Changing,
+                );
                 body.interface.insert(*global, place);
             }
             body.outputs = is_entry.then_some(holder);
@@ -186,7 +205,9 @@ impl<'a> Printer<'a> {
                 .workgroup_size
                 .map(|[x, y, z]| format!(" @workgroup_size({x}, {y}, {z})"));
             let (stage, size) = (module.stage.name(), size.unwrap_or_default());
-            self.text.add(Section::Functions, &format!("@{stage}{size}\nfn {stage}{rest}"));
+            let early =
+                if module.options.early_fragment_tests { " @early_depth_test(force)" } else { "" };
+            self.text.add(Section::Functions, &format!("@{stage}{size}{early}\nfn {stage}{rest}"));
         } else {
             let name =
                 self.text.declare(Section::Functions, "fn ", &names::value(&function.name), &rest);
@@ -202,16 +223,26 @@ impl Body<'_, '_> {
         let global = &self.printer.module.globals[input];
         let name = self.fresh(Some(&global.name));
         let (declaration, text) = match global.options.built_in {
-            _ if !is_entry => (format!("{name}: {}", numeric_type(global.ty)), name),
+            _ if !is_entry => (format!("{name}: {}", numeric_type(declared_type(global))), name),
             Some(BuiltIn::PrimitiveId) => {
                 (self.printer.interface_item(global, &name), format!("i32({name})"))
             }
             _ => (self.printer.interface_item(global, &name), name),
         };
-        self.interface
-            .insert(input, Place { text, ty: global.ty, shape: None, memory: Memory::Fixed });
+        self.interface.insert(input, interface_place(global, text, Memory::Fixed));
         declaration
     }
+}
+
+/// WGSL's sample mask is the one element of the IR's array.
+fn declared_type(global: &Global) -> Type {
+    if global.options.built_in == Some(BuiltIn::SampleMask) { Type::UINT } else { global.ty }
+}
+
+fn interface_place(global: &Global, text: String, memory: Memory) -> Place {
+    let is_unwrapped = declared_type(global) != global.ty;
+    let shape = is_unwrapped.then(|| Shape::Members(vec![(String::new(), None)]).into());
+    Place { text, ty: global.ty, shape, memory }
 }
 
 /// A function's parameters, result and body.

@@ -5,7 +5,7 @@ use super::names;
 use super::printer::{Printer, Section, numeric_type};
 use crate::arena::Handle;
 use crate::ir::{
-    Access, Constant, Dimension, Global, Layout, Op, Space, TextureShape, Type, Value,
+    Access, Constant, Dimension, Global, Layout, Space, Team, TextureShape, Type, Value,
 };
 
 impl Printer<'_> {
@@ -78,7 +78,8 @@ impl Printer<'_> {
             (names::value(&global.name), self.ty(global.ty), self.constant(table));
         // Drivers may copy a constant wherever it is indexed, so a table is a variable. But WGSL
         // takes a variable to differ between invocations, and that could refuse a barrier.
-        let waits = self.calls.instructions().any(|(_, each)| each.op == Op::Barrier);
+        let waits =
+            self.calls.instructions().any(|(_, each)| each.op.team() == Some(Team::Workgroup));
         let (before, after, memory) = match (value.constant, waits) {
             (true, true) => ("const ", format!(" = {};", value.text), Memory::Constant),
             (true, false) => ("var<private> ", format!(" = {};", value.text), Memory::Fixed),

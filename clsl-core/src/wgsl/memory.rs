@@ -177,9 +177,25 @@ impl Body<'_, '_> {
             Op::AtomicAnd => "atomicAnd",
             Op::AtomicOr => "atomicOr",
             Op::AtomicXor => "atomicXor",
+            Op::AtomicLoad => "atomicLoad",
+            Op::AtomicStore => "atomicStore",
             _ => "atomicExchange",
         };
-        Expression::call(function, &[pointer, self.operand(atomic.operands[1])])
+        Expression::call(function, &[vec![pointer], self.operands(&atomic.operands[1..])].concat())
+    }
+
+    /// Loads a scalar or a vector of the workgroup here. One of atomics is loaded in its parts.
+    pub(super) fn load_together(&mut self, place: &Place) -> Expression {
+        if let None | Some(Shape::Atomic) = place.shape.as_deref() {
+            return self.bind(Expression::call("workgroupUniformLoad", &[pointer_to(place)]), None);
+        }
+        let count = self.printer.module.types.part_count(place.ty).unwrap_or(0);
+        let load = |index| {
+            let part = self.part(place, Step::At(index));
+            self.load_together(&part)
+        };
+        let parts: Vec<_> = (0..count).map(load).collect();
+        Expression::call(&self.printer.ty(place.ty), &parts)
     }
 
     /// WGSL's exchange is weak: it may fail though the values are equal, and is then tried again.

@@ -7,6 +7,7 @@ mod body;
 mod calls;
 mod entry;
 mod expression;
+mod features;
 mod globals;
 mod memory;
 mod names;
@@ -66,5 +67,8 @@ pub fn translate_into(
     for (module, calls) in &stages {
         Printer::new(module, calls, &resources, fragment, &mut text).print()?;
     }
-    Ok(Wgsl { text: text.finish(), bindings: resources.bindings(), features: resources.features() })
+    let mut features = resources.features();
+    features.extend(stages.iter().flat_map(|(module, calls)| features::of_stage(module, calls)));
+    features.sort();
+    Ok(Wgsl { text: text.finish(), bindings: resources.bindings(), features })
 }

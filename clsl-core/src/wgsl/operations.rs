@@ -3,7 +3,7 @@
 use super::body::Body;
 use super::expression::Expression;
 use super::printer::{numeric_type, swizzle};
-use crate::ir::{Detail, Instruction, Literal, Op, Scalar, Type, Uniformity};
+use crate::ir::{Detail, Instruction, Literal, Op, Scalar, Type};
 
 /// How WGSL writes an operation.
 enum Spelling {
@@ -110,6 +110,22 @@ fn spelling(op: Op, ty: Type) -> Spelling {
         Op::DfdxCoarse => Function("dpdxCoarse"),
         Op::DfdyCoarse => Function("dpdyCoarse"),
         Op::FwidthCoarse => Function("fwidthCoarse"),
+        Op::SubgroupAll => Function("subgroupAll"),
+        Op::SubgroupAny => Function("subgroupAny"),
+        Op::SubgroupBallot => Function("subgroupBallot"),
+        Op::SubgroupBroadcastFirst => Function("subgroupBroadcastFirst"),
+        Op::SubgroupShuffle => Function("subgroupShuffle"),
+        Op::SubgroupAdd => Function("subgroupAdd"),
+        Op::SubgroupMultiply => Function("subgroupMul"),
+        Op::SubgroupMin => Function("subgroupMin"),
+        Op::SubgroupMax => Function("subgroupMax"),
+        Op::SubgroupAnd => Function("subgroupAnd"),
+        Op::SubgroupOr => Function("subgroupOr"),
+        Op::SubgroupXor => Function("subgroupXor"),
+        Op::SubgroupInclusiveAdd => Function("subgroupInclusiveAdd"),
+        Op::SubgroupExclusiveAdd => Function("subgroupExclusiveAdd"),
+        Op::SubgroupInclusiveMultiply => Function("subgroupInclusiveMul"),
+        Op::SubgroupExclusiveMultiply => Function("subgroupExclusiveMul"),
         Op::BitCount => Function("countOneBits"),
         Op::FindMsb => Function("firstLeadingBit"),
         Op::FindLsb => Function("firstTrailingBit"),
@@ -141,8 +157,8 @@ impl Body<'_, '_> {
             }
             _ => self.apply(instruction, subject),
         };
-        match instruction.op.uniformity() {
-            Uniformity::Collective => value.volatile(),
+        match instruction.op.team() {
+            Some(_) => value.volatile(),
             _ if instruction.exact => self.printer.exact(value, instruction.ty),
             _ => value,
         }

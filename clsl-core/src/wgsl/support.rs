@@ -111,6 +111,7 @@ impl Checker<'_> {
         let table = global.options.initial.and_then(|table| self.of_constructor(table.into()));
         table.or(match global.options.built_in {
             Some(BuiltIn::PointSize) => Some("a point's size"),
+            Some(BuiltIn::SampleMask | BuiltIn::ClipDistances) => None,
             Some(BuiltIn::PointCoord) => Some("POINT-COORD"),
             Some(BuiltIn::SamplePosition) => Some("SAMPLE-POSITION"),
             Some(BuiltIn::HelperInvocation) => Some("HELPER-INVOCATION-P"),

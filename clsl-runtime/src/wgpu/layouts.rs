@@ -154,6 +154,10 @@ impl From<WgpuFeature> for wgpu::Features {
             }
             WgpuFeature::TextureFormat16BitNorm => Self::TEXTURE_FORMAT_16BIT_NORM,
             WgpuFeature::VertexWritableStorage => Self::VERTEX_WRITABLE_STORAGE,
+            WgpuFeature::ClipDistances => Self::CLIP_DISTANCES,
+            WgpuFeature::DualSourceBlending => Self::DUAL_SOURCE_BLENDING,
+            WgpuFeature::ShaderEarlyDepthTest => Self::SHADER_EARLY_DEPTH_TEST,
+            WgpuFeature::Subgroup => Self::SUBGROUP,
         }
     }
 }

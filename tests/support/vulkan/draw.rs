@@ -28,6 +28,10 @@ pub struct Draw<'a> {
     /// With more than one, the targets that come back are the samples' averages.
     pub samples: u32,
     pub targets: Vec<Target>,
+    /// Whether the first target becomes the first source, plus what it held times the second.
+    pub dual_source: bool,
+    /// Whether the depth buffer comes back, after the targets.
+    pub gives_depths: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -76,6 +80,8 @@ impl<'a> Draw<'a> {
             depth_test: None,
             samples: 1,
             targets: vec![Target::FLOATS],
+            dual_source: false,
+            gives_depths: false,
         }
     }
 
@@ -113,10 +119,13 @@ pub fn draw(draw: &Draw, bindings: &mut [Binding]) -> Vec<Vec<u8>> {
         results.push(result);
     }
     let depth = draw.depth_test.map(|_| {
-        let usage = vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT;
+        let image = job
+            .image(&draw.image(DEPTH, draw.samples), vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT);
         let far =
             vk::ClearValue { depth_stencil: vk::ClearDepthStencilValue { depth: 1.0, stencil: 0 } };
-        attachment(job.image(&draw.image(DEPTH, draw.samples), usage).view, far)
+        let attachment = attachment(image.view, far);
+        results.extend(draw.gives_depths.then_some(image));
+        attachment
     });
     let mut rendering = vk::RenderingInfo::default()
         .render_area(draw.area())
@@ -142,7 +151,8 @@ pub fn draw(draw: &Draw, bindings: &mut [Binding]) -> Vec<Vec<u8>> {
     let download = |(target, result): (&Target, _)| {
         job.download(&draw.image(target.format, 1), result, texels * target.texel_bytes)
     };
-    let buffers: Vec<_> = draw.targets.iter().zip(results).map(download).collect();
+    let buffers: Vec<_> =
+        draw.targets.iter().chain([&Target::new(DEPTH, 4)]).zip(results).map(download).collect();
     job.run_and_read(&bound, bindings);
     buffers.into_iter().map(|buffer| job.read(buffer)).collect()
 }
@@ -188,6 +198,14 @@ fn pipeline(job: &mut Job, draw: &Draw, layout: vk::PipelineLayout) -> vk::Pipel
         .depth_write_enable(draw.depth_test.is_some())
         .depth_compare_op(draw.depth_test.unwrap_or_default());
     let replace = vk::PipelineColorBlendAttachmentState::default()
+        .blend_enable(draw.dual_source)
+        .src_color_blend_factor(vk::BlendFactor::ONE)
+        .dst_color_blend_factor(if draw.dual_source {
+            vk::BlendFactor::SRC1_COLOR
+        } else {
+            vk::BlendFactor::ZERO
+        })
+        .src_alpha_blend_factor(vk::BlendFactor::ONE)
         .color_write_mask(vk::ColorComponentFlags::RGBA);
     let blends = vec![replace; draw.targets.len()];
     let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);

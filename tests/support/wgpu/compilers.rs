@@ -14,11 +14,20 @@ pub fn check(text: &str) {
     text.hash(&mut hasher);
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("wgsl");
     std::fs::create_dir_all(&folder).unwrap();
-    std::fs::write(folder.join(format!("{:016x}.wgsl", hasher.finish())), text).unwrap();
+    std::fs::write(folder.join(format!("{:016x}.wgsl", hasher.finish())), for_tint(text)).unwrap();
 
     if let Err(complaint) = translate(text) {
         panic!("naga refuses this WGSL:\n{text}\n{complaint}");
     }
+}
+
+/// Tint wants a directive for subgroups that naga refuses, and lacks wgpu's early tests.
+fn for_tint(text: &str) -> String {
+    let has_subgroups = ["subgroup_uniformity", "@builtin(subgroup_", "@builtin(num_subgroups"]
+        .iter()
+        .any(|it| text.contains(it));
+    let directive = if has_subgroups { "enable subgroups;\n" } else { "" };
+    directive.to_owned() + &text.replace("@early_depth_test(force)", "")
 }
 
 fn translate(text: &str) -> Result<(), String> {

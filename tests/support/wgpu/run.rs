@@ -100,6 +100,7 @@ pub fn draw(wgsl: &Wgsl, draw: &Draw, bindings: &mut [Binding]) -> Vec<Vec<u8>> 
 
     uploaded.read_into(bindings);
     let results = views.iter().map(|(view, resolved)| resolved.as_ref().unwrap_or(view));
+    let results = results.chain(depth.as_ref().filter(|_| draw.gives_depths));
     results.map(|view| read_texture(device, view.texture())).collect()
 }
 
@@ -138,7 +139,14 @@ fn pipeline(wgsl: &Wgsl, draw: &Draw, layout: &wgpu::PipelineLayout) -> wgpu::Re
         };
         Some(wgpu::VertexBufferLayout { array_stride: buffer.stride.into(), step_mode, attributes })
     });
-    let targets = draw.targets.iter().map(|target| Some(texture_format(target.format).into()));
+    let color = wgpu::BlendComponent {
+        dst_factor: wgpu::BlendFactor::Src1,
+        ..wgpu::BlendComponent::REPLACE
+    };
+    let blend = draw.dual_source.then_some(wgpu::BlendState { color, ..wgpu::BlendState::REPLACE });
+    let targets = draw.targets.iter().map(|target| {
+        Some(wgpu::ColorTargetState { blend, ..texture_format(target.format).into() })
+    });
     let module = module(wgsl);
     gpu().device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: None,
@@ -154,7 +162,8 @@ fn pipeline(wgsl: &Wgsl, draw: &Draw, layout: &wgpu::PipelineLayout) -> wgpu::Re
             entry_point: Some("fragment"),
             compilation_options: Default::default(),
             targets: &targets.collect::<Vec<_>>(),
-        }),
+        })
+        .filter(|_| wgsl.text.contains("@fragment")),
         primitive: primitive(draw),
         depth_stencil: depth_test(draw).map(|test| wgpu::DepthStencilState {
             format: DEPTH,

@@ -52,11 +52,18 @@ impl Compiler<'_> {
                 self.emit(Step::Store { pointer, from: operands[1].at, count: operands[1].count });
             }
             (Signature::Atomic(_), ..) => {
-                let function = componentwise(op, ty.scalar().unwrap_or(Scalar::Uint));
-                let from = [pointer, operands[1].at, operands[operands.len() - 1].at];
+                let function = componentwise(op, to.pointee.scalar().unwrap_or(Scalar::Uint));
+                let from = [0, 1, 2].map(|position| operands[position.min(operands.len() - 1)].at);
+                // A store gives no result, but the step leaves one.
+                let to = if count == 0 { self.frame.fixed(0) } else { at };
                 function
                     .into_iter()
-                    .for_each(|function| self.emit(Step::Atomic { function, to: at, from }));
+                    .for_each(|function| self.emit(Step::Atomic { function, to, from }));
+            }
+            (Signature::SharedLoad, ..) => {
+                self.whole(op, Operand { at, count, ty }, &[]);
+                self.read(at, base, count);
+                self.whole(op, Operand { at, count, ty }, &[]);
             }
             (Signature::ArrayLength, layout, _) => {
                 let last = types.part_count(to.pointee).map_or(0, |members| members - 1);

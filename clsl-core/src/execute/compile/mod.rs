@@ -10,7 +10,7 @@ use super::code::{At, Code, FIRST_BUFFER, OWN, Operand, Routine, SHARED, Step, p
 use super::frame::{Frame, MOST_CELLS, too_large};
 use crate::arena::Handle;
 use crate::ir::{
-    Detail, Event, Function, Instruction, Layout, Module, Op, Site, Space, Type, Value,
+    BuiltIn, Detail, Event, Function, Instruction, Layout, Module, Op, Site, Space, Type, Value,
 };
 
 /// Where a value is.
@@ -50,7 +50,12 @@ struct Compiler<'m> {
 
 pub(super) fn compile(module: &Module) -> Result<Code, Error> {
     let mut statements = module.functions.iter().flat_map(|(_, function)| function.statements());
-    let meets = statements.any(|(_, each)| values::meets(each.op));
+    // A lane is told its place in its subgroup by its place among those that run together.
+    let meets = statements.any(|(_, each)| values::meets(each.op))
+        || module
+            .globals
+            .iter()
+            .any(|(_, it)| it.options.built_in.is_some_and(BuiltIn::is_of_subgroups));
     let mut compiler = Compiler {
         module,
         frame: Frame::new(module),

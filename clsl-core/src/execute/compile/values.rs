@@ -5,7 +5,7 @@ use super::Compiler;
 use crate::execute::Error;
 use crate::execute::code::{At, Operand, Step, Whole};
 use crate::ir::meaning::{Component, componentwise, conversion};
-use crate::ir::{Detail, Instruction, Op, PointerType, Scalar, Signature, Space, Uniformity};
+use crate::ir::{Detail, Instruction, Op, PointerType, Scalar, Signature, Space};
 
 impl Compiler<'_> {
     pub(super) fn value(
@@ -120,7 +120,7 @@ impl Compiler<'_> {
 
 /// Whether `op` needs the other invocations. An input's slope across the pixel comes from the quad.
 pub(super) fn meets(op: Op) -> bool {
-    op.uniformity() == Uniformity::Collective || op == Op::InterpolateAtOffset
+    op.team().is_some() || op == Op::InterpolateAtOffset
 }
 
 /// The cell of each operand for one component of a result. A scalar goes with every component.

@@ -176,6 +176,9 @@ impl<'m> Writer<'m> {
             option("output", stage.output),
             option("max-vertices", stage.max_vertices),
             option("invocations", stage.invocations),
+            option("invariant", stage.invariant.then_some("t")),
+            option("early-fragment-tests", stage.early_fragment_tests.then_some("t")),
+            option("dual-source", stage.dual_source.then_some("t")),
             option("rounding-mode-rte", kinds(&stage.rounding_mode_rte)),
             option("signed-zero-inf-nan-preserve", kinds(&stage.signed_zero_inf_nan_preserve)),
         ];

@@ -196,7 +196,8 @@ impl<'m> Rules<'m> {
             Type::Array(array) => (types[array].element, types[array].length),
             _ => (ty, None),
         };
-        if found != (element, length) {
+        let fewer_do = built_in == BuiltIn::ClipDistances && found.1.is_some() && found.1 < length;
+        if found != (element, if fewer_do { found.1 } else { length }) {
             let element = types.designator(element);
             return Err(match length {
                 Some(length) => format!("{built_in} is a (:array {element} {length})"),

@@ -2,7 +2,7 @@
 //! callees come before their callers.
 
 use crate::arena::Handle;
-use crate::ir::{Detail, Function, Instruction, Module, Op, Signature, Space, Value};
+use crate::ir::{Detail, Function, Instruction, Module, Op, Signature, Space, Type, Value};
 
 /// What is done through a pointer that its variable may forbid.
 #[derive(Clone, Copy, Default)]
@@ -30,6 +30,9 @@ impl<'m> Uses<'m> {
         let Some(&first) = instruction.operands.first() else { return Ok(()) };
         match (instruction.op.signature(), &instruction.detail) {
             (Signature::Store | Signature::Atomic(_), _) => self.note(of, first, WRITES),
+            (Signature::SharedLoad, _) if points_into_vector(module, function, first) => {
+                Err(format!("{} takes {}", instruction.op, Signature::SharedLoad))
+            }
             (Signature::ImageStore, _) => self.note(of, function.handle_root(first), WRITES),
             (Signature::ImageLoad, _) => {
                 self.note(of, function.handle_root(first), Use { reads_image: true, writes: false })
@@ -81,4 +84,15 @@ impl<'m> Uses<'m> {
             _ => Ok(()),
         }
     }
+}
+
+fn points_into_vector(module: &Module, function: &Function, pointer: Value) -> bool {
+    let Value::Instruction(access) = pointer else { return false };
+    let [base, outer @ .., _] = &function.instructions[access].operands[..] else { return false };
+    let whole = module.types.as_pointer(module.type_of(function, *base)).map(|to| to.pointee);
+    let part = |ty, &index| {
+        let member = module.literal(index).filter(|_| matches!(ty, Type::Struct(_)));
+        module.types.part(ty, member.map_or(0, |member| member.bits() as u32))
+    };
+    matches!(whole.and_then(|whole| outer.iter().try_fold(whole, part)), Some(Type::Vector(..)))
 }

@@ -1,7 +1,7 @@
 //! The rules of the entry point and its options.
 
 use crate::ir::form::Writer;
-use crate::ir::{Error, Module, Stage, Type};
+use crate::ir::{BuiltIn, Error, Module, Scalar, Space, Stage, Type};
 
 pub(super) fn check(module: &Module) -> Result<(), Error> {
     let Some(entry) = module.entry_point.and_then(|entry| module.functions.get(entry)) else {
@@ -29,6 +29,8 @@ fn check_options(module: &Module) -> Result<(), String> {
         ("spacing", TessellationEvaluation, !NEEDED, options.spacing.is_some()),
         ("winding", TessellationEvaluation, !NEEDED, options.winding.is_some()),
         ("point-mode", TessellationEvaluation, !NEEDED, options.point_mode),
+        ("early-fragment-tests", Fragment, !NEEDED, options.early_fragment_tests),
+        ("dual-source", Fragment, !NEEDED, options.dual_source),
         ("input", Geometry, NEEDED, options.input.is_some()),
         ("output", Geometry, NEEDED, options.output.is_some()),
         ("max-vertices", Geometry, NEEDED, options.max_vertices.is_some()),
@@ -41,6 +43,14 @@ fn check_options(module: &Module) -> Result<(), String> {
         if needed && !given && owner == stage {
             return Err(format!("a {stage} module needs the option :{name}"));
         }
+    }
+    if options.invariant && module.built_in(Space::Output, BuiltIn::Position).is_none() {
+        return Err(":invariant is an option of modules that give a position".into());
+    }
+    if options.dual_source && !has_two_sources(module) {
+        return Err(
+            ":dual-source needs two outputs of floats, of one type, at locations 0 and 1".into()
+        );
     }
     let size = options.workgroup_size.unwrap_or([1; 3]);
     if size.contains(&0) || [options.max_vertices, options.invocations].contains(&Some(0)) {
@@ -58,4 +68,11 @@ fn check_options(module: &Module) -> Result<(), String> {
         }
     }
     Ok(())
+}
+
+fn has_two_sources(module: &Module) -> bool {
+    let outputs = module.globals.iter().filter(|(_, global)| global.space == Space::Output);
+    let located: Vec<_> =
+        outputs.filter_map(|(_, it)| Some((it.options.location?, it.ty))).collect();
+    matches!(located[..], [(0, a), (1, b)] | [(1, a), (0, b)] if a == b && a.scalar() == Some(Scalar::Float))
 }

@@ -40,3 +40,27 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use clsl::cpu::Run;
+
+    use super::*;
+
+    #[test]
+    fn the_lengths_are_the_known_ones() {
+        assert_eq!([1, 2, 3, 6, 7, 27].map(cpu::collatz_length), [0, 1, 7, 8, 16, 111]);
+    }
+
+    #[test]
+    fn each_start_is_counted_in_its_bar() -> Result<(), clsl::cpu::Error> {
+        let mut bars = [0; 12];
+        Run::new()
+            .block(&histogram::Material { bar_width: 10 })
+            .slice::<u32>("starts", &[1, 2, 3, 6, 7, 27])
+            .value_mut::<[u32; 12]>("bars", &mut bars)
+            .dispatch(histogram::PROGRAM, [1, 1, 1])?;
+        assert_eq!(bars, [4, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1]);
+        Ok(())
+    }
+}

@@ -122,3 +122,35 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     png::save("terrain.png", SIZE, &pixels?)
 }
+
+#[cfg(test)]
+mod tests {
+    use clsl::cpu::Run;
+    use clsl::types::Vec3;
+
+    use super::*;
+
+    #[test]
+    fn what_the_eye_looks_at_is_in_the_middle_of_the_picture() {
+        let [x, y, z] = terrain::Frame::default().eye;
+        let [right, up, _, distance] = cpu::project([x, y - 2.8, z + 9.6]);
+        assert!(right == 0.0 && up.abs() < 1e-5 && (distance - 10.0).abs() < 1e-5);
+    }
+
+    #[test]
+    fn the_valley_starts_under_water_between_dry_sides() {
+        assert!(cpu::height([0.0, 0.0]) < 0.0);
+        assert!(cpu::height([-4.0, 0.0]) > 0.0 && cpu::height([4.0, 0.0]) > 0.0);
+    }
+
+    #[test]
+    fn a_meadow_is_green_and_brighter_in_the_sun() {
+        let meadow = |sun| {
+            let run = &mut Run::new().uniform::<Vec3>("*sun*", sun);
+            cpu::checked::land(run, 0.3, [0.0, 1.0, 0.0]).unwrap()
+        };
+        let (noon, night) = (meadow([0.0, 1.0, 0.0]), meadow([0.0, -1.0, 0.0]));
+        assert!(noon[1] > noon[0] && noon[1] > noon[2]);
+        assert!(noon.iter().zip(night).all(|(&lit, dark)| lit > dark));
+    }
+}

@@ -5,9 +5,8 @@ mod png;
 
 use std::error::Error;
 
+use clsl::cpu::{Canvas, Run};
 use clsl::wgpu::{BindGroup, RenderPipeline, Uniforms, vertex_buffer};
-use clsl_core::execute::{Canvas, Executable, Rasteriser, Resources};
-use clsl_core::source::{NoFiles, Source};
 
 clsl::clsl! { (include "examples/triangle.clsl") }
 
@@ -92,19 +91,32 @@ pub fn draw_with_wgpu(
     Ok(pixels.read(device, queue)?.into_iter().flat_map(u32::to_le_bytes).collect())
 }
 
-/// The same pixels from the compiler's own executor, which takes the same bytes as a GPU does.
-pub fn draw_on_cpu() -> Result<Vec<u8>, Box<dyn Error>> {
-    let source = Source::new("triangle.clsl", include_str!("triangle.clsl"));
-    let compilation = clsl_core::compile(vec![source], &mut NoFiles);
-    let modules = &compilation.program("triangle").ok_or("the file has no triangle")?.modules;
-    let (vertex, fragment) = (Executable::new(&modules[0])?, Executable::new(&modules[1])?);
+/// The same pixels with no GPU, by the `cpu` feature.
+pub fn draw_on_cpu() -> Result<Vec<u8>, clsl::cpu::Error> {
+    let mut canvas = Canvas::new(SIZE, BACKGROUND)?;
+    Run::new().block(&MATERIAL).draw(triangle::PROGRAM, &mut canvas, &CORNERS)?;
+    Ok(canvas.to_bytes(clsl::ImageFormat::Rgba8Unorm))
+}
 
-    let corners =
-        CORNERS.iter().map(|corner| vertex.vertex_inputs(clsl::bytemuck::bytes_of(corner)));
-    let corners = corners.collect::<Result<Vec<_>, _>>()?;
-    let group = clsl::Group::Material.index();
-    let resources = Resources::new().with_buffer(group, 0, &MATERIAL.pack_uniforms());
-    let mut canvas = Canvas::new(SIZE[0], SIZE[1], BACKGROUND)?;
-    Rasteriser::new(&fragment).draw(&mut canvas, &vertex, &corners, &resources)?;
-    Ok(canvas.to_bytes(0, clsl::ImageFormat::Rgba8Unorm))
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The one pixel of a canvas that a triangle of one `paint` covers.
+    fn tinted(paint: [f32; 3], tint: [f32; 3], strength: f32) -> [f32; 4] {
+        let corners = [[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]]
+            .map(|corner| triangle::Vertex { corner, paint });
+        let mut canvas = Canvas::new([1, 1], BACKGROUND).unwrap();
+        let mut run = Run::new().block(&triangle::Material { tint, strength });
+        run.draw(triangle::PROGRAM, &mut canvas, &corners).unwrap();
+        canvas.pixel(0, 0)
+    }
+
+    #[test]
+    fn the_strength_moves_the_paint_towards_the_tint() {
+        let (red, blue) = ([1.0, 0.0, 0.0], [0.0, 0.0, 1.0]);
+        assert_eq!(tinted(red, blue, 0.0), [1.0, 0.0, 0.0, 1.0]);
+        assert_eq!(tinted(red, blue, 0.25), [0.75, 0.0, 0.25, 1.0]);
+        assert_eq!(tinted(red, blue, 1.0), [0.0, 0.0, 1.0, 1.0]);
+    }
 }

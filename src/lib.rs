@@ -3,20 +3,25 @@
 //! [`clsl!`] turns shader code into Rust items, and the rest of this crate is what they use: a
 //! program's [`Reflection`], and packing by std140 and std430. The `wgpu` and `ash` features add a
 //! module each, which makes that API's objects from a program. With `reload`, a [`Reloader`]
-//! follows edits to shaders as the game runs.
+//! follows edits to shaders as the game runs, and with `cpu` tests run them without a GPU.
 
 #![no_std]
 
 #[cfg(not(feature = "reload"))]
 mod inert;
 
+#[cfg(feature = "cpu")]
+pub use clsl_live::cpu;
 #[cfg(feature = "reload")]
 pub use clsl_live::{Reloaded, Reloader};
 // The features choose among macros, so that one build of them serves the host and the target.
-#[cfg(not(feature = "reload"))]
+#[cfg(not(any(feature = "cpu", feature = "reload")))]
 #[doc(hidden)]
 pub use clsl_macros::expand as __expand;
-#[cfg(feature = "reload")]
+#[cfg(feature = "cpu")]
+#[doc(hidden)]
+pub use clsl_macros::expand_with_calls as __expand;
+#[cfg(all(feature = "reload", not(feature = "cpu")))]
 #[doc(hidden)]
 pub use clsl_macros::expand_with_source as __expand;
 pub use clsl_runtime::*;
@@ -89,6 +94,10 @@ struct Manual;
 #[cfg(all(doctest, feature = "wgpu"))]
 #[doc = include_str!("../docs/reloading.md")]
 struct ExampleOfReloading;
+
+#[cfg(all(doctest, feature = "cpu"))]
+#[doc = include_str!("../docs/testing.md")]
+struct ExamplesOfTesting;
 
 #[cfg(doctest)]
 #[doc = concat!(include_str!("../docs/ir.md"), include_str!("../docs/executor.md"))]

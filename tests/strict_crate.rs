@@ -34,6 +34,11 @@ shading::clsl! {
       (* (sample paper uv) (float (+ (cell-size first) (cell-size (aref (cells-all grid) 0))))))
     (define-program card :vertex place :fragment shade)
 
+    (define-function many ((a :int) (b :int) (c :int) (d :int) (e :int) (f :int) (g :int) (of cell))
+      (values (+ a b c d e f g) of))
+    (define-function nothing () (values))
+    (define-function generic (x) x)
+
     (define-shader sprite :fragment () (vec4 (point-coord) 0 1))
     (define-program sprite :fragment sprite)
 }
@@ -42,6 +47,7 @@ shading::clsl! {
     pub mod public {
         (define-struct ray (from :vec3))
         (define-constant +steps+ 4)
+        (define-function origin ((of ray)) (ray-from of))
     }
 }
 
@@ -56,6 +62,7 @@ shading::clsl! {
     use crate::private;
     (define-shader trace :fragment (&uniform (last hit)) (vec4 (ray-from (hit-by last)) +steps+))
     (define-program trace :fragment trace)
+    (define-function origin-of ((last hit)) (origin (hit-by last)))
 }
 
 const fn is_ours(_: &impl Default) -> bool {

@@ -1,9 +1,12 @@
 //! The compiler inside a running game or test. It compiles the source that `clsl!` kept.
 
-#[cfg(feature = "reload")]
+#![cfg(any(feature = "cpu", feature = "reload"))]
+
 mod built;
-#[cfg(feature = "reload")]
 mod locking;
+
+#[cfg(feature = "cpu")]
+pub mod cpu;
 #[cfg(feature = "reload")]
 mod reload;
 

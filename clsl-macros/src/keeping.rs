@@ -5,4 +5,6 @@ pub enum Keeping {
     Nothing,
     /// The source, for a `Reloader`.
     Source,
+    /// That, and the `cpu` module of Rust functions that call shader functions.
+    Calls,
 }

@@ -36,6 +36,12 @@ pub fn expand_with_source(tokens: TokenStream) -> TokenStream {
     expand_keeping(Keeping::Source, tokens)
 }
 
+/// The same, with the source and the `cpu` module.
+#[proc_macro]
+pub fn expand_with_calls(tokens: TokenStream) -> TokenStream {
+    expand_keeping(Keeping::Calls, tokens)
+}
+
 fn expand_keeping(keeping: Keeping, tokens: TokenStream) -> TokenStream {
     let mut tokens = tokens.into_iter();
     let runtime = TokenStream::from_iter(tokens.next()).into();

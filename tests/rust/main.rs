@@ -9,6 +9,7 @@ mod webgpu;
 
 mod compile_errors;
 mod computing;
+mod cpu;
 mod drawing;
 mod examples;
 mod indirect;

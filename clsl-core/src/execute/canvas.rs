@@ -46,7 +46,12 @@ impl Canvas {
         self.texels.chunks(self.targets).filter_map(move |pixel| pixel.get(target).copied())
     }
 
-    /// Those texels as a GPU stores them in `format`.
+    /// One of those texels, by its position among them.
+    pub fn texel(&self, target: usize, pixel: usize) -> Option<Texel> {
+        self.texels.chunks(self.targets).nth(pixel)?.get(target).copied()
+    }
+
+    /// A target's texels as a GPU stores them in `format`.
     pub fn to_bytes(&self, target: usize, format: ImageFormat) -> Vec<u8> {
         let packing = Packing::of(format);
         let stored = |texel| packing.encode(texel).to_le_bytes().into_iter().take(packing.bytes());

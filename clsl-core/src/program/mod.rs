@@ -1,6 +1,8 @@
 //! From source to programs: links stages, numbers bindings, reflects, and runs the back ends.
 
 mod bindings;
+#[cfg(feature = "execute")]
+mod caller;
 mod divergence;
 mod documentation;
 #[cfg(feature = "execute")]
@@ -12,9 +14,14 @@ mod pipeline;
 #[cfg(feature = "refit")]
 mod refit;
 mod reflection;
+mod signatures;
 mod stages;
 mod targets;
+#[cfg(feature = "execute")]
+pub mod values;
 
+#[cfg(feature = "execute")]
+pub use caller::{CALLER, compile_caller};
 pub use documentation::{Topic, TopicKind, find_topics, standard_topics, topics};
 #[cfg(feature = "execute")]
 pub use evaluation::evaluate;
@@ -23,11 +30,12 @@ pub use pipeline::{Answers, compile, compile_importing};
 #[cfg(feature = "refit")]
 pub use refit::refit;
 pub use reflection::*;
+pub use signatures::{Function, Signature};
 pub use targets::Code;
 
 use crate::diagnostic::Diagnostic;
 pub use crate::expand::Hiding;
-use crate::ir::Module;
+use crate::ir::{Module, Name};
 use crate::source::Sources;
 use crate::types::Types;
 
@@ -42,6 +50,10 @@ pub struct Compilation {
     pub types: Types,
     /// The constants that a type holds, in the order of their definitions.
     pub constants: Vec<Constant>,
+    /// The names of the uniforms and resources, of every shader and function.
+    pub uniforms: Vec<Name>,
+    /// What `define-function` defines, in the order of the definitions.
+    pub functions: Vec<Function>,
     /// The programs whose interfaces could be worked out, in the order of their definitions.
     pub programs: Vec<Program>,
     /// Which built-ins the code uses, and which names would hide one.

@@ -2,7 +2,7 @@
 
 use super::bindings::Bindings;
 use super::stages::{self, Stage};
-use super::{Compilation, Interface, Program, divergence, targets};
+use super::{Compilation, Interface, Program, divergence, signatures, targets};
 use crate::check::Checker;
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::expand::{self, Expander};
@@ -23,11 +23,12 @@ pub fn compile_importing(
     built: &[&str],
     loader: &mut dyn Loader,
 ) -> Compilation {
-    let Answers { sources, diagnostics, answers: (types, constants, programs, hiding) } =
+    let Answers { sources, diagnostics, answers } =
         session(roots, Vec::new(), loader, |mut expander, definitions, _| {
             expander.define_all(definitions);
             let mut checker = Checker::new(expander);
             checker.check_functions(&[]);
+            let functions = signatures::functions(&mut checker);
             let shaders = stages::check_shaders(&mut checker);
             let definitions = std::mem::take(&mut checker.expander.definitions.programs);
             let programs = definitions
@@ -50,17 +51,22 @@ pub fn compile_importing(
             }
             let hiding = checker.expander.hiding();
             let Expander { reporter, definitions, .. } = checker.expander;
-            (
-                reporter,
-                (
-                    definitions.types,
-                    definitions.constants.iter().map(|constant| (**constant).clone()).collect(),
-                    programs,
-                    hiding,
-                ),
-            )
+            let compilation = Compilation {
+                constants: definitions.constants.iter().map(|it| (**it).clone()).collect(),
+                uniforms: definitions
+                    .uniforms
+                    .iter()
+                    .map(|(_, it)| it.name.shared_name())
+                    .collect(),
+                types: definitions.types,
+                functions,
+                programs,
+                hiding,
+                ..Compilation::default()
+            };
+            (reporter, compilation)
         });
-    Compilation { sources, diagnostics, types, constants, programs, hiding }
+    Compilation { sources, diagnostics, ..answers }
 }
 
 /// The program, with as much as its mistakes leave of it.

@@ -7,9 +7,9 @@ use super::Generator;
 
 impl Generator<'_> {
     /// The items that stand beside the programs' modules, if anything needs the source.
-    pub(super) fn kept_items(&self) -> Option<TokenStream> {
+    pub(super) fn kept_items(&self, has_calls: bool) -> Option<TokenStream> {
         let (clsl, (_, origin)) = (self.clsl, self.kept.as_ref()?);
-        let is_needed = !self.compilation.programs.is_empty();
+        let is_needed = has_calls || !self.compilation.programs.is_empty();
         is_needed.then(|| quote!(static __ORIGIN: #clsl::origin::Origin = #origin;))
     }
 

@@ -1,6 +1,7 @@
 //! The Rust items of a compilation. They are data and plain structs: the logic is the runtime's.
 
 mod bindings;
+mod calls;
 mod documentation;
 mod imported;
 mod kept;
@@ -120,19 +121,22 @@ impl Generator<'_> {
             names.push(name);
         }
 
-        let kept = self.kept_items();
-        items.extend(kept.clone());
+        let calls = self.calls();
+        let kept = self.kept_items(calls.is_some());
+        items.extend(quote!(#kept #calls));
 
         if let Some(library) = library {
             let (reachable, beside) = reachable.finish(&library.name());
             let conditions = library.conditions();
             let beside = beside.map(|item| quote!(#conditions #item));
-            return Generated { items: quote!(#items #reachable), beside, ..generated };
+            let calls = calls.map(|_| calls::import(&quote!(self)));
+            return Generated { items: quote!(#items #reachable #calls), beside, ..generated };
         }
         let needs_holder = (has_structs && !self.compilation.programs.is_empty())
             || kept.is_some()
             || self.structs.iter().any(|of| of.is_imported);
-        let Some(last) = names.last().filter(|_| needs_holder) else {
+        let last = names.last().cloned().or_else(|| calls.as_ref().map(|_| calls::unique_name()));
+        let Some(last) = last.filter(|_| needs_holder) else {
             return Generated { items, ..generated };
         };
 
@@ -141,8 +145,10 @@ impl Generator<'_> {
         let (line, column) = self.input.position();
         let holder = format_ident!("__clsl_{line}_{column}_{last}");
         let (reachable, beside) = reachable.finish(&quote!(#holder));
+        let calls = calls.map(|_| calls::import(&quote!(#holder)));
         let items = quote! {
             mod #holder { #items #reachable }
+            #calls
             pub use #holder::{#(#names),*};
         };
         Generated { items, beside, ..generated }

@@ -63,6 +63,15 @@ fn spell(name: &str, case: Case) -> Option<String> {
     })
 }
 
+/// The Rust name of `name`, if it has one, where that is no reason to refuse it.
+pub fn identifier(name: &str, case: Case, site: RustSpan) -> Option<Ident> {
+    spell(name, case).map(|spelt| ident(&spelt, site))
+}
+
+fn ident(spelt: &str, site: RustSpan) -> Ident {
+    if KEYWORDS.contains(&spelt) { Ident::new_raw(spelt, site) } else { Ident::new(spelt, site) }
+}
+
 impl Generator<'_> {
     /// The Rust name of what shader code calls `name` at `span`. If that is refused, another
     /// stands in.
@@ -77,10 +86,6 @@ impl Generator<'_> {
         let written = self.input.underline(&self.compilation.sources, span);
         let site = RustSpan::call_site();
         let site = written.map_or(site, |at| site.located_at(at.first));
-        let ident = |spelt: &str| match KEYWORDS.contains(&spelt) {
-            true => Ident::new_raw(spelt, site),
-            false => Ident::new(spelt, site),
-        };
 
         let shown = name.to_uppercase();
         // Rust normalises a name's accents, so the identifier is what is compared.
@@ -91,7 +96,7 @@ impl Generator<'_> {
                 }
                 None => {
                     namespace.reserve(&spelt, &shown);
-                    return ident(&spelt);
+                    return ident(&spelt, site);
                 }
             },
             None => format!("{shown} needs a name in Rust, but has no letter or digit: rename it."),
@@ -102,7 +107,7 @@ impl Generator<'_> {
         }
         let stand_in = format!("__refused_{}_{}", span.start, namespace.0.len());
         namespace.reserve(&stand_in, &shown);
-        ident(&stand_in)
+        ident(&stand_in, site)
     }
 }
 

@@ -1,0 +1,99 @@
+//! Draws programs into a canvas.
+
+use clsl_core::execute::{Inputs, Outputs, Rasteriser};
+use clsl_core::ir::{BuiltIn, Interpolation, Scalar, Space, Type};
+use clsl_core::passes::flip_y;
+use clsl_core::program::{self, ClipSpace, Compilation};
+use clsl_runtime::bytemuck::{self, Pod};
+use clsl_runtime::{Program, Stage};
+
+use super::run::{compiled_of, stage};
+use super::{Canvas, Error, ErrorKind, Run};
+
+impl Run<'_> {
+    /// Draws the program's `Vertex` values, three to a triangle. A vertex shader without inputs
+    /// takes `&[(); N]`.
+    pub fn draw<K, V: Pod>(
+        &mut self,
+        program: Program<K>,
+        canvas: &mut Canvas,
+        vertices: &[V],
+    ) -> Result<(), Error> {
+        let (compilation, program) = compiled_of(program)?;
+        let is_between = |stage: &Stage| Stage::Vertex < *stage && *stage < Stage::Fragment;
+        if let Some(stage) = program.modules.iter().map(|module| module.stage).find(is_between) {
+            let text =
+                format!("the CPU draws with no {stage} shader: call its functions, or use `fill`");
+            return Err(Error::new(ErrorKind::Unsupported, text));
+        }
+        if !vertices.len().is_multiple_of(3) {
+            return Err(Error::given(format!(
+                "{} vertices are not whole triangles",
+                vertices.len()
+            )));
+        }
+        let mut vertex = stage(program, Stage::Vertex)?.clone();
+        if program.interface.clip_space == ClipSpace::YUp {
+            flip_y(&mut vertex);
+        }
+        let vertex = self.executable(compilation, &vertex)?;
+        let fragment = self.executable(compilation, stage(program, Stage::Fragment)?)?;
+        let rasteriser = Rasteriser {
+            depth_test: self.depth_test,
+            cull_back: self.cull_back,
+            ..Rasteriser::new(&fragment)
+        };
+        self.inputs.bind(compilation, program, |resources| {
+            let inputs = vertices.iter().map(|each| vertex.vertex_inputs(bytemuck::bytes_of(each)));
+            let inputs: Vec<Inputs> = inputs.collect::<Result<_, _>>()?;
+            rasteriser.draw(&mut canvas.raw, &vertex, &inputs, resources)
+        })
+    }
+
+    /// Runs the program's fragment shader alone, on every pixel. Each of its inputs is a `:vec2`
+    /// that runs from 0, 0 at the top left corner to 1, 1 at the bottom right.
+    pub fn fill<K>(&mut self, program: Program<K>, canvas: &mut Canvas) -> Result<(), Error> {
+        let (compilation, program) = compiled_of(program)?;
+        self.fill_compiled(compilation, program, canvas)
+    }
+
+    #[doc(hidden)]
+    pub fn fill_compiled(
+        &mut self,
+        compilation: &Compilation,
+        program: &program::Program,
+        canvas: &mut Canvas,
+    ) -> Result<(), Error> {
+        let module = stage(program, Stage::Fragment)?;
+        let mut corners = [const { Vec::new() }; 4];
+        const PLACES: [[f32; 2]; 4] = [[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]];
+        for (_, input) in module.globals.iter().filter(|(_, global)| global.space == Space::Input) {
+            let Some(location) = input.options.location else { continue };
+            if input.ty != Type::Vector(Scalar::Float, 2)
+                || input.options.interpolation == Interpolation::Flat
+            {
+                let text = format!(
+                    "with no vertex shader an input is a :vec2 that is interpolated, and {} is not: make it a uniform{}",
+                    input.name.to_uppercase(),
+                    compilation.sources.snippet(input.span).unwrap_or_default()
+                );
+                return Err(Error::new(ErrorKind::Unsupported, text));
+            }
+            for (corner, place) in corners.iter_mut().zip(PLACES) {
+                corner.push((location.into(), place.into()));
+            }
+        }
+        let vertices = [0, 1, 2, 2, 1, 3].map(|index| {
+            let [x, y] = PLACES[index].map(|along| 2.0 * along - 1.0);
+            let position = (BuiltIn::Position.into(), [x, y, 0.0, 1.0].into());
+            let values = corners[index].iter().cloned().chain([position]).collect();
+            Outputs { values, ..Outputs::default() }
+        });
+        let fragment = self.executable(compilation, module)?;
+        // The other stages' resources need not be given.
+        let alone = program::Program { modules: vec![module.clone()], ..program.clone() };
+        self.inputs.bind(compilation, &alone, |resources| {
+            Rasteriser::new(&fragment).draw_placed(&mut canvas.raw, &vertices, resources)
+        })
+    }
+}

@@ -1,0 +1,110 @@
+//! What the functions of a generated `cpu` module call. Values cross as the bytes of std430.
+
+use std::sync::{Mutex, OnceLock};
+
+use clsl_core::execute::{Data, Executable};
+use clsl_core::ir::Type;
+use clsl_core::program::values::{pack, unpack};
+use clsl_core::program::{CALLER, Compilation, compile_caller};
+use clsl_runtime::Layout::Std430;
+use clsl_runtime::Stored;
+use clsl_runtime::origin::Origin;
+
+use super::{Error, ErrorKind, Run, compiled, run};
+use crate::built::Built;
+use crate::locking::lock;
+
+/// A shader function, which is compiled when it is first called.
+pub struct Function {
+    origin: &'static Origin,
+    name: &'static str,
+    caller: OnceLock<Compilation>,
+    /// Each call takes one, to set its step limit, and puts it back.
+    idle: Mutex<Vec<Executable>>,
+}
+
+impl Function {
+    /// The function `name` of `origin`.
+    pub const fn new(origin: &'static Origin, name: &'static str) -> Self {
+        Self { origin, name, caller: OnceLock::new(), idle: Mutex::new(Vec::new()) }
+    }
+
+    /// Calls it, and gives what `read` makes of its values.
+    pub fn call<T>(
+        &self,
+        run: &mut Run,
+        arguments: &[Vec<u8>],
+        read: impl FnOnce(&mut Values) -> T,
+    ) -> Result<T, Error> {
+        let compilation = self.caller.get_or_init(|| self.compile());
+        let program = compiled::program(compilation, CALLER)?;
+        let module = &program.modules[0];
+        let idle = lock(&self.idle).pop();
+        let mut executable = idle.map_or_else(|| run.executable(compilation, module), Ok)?;
+        executable.step_limit = run.step_limit;
+
+        let missing = || Error::new(ErrorKind::Unsupported, "the function has no caller");
+        let handle = executable.function(CALLER).ok_or_else(missing)?;
+        let (caller, types) = (&module.functions[handle], &module.types);
+        let arguments = caller.parameters.iter().zip(arguments);
+        let arguments: Vec<_> =
+            arguments.map(|(it, bytes)| unpack(types, it.ty, Std430, bytes)).collect();
+        let result = (run.inputs)
+            .bind(compilation, program, |resources| executable.call(handle, &arguments, resources));
+        lock(&self.idle).push(executable);
+
+        let values: Vec<_> = match (result?, caller.result) {
+            (Some(Data::Parts(values)), Type::Struct(of)) => {
+                (types[of].members.iter().zip(&values))
+                    .map(|(member, value)| pack(types, member.ty, Std430, value))
+                    .collect()
+            }
+            _ => Vec::new(),
+        };
+        Ok(read(&mut Values(values.into_iter())))
+    }
+
+    fn compile(&self) -> Compilation {
+        let (built, whole) = (Built::new(self.origin), compiled::compilation(self.origin));
+        let function = whole.functions.iter().find(|function| &*function.name == self.name);
+        function.map_or_else(
+            || whole.clone(),
+            |it| {
+                compile_caller(
+                    built.roots(),
+                    (whole, self.origin.imported_programs),
+                    it,
+                    &mut &built,
+                )
+            },
+        )
+    }
+}
+
+/// The values of a call, in order.
+pub struct Values(std::vec::IntoIter<Vec<u8>>);
+
+impl Values {
+    /// The next, which is a `T`.
+    pub fn take<T: Stored>(&mut self) -> T::Value {
+        T::read(Std430, &self.0.next().expect("generated code takes the values that there are"))
+    }
+}
+
+/// An argument of type `T`.
+pub fn argument<T: Stored>(value: &T::Value) -> Vec<u8> {
+    run::of_value::<T>(value)
+}
+
+/// The values of a call, or a panic at the test's line.
+#[track_caller]
+pub fn or_panic<T>(result: Result<T, Error>) -> T {
+    match result {
+        Ok(values) => values,
+        Err(error) => panic!("{error}"),
+    }
+}
+
+/// The parameter of what stands for a function that Rust can't call. Its warning says why.
+#[derive(Clone, Copy, Debug)]
+pub enum Uncallable {}

@@ -1,0 +1,212 @@
+//! What a test gives a shader, and the dispatch of a compute program.
+
+use std::fmt;
+
+use clsl_core::execute::{Comparison, Executable, Sampler};
+use clsl_core::ir::Module;
+use clsl_core::program::{self, Compilation};
+use clsl_runtime::Layout::{Std140, Std430};
+use clsl_runtime::{self as runtime, Program, Stage, Stored, Tailed, Type, UniformBlock};
+
+use super::binding::{Block, Given, Held, Inputs, Store};
+use super::{Error, ErrorKind, Image, compiled};
+
+/// The uniforms and resources of a run on the CPU, each under its name in shader code.
+///
+/// A uniform that is not given has its `:value`, or zeros. A name or a type that the shader does not
+/// have is an error of the run. The type parameters name shader types, as packing's do.
+#[must_use]
+pub struct Run<'a> {
+    pub(super) inputs: Inputs<'a>,
+    pub(super) step_limit: u64,
+    pub(super) depth_test: Option<Comparison>,
+    pub(super) cull_back: bool,
+}
+
+/// The value of an element of `T`'s tail.
+type Element<T> = <<T as Tailed>::Element as Stored>::Value;
+
+impl<'a> Run<'a> {
+    /// A run that is given nothing yet.
+    pub fn new() -> Self {
+        Self {
+            inputs: Inputs::default(),
+            step_limit: 20_000_000,
+            depth_test: None,
+            cull_back: false,
+        }
+    }
+
+    /// Gives a program a whole uniform block: its `Frame`, `Material` or `Draw`.
+    pub fn block<T: UniformBlock>(mut self, block: &T) -> Self {
+        let bytes = packed(T::SIZE, |bytes| runtime::pack_uniforms(block, bytes));
+        self.inputs.blocks.push(Block { group: T::GROUP, bytes });
+        self
+    }
+
+    /// Gives one uniform, over what its block says.
+    pub fn uniform<T: Stored>(self, name: &str, value: T::Value) -> Self {
+        let size = runtime::value_size::<T>(Std140);
+        let bytes = packed(size, |bytes| runtime::pack_value::<T>(&value, Std140, bytes));
+        self.packed_uniform(name, T::TYPE.to_string(), bytes)
+    }
+
+    #[doc(hidden)]
+    pub fn packed_uniform(self, name: &str, ty: String, bytes: Vec<u8>) -> Self {
+        self.with(name, Held::Uniform { ty, bytes })
+    }
+
+    /// Gives a storage buffer of one value, to read.
+    pub fn value<T: Stored>(self, name: &str, value: &T::Value) -> Self {
+        self.buffer(name, T::TYPE, of_value::<T>(value), None)
+    }
+
+    /// Gives a storage buffer of one value, which each run that finishes updates.
+    pub fn value_mut<T: Stored + 'a>(self, name: &str, value: &'a mut T::Value) -> Self {
+        let bytes = of_value::<T>(value);
+        let store =
+            |bytes: &[u8]| *value = runtime::unpack_value::<T>(Std430, bytes).unwrap_or(*value);
+        self.buffer(name, T::TYPE, bytes, Some(Box::new(store)))
+    }
+
+    /// Gives a storage buffer of an `(:array t)`, to read.
+    pub fn slice<T: Stored>(self, name: &str, values: &[T::Value]) -> Self {
+        self.buffer(name, Type::Array(const { &T::TYPE }, None), of_slice::<T>(values), None)
+    }
+
+    /// Gives a storage buffer of an `(:array t)`, which each run that finishes updates.
+    pub fn slice_mut<T: Stored + 'a>(self, name: &str, values: &'a mut [T::Value]) -> Self {
+        let bytes = of_slice::<T>(values);
+        let store = |bytes: &[u8]| fill(values, runtime::unpack_slice::<T>(Std430, bytes));
+        self.buffer(name, Type::Array(const { &T::TYPE }, None), bytes, Some(Box::new(store)))
+    }
+
+    /// Gives a storage buffer of a struct that ends in an `(:array t)`, to read.
+    pub fn with_tail<T: Tailed>(self, name: &str, head: &T, tail: &[Element<T>]) -> Self {
+        self.buffer(name, T::TYPE, of_tailed(head, tail), None)
+    }
+
+    /// Gives such a buffer, which each run that finishes updates.
+    pub fn with_tail_mut<T: Tailed>(
+        self,
+        name: &str,
+        head: &'a mut T,
+        tail: &'a mut [Element<T>],
+    ) -> Self {
+        let bytes = of_tailed(head, tail);
+        let store = |bytes: &[u8]| {
+            if let Some((new, elements)) = runtime::unpack_with_tail::<T>(bytes) {
+                *head = new;
+                fill(tail, elements);
+            }
+        };
+        self.buffer(name, T::TYPE, bytes, Some(Box::new(store)))
+    }
+
+    /// Gives a texture.
+    pub fn texture(self, name: &str, image: &'a Image, sampler: Sampler) -> Self {
+        self.with(name, Held::Texture(image, sampler))
+    }
+
+    /// Gives a storage image, which each run that finishes updates.
+    pub fn image(self, name: &str, image: &'a mut Image) -> Self {
+        self.with(name, Held::Image(image))
+    }
+
+    /// Sets how many steps one invocation may take before it is an error: 20 million at first. A
+    /// step is about one scalar operation. Invocations that wait for each other share the limit.
+    pub fn step_limit(self, step_limit: u64) -> Self {
+        Self { step_limit, ..self }
+    }
+
+    /// Makes a draw test each fragment's depth, and write it if it passes.
+    pub fn depth_test(self, comparison: Comparison) -> Self {
+        Self { depth_test: Some(comparison), ..self }
+    }
+
+    /// Makes a draw drop the triangles that run clockwise on the canvas.
+    pub fn cull_back(self) -> Self {
+        Self { cull_back: true, ..self }
+    }
+
+    /// Runs so many workgroups of a compute program, along each axis.
+    pub fn dispatch<K>(&mut self, program: Program<K>, workgroups: [u32; 3]) -> Result<(), Error> {
+        let (compilation, program) = compiled_of(program)?;
+        let shader = self.executable(compilation, stage(program, Stage::Compute)?)?;
+        (self.inputs).bind(compilation, program, |resources| shader.dispatch(workgroups, resources))
+    }
+
+    pub(super) fn executable(
+        &self,
+        compilation: &Compilation,
+        module: &Module,
+    ) -> Result<Executable, Error> {
+        let mut executable =
+            Executable::new(module).map_err(|error| Error::of(error, &compilation.sources))?;
+        executable.step_limit = self.step_limit;
+        Ok(executable)
+    }
+
+    fn buffer(self, name: &str, ty: Type, bytes: Vec<u8>, store: Option<Store<'a>>) -> Self {
+        self.with(name, Held::Buffer { ty: ty.to_string(), bytes, store })
+    }
+
+    fn with(mut self, name: &str, held: Held<'a>) -> Self {
+        let name = name.to_lowercase();
+        self.inputs.given.retain(|earlier| earlier.name != name);
+        self.inputs.given.push(Given { name, held });
+        self
+    }
+}
+
+impl Default for Run<'_> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Run<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names: Vec<_> = self.inputs.given.iter().map(|given| &given.name).collect();
+        f.debug_struct("Run").field("given", &names).finish_non_exhaustive()
+    }
+}
+
+pub(super) fn compiled_of<K>(
+    program: Program<K>,
+) -> Result<(&'static Compilation, &'static program::Program), Error> {
+    let missing = || Error::new(ErrorKind::Unsupported, "the program was built without its source");
+    let compilation = compiled::compilation(program.origin().ok_or_else(missing)?);
+    Ok((compilation, compiled::program(compilation, program.name())?))
+}
+
+pub(super) fn stage(program: &program::Program, stage: Stage) -> Result<&Module, Error> {
+    program.modules.iter().find(|module| module.stage == stage).ok_or_else(|| {
+        let name = program.interface.name.to_uppercase();
+        Error::given(format!("this needs a {stage} shader, and the program {name} has none"))
+    })
+}
+
+pub(super) fn of_value<T: Stored>(value: &T::Value) -> Vec<u8> {
+    packed(runtime::value_size::<T>(Std430), |bytes| runtime::pack_value::<T>(value, Std430, bytes))
+}
+
+fn of_slice<T: Stored>(values: &[T::Value]) -> Vec<u8> {
+    let size = runtime::slice_size::<T>(values.len(), Std430);
+    packed(size, |bytes| runtime::pack_slice::<T>(values, Std430, bytes))
+}
+
+fn of_tailed<T: Tailed>(head: &T, tail: &[Element<T>]) -> Vec<u8> {
+    let size = runtime::size_with_tail::<T>(tail.len());
+    packed(size, |bytes| runtime::pack_with_tail(head, tail, bytes))
+}
+
+fn packed(size: usize, pack: impl FnOnce(&mut [u8])) -> Vec<u8> {
+    let mut bytes = vec![0; size];
+    pack(&mut bytes);
+    bytes
+}
+
+fn fill<T>(places: &mut [T], values: impl Iterator<Item = T>) {
+    places.iter_mut().zip(values).for_each(|(place, value)| *place = value);
+}

@@ -1,0 +1,172 @@
+//! The `cpu` module: a Rust function for each shader function.
+//!
+//! Turning a feature on must break no crate. So no name is refused here, and the module comes by a
+//! glob, which yields to the user's own `cpu` and clashes with a neighbour's only where it is used.
+
+use std::collections::{BTreeMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use clsl_core::program::Function;
+use clsl_core::types::{Element, Ty};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote};
+
+use super::names::{Case, identifier};
+use super::{Generator, documentation};
+use crate::keeping::Keeping;
+
+/// Brings `cpu` out of `holder`, which holds what [`Generator::calls`] gave.
+pub fn import(holder: &TokenStream) -> TokenStream {
+    quote!(pub use #holder::__calls::*;)
+}
+
+/// A name that tells this invocation from those beside it.
+pub fn unique_name() -> Ident {
+    let mut hasher = DefaultHasher::new();
+    format!("{:?}", proc_macro::Span::call_site()).hash(&mut hasher);
+    format_ident!("calls_{:016x}", hasher.finish())
+}
+
+impl Generator<'_> {
+    /// The module that holds `cpu`, if the build has it and the invocation has a function.
+    pub(super) fn calls(&mut self) -> Option<TokenStream> {
+        self.kept.as_ref().filter(|(keeping, _)| *keeping == Keeping::Calls)?;
+        let (compilation, input) = (self.compilation, self.input);
+        let mut by_name: BTreeMap<Ident, Vec<&Function>> = BTreeMap::new();
+        for function in &compilation.functions {
+            let written = input.underline(&compilation.sources, function.span);
+            let site =
+                written.map_or(Span::call_site(), |at| Span::call_site().located_at(at.first));
+            if !input.is_imported(&compilation.sources, function.span)
+                && let Some(name) = identifier(&function.name, Case::Value, site)
+            {
+                by_name.entry(name).or_default().push(function);
+            }
+        }
+        let mut all = |depth: usize, make: fn(&Self, &Ident, &Function) -> TokenStream| {
+            self.to_structs = std::iter::repeat_n(quote!(super::), depth).collect();
+            let each = by_name.iter().map(|(name, functions)| match self.objection(functions) {
+                Some(why) => self.uncallable(name, functions[0], &why),
+                None => make(self, name, functions[0]),
+            });
+            each.collect::<TokenStream>()
+        };
+        let (plain, checked) = (all(2, Self::plain_call), all(3, Self::checked_call));
+        (!by_name.is_empty()).then(|| {
+            quote! {
+                #[doc(hidden)]
+                pub mod __calls {
+                    /// The shader functions, which run on the CPU and panic at an error.
+                    pub mod cpu {
+                        #plain
+
+                        /// The same functions, which take what they read from a `Run`, and give
+                        /// their errors.
+                        pub mod checked { #checked }
+                    }
+                }
+            }
+        })
+    }
+
+    /// Why Rust can't call the first of `functions`, which have one name in Rust.
+    fn objection(&self, functions: &[&Function]) -> Option<String> {
+        if let [_, other, ..] = functions {
+            return Some(format!("{} has the same name in Rust", other.name.to_uppercase()));
+        }
+        let Function { parameters, signature, .. } = functions[0];
+        let Some(parameters) = parameters else {
+            return Some("a parameter has no type. Call it from a function that has types".into());
+        };
+        if let Some(built_in) = signature.as_ref().and_then(|signature| signature.needs) {
+            let built_in = built_in.to_uppercase();
+            return Some(format!("it uses {built_in}. Draw or dispatch a program that calls it"));
+        }
+        let mut types = parameters.iter().map(|&(_, ty)| ty).chain(values(functions[0]));
+        let has_no_value =
+            |ty: Ty| ty.is_handle() || ty == Ty::Byte || ty.element() == Some(Element::Bool);
+        let foreign = types.find(|&ty| self.types.any(ty, &has_no_value))?;
+        Some(format!(
+            "Rust has no value for a {}. Call it from another function",
+            self.types.designator(foreign)
+        ))
+    }
+
+    /// What stands for a function that can't be called, so that trying says why.
+    fn uncallable(&self, name: &Ident, function: &Function, why: &str) -> TokenStream {
+        let text = format!("Rust can't call {}: {why}.", function.name.to_uppercase());
+        let (clsl, documentation) = (self.clsl, documentation::plain(&text));
+        quote! {
+            #[doc = #documentation]
+            #[deprecated(note = #text)]
+            pub const fn #name(_: #clsl::cpu::Uncallable) {}
+        }
+    }
+
+    fn plain_call(&self, name: &Ident, function: &Function) -> TokenStream {
+        let (clsl, about) = (self.clsl, about(function));
+        let ((names, types), result) = (self.parameters(function), self.result(function));
+        let run = quote!(&mut #clsl::cpu::Run::new());
+        quote! {
+            #about
+            #[track_caller]
+            pub fn #name(#(#names: #types),*) -> #result {
+                #clsl::cpu::or_panic(checked::#name(#run, #(#names),*))
+            }
+        }
+    }
+
+    fn checked_call(&self, name: &Ident, function: &Function) -> TokenStream {
+        let (clsl, about, shader_name) = (self.clsl, about(function), &*function.name);
+        let ((names, types), result) = (self.parameters(function), self.result(function));
+        let packers = function.parameters.iter().flatten().map(|&(_, ty)| self.stored_type(ty));
+        let readers = values(function).map(|ty| self.stored_type(ty));
+        // No parameter's name starts with an underscore and a letter.
+        quote! {
+            #about
+            pub fn #name(
+                _run: &mut #clsl::cpu::Run<'_>,
+                #(#names: #types),*
+            ) -> ::core::result::Result<#result, #clsl::cpu::Error> {
+                static FUNCTION: #clsl::cpu::Function =
+                    #clsl::cpu::Function::new(&super::super::super::__ORIGIN, #shader_name);
+                let _arguments = [#(#clsl::cpu::argument::<#packers>(&#names)),*];
+                FUNCTION.call(_run, &_arguments, |_values| (#(_values.take::<#readers>()),*))
+            }
+        }
+    }
+
+    fn parameters(&self, function: &Function) -> (Vec<Ident>, Vec<TokenStream>) {
+        let mut taken = HashSet::new();
+        let each = function.parameters.iter().flatten().enumerate().map(|(index, (name, ty))| {
+            let name = identifier(name, Case::Value, Span::call_site());
+            let name = name.filter(|name| taken.insert(name.clone()));
+            (name.unwrap_or_else(|| format_ident!("_argument_{index}")), self.passed_type(*ty))
+        });
+        each.unzip()
+    }
+
+    /// Nothing, the one value, or a tuple of them.
+    fn result(&self, function: &Function) -> TokenStream {
+        let types: Vec<_> = values(function).map(|ty| self.passed_type(ty)).collect();
+        match &types[..] {
+            [only] => only.clone(),
+            all => quote!((#(#all),*)),
+        }
+    }
+
+    fn passed_type(&self, ty: Ty) -> TokenStream {
+        let (clsl, stored) = (self.clsl, self.stored_type(ty));
+        quote!(<#stored as #clsl::Stored>::Value)
+    }
+}
+
+fn values(function: &Function) -> impl Iterator<Item = Ty> {
+    function.signature.iter().flat_map(|signature| signature.values.iter().flatten().copied())
+}
+
+fn about(function: &Function) -> TokenStream {
+    let fallback = format!("The function {} of shader code.", documentation::plain(&function.name));
+    let documentation = documentation::attribute(function.documentation.as_deref(), &fallback);
+    quote!(#documentation #[allow(clippy::too_many_arguments)])
+}

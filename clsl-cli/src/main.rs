@@ -2,7 +2,9 @@
 
 mod commands;
 mod files;
+mod line_editing;
 mod output;
+mod pictures;
 mod reflection;
 mod report;
 
@@ -10,7 +12,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{check, compile, disassemble, doc, eval, expand, ir};
+use crate::commands::{check, compile, disassemble, doc, eval, expand, ir, render, repl};
 use crate::report::{Failed, Format, Report};
 
 /// A shading language with Common Lisp's meaning, compiled to SPIR-V and WGSL.
@@ -30,6 +32,8 @@ enum Command {
     Check(check::Check),
     Compile(compile::Compile),
     Eval(eval::Eval),
+    Repl(repl::Repl),
+    Render(render::Render),
     Expand(expand::Expand),
     Doc(doc::Doc),
     Ir(ir::Ir),
@@ -43,6 +47,8 @@ fn main() -> ExitCode {
         Command::Check(command) => command.run(&report),
         Command::Compile(command) => command.run(&report),
         Command::Eval(command) => command.run(&report),
+        Command::Repl(command) => command.run(&report),
+        Command::Render(command) => command.run(&report),
         Command::Expand(command) => command.run(&report),
         Command::Doc(command) => command.run(&report),
         Command::Ir(command) => command.run(&report),

@@ -33,6 +33,17 @@ pub fn write_all(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<(), (Path
     outcome
 }
 
+/// Writes one file in that way, unless `path` is a link, a pipe or a device, which must stay one.
+pub fn write_one(path: &Path, bytes: Vec<u8>) -> io::Result<()> {
+    let is_special = path.symlink_metadata().is_ok_and(|there| !there.is_file());
+    match (path.parent(), path.file_name().and_then(|name| name.to_str())) {
+        (Some(folder), Some(name)) if !is_special => {
+            write_all(folder, &[(name.into(), bytes)]).map_err(|(_, error)| error)
+        }
+        _ => fs::write(path, bytes),
+    }
+}
+
 fn write_and_rename(
     folder: &Path,
     files: &[(String, Vec<u8>)],

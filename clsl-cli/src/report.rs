@@ -44,6 +44,12 @@ impl Report {
         }
     }
 
+    /// Tells a person what has been done, on standard error.
+    pub fn progress(&self, text: &str) {
+        // With standard error closed there is no one to tell.
+        let _ = writeln!(io::stderr(), "{text}");
+    }
+
     /// Prints `diagnostics`, and fails if one is an error.
     pub fn diagnostics(&self, sources: &Sources, diagnostics: &[Diagnostic]) -> Result<(), Failed> {
         for diagnostic in diagnostics {

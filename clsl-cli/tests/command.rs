@@ -1,4 +1,9 @@
-//! `clsl check`, `compile`, `ir` and `disassemble`, as a user calls them.
+//! The command, as a user calls it.
+
+#[path = "command/render.rs"]
+mod render;
+#[path = "command/repl.rs"]
+mod repl;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -40,9 +45,18 @@ impl Folder {
         Self(folder)
     }
 
-    fn run(&self, arguments: &str) -> Outcome {
+    fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_clsl"));
-        let output = command.args(arguments.split(' ')).current_dir(&self.0).output().unwrap();
+        command.args(arguments.split(' ')).current_dir(&self.0);
+        command
+    }
+
+    fn run(&self, arguments: &str) -> Outcome {
+        Self::finish(&mut self.command(arguments))
+    }
+
+    fn finish(command: &mut Command) -> Outcome {
+        let output = command.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Outcome {
             code: output.status.code().unwrap(),

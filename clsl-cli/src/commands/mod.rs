@@ -7,4 +7,6 @@ pub mod doc;
 pub mod eval;
 pub mod expand;
 pub mod ir;
+pub mod render;
+pub mod repl;
 mod selection;

@@ -115,6 +115,12 @@ impl<'a> Expander<'a> {
         }
     }
 
+    /// What Lisp computes for `form` at build time.
+    #[cfg(feature = "execute")]
+    pub fn constant_data(&mut self, form: &Datum) -> Result<Datum, String> {
+        crate::lisp::evaluate(form, &mut self.symbols, &self.primitives)
+    }
+
     fn malformed(&mut self, form: &Datum, text: impl Into<String>) -> Reported {
         self.reporter.error(Kind::Malformed, form, text)
     }

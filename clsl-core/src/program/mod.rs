@@ -10,6 +10,10 @@ mod evaluation;
 mod expansion;
 #[cfg(feature = "refit")]
 mod fit;
+#[cfg(feature = "execute")]
+mod listener;
+#[cfg(feature = "execute")]
+pub mod picture;
 mod pipeline;
 #[cfg(feature = "refit")]
 mod refit;
@@ -26,6 +30,8 @@ pub use documentation::{Topic, TopicKind, find_topics, standard_topics, topics};
 #[cfg(feature = "execute")]
 pub use evaluation::evaluate;
 pub use expansion::expand;
+#[cfg(feature = "execute")]
+pub use listener::Listener;
 pub use pipeline::{Answers, compile, compile_importing};
 #[cfg(feature = "refit")]
 pub use refit::refit;
@@ -81,4 +87,13 @@ pub struct Program {
     pub modules: Vec<Module>,
     /// Its code; `None` if it was refused.
     pub code: Option<Code>,
+}
+
+impl Program {
+    /// Whether a stage uses `resource`, which it may have only declared.
+    pub fn uses(&self, resource: &Resource) -> bool {
+        let place = (Some(resource.group.index()), Some(resource.binding));
+        let mut globals = self.modules.iter().flat_map(|module| module.globals.iter());
+        globals.any(|(_, global)| (global.options.group, global.options.binding) == place)
+    }
 }

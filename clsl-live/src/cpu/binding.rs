@@ -53,7 +53,7 @@ impl<'a> Inputs<'a> {
         for resource in &interface.resources {
             let (group, binding) = (resource.group.index(), resource.binding);
             match (self.held(&resource.name), resource.ty) {
-                (None, _) if !is_used(program, resource) => {}
+                (None, _) if !program.uses(resource) => {}
                 (Some(Held::Texture(image, sampler)), Ty::Texture(_)) => {
                     images = images.with(group, binding, copy(&image.0)?, *sampler);
                 }
@@ -165,12 +165,6 @@ impl Held<'_> {
             Self::Image(_) => "a storage image".into(),
         }
     }
-}
-
-fn is_used(program: &Program, resource: &Resource) -> bool {
-    let place = (Some(resource.group.index()), Some(resource.binding));
-    let mut globals = program.modules.iter().flat_map(|module| module.globals.iter());
-    globals.any(|(_, global)| (global.options.group, global.options.binding) == place)
 }
 
 fn misfit(types: &Types, resource: &Resource, held: Option<&Held>) -> Error {

@@ -1,0 +1,50 @@
+//! `clsl repl`.
+
+use std::path::PathBuf;
+
+use clsl_core::program::Listener;
+use clsl_core::source::Source;
+
+use crate::files::Files;
+use crate::line_editing::Lines;
+use crate::report::{Failed, Report};
+
+/// Take definitions, which may be made again, and run forms on the CPU
+#[derive(clap::Args)]
+pub struct Repl {
+    /// Files to include first
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+}
+
+impl Repl {
+    pub fn run(self, report: &Report) -> Result<(), Failed> {
+        let (mut listener, mut files) = (Listener::default(), Files::default());
+        if !self.files.is_empty() {
+            files.roots(&self.files, report)?;
+            let escaped = |path: &PathBuf| {
+                path.display().to_string().replace('\\', r"\\").replace('"', r#"\""#)
+            };
+            let includes =
+                self.files.iter().map(|path| format!("(include \"{}\")\n", escaped(path)));
+            let outcome =
+                listener.enter(Source::new("<files>", includes.collect::<String>()), &mut files);
+            report.diagnostics(&outcome.sources, &outcome.diagnostics)?;
+        }
+
+        let unreadable = |error| report.failure(None, &format!("the input can't be read: {error}"));
+        let (mut lines, mut all) = (Lines::new().map_err(unreadable)?, Ok(()));
+        for number in 1.. {
+            let Some(text) = lines.next(listener.names()).map_err(unreadable)? else { break };
+            for form in Listener::forms(&Source::new(format!("<input {number}>"), text)) {
+                let outcome = listener.enter(form, &mut files);
+                all = all.and(report.diagnostics(&outcome.sources, &outcome.diagnostics));
+                if !outcome.answers.is_empty() {
+                    report.print(&outcome.answers.join(" "))?;
+                }
+            }
+        }
+        // A person has seen each error, and a script has not.
+        if let Lines::Pipe = lines { all } else { Ok(()) }
+    }
+}

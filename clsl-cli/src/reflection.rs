@@ -1,8 +1,8 @@
 //! A program's reflection as JSON. Names are shader code's, and keywords lose their colons.
 
 use clsl_core::ir::{self, Layout};
-use clsl_core::program::{Code, Data, Interface, Resource, UniformBlock};
-use clsl_core::runtime::{Binding, BindingKind, Stage, TextureShape};
+use clsl_core::program::{Code, Data, Interface, Resource, Uniform, UniformBlock};
+use clsl_core::runtime::{Binding, BindingKind, Stage, Step, TextureShape};
 use clsl_core::target::Target;
 use clsl_core::types::{Representation, Ty, Types};
 use serde_json::{Map, Value, json};
@@ -27,12 +27,32 @@ pub fn of(types: &Types, interface: &Interface, code: &Code, target: Target) -> 
             "type": types.designator(input.ty),
             "location": input.location,
             "formats": Vec::from_iter(input.formats.iter().map(|format| format.name())),
-            "offset": input.offset,
+            "buffer": input.buffer,
+            "offsets": input.offsets,
         })
     });
-    let formats = interface.vertex_inputs.iter().flat_map(|input| &input.formats);
+    let vertex_buffers = interface.vertex_buffers.iter().map(|buffer| {
+        json!({ "stride": buffer.stride, "step": buffer.feed.step().unwrap_or(Step::Vertex).name() })
+    });
+    let constants = interface.constants.iter().enumerate().map(|(id, constant)| {
+        json!({
+            "name": *constant.name,
+            "id": id,
+            "type": types.designator(constant.ty),
+            "value": constant.value.as_ref().map(data),
+            "documentation": constant.documentation,
+        })
+    });
+    let declared = interface
+        .declared_groups
+        .iter()
+        .map(|(group, name)| json!({ "group": group.index(), "name": **name }));
     let mut layouts = Layouts::new(types);
     let blocks: Vec<_> = interface.blocks.iter().map(|block| layouts.block(block)).collect();
+    let push = interface.push.as_ref().map(|push| {
+        let uniforms = layouts.members(&push.uniforms, Layout::Std430);
+        json!({ "size": push.size, "uniforms": uniforms, "stages": self::stages(push.stages.iter().copied()) })
+    });
     let resources: Vec<_> = interface.resources.iter().map(|at| layouts.resource(at)).collect();
     json!({
         "format_version": FORMAT_VERSION,
@@ -44,8 +64,11 @@ pub fn of(types: &Types, interface: &Interface, code: &Code, target: Target) -> 
         "patch_size": interface.patch_size,
         "features": features,
         "vertex_inputs": Vec::from_iter(vertex_inputs),
-        "vertex_stride": formats.map(|format| format.size()).sum::<u32>(),
+        "vertex_buffers": Vec::from_iter(vertex_buffers),
         "uniform_blocks": blocks,
+        "push_constants": push,
+        "specialization_constants": Vec::from_iter(constants),
+        "declared_groups": Vec::from_iter(declared),
         "resources": resources,
         "bindings": Vec::from_iter(bindings.into_iter().map(binding)),
     })
@@ -91,12 +114,15 @@ fn binding(binding: Binding) -> Value {
         BindingKind::Sampler { texture, kind } => {
             json!({ "kind": "sampler", "texture": texture, "sampler": kind.name() })
         }
+        BindingKind::SharedSampler(kind) => {
+            json!({ "kind": "shared-sampler", "sampler": kind.name() })
+        }
         BindingKind::Zero => json!({ "kind": "zero" }),
         _ => json!({ "kind": "unknown" }),
     };
     let (group, number) = (binding.group.index(), binding.number);
     merged(
-        json!({ "group": group, "binding": number, "stages": stages(binding.stages.iter()) }),
+        json!({ "group": group, "binding": number, "stages": stages(binding.stages.iter()), "count": binding.count, "dynamic": binding.dynamic }),
         kind,
     )
 }
@@ -120,8 +146,8 @@ impl<'a> Layouts<'a> {
         Self { types, representation: Representation::default(), laid_out: ir::Types::default() }
     }
 
-    fn block(&mut self, block: &UniformBlock) -> Value {
-        let uniforms = block.uniforms.iter().map(|uniform| {
+    fn members(&mut self, uniforms: &[Uniform], layout: Layout) -> Value {
+        let uniforms = uniforms.iter().map(|uniform| {
             let metadata =
                 uniform.metadata.iter().map(|(key, value)| (key.to_string(), json!(value)));
             let own = json!({
@@ -131,12 +157,16 @@ impl<'a> Layouts<'a> {
                 "documentation": uniform.documentation,
                 "metadata": Map::from_iter(metadata),
             });
-            merged(own, self.stored(uniform.ty, Layout::Std140))
+            merged(own, self.stored(uniform.ty, layout))
         });
+        uniforms.collect()
+    }
+
+    fn block(&mut self, block: &UniformBlock) -> Value {
         json!({
             "group": block.group.index(),
             "size": block.size,
-            "uniforms": Vec::from_iter(uniforms),
+            "uniforms": self.members(&block.uniforms, Layout::Std140),
             "stages": stages(block.stages.iter().copied()),
         })
     }
@@ -153,7 +183,13 @@ impl<'a> Layouts<'a> {
         let ty = self.types.designator(resource.ty);
         let format = resource.format.map(|format| format.name());
         let kind = match resource.ty {
-            Ty::Texture(_) => json!({ "kind": "texture", "type": ty }),
+            _ if matches!(resource.ty, Ty::Texture(_)) || resource.count.is_some() => {
+                let sampler = resource
+                    .sampler
+                    .as_ref()
+                    .map(|(name, binding)| json!({ "name": **name, "binding": binding }));
+                json!({ "kind": "texture", "type": ty, "sampler": sampler })
+            }
             Ty::Image(_) => json!({ "kind": "image", "type": ty, "format": format }),
             ty => merged(json!({ "kind": "storage-buffer" }), self.stored(ty, Layout::Std430)),
         };

@@ -136,7 +136,10 @@ fn compile_writes_each_targets_code_and_reflection() {
     let [vulkan, wgpu]: [Value; 2] = ["v", "w"].map(|at| {
         serde_json::from_slice(&folder.read(&format!("out/{at}/two-words.json"))).unwrap()
     });
-    assert_eq!((&vulkan["format_version"], &vulkan["vertex_stride"]), (&json!(1), &json!(8)));
+    assert_eq!(
+        (&vulkan["format_version"], &vulkan["vertex_buffers"][0]["stride"]),
+        (&json!(1), &json!(8))
+    );
     let key = &vulkan["uniform_blocks"][0]["uniforms"][0];
     assert_eq!(key["documentation"], "The \"key\" light.");
     assert_eq!(key["value"], json!([[1.0, 1.0, 0.5], [2.0, 3.0]]));

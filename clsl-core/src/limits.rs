@@ -52,6 +52,15 @@ pub const LOCATIONS: u32 = 64;
 /// The bytes of a uniform block. Devices allow from 16 KiB up, and most of them 64 KiB.
 pub const UNIFORM_BLOCK_BYTES: u32 = 1 << 20;
 
+/// The bytes of a program's push constants. Vulkan 1.3 promises 128, and most devices have this.
+pub const PUSH_BYTES: u32 = clsl_runtime::MOST_PUSH_BYTES as u32;
+
+/// The textures of one array of them.
+pub const ARRAYED_TEXTURES: u32 = 1 << 20;
+
+/// The switches of one program's `:variants`, each of which doubles its number.
+pub const VARIANT_SWITCHES: usize = 6;
+
 /// The errors that one compilation reports.
 pub const ERRORS: usize = 100;
 

@@ -79,7 +79,7 @@ fn build(
             (keeping, origin::origin(&code, imports.libraries(), runtime))
         });
         let (generated, names) =
-            generate::items(&compilation, &input, imports, module, kept, runtime);
+            generate::items(&compilation, &input, imports, header, kept, runtime);
         compilation.diagnostics.extend(clashes.into_iter().chain(names));
         (compilation, generated)
     }));

@@ -6,7 +6,8 @@ use ash::prelude::VkResult;
 use ash::vk;
 
 use crate::{
-    Binding, BindingKind, Dimension, Feature, Reflection, Stage, Step, TextureShape, VertexFormat,
+    Binding, BindingKind, Dimension, Feature, Reflection, Specialized, Stage, Stages, Step,
+    TextureShape,
 };
 
 /// The features to create a Vulkan 1.3 device with, for some programs.
@@ -14,6 +15,8 @@ use crate::{
 pub struct DeviceFeatures {
     /// Those of Vulkan 1.0. A game may turn on more.
     pub core: vk::PhysicalDeviceFeatures,
+    /// Those of Vulkan 1.2. A game may turn on more.
+    pub vulkan_1_2: vk::PhysicalDeviceVulkan12Features<'static>,
     /// Those of Vulkan 1.3. A game may turn on more.
     pub vulkan_1_3: vk::PhysicalDeviceVulkan13Features<'static>,
 }
@@ -21,22 +24,24 @@ pub struct DeviceFeatures {
 impl DeviceFeatures {
     /// What `programs` need between them.
     pub fn new(programs: &[&Reflection]) -> Self {
-        let mut core = vk::PhysicalDeviceFeatures::default();
+        let (mut core, mut vulkan_1_2) = Default::default();
         let mut float_controls = vk::PhysicalDeviceVulkan12Properties::default();
         for &feature in programs.iter().flat_map(|program| program.features()) {
-            if let Some(flag) = flag(feature, &mut core, &mut float_controls) {
+            if let Some(flag) = flag(feature, &mut core, &mut vulkan_1_2, &mut float_controls) {
                 *flag = vk::TRUE;
             }
         }
         let vulkan_1_3 = vk::PhysicalDeviceVulkan13Features::default()
             .shader_demote_to_helper_invocation(true)
             .shader_zero_initialize_workgroup_memory(true);
-        Self { core, vulkan_1_3 }
+        Self { core, vulkan_1_2, vulkan_1_3 }
     }
 
     /// `info` with the features enabled.
     pub fn enable<'a>(&'a mut self, info: vk::DeviceCreateInfo<'a>) -> vk::DeviceCreateInfo<'a> {
-        info.enabled_features(&self.core).push_next(&mut self.vulkan_1_3)
+        info.enabled_features(&self.core)
+            .push_next(&mut self.vulkan_1_2)
+            .push_next(&mut self.vulkan_1_3)
     }
 }
 
@@ -56,15 +61,19 @@ pub unsafe fn missing_features(
     let mut properties = vk::PhysicalDeviceProperties2::default()
         .push_next(&mut float_controls)
         .push_next(&mut subgroups);
-    // SAFETY: the caller vouches for the handles, and the chain lives until the call returns.
-    let mut core = unsafe {
+    let mut vulkan_1_2 = vk::PhysicalDeviceVulkan12Features::default();
+    let mut features = vk::PhysicalDeviceFeatures2::default().push_next(&mut vulkan_1_2);
+    // SAFETY: the caller vouches for the handles, and the chains live until the calls return.
+    unsafe {
         instance.get_physical_device_properties2(device, &mut properties);
-        instance.get_physical_device_features(device)
-    };
-    let lacks = |&feature: &Feature| match flag(feature, &mut core, &mut float_controls) {
-        Some(flag) => *flag == vk::FALSE,
-        None => !subgroups_have(&subgroups, feature),
-    };
+        instance.get_physical_device_features2(device, &mut features);
+    }
+    let mut core = features.features;
+    let lacks =
+        |&feature: &Feature| match flag(feature, &mut core, &mut vulkan_1_2, &mut float_controls) {
+            Some(flag) => *flag == vk::FALSE,
+            None => !subgroups_have(&subgroups, feature),
+        };
     program.features().iter().copied().filter(lacks).collect()
 }
 
@@ -82,6 +91,7 @@ fn subgroups_have(subgroups: &vk::PhysicalDeviceSubgroupProperties<'_>, feature:
 fn flag<'a>(
     feature: Feature,
     core: &'a mut vk::PhysicalDeviceFeatures,
+    vulkan_1_2: &'a mut vk::PhysicalDeviceVulkan12Features<'_>,
     floats: &'a mut vk::PhysicalDeviceVulkan12Properties<'_>,
 ) -> Option<&'a mut vk::Bool32> {
     Some(match feature {
@@ -103,6 +113,12 @@ fn flag<'a>(
         Feature::FragmentStores => &mut core.fragment_stores_and_atomics,
         Feature::SampleRateShading => &mut core.sample_rate_shading,
         Feature::CubeArrays => &mut core.image_cube_array,
+        Feature::TextureArrayDynamicIndexing => {
+            &mut core.shader_sampled_image_array_dynamic_indexing
+        }
+        Feature::TextureArrayNonUniformIndexing => {
+            &mut vulkan_1_2.shader_sampled_image_array_non_uniform_indexing
+        }
         Feature::ExtendedImageFormats => &mut core.shader_storage_image_extended_formats,
         Feature::MultisampledImages => &mut core.shader_storage_image_multisample,
         Feature::RoundingModeRteFloat32 => &mut floats.shader_rounding_mode_rte_float32,
@@ -156,7 +172,10 @@ impl ProgramObjects {
             // SAFETY: the bindings have distinct numbers, and outlive the call.
             self.set_layouts.push(unsafe { device.create_descriptor_set_layout(&info, None)? });
         }
-        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&self.set_layouts);
+        let range = push_constant_range(program);
+        let info = vk::PipelineLayoutCreateInfo::default()
+            .set_layouts(&self.set_layouts)
+            .push_constant_ranges(range.as_slice());
         // SAFETY: the set layouts were just made on this device.
         self.layout = unsafe { device.create_pipeline_layout(&info, None)? };
         Ok(())
@@ -180,32 +199,79 @@ impl ProgramObjects {
 
 /// The entry of a descriptor set layout for one of [`Reflection::bindings`].
 pub fn layout_binding(binding: &Binding) -> vk::DescriptorSetLayoutBinding<'static> {
-    let stages = binding.stages.iter().map(vk::ShaderStageFlags::from);
     vk::DescriptorSetLayoutBinding::default()
         .binding(binding.number)
-        .descriptor_type(binding.kind.into())
-        .descriptor_count(1)
-        .stage_flags(stages.fold(vk::ShaderStageFlags::empty(), |all, stage| all | stage))
+        .descriptor_type(descriptor_type(binding))
+        .descriptor_count(binding.count.unwrap_or(1))
+        .stage_flags(binding.stages.into())
+}
+
+/// The type of the descriptors of `binding`.
+pub fn descriptor_type(binding: &Binding) -> vk::DescriptorType {
+    use vk::DescriptorType as To;
+    let is_buffer = |shape: TextureShape| shape.dimension == Dimension::Buffer;
+    match binding.kind {
+        BindingKind::UniformBlock if binding.dynamic => To::UNIFORM_BUFFER_DYNAMIC,
+        BindingKind::UniformBlock | BindingKind::Zero => To::UNIFORM_BUFFER,
+        BindingKind::StorageBuffer(_) if binding.dynamic => To::STORAGE_BUFFER_DYNAMIC,
+        BindingKind::StorageBuffer(_) => To::STORAGE_BUFFER,
+        BindingKind::Texture(shape) if is_buffer(shape) => To::UNIFORM_TEXEL_BUFFER,
+        BindingKind::Texture(_) => To::COMBINED_IMAGE_SAMPLER,
+        BindingKind::Image(shape, ..) if is_buffer(shape) => To::STORAGE_TEXEL_BUFFER,
+        BindingKind::Image(..) => To::STORAGE_IMAGE,
+        BindingKind::SeparateTexture { .. } => To::SAMPLED_IMAGE,
+        BindingKind::Sampler { .. } | BindingKind::SharedSampler(_) => To::SAMPLER,
+    }
 }
 
 /// The room in a descriptor pool that one of each of `program`'s sets takes.
 pub fn pool_sizes(program: &Reflection) -> Vec<vk::DescriptorPoolSize> {
-    let size =
-        |binding: &Binding| vk::DescriptorPoolSize { ty: binding.kind.into(), descriptor_count: 1 };
+    let size = |binding: &Binding| vk::DescriptorPoolSize {
+        ty: descriptor_type(binding),
+        descriptor_count: binding.count.unwrap_or(1),
+    };
     program.bindings().iter().map(size).collect()
 }
 
-/// How a pipeline reads a program's `Vertex` values, from the vertex buffer at binding 0.
+/// The range of `program`'s push constants, whose stages `cmd_push_constants` takes too.
+pub fn push_constant_range(program: &Reflection) -> Option<vk::PushConstantRange> {
+    let range = program.push_range()?;
+    Some(vk::PushConstantRange { stage_flags: range.stages.into(), offset: 0, size: range.size })
+}
+
+/// The values of a program's specialization constants, for each of its stages.
+#[derive(Clone, Debug, Default)]
+pub struct Specialization {
+    entries: Vec<vk::SpecializationMapEntry>,
+    words: Vec<u32>,
+}
+
+impl Specialization {
+    /// Those of `PROGRAM.with(&constants)`; `None` if the constants are another program's.
+    pub fn new<K>(program: &Specialized<'_, K>) -> Option<Self> {
+        let words: Vec<_> = program.values().ok()?.map(|(_, bits)| bits).collect();
+        let entry = |id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 };
+        Some(Self { entries: (0..words.len() as u32).map(entry).collect(), words })
+    }
+
+    /// What a stage's create info takes.
+    pub fn info(&self) -> vk::SpecializationInfo<'_> {
+        let data = bytemuck::cast_slice(&self.words);
+        vk::SpecializationInfo::default().map_entries(&self.entries).data(data)
+    }
+}
+
+/// How a pipeline reads a program's vertex buffers. A buffer's binding is its slot.
 #[derive(Clone, Debug, Default)]
 pub struct VertexDescriptions {
-    /// The buffer; none if the program has no inputs.
+    /// The buffers.
     pub bindings: Vec<vk::VertexInputBindingDescription>,
-    /// Its attributes.
+    /// Their attributes.
     pub attributes: Vec<vk::VertexInputAttributeDescription>,
 }
 
 impl VertexDescriptions {
-    /// Those of `program`, whose buffer moves on by `step`.
+    /// Those of `program`, whose buffer of `Vertex` values moves on by `step`.
     pub fn new(program: &Reflection, step: Step) -> Self {
         let mut all = Self::default();
         for (buffer, binding) in program.vertex_buffers(step).zip(0..) {
@@ -245,37 +311,8 @@ impl From<Stage> for vk::ShaderStageFlags {
     }
 }
 
-impl From<BindingKind> for vk::DescriptorType {
-    fn from(kind: BindingKind) -> Self {
-        let is_buffer = |shape: TextureShape| shape.dimension == Dimension::Buffer;
-        match kind {
-            BindingKind::UniformBlock | BindingKind::Zero => Self::UNIFORM_BUFFER,
-            BindingKind::StorageBuffer(_) => Self::STORAGE_BUFFER,
-            BindingKind::Texture(shape) if is_buffer(shape) => Self::UNIFORM_TEXEL_BUFFER,
-            BindingKind::Texture(_) => Self::COMBINED_IMAGE_SAMPLER,
-            BindingKind::Image(shape, ..) if is_buffer(shape) => Self::STORAGE_TEXEL_BUFFER,
-            BindingKind::Image(..) => Self::STORAGE_IMAGE,
-            BindingKind::SeparateTexture { .. } => Self::SAMPLED_IMAGE,
-            BindingKind::Sampler { .. } => Self::SAMPLER,
-        }
-    }
-}
-
-impl From<VertexFormat> for vk::Format {
-    fn from(format: VertexFormat) -> Self {
-        match format {
-            VertexFormat::Float32 => Self::R32_SFLOAT,
-            VertexFormat::Float32x2 => Self::R32G32_SFLOAT,
-            VertexFormat::Float32x3 => Self::R32G32B32_SFLOAT,
-            VertexFormat::Float32x4 => Self::R32G32B32A32_SFLOAT,
-            VertexFormat::Sint32 => Self::R32_SINT,
-            VertexFormat::Sint32x2 => Self::R32G32_SINT,
-            VertexFormat::Sint32x3 => Self::R32G32B32_SINT,
-            VertexFormat::Sint32x4 => Self::R32G32B32A32_SINT,
-            VertexFormat::Uint32 => Self::R32_UINT,
-            VertexFormat::Uint32x2 => Self::R32G32_UINT,
-            VertexFormat::Uint32x3 => Self::R32G32B32_UINT,
-            VertexFormat::Uint32x4 => Self::R32G32B32A32_UINT,
-        }
+impl From<Stages> for vk::ShaderStageFlags {
+    fn from(stages: Stages) -> Self {
+        stages.iter().fold(Self::empty(), |all, stage| all | stage.into())
     }
 }

@@ -15,6 +15,17 @@ pub struct Binding {
     pub kind: BindingKind,
     /// The stages that see it.
     pub stages: Stages,
+    /// The length of an array of textures.
+    pub count: Option<u32>,
+    /// Whether a buffer's offset is given when the group is set.
+    pub dynamic: bool,
+}
+
+impl Binding {
+    /// The entry of one resource, with no dynamic offset.
+    pub const fn new(group: Group, number: u32, kind: BindingKind, stages: Stages) -> Self {
+        Self { group, number, kind, stages, count: None, dynamic: false }
+    }
 }
 
 /// What a [`Binding`] takes.
@@ -29,7 +40,7 @@ pub enum BindingKind {
     Texture(TextureShape),
     /// A storage image, or a storage texel buffer.
     Image(TextureShape, ImageFormat, Access),
-    /// wgpu only: a texture without its sampler.
+    /// A texture without its sampler: each one for wgpu, and those with a `:sampler` for Vulkan.
     SeparateTexture {
         /// Its shape.
         shape: TextureShape,
@@ -43,6 +54,8 @@ pub enum BindingKind {
         /// What the sampler may do.
         kind: SamplerKind,
     },
+    /// The sampler that textures name with `:sampler`.
+    SharedSampler(SamplerKind),
     /// wgpu only: a uniform buffer of 16 bytes of zeros, which keeps float pairs exact.
     Zero,
 }
@@ -61,6 +74,12 @@ keywords! {
     /// the flag in `wgpu::Features`.
     #[non_exhaustive]
     pub enum WgpuFeature {
+        /// For push constants.
+        Immediates = "immediates",
+        /// For an array of textures.
+        TextureBindingArray = "texture-binding-array",
+        /// For one that is indexed at run time.
+        SampledTextureAndStorageBufferArrayNonUniformIndexing = "sampled-texture-and-storage-buffer-array-non-uniform-indexing",
         /// For `primitive-id`.
         PrimitiveIndex = "primitive-index",
         /// For a storage image of a format, or with an access, that WebGPU does not promise.

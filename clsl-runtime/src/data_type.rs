@@ -7,6 +7,8 @@ use crate::{Extent, Layout, TextureShape, keywords};
 keywords! {
     /// A number that a buffer can hold.
     pub enum Number {
+        /// A boolean, which a uniform block holds as the `:uint` 1 or 0.
+        Bool = "bool",
         Int = "int",
         Uint = "uint",
         Float = "float",
@@ -22,7 +24,7 @@ impl Number {
     /// The extent of `width` of them as a vector, or of one.
     const fn extent(self, width: u32, layout: Layout) -> Extent {
         match self {
-            Self::Int | Self::Uint | Self::Float => Extent::vector(4, width),
+            Self::Bool | Self::Int | Self::Uint | Self::Float => Extent::vector(4, width),
             Self::Double => Extent::vector(8, width),
             Self::Dfloat => pair_layout(width).0.padded(layout),
             Self::Complex => Extent::vector(4, 2),
@@ -32,6 +34,7 @@ impl Number {
 
     fn prefix(self) -> &'static str {
         match self {
+            Self::Bool => "b",
             Self::Int => "i",
             Self::Uint => "u",
             Self::Float | Self::Complex => "",

@@ -25,6 +25,11 @@ keywords! {
         SampleRateShading = "sample-rate-shading",
         /// `imageCubeArray`: arrays of cubes, as textures or as storage images.
         CubeArrays = "cube-arrays",
+        /// `shaderSampledImageArrayDynamicIndexing`: an array of textures that is indexed at run time.
+        TextureArrayDynamicIndexing = "texture-array-dynamic-indexing",
+        /// `shaderSampledImageArrayNonUniformIndexing`: the same, by an index that may differ
+        /// between invocations.
+        TextureArrayNonUniformIndexing = "texture-array-non-uniform-indexing",
         /// `shaderStorageImageExtendedFormats`.
         ExtendedImageFormats = "extended-image-formats",
         /// `shaderStorageImageMultisample`.

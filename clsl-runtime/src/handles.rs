@@ -33,6 +33,42 @@ pub struct Storage<T: ?Sized, B: Backend> {
     pub(crate) holds: PhantomData<fn(&T)>,
 }
 
+/// A vertex buffer of `T`s.
+#[derive(Debug)]
+pub struct Vertices<T, B: Backend> {
+    pub(crate) buffer: B::Buffer,
+    #[allow(dead_code, reason = "a backend's methods read it")]
+    pub(crate) length: usize,
+    pub(crate) holds: PhantomData<fn(&T)>,
+}
+
+/// A buffer of several values, of which a shader sees the one at a dynamic offset.
+#[derive(Clone, Debug)]
+pub struct Windows<B: Backend> {
+    /// The buffer.
+    pub buffer: B::Buffer,
+    /// The size of one value.
+    pub size: u32,
+    /// The distance between them, which suits the device.
+    pub stride: u32,
+    /// How many there are.
+    pub length: usize,
+}
+
+/// A uniform buffer that holds several of the block `T`, for a group that is `:dynamic`.
+#[derive(Debug)]
+pub struct DynamicUniforms<T, B: Backend> {
+    pub(crate) windows: Windows<B>,
+    pub(crate) holds: PhantomData<fn(&T)>,
+}
+
+/// A storage buffer that holds several `T`s, for one that is `:dynamic`.
+#[derive(Debug)]
+pub struct DynamicStorage<T, B: Backend> {
+    pub(crate) windows: Windows<B>,
+    pub(crate) holds: PhantomData<fn(&T)>,
+}
+
 /// A texture of [`Shape`](crate::shapes::Shape) `S`, read as [`Texel`](crate::shapes::Texel)s `T`.
 #[derive(Debug)]
 pub struct Texture<S, T, B: Backend> {
@@ -62,26 +98,55 @@ pub struct Image<S, F, B: Backend> {
     pub(crate) holds: PhantomData<fn(&S, &F)>,
 }
 
-/// The resources of one group of one program: its `FrameBindings`, `MaterialBindings` or
-/// `DrawBindings`.
+/// The resources of one group: a program's `FrameBindings` or its kin, or a declared group's
+/// `Bindings`.
 pub trait Bindings<B: Backend> {
     /// The group.
     const GROUP: Group;
 
-    /// The program.
+    /// The program, or the declared group's `LAYOUT`.
     const PROGRAM: &'static Reflection;
 
     /// What is given for the uniform block, at 0, or for the resource at `binding`.
     fn resource(&self, binding: u32) -> Option<Bound<'_, B>>;
+
+    /// The texture at `index` of the array at `binding`.
+    fn element(&self, binding: u32, index: usize) -> Option<Bound<'_, B>> {
+        let _ = (binding, index);
+        None
+    }
 }
 
 /// A resource without its type.
 #[derive(Debug)]
+#[non_exhaustive]
 pub enum Bound<'a, B: Backend> {
     /// A uniform or storage buffer.
     Buffer(&'a B::Buffer),
     /// A texture or a storage image, with the sampler if it has one.
     View(&'a B::View, Option<&'a B::Sampler>),
+    /// A buffer with a dynamic offset.
+    Windows(&'a Windows<B>),
+    /// A sampler that textures share.
+    Sampler(&'a B::Sampler),
+}
+
+impl<'a, T, B: Backend> From<&'a DynamicUniforms<T, B>> for Bound<'a, B> {
+    fn from(uniforms: &'a DynamicUniforms<T, B>) -> Self {
+        Self::Windows(&uniforms.windows)
+    }
+}
+
+impl<'a, T, B: Backend> From<&'a DynamicStorage<T, B>> for Bound<'a, B> {
+    fn from(storage: &'a DynamicStorage<T, B>) -> Self {
+        Self::Windows(&storage.windows)
+    }
+}
+
+impl<'a, T, B: Backend> From<&'a Vertices<T, B>> for Bound<'a, B> {
+    fn from(vertices: &'a Vertices<T, B>) -> Self {
+        Self::Buffer(&vertices.buffer)
+    }
 }
 
 impl<'a, T, B: Backend> From<&'a Uniforms<T, B>> for Bound<'a, B> {

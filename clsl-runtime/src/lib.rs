@@ -8,6 +8,8 @@ extern crate alloc;
 extern crate std;
 
 mod binding;
+mod channel;
+mod constants;
 mod data_type;
 mod doubles;
 mod extent;
@@ -19,6 +21,8 @@ mod packing;
 mod program;
 mod reflection;
 mod texture_shape;
+mod vertex_format;
+mod vertices;
 mod vocabulary;
 
 #[cfg(feature = "ash")]
@@ -26,6 +30,7 @@ pub mod ash;
 pub mod formats;
 #[doc(hidden)]
 pub mod origin;
+pub mod packed;
 pub mod shapes;
 pub mod types;
 #[cfg(feature = "wgpu")]
@@ -33,6 +38,8 @@ pub mod wgpu;
 
 pub use binding::*;
 pub use bytemuck;
+pub use channel::Channel;
+pub use constants::*;
 pub use data_type::{Number, Slot, StructType, Type};
 pub use doubles::*;
 pub use extent::Extent;
@@ -43,4 +50,6 @@ pub use packing::*;
 pub use program::*;
 pub use reflection::*;
 pub use texture_shape::TextureShape;
+pub use vertex_format::VertexFormat;
+pub use vertices::*;
 pub use vocabulary::*;

@@ -1,14 +1,14 @@
 //! Writes Rust values into bytes by std140 or std430, and reads them back.
 
-use crate::{Group, Layout, Type};
+use crate::{Group, Layout, PushBlock, Type};
 
 /// A shader type of known size that a buffer can hold.
 ///
-/// It is implemented by `f32`, `i32`, `u32` and `f64`, by the names in [`types`](crate::types), by
+/// It is implemented by `bool`, `f32`, `i32`, `u32` and `f64`, by the names in [`types`](crate::types), by
 /// the structs of `define-struct`, and by `[T; N]`, which stands for `(:array t n)`.
 #[diagnostic::on_unimplemented(
     note = "a buffer holds numbers, the vectors and matrices of `clsl::types`, arrays, and \
-            structs of `define-struct` without a `:bool`"
+            structs of `define-struct`"
 )]
 pub trait Stored {
     /// The value in Rust.
@@ -46,7 +46,8 @@ pub trait Tailed: Copy {
     fn read(layout: Layout, bytes: &[u8]) -> Self;
 }
 
-/// A group's uniform block: a program's `Frame`, `Material` or `Draw`.
+/// A group's uniform block: a program's `Frame`, `Material`, `Draw` or `Pass`, or a declared group's
+/// `Block`.
 pub trait UniformBlock: Copy {
     /// The group.
     const GROUP: Group;
@@ -159,6 +160,17 @@ pub fn pack_uniforms<T: UniformBlock>(block: &T, bytes: &mut [u8]) {
 /// The uniform block at the start of `bytes`, or `None` if they are too few.
 pub fn unpack_uniforms<T: UniformBlock>(bytes: &[u8]) -> Option<T> {
     Some(T::read(Layout::Std140, bytes.get(..T::SIZE)?))
+}
+
+/// Writes push constants at the start of `bytes`, with zeros for their padding.
+///
+/// # Panics
+///
+/// If `bytes` is shorter than the block.
+#[inline]
+#[track_caller]
+pub fn pack_push<T: PushBlock>(block: &T, bytes: &mut [u8]) {
+    T::write(block, Layout::Std430, zeroed(bytes, T::SIZE));
 }
 
 #[inline]

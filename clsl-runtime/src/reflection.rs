@@ -1,8 +1,8 @@
 //! What a program tells a pipeline, as static data. Names are those of shader code, in lower case.
 
 use crate::{
-    Access, Binding, Feature, Group, ImageFormat, Stage, Stages, Type, VertexFormat, WgpuFeature,
-    keywords,
+    Access, Binding, Feature, Group, ImageFormat, PushRange, SpecializationConstant, Stage, Stages,
+    Step, Type, VertexBuffer, VertexInput, WgpuFeature, keywords,
 };
 
 /// A compiled program's code, and all that a pipeline needs to know of it.
@@ -24,6 +24,13 @@ pub struct Reflection {
     pub features: &'static [Feature],
     #[doc(hidden)]
     pub vertex_inputs: &'static [VertexInput],
+    /// Each buffer's stride, and its step unless it is the buffer of `Vertex` values.
+    #[doc(hidden)]
+    pub vertex_strides: &'static [(u32, Option<Step>)],
+    #[doc(hidden)]
+    pub push_range: Option<PushRange>,
+    #[doc(hidden)]
+    pub constants: &'static [SpecializationConstant],
     #[doc(hidden)]
     pub uniforms: &'static [Uniform],
     #[doc(hidden)]
@@ -93,16 +100,29 @@ impl Reflection {
         self.features
     }
 
-    /// The vertex shader's inputs, in the order of their locations.
+    /// The vertex shader's inputs, by buffer and then by location.
     pub const fn vertex_inputs(&self) -> &'static [VertexInput] {
         self.vertex_inputs
     }
 
-    /// The layout of the buffer of `Vertex` values that feeds every input; none without inputs.
+    /// The layout of the vertex buffer at each slot. That of `Vertex` values moves on by `step`.
     pub fn vertex_buffers(&self, step: Step) -> impl Iterator<Item = VertexBuffer> + use<> {
-        let inputs = self.vertex_inputs;
-        let stride = inputs.iter().flat_map(|input| input.formats).map(|each| each.size()).sum();
-        (stride > 0).then_some(VertexBuffer { stride, step, inputs }).into_iter()
+        let inputs = self.vertex_inputs.chunk_by(|one, next| one.buffer == next.buffer);
+        inputs.zip(self.vertex_strides).map(move |(inputs, &(stride, own))| VertexBuffer {
+            stride,
+            step: own.unwrap_or(step),
+            inputs,
+        })
+    }
+
+    /// Its push constants, if it has any.
+    pub const fn push_range(&self) -> Option<PushRange> {
+        self.push_range
+    }
+
+    /// Its specialization constants, in the order of their ids.
+    pub const fn constants(&self) -> &'static [SpecializationConstant] {
+        self.constants
     }
 
     /// The members of the uniform blocks, by group and then by offset.
@@ -177,66 +197,6 @@ impl Wgsl {
     }
 }
 
-/// An input of a vertex shader.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct VertexInput {
-    /// Its name.
-    pub name: &'static str,
-    /// Its first location.
-    pub location: u32,
-    /// Its type.
-    pub ty: Type,
-    /// The format of the attribute at each of its locations.
-    pub formats: &'static [VertexFormat],
-    /// The offset of its first attribute in a `Vertex`.
-    pub offset: u32,
-}
-
-keywords! {
-    /// When a vertex buffer moves on to its next element.
-    pub enum Step {
-        Vertex = "vertex",
-        Instance = "instance",
-    }
-}
-
-/// The layout of a vertex buffer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct VertexBuffer {
-    /// The distance between its elements.
-    pub stride: u32,
-    /// When it moves on.
-    pub step: Step,
-    /// The inputs that it feeds.
-    pub inputs: &'static [VertexInput],
-}
-
-impl VertexBuffer {
-    /// Its attributes, in the order of their locations.
-    pub fn attributes(&self) -> impl Iterator<Item = VertexAttribute> + use<> {
-        self.inputs.iter().flat_map(|input| {
-            input.formats.iter().zip(input.location..).scan(
-                input.offset,
-                |next, (&format, location)| {
-                    let offset = core::mem::replace(next, *next + format.size());
-                    Some(VertexAttribute { location, format, offset })
-                },
-            )
-        })
-    }
-}
-
-/// What one location reads from a vertex buffer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct VertexAttribute {
-    /// The location.
-    pub location: u32,
-    /// How it is stored.
-    pub format: VertexFormat,
-    /// Its offset in an element of the buffer.
-    pub offset: u32,
-}
-
 /// A member of a uniform block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Uniform {
@@ -268,7 +228,8 @@ keywords! {
 pub struct Resource {
     /// Its name, with the asterisks of a `define-uniform`.
     pub name: &'static str,
-    /// Its type: a texture's, a storage image's, or that of what a storage buffer holds.
+    /// Its type: a texture's or an array of them, a storage image's, or that of what a storage
+    /// buffer holds.
     pub ty: Type,
     /// Its group.
     pub group: Group,
@@ -278,6 +239,8 @@ pub struct Resource {
     pub access: Access,
     /// A storage image's format.
     pub format: Option<ImageFormat>,
+    /// The name and the binding of a texture's `:sampler`.
+    pub sampler: Option<(&'static str, u32)>,
     /// The stages that have it.
     pub stages: Stages,
     /// Its `:documentation`.
@@ -288,7 +251,7 @@ impl Resource {
     /// What sort of thing it is.
     pub const fn kind(&self) -> ResourceKind {
         match self.ty {
-            Type::Texture(_) => ResourceKind::Texture,
+            Type::Texture(_) | Type::Array(Type::Texture(_), _) => ResourceKind::Texture,
             Type::Image(_) => ResourceKind::Image,
             _ => ResourceKind::StorageBuffer,
         }

@@ -80,7 +80,13 @@ macro_rules! plain_numbers {
                 Self::from_le_bytes(bytemuck::pod_read_unaligned(&bytes[..size_of::<Self>()]))
             }
         }
+    )*};
+}
 
+plain_numbers!(i32 Int, u32 Uint, f32 Float, f64 Double);
+
+macro_rules! plain_vectors {
+    ($($rust:ident $number:ident),*) => {$(
         // A vector's components lie side by side in either layout, as a std430 array's do.
         impl<const N: usize> Stored for Vector<$rust, N> {
             type Value = [$rust; N];
@@ -100,7 +106,23 @@ macro_rules! plain_numbers {
     )*};
 }
 
-plain_numbers!(i32 Int, u32 Uint, f32 Float, f64 Double);
+plain_vectors!(bool Bool, i32 Int, u32 Uint, f32 Float, f64 Double);
+
+impl Stored for bool {
+    type Value = Self;
+
+    const TYPE: Type = Type::Scalar(Number::Bool);
+
+    #[inline]
+    fn write(value: &Self, layout: Layout, bytes: &mut [u8]) {
+        u32::write(&u32::from(*value), layout, bytes);
+    }
+
+    #[inline]
+    fn read(layout: Layout, bytes: &[u8]) -> Self {
+        u32::read(layout, bytes) != 0
+    }
+}
 
 /// Implements [`Stored`] for a type that is laid out as another is.
 macro_rules! stored_as {

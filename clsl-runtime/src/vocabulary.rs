@@ -24,6 +24,8 @@ keywords! {
         Material = "material",
         /// Group 2, for what changes with each draw.
         Draw = "draw",
+        /// Group 3, for what changes with each pass.
+        Pass = "pass",
     }
 }
 
@@ -139,35 +141,6 @@ impl ImageFormat {
             [.., b's', b'i', b'n', b't'] => TexelKind::Int,
             [.., b'u', b'i', b'n', b't'] => TexelKind::Uint,
             _ => TexelKind::Float,
-        }
-    }
-}
-
-keywords! {
-    /// How a vertex attribute is stored in a vertex buffer.
-    #[non_exhaustive]
-    pub enum VertexFormat {
-        Float32 = "float32",
-        Float32x2 = "float32x2",
-        Float32x3 = "float32x3",
-        Float32x4 = "float32x4",
-        Sint32 = "sint32",
-        Sint32x2 = "sint32x2",
-        Sint32x3 = "sint32x3",
-        Sint32x4 = "sint32x4",
-        Uint32 = "uint32",
-        Uint32x2 = "uint32x2",
-        Uint32x3 = "uint32x3",
-        Uint32x4 = "uint32x4",
-    }
-}
-
-impl VertexFormat {
-    /// The attribute's size in bytes.
-    pub const fn size(self) -> u32 {
-        match self.name().as_bytes() {
-            [.., b'x', count] => 4 * (*count - b'0') as u32,
-            _ => 4,
         }
     }
 }

@@ -54,6 +54,47 @@ fn structs_and_types_are_well_formed() {
 }
 
 #[test]
+fn push_constants_specializations_and_shared_samplers_are_well_formed() {
+    let texture = |name, ty, binding, sampler| {
+        format!("(:global {name} :handle {ty} :group 0 :binding {binding} :sampler {sampler})")
+    };
+    let constant =
+        |name| format!("(:global {name} :private :int :initial (:int 1) :specialization 0)");
+    let cases = [
+        ("(:global g :push :float)".into(), "a struct of numbers"),
+        (
+            "(:struct s (a :int)) (:global g :push s) (:global h :push s)".into(),
+            "one :push global at most",
+        ),
+        ("(:global g :private :int :specialization 0)".into(), ":specialization does not apply"),
+        (
+            "(:global g :private :vec2 :initial (:vec2 :zero) :specialization 0)".into(),
+            "a boolean or a 32-bit number",
+        ),
+        (constant("g") + &constant("h"), "another global has this :specialization"),
+        (
+            "(:global g :handle (:array :sampler-buffer 2) :group 0 :binding 0)".into(),
+            "that are no buffers",
+        ),
+        ("(:struct s (a (:array :sampler2d 2)))".into(), "of known size"),
+        (texture("g", ":sampler2d-ms", 0, 1), "only a texture with levels"),
+        (texture("g", ":sampler2d", 0, 0), "the binding of this :sampler"),
+        (
+            texture("g", ":sampler2d", 0, 1) + &texture("h", ":sampler2d", 1, 2),
+            "a :sampler has this",
+        ),
+        (
+            texture("g", ":sampler2d", 0, 2) + &texture("h", ":sampler2d-shadow", 1, 2),
+            "and not both",
+        ),
+    ];
+    refused(cases.map(|(declarations, says): (String, _)| (compute(&declarations, ""), says)));
+    let callee = texture("g", ":sampler2d", 0, 1)
+        + "(:function f ((t0 (:pointer :handle :sampler2d))) :void (:return))";
+    refused([(compute(&callee, "(:call f g)"), "can't be passed")]);
+}
+
+#[test]
 fn the_entry_point_has_the_options_of_its_stage() {
     let with = |stage, options| {
         format!(

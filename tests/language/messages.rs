@@ -121,9 +121,10 @@ fn every_message_has_a_test() {
     for folder in ["syntax", "types", "lisp", "builtins", "expand", "check", "program"] {
         for entry in std::fs::read_dir(root.join("clsl-core/src").join(folder)).unwrap() {
             let path = entry.unwrap().path();
-            // The habits are a table behind one message, and the targets' refusals are tested with them.
+            // The habits are a table behind one message. The refusals of targets and of reloading
+            // are tested with those.
             if path.is_dir()
-                || ["habits.rs", "documentation.rs", "targets.rs"]
+                || ["habits.rs", "documentation.rs", "targets.rs", "refit.rs"]
                     .iter()
                     .any(|name| path.ends_with(name))
             {

@@ -159,7 +159,7 @@ fn inputs_come_from_the_locations_they_name_by_vertex_or_by_instance() {
           (vec4 shade 1))";
     let pipeline = Pipeline::new(On::Both, shaders);
     let inputs = pipeline.program.interface.vertex_inputs.iter();
-    let inputs = Vec::from_iter(inputs.map(|it| (&*it.name, it.location, it.offset)));
+    let inputs = Vec::from_iter(inputs.map(|it| (&*it.name, it.location, it.offsets[0])));
     assert_eq!(inputs, [("corner", 1, 0), ("column", 5, 8), ("shade", 6, 12)]);
 
     let buffer = |words: &[f32], stride, step, attributes: &[_]| VertexBuffer {

@@ -175,10 +175,8 @@ impl Pipeline {
     pub fn vertex_buffer<T: Pod>(&self, vertices: &[T]) -> VertexBuffer {
         let mut attributes = Vec::new();
         for input in &self.program.interface.vertex_inputs {
-            (input.location..).zip(&input.formats).fold(input.offset, |offset, (at, &format)| {
-                attributes.push((at, format.into(), offset));
-                offset + format.size()
-            });
+            let each = (input.location..).zip(&input.formats).zip(&input.offsets);
+            attributes.extend(each.map(|((at, &format), &offset)| (at, format.into(), offset)));
         }
         let (bytes, stride) = (bytemuck::cast_slice(vertices).to_vec(), size_of::<T>() as u32);
         VertexBuffer { bytes, stride, step: vk::VertexInputRate::VERTEX, attributes }

@@ -7,8 +7,10 @@ mod vulkan;
 #[path = "../support/wgpu/mod.rs"]
 mod webgpu;
 
+mod bind_groups;
 mod compile_errors;
 mod computing;
+mod constants;
 mod cpu;
 mod drawing;
 mod examples;
@@ -20,6 +22,11 @@ mod passes;
 mod programs;
 mod reflection;
 mod reloading;
+mod shared_textures;
+mod typed_runs;
 mod typed_wgpu;
+mod variants;
+mod vertex_data;
 mod ways_in;
 mod wgsl;
+mod with_glam;

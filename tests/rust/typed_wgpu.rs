@@ -9,6 +9,7 @@ use wgpu::util::DeviceExt;
 use wgpu::{TextureFormat, TextureUsages};
 
 use crate::programs::values;
+use crate::typed_runs::one_row;
 use crate::webgpu::{self, gpu, plain_gpu};
 
 clsl::clsl! {
@@ -50,20 +51,6 @@ clsl::clsl! {
 
     (define-shader numbered :fragment ((shade :float)) (vec4 (* shade (float (primitive-id)))))
     (define-program numbered :vertex stripe :fragment numbered)
-}
-
-fn one_row(format: TextureFormat, width: u32) -> wgpu::TextureDescriptor<'static> {
-    wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width, ..Default::default() },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage: TextureUsages::COPY_SRC,
-        view_formats: &[],
-        texture_binding_view_dimension: None,
-    }
 }
 
 fn texture(format: TextureFormat, width: u32, usage: TextureUsages, bytes: &[u8]) -> wgpu::Texture {

@@ -10,7 +10,7 @@ use crate::ir::{
 use crate::types::{Representation, Ty, Types};
 
 /// Which of a form's values somebody takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Wanted(u64);
 
 impl Wanted {

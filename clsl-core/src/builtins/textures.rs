@@ -164,7 +164,7 @@ impl TextureFunction {
             }
             _ if image => "A storage image has no sampler and no levels: read it with IMAGE-LOAD.",
             Self::Fetch if shape.shadow => {
-                "A shadow texture is read by comparing: use SAMPLE with :COMPARE."
+                "A shadow texture is read by comparing: use SAMPLE with :COMPARE. To read the depths themselves, declare it a :sampler2d or its kin, with :filterable nil."
             }
             Self::Fetch if shape.dimension == Dimension::Cube => {
                 "A cube is read by direction: use SAMPLE with :LEVEL."

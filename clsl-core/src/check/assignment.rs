@@ -69,6 +69,7 @@ impl Checker<'_> {
             (Root::Uniform(uniform), _) => match (&self.uniform(uniform).name, self.uniform(uniform).shape.kind) {
                 (_, UniformKind::Buffer(Access::ReadWrite)) => None,
                 (name, UniformKind::Buffer(_)) => Some(format!("the storage buffer {name} may only be read. Declare it :storage :read-write to write it.")),
+                (name, UniformKind::Switch | UniformKind::Specialization) => Some(format!("{name} is settled before the shader runs. Bind a copy with LET, and assign that.")),
                 (name, _) => Some(format!("{name} is a uniform, which shader code only reads. Bind a copy with LET, and assign that.")),
             },
         };

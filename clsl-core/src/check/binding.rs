@@ -143,6 +143,22 @@ impl Checker<'_> {
         }
     }
 
+    /// The same, or else one texture of an array of them, whose index joins `prelude`.
+    pub(super) fn static_or_element(
+        &mut self,
+        node: &Node,
+        prelude: &mut Vec<Expr>,
+    ) -> Checked<Option<Binding>> {
+        if let NodeKind::Call(callee, arguments) = &node.kind
+            && super::places::is_accessor(*callee)
+            && let Some(&NodeKind::Uniform(array)) = arguments.first().map(|first| &first.kind)
+            && self.types().textures(self.uniform(array).shape.ty).is_some()
+        {
+            return Ok(Some(Binding::Place(self.place(node, prelude)?)));
+        }
+        Ok(self.static_binding(node))
+    }
+
     /// The function that `node` is.
     pub(super) fn function(&mut self, node: &Node) -> Checked<super::Closure> {
         if let Some(Binding::Function(callee)) = self.static_binding(node) {
@@ -177,8 +193,11 @@ impl Checker<'_> {
 
     /// What one variable is to be bound to, whose type may be `declared`.
     pub(super) fn initial_value(&mut self, declared: Option<Ty>, value: &Node) -> Checked<Initial> {
-        match (self.static_binding(value), declared) {
-            (Some(binding), _) => Ok(Initial::Static(binding)),
+        let mut prelude = Vec::new();
+        match (self.static_or_element(value, &mut prelude)?, declared) {
+            (Some(binding), _) => {
+                Ok(Initial::Static(binding, Expr::boolean(false, value).after(prelude, value)))
+            }
             (None, Some(ty)) => self.expecting(value, ty).map(Initial::Values),
             (None, None) => Ok(Initial::Values(self.expr(value)?)),
         }
@@ -198,7 +217,7 @@ impl Checker<'_> {
                 return Err(Stop::Diverges(Box::new(expr)));
             }
             Initial::Values(expr) => expr,
-            Initial::Static(binding) => {
+            Initial::Static(binding, statement) => {
                 let expand::Variable { name, declared, .. } = &source.variables[variables[0]];
                 match (&binding, declared) {
                     (Binding::Place(place), &Some(ty)) => {
@@ -210,7 +229,7 @@ impl Checker<'_> {
                     (_, None) => {}
                 }
                 self.set_binding(variables[0], binding);
-                return Ok(Expr::boolean(false, at));
+                return Ok(statement);
             }
         };
         let mut bound = Vec::new();
@@ -254,5 +273,6 @@ impl Checker<'_> {
 
 pub(super) enum Initial {
     Values(Expr),
-    Static(Binding),
+    /// With the statement that computes its index, if it is one of an array of textures.
+    Static(Binding, Expr),
 }

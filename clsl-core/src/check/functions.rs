@@ -195,13 +195,14 @@ impl Checker<'_> {
         let operands = self.each(matched.iter().map(|&(_, argument)| argument), at, |checker, index, argument| {
             let position = matched[index].0;
             let expand::Variable { name, declared, .. } = &source.variables[source.parameters[position].variable];
-            let operand = match (checker.static_binding(argument), *declared) {
+            let mut prelude = Vec::new();
+            let operand = match (checker.static_or_element(argument, &mut prelude)?, *declared) {
                 (Some(Binding::Place(place)), _) if matches!(place.ty, Ty::Image(_)) => {
                     let text = "a storage image can't be passed to a function, since its type does not say its format or its access. \
                                 Declare it with DEFINE-UNIFORM, and any function can use it.";
                     return checker.refuse(Kind::Unsupported, argument, text);
                 }
-                (Some(Binding::Place(place)), _) => Expr::new(ExprKind::Read(place.clone()), place.ty.into(), argument),
+                (Some(Binding::Place(place)), _) => Expr::new(ExprKind::Read(place.clone()), place.ty.into(), argument).after(prelude, argument),
                 (_, Some(ty)) => checker.expecting(argument, ty)?,
                 (_, None) => checker.value(argument)?,
             };

@@ -104,17 +104,18 @@ impl Checker<'_> {
                 argument,
             )? {
                 Initial::Values(expr) => checker.first_value(expr),
-                Initial::Static(binding) => {
+                Initial::Static(binding, statement) => {
                     statics.push((position, binding));
-                    Ok(Expr::boolean(false, at))
+                    Ok(statement)
                 }
             },
         )?;
-        let mut initials: Vec<_> = values.into_iter().map(Initial::Values).collect();
-        statics
-            .into_iter()
-            .for_each(|(position, binding)| initials[position] = Initial::Static(binding));
-        Ok(initials)
+        let mut statics = statics.into_iter().peekable();
+        let initial = |(position, expr)| match statics.next_if(|&(at, _)| at == position) {
+            Some((_, binding)) => Initial::Static(binding, expr),
+            None => Initial::Values(expr),
+        };
+        Ok(values.into_iter().enumerate().map(initial).collect())
     }
 
     /// Binds `parameters` to `initials`, and gives `body`. Those belong to `activation`.

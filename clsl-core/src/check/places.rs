@@ -55,6 +55,10 @@ impl Checker<'_> {
     }
 
     pub(super) fn whole_value(&mut self, place: &Place, at: &Node) -> Checked<()> {
+        if self.types().textures(place.ty).is_some() {
+            let text = "an array of textures is no value, so it can't be copied or passed whole. Reach one of them with AREF.";
+            return self.refuse(Kind::Type, at, text);
+        }
         if self.types().is_unsized(place.ty) {
             let text = format!(
                 "this is {}, whose length its buffer decides, so it can't be copied or passed whole. Reach its elements with AREF.",

@@ -11,6 +11,7 @@ use crate::syntax::Datum;
 use crate::types::{Element, Ty};
 
 /// A shader's body, and what it gives.
+#[derive(Clone)]
 pub(crate) struct CheckedShader {
     pub function: Handle<Function>,
     /// The types of its values for the next stage, after the position; or of its render targets.
@@ -62,7 +63,7 @@ impl Checker<'_> {
                 .into_iter()
                 .map(|uniform| checker.uniform(uniform));
             let resource = resources
-                .filter(|uniform| uniform.shape.kind != UniformKind::Member)
+                .filter(|uniform| uniform.shape.kind.is_resource())
                 .map(|uniform| uniform.name.to_string())
                 .next();
             if let Some(what) = resource

@@ -21,8 +21,21 @@ impl Checker<'_> {
         arguments: &[Node],
         at: &Node,
     ) -> Checked<Expr> {
+        self.with_prelude(at, |checker, prelude| {
+            let subject = checker.static_or_element(&arguments[0], prelude)?;
+            checker.call_on(subject, (row, function), arguments, at)
+        })
+    }
+
+    fn call_on(
+        &mut self,
+        subject: Option<Binding>,
+        (row, function): (&'static Builtin, TextureFunction),
+        arguments: &[Node],
+        at: &Node,
+    ) -> Checked<Expr> {
         let name = row.name.to_uppercase();
-        let (handle, ty) = match self.static_binding(&arguments[0]) {
+        let (handle, ty) = match subject {
             Some(Binding::Place(place)) => (Some(place.clone()), place.ty),
             _ => (None, self.value(&arguments[0]).map(|value| self.likely(value.values.get(0)))?),
         };
@@ -59,10 +72,11 @@ impl Checker<'_> {
             })?;
         self.frame.uses.has_effects |= plan.result.is_none();
         let is_defined = at.policy.guarded
-            || !matches!(
-                function,
-                TextureFunction::Fetch | TextureFunction::Size | TextureFunction::Load
-            );
+            || handle.steps.is_empty()
+                && !matches!(
+                    function,
+                    TextureFunction::Fetch | TextureFunction::Size | TextureFunction::Load
+                );
         let is_pure =
             is_defined && plan.result.is_some() && values.iter().all(|value| value.is_pure);
         let kind = ExprKind::Texture(function, handle, roles.into_iter().zip(values).collect());

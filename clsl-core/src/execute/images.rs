@@ -101,7 +101,7 @@ fn read(cells: &[AtomicU32; 4]) -> Texel {
 
 /// Images with their samplers, by group and binding, which answer as a Vulkan device does.
 #[derive(Debug, Default)]
-pub struct Images(FxHashMap<(u32, u32), (Image, Sampler)>);
+pub struct Images(FxHashMap<[u32; 3], (Image, Sampler)>);
 
 impl Images {
     /// No images.
@@ -111,18 +111,32 @@ impl Images {
 
     /// Binds a texture, or a storage image, whose sampler is then of no account.
     #[must_use]
-    pub fn with(mut self, group: u32, binding: u32, image: Image, sampler: Sampler) -> Self {
-        self.0.insert((group, binding), (image, sampler));
+    pub fn with(self, group: u32, binding: u32, image: Image, sampler: Sampler) -> Self {
+        self.with_array(group, binding, [image], sampler)
+    }
+
+    /// Binds an array of textures.
+    #[must_use]
+    pub fn with_array(
+        mut self,
+        group: u32,
+        binding: u32,
+        images: impl IntoIterator<Item = Image>,
+        sampler: Sampler,
+    ) -> Self {
+        self.0.extend(
+            (0..).zip(images).map(|(element, image)| ([group, binding, element], (image, sampler))),
+        );
         self
     }
 
     /// The image at a binding, with whatever has been stored in it.
     pub fn get(&self, group: u32, binding: u32) -> Option<&Image> {
-        self.0.get(&(group, binding)).map(|(image, _)| image)
+        self.0.get(&[group, binding, 0]).map(|(image, _)| image)
     }
 
     fn bound(&self, at: Binding) -> Result<&(Image, Sampler), String> {
-        let bound = self.0.get(&(at.group, at.binding)).ok_or("no image is bound")?;
+        let bound = self.0.get(&[at.group, at.binding, at.element]).ok_or("no image is bound")?;
         let Extent { size: [width, height, depth], layers, samples, .. } = bound.0.extent;
         let (fits, faces) = match at.shape.dimension {
             Dimension::D1 | Dimension::Buffer => (height == 1 && depth == 1, 1),

@@ -58,10 +58,10 @@ impl<'a> Context<'a> {
         resources: &'a Resources,
         step_limit: u64,
     ) -> Self {
-        let buffers = module
-            .globals
-            .iter()
-            .map(|(_, it)| resources.words(it.options.group?, it.options.binding?));
+        let buffers = module.globals.iter().map(|(_, it)| match it.space {
+            Space::Push => resources.pushed.as_deref(),
+            _ => resources.words(it.options.group?, it.options.binding?),
+        });
         let helper =
             slots(module, code, Space::Input).find(|it| it.0 == BuiltIn::HelperInvocation.into());
         let helper_cell = helper.map(|(_, _, place)| place.at as usize);

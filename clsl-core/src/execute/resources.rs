@@ -10,7 +10,12 @@ use super::Textures;
 pub struct Resources<'t> {
     /// Atomic, so that workgroups on several threads can share them.
     buffers: FxHashMap<(u32, u32), Vec<AtomicU32>>,
+    pub(super) pushed: Option<Vec<AtomicU32>>,
     pub(super) textures: &'t dyn Textures,
+}
+
+fn words(bytes: &[u8]) -> Vec<AtomicU32> {
+    bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word).into()).collect()
 }
 
 struct NoTextures;
@@ -19,7 +24,7 @@ impl Textures for NoTextures {}
 
 impl Default for Resources<'_> {
     fn default() -> Self {
-        Self { buffers: FxHashMap::default(), textures: &NoTextures }
+        Self { buffers: FxHashMap::default(), pushed: None, textures: &NoTextures }
     }
 }
 
@@ -33,9 +38,14 @@ impl<'t> Resources<'t> {
     /// past the last whole word are dropped.
     #[must_use]
     pub fn with_buffer(mut self, group: u32, binding: u32, bytes: &[u8]) -> Self {
-        let words = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word).into());
-        self.buffers.insert((group, binding), words.collect());
+        self.buffers.insert((group, binding), words(bytes));
         self
+    }
+
+    /// Sets the push constants, laid out by std430.
+    #[must_use]
+    pub fn with_push_constants(self, bytes: &[u8]) -> Self {
+        Self { pushed: Some(words(bytes)), ..self }
     }
 
     /// Has `textures` answer for every texture and storage image.

@@ -16,14 +16,17 @@ pub(super) fn run(
     slopes: Option<[[f32; 3]; 2]>,
 ) -> Result<(), Error> {
     use Signature as S;
-    let global: &Global =
-        &context.module.globals[Handle::new(lane.cells[whole.operands[0].at as usize] as usize)];
-    let (Type::Texture(shape) | Type::Image(shape, _)) = global.ty else { return Ok(()) };
+    let (handle, globals) = (lane.cells[whole.operands[0].at as usize], &context.module.globals);
+    let global: &Global = &globals[Handle::new((handle % globals.len() as Bits) as usize)];
+    let element = (handle / globals.len() as Bits) as u32;
+    let (Type::Texture(shape) | Type::Image(shape, _)) = whole.operands[0].ty else {
+        return Ok(());
+    };
     let (group, binding) = (global.options.group.unwrap_or(0), global.options.binding.unwrap_or(0));
     let refused = |why: String| {
         Error::given(format!("{}, binding {binding} of group {group}: {why}", global.name))
     };
-    let (textures, binding) = (context.textures, Binding { group, binding, shape });
+    let (textures, binding) = (context.textures, Binding { group, binding, element, shape });
     let operands = Operands { whole, cells: &lane.cells, shape };
     let extent = || textures.extent(binding).map_err(refused);
     let answer = match whole.op.signature() {

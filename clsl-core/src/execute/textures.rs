@@ -32,6 +32,8 @@ pub struct Binding {
     pub group: u32,
     /// Its binding there.
     pub binding: u32,
+    /// Its index in an array of textures, and otherwise 0.
+    pub element: u32,
     /// The shape that the shader takes it to have.
     pub shape: TextureShape,
 }

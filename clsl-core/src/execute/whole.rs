@@ -1,7 +1,8 @@
 //! What the operations that take their operands whole compute, textures and derivatives aside.
 
+use clsl_runtime::Channel;
+
 use super::code::Whole;
-use super::formats::Channel;
 use super::{Error, geometry};
 use crate::ir::meaning::{self, Bits, Cell};
 use crate::ir::{Op, Scalar, Signature};

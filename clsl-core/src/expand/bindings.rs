@@ -25,7 +25,14 @@ impl Expander<'_> {
             return Err(self.malformed(written, format!("{written} is one of Lisp's constants, so it can't name a variable: choose another name.")));
         }
         let name = self.name(written, "a variable")?;
-        if self.names.constants.contains_key(&name) {
+        let kind = self
+            .names
+            .uniforms
+            .get(&name)
+            .and_then(|it| Some(self.definitions.uniforms[it.ok()?].shape.kind));
+        if self.names.constants.contains_key(&name)
+            || matches!(kind, Some(super::UniformKind::Switch | super::UniformKind::Specialization))
+        {
             return Err(self.reporter.error(
                 Kind::Duplicate,
                 written,

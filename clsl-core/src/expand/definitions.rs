@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use clsl_runtime::{Access, Group, ImageFormat, Stage, keywords};
+use clsl_runtime::{Access, Group, ImageFormat, Stage, Step, VertexFormat, keywords};
 use rustc_hash::FxHashSet;
 
 use super::Function;
@@ -22,6 +22,7 @@ pub(crate) struct Definitions {
     /// a library's file and so add more.
     pub functions: Arena<Rc<Function>>,
     pub uniforms: Arena<Uniform>,
+    pub bind_groups: Arena<BindGroup>,
     /// The constants that a type holds.
     pub constants: Vec<Rc<Constant>>,
     pub shaders: Arena<Shader>,
@@ -78,11 +79,15 @@ pub struct Constant {
     pub span: Span,
 }
 
-/// What `define-uniform` defines, or a shader declares after `&uniform`.
+/// A value that comes from outside the code: what `define-uniform` defines, a shader declares after
+/// `&uniform`, or a bind group holds; a switch; or a specialization constant.
 pub(crate) struct Uniform {
     pub name: Symbol,
     pub form: Datum,
     pub shape: UniformShape,
+    pub options: BindingOptions,
+    /// The group that `define-bind-group` declares it in.
+    pub bind_group: Option<Handle<BindGroup>>,
     pub value: Option<Data>,
     pub documentation: Option<String>,
     pub metadata: Vec<(Name, String)>,
@@ -100,9 +105,55 @@ pub(crate) struct UniformShape {
 pub(crate) enum UniformKind {
     /// A member of its group's uniform block.
     Member,
+    Push,
+    Switch,
+    Specialization,
     Buffer(Access),
+    /// A texture, or an array of them.
     Texture,
     Image(ImageFormat, Access),
+}
+
+impl UniformKind {
+    /// Whether it has a binding of its own. Any other has a value with no pipeline too.
+    pub fn is_resource(self) -> bool {
+        matches!(self, Self::Buffer(_) | Self::Texture | Self::Image(..))
+    }
+
+    pub fn is_writable(self) -> bool {
+        matches!(self, Self::Buffer(access) | Self::Image(_, access) if access.writes())
+    }
+}
+
+/// How a resource is bound.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct BindingOptions {
+    /// The sampler that a texture shares with the others of its group that name it.
+    pub sampler: Option<Name>,
+    pub is_unfilterable: bool,
+    pub is_dynamic: bool,
+}
+
+/// What `define-bind-group` defines.
+pub(crate) struct BindGroup {
+    pub name: Symbol,
+    /// Its name, as it is written.
+    pub form: Datum,
+    pub documentation: Option<String>,
+    pub group: Group,
+    /// Whether its uniform block has a dynamic offset.
+    pub is_dynamic: bool,
+    /// Its `:stages`.
+    pub stages: Option<Vec<Stage>>,
+    pub members: Vec<Handle<Uniform>>,
+}
+
+impl BindGroup {
+    /// The stages that see a member. Few devices let a vertex shader see what may be written.
+    pub fn stages_of(&self, kind: UniformKind) -> &[Stage] {
+        let usual = &[Stage::Vertex, Stage::Fragment, Stage::Compute];
+        self.stages.as_deref().unwrap_or(&usual[usize::from(kind.is_writable())..])
+    }
 }
 
 pub(crate) struct Shader {
@@ -125,10 +176,38 @@ pub(crate) struct Input {
     /// Its type for one vertex.
     pub ty: Ty,
     pub location: Option<u32>,
+    pub feed: Feed,
+    pub format: Option<VertexFormat>,
     pub interpolation: Option<Interpolation>,
     pub sampling: Option<Sampling>,
 }
 
+/// Which buffer a vertex shader's input comes from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Feed {
+    /// The program's buffer of `Vertex` values.
+    #[default]
+    Vertices,
+    /// Its buffer of `Instance` values.
+    Instances,
+    /// A buffer of the input's type alone.
+    Own(Step),
+    /// The same, laid out by std430 as a storage buffer is.
+    Storage(Step),
+}
+
+impl Feed {
+    /// When the buffer moves on; `None` where the pipeline decides.
+    pub fn step(self) -> Option<Step> {
+        match self {
+            Self::Vertices => None,
+            Self::Instances => Some(Step::Instance),
+            Self::Own(step) | Self::Storage(step) => Some(step),
+        }
+    }
+}
+
+#[derive(Clone)]
 pub(crate) struct Program {
     pub name: Symbol,
     /// Its name, as it is written.
@@ -138,6 +217,10 @@ pub(crate) struct Program {
     pub stages: Refusable<Vec<(Handle<Shader>, Datum)>>,
     pub clip_space: ClipSpace,
     pub targets: Vec<Target>,
+    /// The values that it gives switches.
+    pub switches: Vec<(Handle<Uniform>, Data)>,
+    /// The groups whose uniform blocks have dynamic offsets.
+    pub dynamic: Vec<Group>,
 }
 
 keywords! {

@@ -3,6 +3,7 @@
 //! It checks the shapes of forms and knows no expression's type. A form that it refuses becomes
 //! [`NodeKind::Refused`], so that the rest of the definition is still checked.
 
+mod bind_groups;
 mod bindings;
 mod body;
 mod constants;
@@ -20,16 +21,19 @@ mod scope;
 mod shaders;
 mod special_forms;
 mod structs;
+mod switches;
 mod top_level;
 mod tree;
 mod uniforms;
+mod vertex_data;
 
 use std::rc::Rc;
 
-pub use definitions::{ClipSpace, Constant};
 pub(crate) use definitions::{
-    Definitions, Input, Program, Shader, Uniform, UniformKind, UniformShape,
+    BindGroup, BindingOptions, Definitions, Input, Program, Shader, Uniform, UniformKind,
+    UniformShape,
 };
+pub use definitions::{ClipSpace, Constant, Feed};
 pub(crate) use glam::GlamFunction;
 pub use namespace::Hiding;
 use namespace::Namespace;

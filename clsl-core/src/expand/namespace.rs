@@ -39,6 +39,7 @@ pub(super) enum Space {
     Operator,
     Type,
     Variable,
+    /// Programs and bind groups, each of which is a module in Rust.
     Program,
 }
 

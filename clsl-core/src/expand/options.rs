@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::Expander;
 use crate::diagnostic::Kind;
-use crate::reporter::{Refusable, listed};
+use crate::reporter::{Refusable, all_of, listed};
 use crate::spelling::nearest;
 use crate::syntax::Datum;
 
@@ -74,6 +74,16 @@ impl Expander<'_> {
         Ok(self.choice(value, &["t", "nil"])? == Some("t"))
     }
 
+    /// The `choices` that an option's value names: a list of them, or one alone.
+    pub(super) fn choices<T: Copy + Display>(
+        &mut self,
+        value: Option<&Datum>,
+        choices: &[T],
+    ) -> Refusable<Vec<T>> {
+        let named = listed_in(value).iter().map(|each| self.choice(Some(each), choices));
+        Ok(all_of(named)?.into_iter().flatten().collect())
+    }
+
     /// The constant integer that `value` is, where it gives `what`.
     pub(super) fn whole_number(
         &mut self,
@@ -121,4 +131,9 @@ pub(super) fn leading_documentation(items: &[Datum]) -> (Option<String>, &[Datum
 pub(super) fn name_and_rest(form: &Datum) -> (&Datum, &[Datum]) {
     let items = form.list().unwrap_or_default();
     (&items[1], &items[2..])
+}
+
+/// The items of an option whose value is a list of them, or one alone.
+pub(super) fn listed_in(value: Option<&Datum>) -> &[Datum] {
+    value.map_or(&[], |list| list.list().unwrap_or(std::slice::from_ref(list)))
 }

@@ -66,6 +66,7 @@ impl Expander<'_> {
             documentation: None,
             interpolation: None,
             sampling: None,
+            format: None,
             span: Span::NONE,
         };
         let slots = command.slots.iter().map(slot).collect();

@@ -1,6 +1,6 @@
 //! `define-shader` and `define-program`.
 
-use clsl_runtime::Stage;
+use clsl_runtime::{Group, Stage};
 
 use super::body::Meaning;
 use super::options::{leading_documentation, name_and_rest};
@@ -223,7 +223,7 @@ impl Expander<'_> {
         self.unbound_since(0, &name, written_name)?;
         match section {
             Section::Uniforms => {
-                let uniform = self.uniform(name.clone(), rest, item)?;
+                let uniform = self.uniform(name.clone(), rest, item, None)?;
                 self.body.variables.bind(name, Meaning::Uniform(uniform));
                 into.uniforms.push(uniform);
             }
@@ -260,8 +260,7 @@ impl Expander<'_> {
                     .into())
             }
             (None, Ty::Array(_) | Ty::Struct(_))
-                if stage == Stage::Vertex
-                    && types.any(whole, &|part| part.element().is_some_and(is_wide)) =>
+                if stage == Stage::Vertex && types.holds_wide(whole) =>
             {
                 Err(format!(
                     "{written} holds doubles or float pairs, which a vertex buffer gives as words. Make each of those an input of its own."
@@ -288,17 +287,14 @@ impl Expander<'_> {
             form: form.clone(),
             ty,
             location: None,
+            feed: Default::default(),
+            format: None,
             interpolation: None,
             sampling: None,
         };
         let owner = format!("a {stage} shader's input");
         match stage {
-            Stage::Vertex => {
-                let [location] = self.options(options, ["location"], owner)?;
-                input.location = location
-                    .map(|at| self.whole_number(at, 0..=limits::LOCATIONS - 1, "a location"))
-                    .transpose()?;
-            }
+            Stage::Vertex => self.vertex_options(&mut input, options)?,
             Stage::Fragment => {
                 let [how, at] = self.options(options, ["interpolation", "sampling"], owner)?;
                 (input.interpolation, input.sampling) = self.interpolation(ty, how, at)?;
@@ -320,29 +316,33 @@ impl Expander<'_> {
             "compute",
             "clip-space",
             "targets",
+            "switches",
+            "variants",
+            "dynamic",
         ];
-        let [named @ .., clip_space, targets] = self.options(items, known, "a program")?;
+        let [named @ .., clip_space, targets, switches, variants, dynamic] =
+            self.options(items, known, "a program")?;
         let clip_space = self.choice(clip_space, ClipSpace::ALL)?.unwrap_or(ClipSpace::YDown);
-        let targets =
-            targets.map_or(&[][..], |list| list.list().unwrap_or(std::slice::from_ref(list)));
-        let targets = all_of(targets.iter().map(|target| self.choice(Some(target), Target::ALL)))?
-            .into_iter()
-            .flatten()
-            .collect();
+        let (targets, dynamic) =
+            (self.choices(targets, Target::ALL)?, self.choices(dynamic, Group::ALL)?);
         let stages =
             Stage::ALL.iter().zip(named).filter_map(|(&stage, shader)| Some((stage, shader?)));
         let stages = all_of(
             stages.map(|(stage, shader)| Ok((self.stage_shader(stage, shader)?, shader.clone()))),
         );
         let stages = self.pipeline_is_whole(named.map(|shader| shader.is_some()), form).and(stages);
-        self.definitions.programs.push(Program {
+        let program = Program {
             name: name.clone(),
             form: written_name.clone(),
             documentation,
             stages,
             clip_space,
             targets,
-        });
+            switches: Vec::new(),
+            dynamic,
+        };
+        let variants = self.variants(program, [switches, variants])?;
+        self.definitions.programs.extend(variants);
         Ok(())
     }
 
@@ -393,8 +393,4 @@ impl Expander<'_> {
         };
         Err(self.reporter.error(Kind::Interface, form, text))
     }
-}
-
-fn is_wide(element: Element) -> bool {
-    matches!(element, Element::Double | Element::DoubleComplex | Element::Pair)
 }

@@ -16,6 +16,7 @@ impl Expander<'_> {
         let (written_name, rest) = name_and_rest(form);
         let (documentation, written) = leading_documentation(rest);
         let ty = self.slots(written, form).and_then(|slots| {
+            self.check_attributes(&slots, written)?;
             let definition =
                 Struct { name: name.shared_name(), documentation, slots, span: written_name.span };
             let handle = self.definitions.types.structs.add(definition);
@@ -73,8 +74,12 @@ impl Expander<'_> {
             array @ Ty::Array(_) if is_last => array,
             _ => self.value_type(designator)?,
         };
-        let [interpolation, sampling, documentation] =
-            self.options(options, ["interpolation", "sampling", "documentation"], "a slot")?;
+        let [interpolation, sampling, format, documentation] = self.options(
+            options,
+            ["interpolation", "sampling", "format", "documentation"],
+            "a slot",
+        )?;
+        let format = self.vertex_format(ty, format)?;
         let (interpolation, sampling) = self.interpolation(ty, interpolation, sampling)?;
         let documentation = self.documentation_option(documentation)?;
         Ok(Slot {
@@ -83,6 +88,7 @@ impl Expander<'_> {
             documentation,
             interpolation,
             sampling,
+            format,
             span: datum.span,
         })
     }

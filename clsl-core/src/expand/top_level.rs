@@ -2,7 +2,7 @@
 
 use super::namespace::{NamedType, Operator, Space};
 use super::options::name_and_rest;
-use super::{Callee, Expander};
+use super::{Callee, Expander, UniformKind};
 use crate::arena::Handle;
 use crate::diagnostic::Kind;
 use crate::limits;
@@ -24,18 +24,33 @@ pub(crate) const DEFINING_FORMS: &[(&str, &str, &str)] = &[
     ),
     (
         "define-program",
-        "name [documentation] &key vertex tessellation-control tessellation-evaluation geometry fragment compute clip-space targets",
+        "name [documentation] &key vertex tessellation-control tessellation-evaluation geometry fragment compute clip-space targets switches variants dynamic",
         "The stages that a pipeline runs.",
     ),
     (
         "define-struct",
-        "name [documentation] (slot type &key interpolation sampling documentation) ...",
+        "name [documentation] (slot type &key interpolation sampling format documentation) ...",
         "A struct, with `make-NAME`, `copy-NAME` and `NAME-SLOT`.",
     ),
     (
         "define-uniform",
-        "name type &key group value documentation metadata storage format access",
-        "A uniform, texture, storage image or storage buffer that any function may read.",
+        "name type &key group value documentation metadata storage format access sampler filterable dynamic",
+        "A uniform, push constant, texture, storage image or storage buffer that any function may read.",
+    ),
+    (
+        "define-bind-group",
+        "name group [documentation] (uniform type &key ...) ...",
+        "Uniforms that any function may read, with one layout and one Rust type for all programs. `group` may be `(group &key dynamic stages)`.",
+    ),
+    (
+        "define-switch",
+        "name default [documentation] &key type",
+        "A value that each program may set, with `:switches` or `:variants`. A program has only the inputs and uniforms that its switches leave in use.",
+    ),
+    (
+        "define-specialization-constant",
+        "name default [documentation] &key type",
+        "A value that the game may set as it makes a pipeline.",
     ),
     (
         "define-constant",
@@ -62,6 +77,7 @@ const OTHER_NAMES: &[(&[&str], &str)] = &[
     (&["defstruct", "struct"], "DEFINE-STRUCT"),
     (&["defvar", "defparameter", "uniform"], "DEFINE-UNIFORM"),
     (&["defconstant", "const"], "DEFINE-CONSTANT"),
+    (&["override"], "DEFINE-SPECIALIZATION-CONSTANT"),
     (&["deftype"], "DEFINE-TYPE-ALIAS"),
 ];
 
@@ -73,6 +89,7 @@ struct Gathered {
     types: Vec<Named>,
     constants: Vec<Named>,
     uniforms: Vec<Named>,
+    bind_groups: Vec<Named>,
     functions: Vec<Named>,
     shaders: Vec<Named>,
     programs: Vec<Named>,
@@ -103,9 +120,16 @@ impl Expander<'_> {
             expander.names.constants.insert(name.clone(), constant);
         });
         self.each(gathered.uniforms, |expander, name, form| {
-            let uniform = expander.uniform(name.clone(), name_and_rest(form).1, form);
+            let uniform = match form.call().map_or("", |(head, _)| head.name()) {
+                "define-uniform" => {
+                    expander.uniform(name.clone(), name_and_rest(form).1, form, None)
+                }
+                "define-switch" => expander.define_setting(name, form, UniformKind::Switch),
+                _ => expander.define_setting(name, form, UniformKind::Specialization),
+            };
             expander.names.uniforms.insert(name.clone(), uniform);
         });
+        self.each(gathered.bind_groups, Self::define_bind_group);
         self.each(gathered.functions, Self::define_function);
         self.each(gathered.shaders, |expander, name, form| {
             let shader = expander.define_shader(name, form);
@@ -134,7 +158,10 @@ impl Expander<'_> {
             "define-macro" => return self.define_macro(form, operands),
             "define-struct" | "define-type-alias" => (Space::Type, &mut into.types),
             "define-constant" => (Space::Variable, &mut into.constants),
-            "define-uniform" => (Space::Variable, &mut into.uniforms),
+            "define-uniform" | "define-switch" | "define-specialization-constant" => {
+                (Space::Variable, &mut into.uniforms)
+            }
+            "define-bind-group" => (Space::Program, &mut into.bind_groups),
             "define-function" => (Space::Operator, &mut into.functions),
             "define-shader" => (Space::Operator, &mut into.shaders),
             "define-program" => (Space::Program, &mut into.programs),

@@ -25,7 +25,7 @@ impl Global {
     /// Whether the stage may write it, or the storage image that it holds.
     pub fn is_writable(&self) -> bool {
         match self.space {
-            Space::Input | Space::Uniform => false,
+            Space::Input | Space::Uniform | Space::Push => false,
             Space::Storage => self.options.access().writes(),
             Space::Handle => matches!(self.ty, Type::Image(..)) && self.options.access().writes(),
             Space::Private => self.options.initial.is_none(),
@@ -61,6 +61,10 @@ pub struct GlobalOptions {
     pub access: Option<Access>,
     /// What a private variable starts as. One that has this is a table: nothing may store to it.
     pub initial: Option<Handle<Constant>>,
+    /// The id by which a pipeline may give such a variable, of one scalar, another value.
+    pub specialization: Option<u32>,
+    /// The binding, in the same group, of the sampler that a texture shares with others.
+    pub sampler: Option<u32>,
 }
 
 impl GlobalOptions {

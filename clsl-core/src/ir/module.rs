@@ -148,7 +148,7 @@ impl Function {
     pub fn handle_root(&self, loaded: Value) -> Value {
         match loaded {
             Value::Instruction(load) => {
-                *self.instructions[load].operands.first().unwrap_or(&loaded)
+                self.pointer_root(*self.instructions[load].operands.first().unwrap_or(&loaded))
             }
             _ => loaded,
         }

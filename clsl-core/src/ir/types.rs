@@ -67,14 +67,27 @@ keywords! {
         Output = "output",
         /// A uniform block.
         Uniform = "uniform",
+        /// The block of push constants, laid out by std430.
+        Push = "push",
         /// A storage buffer.
         Storage = "storage",
         /// Memory that a workgroup shares.
         Workgroup = "workgroup",
         /// A variable of the invocation that every function sees.
         Private = "private",
-        /// A texture or a storage image.
+        /// A texture, an array of them, or a storage image.
         Handle = "handle",
+    }
+}
+
+impl Space {
+    /// How its values lie in bytes, if the game writes them.
+    pub const fn layout(self) -> Option<super::Layout> {
+        match self {
+            Self::Uniform => Some(super::Layout::Std140),
+            Self::Storage | Self::Push => Some(super::Layout::Std430),
+            _ => None,
+        }
     }
 }
 
@@ -217,6 +230,15 @@ impl Types {
             Type::Pointer(pointer) => pointer.index() < self.pointers.len(),
             Type::Struct(of) => of.index() < self.structs.len(),
             _ => true,
+        }
+    }
+
+    /// The texture or storage image that a `:handle` of type `ty` holds, and how many if it is an
+    /// array of them.
+    pub fn handles(&self, ty: Type) -> (Type, Option<u32>) {
+        match ty {
+            Type::Array(array) => (self[array].element, self[array].length),
+            _ => (ty, None),
         }
     }
 

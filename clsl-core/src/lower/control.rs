@@ -118,7 +118,7 @@ impl Lowerer<'_> {
     pub(super) fn logic(&mut self, decisive: bool, operands: &[Expr]) -> Flow<Value> {
         let first = self.value(&operands[0])?;
         operands[1..].iter().try_fold(first, |so_far, operand| {
-            if operand.is_pure {
+            if operand.is_pure && so_far.constant().is_none() {
                 return self.value(operand).map(|next| {
                     self.e.op(if decisive { Op::Or } else { Op::And }, [so_far, next])
                 });

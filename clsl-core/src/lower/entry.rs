@@ -23,6 +23,9 @@ pub(crate) struct StagePlan<'a> {
     pub locations: Vec<u32>,
     /// Whether the fragment shader reads `primitive-id`, which a geometry shader must then pass on.
     pub passes_primitive_id: bool,
+    /// The inputs that a variant goes without, and the values that it does not pass on.
+    pub dropped_inputs: Wanted,
+    pub dropped_values: Wanted,
 }
 
 /// What the stage's functions need to know of its interface.
@@ -43,8 +46,14 @@ impl Lowerer<'_> {
         let (shader, function) = (plan.shader, self.function);
         (self.shared.interface.vertices_in, self.shared.interface.passes_primitive_id) =
             (shader.vertices_in, plan.passes_primitive_id);
-        for ((input, &location), &(variable, ty)) in
-            shader.inputs.iter().zip(&plan.locations).zip(&function.parameters)
+        // A pipeline may set only those that WGSL declares, so each stage declares them all.
+        (0..)
+            .zip(&self.homes.constants)
+            .for_each(|(id, &constant)| _ = self.specialization_constant(constant, id));
+        let inputs =
+            || shader.inputs.iter().zip(&plan.locations).zip(&function.parameters).enumerate();
+        for (_, ((input, &location), &(variable, ty))) in
+            inputs().filter(|&(position, _)| !plan.dropped_inputs.has(position))
         {
             self.e.span = input.form.span;
             self.bind_input(input, location, variable, ty);
@@ -59,14 +68,22 @@ impl Lowerer<'_> {
                 self.global(name, Space::Workgroup, ty, GlobalOptions::default(), self.e.span);
             self.bindings[variable.index()] = Some(Location::at(&self.e, global));
         }
-        self.declare_outputs(&plan.checked.outputs);
+        self.declare_outputs(&plan.checked.outputs, plan.dropped_values);
         self.declare_settable();
         let given =
             if shader.stage == Stage::Geometry { 0 } else { self.shared.interface.outputs.len() };
-        if let Ok(values) = self.values(&function.body, Wanted::at(0..given)) {
+        let wanted =
+            Wanted::at((0..).filter(|&position| !plan.dropped_values.has(position)).take(given));
+        if let Ok(values) = self.values(&function.body, wanted) {
             self.write_outputs(&values);
             self.e.build(Op::Return, &[]);
         }
+        // An input of each sample decides how often the shader runs, whether it is read or not.
+        let unreached = inputs().filter(|(_, ((input, _), (variable, _)))| {
+            !self.is_reached[variable.index()]
+                && input.sampling != Some(crate::ir::Sampling::Sample)
+        });
+        self.shared.unreached_inputs = Wanted::at(unreached.map(|(position, _)| position));
     }
 
     /// `ty`, or an array of it for each of so many vertices.
@@ -137,7 +154,7 @@ impl Lowerer<'_> {
         }
     }
 
-    fn declare_outputs(&mut self, types: &[Ty]) {
+    fn declare_outputs(&mut self, types: &[Ty], dropped: Wanted) {
         let (stage, vertices) = (self.e.module.stage, self.e.module.options.output_vertices);
         if stage < Stage::Fragment {
             let ty = self.for_vertices(VEC4, vertices);
@@ -146,6 +163,10 @@ impl Lowerer<'_> {
         }
         let mut location = 0;
         for (index, &ty) in types.iter().enumerate() {
+            if stage == Stage::Vertex && dropped.has(index + 1) {
+                location += varyings::location_count(self.e.types, ty);
+                continue;
+            }
             let name =
                 format!("{}-{index}", if stage == Stage::Fragment { "target" } else { "output" });
             let globals = self.leaf_globals(
@@ -249,6 +270,7 @@ impl Lowerer<'_> {
     /// `place`, of the input as it is at another point of the pixel.
     pub(super) fn interpolate(&mut self, op: Op, place: &Place, operands: &[Value]) -> Value {
         let Root::Variable(variable) = place.root else { unreachable!("an input is a variable") };
+        self.is_reached[variable.index()] = true;
         let (ty, globals) = self.shared.interface.inputs[&variable].clone();
         let point = operands.first().map(|&point| {
             if op == Op::InterpolateAtSample { self.e.bitcast(point, Scalar::Int) } else { point }

@@ -81,9 +81,10 @@ impl Lowerer<'_> {
                     .iter()
                     .map(|(role, value)| Ok((*role, self.value(value)?)))
                     .collect::<Flow<Vec<_>>>()?;
-                let pointer = self.pointer(texture);
+                let (pointer, in_range) = self.texture(texture);
                 self.under_policy(expr, |lowerer| {
-                    function.lower(&mut lowerer.e, pointer, &arguments)
+                    let value = function.lower(&mut lowerer.e, pointer, &arguments)?;
+                    Some(in_range.map_or(value, |in_range| lowerer.e.or_else(in_range, value, 0)))
                 })
             }
             ExprKind::Atomic(op, place, operands) => {
@@ -118,7 +119,11 @@ impl Lowerer<'_> {
                     .and_then(|values| self.effects(&forms[1]).map(|()| values));
             }
             ExprKind::Values(operands) => {
-                let each = operands.iter().enumerate().map(|(position, operand)| {
+                let needed = operands
+                    .iter()
+                    .enumerate()
+                    .filter(|&(position, operand)| wanted.has(position) || !operand.is_pure);
+                let each = needed.map(|(position, operand)| {
                     self.values(operand, Wanted::at(wanted.has(position).then_some(0)))
                 });
                 return Ok(each.collect::<Flow<Vec<_>>>()?.concat());

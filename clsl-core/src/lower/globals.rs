@@ -7,24 +7,37 @@ use super::Lowerer;
 use super::places::Location;
 use crate::arena::Handle;
 use crate::expand::{Uniform, UniformKind, UniformShape};
-use crate::ir::{Global, GlobalOptions, Member, Name, Space, Type, Value};
+use crate::ir::{Global, GlobalOptions, Member, Name, Op, Space, Type, Value};
 use crate::source::Span;
-use crate::types::Ty;
+use crate::types::{Data, Ty};
 
 /// Where a program keeps its uniforms.
 #[derive(Default)]
 pub(crate) struct Homes {
     /// A uniform that has none is the constant that its `:value` gives.
     pub uniforms: FxHashMap<Handle<Uniform>, Home>,
-    /// The members of each group's uniform block.
-    pub blocks: FxHashMap<Group, Vec<Handle<Uniform>>>,
+    /// The members of each block.
+    pub blocks: FxHashMap<Block, Vec<Handle<Uniform>>>,
+    /// The specialization constants, in the order of their ids.
+    pub constants: Vec<Handle<Uniform>>,
+    /// The switches that do not have their defaults.
+    pub switches: FxHashMap<Handle<Uniform>, Data>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Block {
+    Uniforms(Group),
+    Push,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) enum Home {
-    /// Its position in its group's block.
-    Member(u32),
-    Binding(u32),
+    /// Its block, and its position there.
+    Member(Block, u32),
+    /// Its binding, and that of the sampler that it shares.
+    Binding(u32, Option<u32>),
+    /// A specialization constant's id.
+    Id(u32),
 }
 
 impl Lowerer<'_> {
@@ -59,24 +72,73 @@ impl Lowerer<'_> {
 
     pub(super) fn uniform(&mut self, handle: Handle<Uniform>) -> Location {
         let uniform = &self.checker.expander.definitions.uniforms[handle];
-        let UniformShape { ty, group, kind } = uniform.shape;
+        let UniformShape { ty, kind, .. } = uniform.shape;
+        self.shared.reached_uniforms.insert(handle);
         let (global, member) = match self.homes.uniforms.get(&handle) {
-            Some(&Home::Member(index)) => (self.uniform_block(group), Some(index)),
-            Some(&Home::Binding(binding)) => (
-                self.resource(handle, uniform, binding),
+            Some(&Home::Member(block, index)) => (self.block_global(block), Some(index)),
+            Some(&Home::Binding(binding, sampler)) => (
+                self.resource(handle, binding, sampler),
                 (matches!(kind, UniformKind::Buffer(_)) && !self.is_block(ty)).then_some(0),
             ),
+            Some(&Home::Id(id)) => (self.specialization_constant(handle, id), None),
             None => {
-                let constant = uniform
-                    .value
-                    .as_ref()
-                    .map(|data| self.data(data, ty))
-                    .unwrap_or_else(|| self.zero(ty));
+                let constant = self.default_of(handle);
+                // As a value, it decides branches at compile time.
+                if kind == UniformKind::Switch {
+                    return Location::of(&self.e, constant);
+                }
                 (self.table(constant, &Some(uniform.name.shared_name())), None)
             }
         };
         let whole = Location::at(&self.e, global);
         member.into_iter().fold(whole, |location, index| location.part(&mut self.e, index))
+    }
+
+    fn default_of(&mut self, handle: Handle<Uniform>) -> Value {
+        let uniform = &self.checker.expander.definitions.uniforms[handle];
+        match self.homes.switches.get(&handle).or(uniform.value.as_ref()) {
+            Some(data) => self.data(data, uniform.shape.ty),
+            None => self.zero(uniform.shape.ty),
+        }
+    }
+
+    pub(super) fn specialization_constant(&mut self, handle: Handle<Uniform>, id: u32) -> Value {
+        if let Some(&known) = self.shared.resources.get(&handle) {
+            return known;
+        }
+        let (uniform, default) =
+            (&self.checker.expander.definitions.uniforms[handle], self.default_of(handle));
+        let options = GlobalOptions {
+            initial: default.constant(),
+            specialization: Some(id),
+            ..GlobalOptions::default()
+        };
+        let global = self.global(
+            uniform.name.name(),
+            Space::Private,
+            self.e.type_of(default),
+            options,
+            uniform.form.span,
+        );
+        self.shared.resources.insert(handle, global);
+        global
+    }
+
+    /// The `ty` that a block holds as `stored`, where each boolean is a `:uint`.
+    pub(super) fn with_booleans(&mut self, stored: Value, ty: Ty) -> Value {
+        if self.e.type_of(stored) == self.e.ir_type(ty) {
+            return stored;
+        }
+        if ty.shape().is_some() {
+            return self.e.with(Op::NotEqual, stored, 0);
+        }
+        let types = self.e.types;
+        let part = |(index, ty)| {
+            let part = self.e.extract(stored, index);
+            self.with_booleans(part, ty)
+        };
+        let parts: Vec<_> = (0..).zip(types.parts(ty)).map(part).collect();
+        self.construct(ty, &parts)
     }
 
     /// Whether a storage buffer of `ty` is that struct itself, since its array must be its last member.
@@ -92,31 +154,33 @@ impl Lowerer<'_> {
         )
     }
 
-    fn uniform_block(&mut self, group: Group) -> Value {
-        if let Some(&known) = self.shared.blocks.get(&group) {
+    fn block_global(&mut self, block: Block) -> Value {
+        if let Some(&known) = self.shared.blocks.get(&block) {
             return known;
         }
-        let uniforms = self.homes.blocks[&group]
-            .iter()
-            .map(|&member| &self.checker.expander.definitions.uniforms[member]);
-        let members = uniforms
-            .map(|uniform| Member {
-                name: uniform.name.shared_name(),
-                ty: self.e.ir_type(uniform.shape.ty),
-            })
-            .collect();
-        let ty = self.struct_of(&format!("{}-block", group.name()), members);
-        let options = GlobalOptions {
-            group: Some(group.index()),
-            binding: Some(0),
-            ..GlobalOptions::default()
+        let member = |&handle: &Handle<Uniform>| {
+            let Uniform { name, shape, .. } = &self.checker.expander.definitions.uniforms[handle];
+            let into = &mut self.e.builder.module.types;
+            Member {
+                name: name.shared_name(),
+                ty: self.e.declarations.representation.stored(shape.ty, self.e.types, into),
+            }
         };
-        let block = self.global(group.name(), Space::Uniform, ty, options, self.e.span);
-        self.shared.blocks.insert(group, block);
-        block
+        let members = self.homes.blocks[&block].iter().map(member).collect();
+        let (name, space, group) = match block {
+            Block::Uniforms(group) => (group.name(), Space::Uniform, Some(group.index())),
+            Block::Push => ("push", Space::Push, None),
+        };
+        let ty = self.struct_of(&format!("{name}-block"), members);
+        let options =
+            GlobalOptions { group, binding: group.map(|_| 0), ..GlobalOptions::default() };
+        let global = self.global(name, space, ty, options, self.e.span);
+        self.shared.blocks.insert(block, global);
+        global
     }
 
-    fn resource(&mut self, handle: Handle<Uniform>, uniform: &Uniform, binding: u32) -> Value {
+    fn resource(&mut self, handle: Handle<Uniform>, binding: u32, sampler: Option<u32>) -> Value {
+        let uniform = &self.checker.expander.definitions.uniforms[handle];
         if let Some(&known) = self.shared.resources.get(&handle) {
             return known;
         }
@@ -142,6 +206,7 @@ impl Lowerer<'_> {
             group: Some(group.index()),
             binding: Some(binding),
             access,
+            sampler,
             ..GlobalOptions::default()
         };
         let resource = self.global(name, space, ty, options, uniform.form.span);

@@ -17,11 +17,11 @@ pub(crate) mod varyings;
 use std::collections::VecDeque;
 
 pub(crate) use entry::StagePlan;
-pub(crate) use globals::{Home, Homes};
-use rustc_hash::FxHashMap;
+pub(crate) use globals::{Block, Home, Homes};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::arena::Handle;
-use crate::builtins::{Declarations, Emitter};
+use crate::builtins::{Declarations, Emitter, Wanted};
 use crate::check::{self, Checker};
 use crate::diagnostic::Severity;
 use crate::expand::Uniform;
@@ -35,6 +35,10 @@ pub(crate) struct Lowered {
     pub severities: FxHashMap<Site, Option<Severity>>,
     /// The name of the definition that each function came from.
     pub definitions: Vec<ir::Name>,
+    /// The uniforms that its code reaches, once constants have decided its branches.
+    pub reached_uniforms: FxHashSet<Handle<Uniform>>,
+    /// The inputs that it does not reach, by position.
+    pub unreached_inputs: Wanted,
 }
 
 /// What the functions of one module share.
@@ -45,14 +49,16 @@ struct Shared {
     instances: FxHashMap<calls::Instance, Handle<ir::Function>>,
     /// Functions that are declared and not yet lowered, each with the call that asked for it.
     pending: VecDeque<(calls::Instance, Handle<ir::Function>, Span)>,
-    /// The globals of uniform blocks, by group, and of resources.
-    blocks: FxHashMap<clsl_runtime::Group, Value>,
+    /// The globals of blocks, and of resources and specialization constants.
+    blocks: FxHashMap<Block, Value>,
     resources: FxHashMap<Handle<Uniform>, Value>,
     /// The global that holds each constant which is indexed at run time.
     tables: FxHashMap<Value, Value>,
     interface: entry::Interface,
     settable: Vec<outputs::Settable>,
     has_exact_arithmetic: bool,
+    reached_uniforms: FxHashSet<Handle<Uniform>>,
+    unreached_inputs: Wanted,
 }
 
 /// Lowers the functions of one module.
@@ -73,6 +79,8 @@ struct Lowerer<'a> {
     handle: Handle<ir::Function>,
     function: &'a check::Function,
     bindings: Vec<Option<places::Location>>,
+    /// Whether code has read or written each variable.
+    is_reached: Vec<bool>,
     exits: Vec<control::Exit>,
     /// Integers known to be from 0 up to a bound, which need no guard as indices.
     bounds: FxHashMap<Value, u32>,
@@ -116,6 +124,7 @@ impl<'a> Lowering<'a> {
             handle,
             function,
             bindings: vec![None; function.variables.len()],
+            is_reached: vec![false; function.variables.len()],
             exits: Vec::new(),
             bounds: FxHashMap::default(),
         }
@@ -146,6 +155,8 @@ impl<'a> Lowering<'a> {
             module: self.module,
             severities: self.shared.severities,
             definitions: self.shared.definitions,
+            reached_uniforms: self.shared.reached_uniforms,
+            unreached_inputs: self.shared.unreached_inputs,
         }
     }
 }
@@ -174,7 +185,7 @@ pub(crate) fn functions(
     Builder::new(&mut lowering.module, main).build(ir::Op::Return, &[]);
     let declare = |&function: &Handle<check::Function>| {
         let source = &checker.functions[function];
-        let wanted = crate::builtins::Wanted::at(0..source.body.values.slots().len());
+        let wanted = Wanted::at(0..source.body.values.slots().len());
         lowering.lowerer(source, main, source.body.span).declare(function, Vec::new(), wanted).1
     };
     let handles = functions.iter().map(declare).collect();

@@ -8,7 +8,7 @@ use crate::arena::Handle;
 use crate::builtins::{Emitter, Wanted};
 use crate::check::{Expr, ExprKind, Place, Root, Step, Variable};
 use crate::ir::{Literal, Op, Scalar, Space, Type, Value};
-use crate::types::Ty;
+use crate::types::{Element, Ty};
 
 /// Where a place is: a root, the steps from it, and whether they are in range.
 #[derive(Clone)]
@@ -105,6 +105,13 @@ impl Location {
             .map_or(whole, |components| e.build_indexed(Op::Swizzle, &[whole], components))
     }
 
+    /// Makes 0 of each index that is out of range.
+    fn keep_in_range(&mut self, e: &mut Emitter) {
+        self.indices.iter_mut().for_each(|index| {
+            index.value = index.test.map_or(index.value, |test| e.or_else(test, index.value, 0))
+        });
+    }
+
     /// What is there, or zero.
     pub fn load(mut self, e: &mut Emitter) -> Value {
         let Some(in_range) = self.in_range(e) else { return self.unguarded(e) };
@@ -114,9 +121,7 @@ impl Location {
                 .expect("a load gives a value");
         }
         // With no branch: the first element is there to be read instead.
-        self.indices.iter_mut().for_each(|index| {
-            index.value = index.test.map_or(index.value, |test| e.or_else(test, index.value, 0))
-        });
+        self.keep_in_range(e);
         let value = self.unguarded(e);
         let zero = e.builder.zero(e.builder.type_of(value));
         e.select(in_range, value, zero)
@@ -203,6 +208,8 @@ impl Lowerer<'_> {
     fn can_stay(&mut self, place: &Place, is_brief: bool) -> bool {
         place.ty.is_handle()
             || self.e.types.any(place.ty, &|part| matches!(part, Ty::Array(_)))
+                && !(matches!(place.root, Root::Uniform(_))
+                    && self.e.types.holds(place.ty, Element::Bool))
                 && matches!(self.root(place.root).root, Value::Global(global) if {
                     let global = &self.e.module.globals[global];
                     (is_brief || !global.is_writable()) && global.space != Space::Input
@@ -235,9 +242,12 @@ impl Lowerer<'_> {
 
     fn root(&mut self, root: Root) -> Location {
         match root {
-            Root::Variable(variable) => self.bindings[variable.index()]
-                .clone()
-                .expect("a variable is bound before it is used"),
+            Root::Variable(variable) => {
+                self.is_reached[variable.index()] = true;
+                self.bindings[variable.index()]
+                    .clone()
+                    .expect("a variable is bound before it is used")
+            }
             Root::Uniform(uniform) => self.uniform(uniform),
         }
     }
@@ -311,7 +321,8 @@ impl Lowerer<'_> {
 
     pub(super) fn read(&mut self, place: &Place) -> Value {
         let root = self.root(place.root);
-        self.read_from(root, place)
+        let value = self.read_from(root, place);
+        if let Root::Uniform(_) = place.root { self.with_booleans(value, place.ty) } else { value }
     }
 
     /// What `place` would hold if its root were at `root`.
@@ -336,13 +347,17 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The pointer to a texture or a storage image.
-    pub(super) fn pointer(&mut self, place: &Place) -> Value {
-        self.root(place.root).root
+    /// The pointer to a texture or a storage image. For an index out of an array's range it is the
+    /// first, and the condition that comes with it is false.
+    pub(super) fn texture(&mut self, place: &Place) -> (Value, Option<Value>) {
+        let mut location = self.locate(place.root, &place.steps);
+        let in_range = location.in_range(&mut self.e);
+        location.keep_in_range(&mut self.e);
+        (location.pointer(&mut self.e), in_range)
     }
 
     pub(super) fn length(&mut self, place: &Place) -> Value {
-        let buffer = self.pointer(place);
+        let buffer = self.root(place.root).root;
         self.e.op(Op::ArrayLength, [buffer])
     }
 

@@ -5,6 +5,7 @@ mod flip_y;
 #[cfg(feature = "refit")]
 mod move_members;
 mod size_points;
+mod specialize;
 mod splice;
 
 pub use defer_discard::defer_discard;
@@ -12,3 +13,4 @@ pub use flip_y::flip_y;
 #[cfg(feature = "refit")]
 pub use move_members::move_members;
 pub use size_points::{may_give_points, size_points};
+pub use specialize::specialize;

@@ -1,13 +1,17 @@
-//! Moves the members of a uniform block to the offsets that they have in another's.
+//! Moves the members of a uniform block, or push constants, to the offsets that they have in another's.
 
 use crate::arena::Handle;
-use crate::ir::{Global, Layout, Literal, Member, Module, Op, Scalar, Type, Types, Value};
+use crate::ir::{Global, Literal, Member, Module, Op, Scalar, Type, Types, Value};
 
-/// Puts each member of `block` at its own of `offsets`, which std140 must allow for them. The block
+/// Puts each member of `block` at its own of `offsets`, which its layout must allow for them. The block
 /// is only reached through its members, as lowering has it.
 pub fn move_members(module: &mut Module, block: Handle<Global>, offsets: &[u32]) {
-    let Type::Struct(of) = module.globals[block].ty else { return };
-    if module.types.member_offsets(of, Layout::Std140) == offsets {
+    let (Type::Struct(of), Some(layout)) =
+        (module.globals[block].ty, module.globals[block].space.layout())
+    else {
+        return;
+    };
+    if module.types.member_offsets(of, layout) == offsets {
         return;
     }
     let old = module.types[of].clone();
@@ -16,13 +20,14 @@ pub fn move_members(module: &mut Module, block: Handle<Global>, offsets: &[u32])
     let (mut members, mut positions, mut end) = (Vec::new(), vec![0; order.len()], 0);
     for index in order {
         while end < offsets[index] {
-            let ty = filler(&mut module.types, end, offsets[index]);
+            // WGSL has no array among push constants, which are few.
+            let ty = layout.pick(filler(&mut module.types, end, offsets[index]), Type::UINT);
             members.push(Member { name: format!("unread-at-{end}").into(), ty });
-            end += module.types.size(ty, Layout::Std140);
+            end += module.types.size(ty, layout);
         }
         positions[index] = members.len() as i32;
         members.push(old.members[index].clone());
-        end += module.types.size(old.members[index].ty, Layout::Std140);
+        end += module.types.size(old.members[index].ty, layout);
     }
     let ty = module.types.add_struct(format!("{}-as-built", old.name), members);
     module.retype_global(block, ty);

@@ -1,61 +1,97 @@
 //! Gives each uniform of a program its place in a block, or its binding.
 
-use clsl_runtime::{Access, Group, Layout};
+use clsl_runtime::{Access, BindingKind, Group, Layout, SamplerKind, TexelKind};
 
 use super::stages::Stage;
-use super::{Resource, Uniform, UniformBlock};
+use super::uniforms::{self, Shared};
+use super::{Members, Resource, Sampler, Uniform, UniformBlock};
 use crate::arena::Handle;
 use crate::check::Checker;
 use crate::diagnostic::Kind;
-use crate::expand::{self, Definitions, Expander, UniformKind, UniformShape};
-use crate::ir::{self, Member, Type};
+use crate::expand::{self, BindGroup, Definitions, Expander, UniformKind, UniformShape};
+use crate::ir::{self, Member, Name, TextureShape, Type};
 use crate::limits;
-use crate::lower::{Home, Homes};
+use crate::lower::{Block, Home, Homes};
 use crate::reporter::Refusable;
-use crate::types::Representation;
+use crate::types::{Representation, Ty};
 
 #[derive(Default)]
 pub(super) struct Bindings {
     pub homes: Homes,
     pub blocks: Vec<UniformBlock>,
     pub resources: Vec<Resource>,
-}
-
-/// The declarations of one name, and the stages that have them.
-struct Shared {
-    declarations: Vec<Handle<expand::Uniform>>,
-    stages: Vec<ir::Stage>,
+    pub samplers: Vec<Sampler>,
+    pub declared_groups: Vec<(Group, Name)>,
+    pub push: Option<Members>,
+    pub constants: Vec<Uniform>,
 }
 
 impl Bindings {
-    /// Each stage's uniforms come in turn: its own, then those of `define-uniform` that it reads, in
-    /// the order of their definitions, so that an edit to a body moves nothing.
-    pub fn assign(checker: &mut Checker, stages: &[&Stage]) -> Refusable<Self> {
-        let all = gather(&mut checker.expander, stages)?;
-        let Expander { reporter, definitions, .. } = &mut checker.expander;
-        let mut bindings = Self::default();
-        for &group in Group::ALL {
-            let shape = |shared: &&Shared| definitions.uniforms[shared.declarations[0]].shape;
-            let (members, resources): (Vec<_>, Vec<_>) = all
-                .iter()
-                .filter(|shared| shape(shared).group == group)
-                .partition(|shared| shape(shared).kind == UniformKind::Member);
-            (1..)
-                .zip(resources)
-                .for_each(|(binding, shared)| bindings.add_resource(definitions, shared, binding));
-            if let Some(last) = members.last()
-                && bindings.add_block(definitions, group, &members) > limits::UNIFORM_BLOCK_BYTES
-            {
+    /// The bindings of `stages`, which may be those of a `program`.
+    pub fn assign(
+        checker: &mut Checker,
+        program: Option<&expand::Program>,
+        stages: &[&Stage],
+    ) -> Refusable<Self> {
+        let all = uniforms::of_stages(&mut checker.expander, stages)?;
+        let mut bindings =
+            Self::of(&mut checker.expander, &all, program.map_or(&[], |it| &it.dynamic))?;
+        let Some(program) = program else { return Ok(bindings) };
+        bindings.homes.switches.extend(program.switches.iter().cloned());
+        match bindings.declared_groups.iter().find(|(group, _)| program.dynamic.contains(group)) {
+            Some((group, name)) => {
                 let text = format!(
-                    "the uniform block of {group} is past the limit of {} bytes. Make its large arrays storage buffers, with :storage :read.",
-                    limits::UNIFORM_BLOCK_BYTES
+                    "{group} is the bind group {}, which says for itself whether it is :dynamic.",
+                    name.to_uppercase()
                 );
-                return Err(reporter.error(
-                    Kind::Limit,
-                    &definitions.uniforms[last.declarations[0]].form,
-                    text,
-                ));
+                Err(checker.expander.reporter.error(Kind::Interface, &program.form, text))
             }
+            None => Ok(bindings),
+        }
+    }
+
+    /// The bindings of a declared group by itself.
+    pub fn of_group(expander: &mut Expander, handle: Handle<BindGroup>) -> Refusable<Self> {
+        let members = uniforms::of_group(&expander.definitions, handle);
+        Self::of(expander, &members, &[])
+    }
+
+    fn of(expander: &mut Expander, all: &[Shared], dynamic: &[Group]) -> Refusable<Self> {
+        let mut bindings = Self::default();
+        let those = |definitions: &Definitions, test: &dyn Fn(UniformShape) -> bool| {
+            all.iter().filter(|shared| test(shared.first(definitions).shape)).collect::<Vec<_>>()
+        };
+        for &group in Group::ALL {
+            let resources =
+                those(&expander.definitions, &|it| it.group == group && it.kind.is_resource());
+            let members = those(&expander.definitions, &|it| {
+                it.group == group && it.kind == UniformKind::Member
+            });
+            let Some(first) = members.iter().chain(&resources).next() else { continue };
+            let declared = first
+                .first(&expander.definitions)
+                .bind_group
+                .map(|it| &expander.definitions.bind_groups[it]);
+            bindings.declared_groups.extend(declared.map(|it| (group, it.name.shared_name())));
+            let is_dynamic = declared.map_or(dynamic.contains(&group), |it| it.is_dynamic);
+            let mut next = resources.len() as u32 + 1;
+            for (binding, shared) in (1..).zip(resources) {
+                bindings.add_resource(expander, shared, binding, &mut next)?;
+            }
+            if let Some(Members { size, uniforms, stages }) =
+                bindings.add_block(expander, Block::Uniforms(group), &members)?
+            {
+                bindings.blocks.push(UniformBlock { group, is_dynamic, size, uniforms, stages });
+            }
+        }
+        let pushed = those(&expander.definitions, &|it| it.kind == UniformKind::Push);
+        bindings.push = bindings.add_block(expander, Block::Push, &pushed)?;
+        for (id, shared) in
+            (0..).zip(those(&expander.definitions, &|it| it.kind == UniformKind::Specialization))
+        {
+            bindings.house(shared, Home::Id(id));
+            bindings.homes.constants.push(shared.declarations[0]);
+            bindings.constants.push(reflect(shared.first(&expander.definitions), 0));
         }
         Ok(bindings)
     }
@@ -66,106 +102,174 @@ impl Bindings {
             .extend(shared.declarations.iter().map(|&declaration| (declaration, home)));
     }
 
-    fn add_resource(&mut self, definitions: &Definitions, shared: &Shared, binding: u32) {
-        self.house(shared, Home::Binding(binding));
+    /// `next` is the number for the group's next sampler.
+    fn add_resource(
+        &mut self,
+        expander: &mut Expander,
+        shared: &Shared,
+        binding: u32,
+        next: &mut u32,
+    ) -> Refusable<()> {
+        let Expander { reporter, definitions, .. } = expander;
+        let uniform = shared.first(definitions);
         let expand::Uniform {
             name,
             form,
             shape: UniformShape { ty, group, kind },
+            options,
             documentation,
             ..
-        } = &definitions.uniforms[shared.declarations[0]];
-        let (access, format) = match *kind {
-            UniformKind::Buffer(access) => (access, None),
-            UniformKind::Image(format, access) => (access, Some(format)),
-            UniformKind::Texture | UniformKind::Member => (Access::Read, None),
+        } = uniform;
+        let (array, count) = definitions.types.textures(*ty).unzip();
+        let (mut access, mut format, mut sampler) = (Access::Read, None, None);
+        let kind = match (*kind, array.map_or(*ty, Ty::Texture), &options.sampler) {
+            (_, Ty::Texture(shape), Some(named)) => {
+                let number = self.share_sampler(named, shape, (uniform, &shared.stages), next);
+                sampler = Some((
+                    named.clone(),
+                    number.map_err(|text| reporter.error(Kind::Interface, form, text))?,
+                ));
+                let filterable = sampler_kind(shape, uniform) == SamplerKind::Filtering;
+                BindingKind::SeparateTexture { shape, filterable }
+            }
+            (_, Ty::Texture(shape), None) => BindingKind::Texture(shape),
+            (UniformKind::Image(texels, allowed), Ty::Image(shape), _) => {
+                (access, format) = (allowed, Some(texels));
+                BindingKind::Image(shape, texels, allowed)
+            }
+            (kind, ..) => {
+                access = if kind.is_writable() { Access::ReadWrite } else { Access::Read };
+                BindingKind::StorageBuffer(access)
+            }
         };
-        let (name, stages, documentation) =
-            (name.shared_name(), shared.stages.clone(), documentation.clone());
+        self.house(shared, Home::Binding(binding, sampler.as_ref().map(|(_, number)| *number)));
         self.resources.push(Resource {
-            name,
+            name: name.shared_name(),
             ty: *ty,
             group: *group,
             binding,
             access,
             format,
-            stages,
-            documentation,
+            kind,
+            count,
+            sampler,
+            is_unfilterable: options.is_unfilterable,
+            is_dynamic: options.is_dynamic,
+            stages: shared.stages.clone(),
+            documentation: documentation.clone(),
             span: form.span,
         });
+        Ok(())
     }
 
-    /// Gives the block's size.
-    fn add_block(&mut self, definitions: &Definitions, group: Group, members: &[&Shared]) -> u32 {
-        (0..).zip(members).for_each(|(index, shared)| self.house(shared, Home::Member(index)));
-        let handles: Vec<_> = members.iter().map(|shared| shared.declarations[0]).collect();
-        let declarations = || handles.iter().map(|&handle| &definitions.uniforms[handle]);
+    /// The binding of the sampler `name`, which `texture` shares from now on; or why it can't.
+    fn share_sampler(
+        &mut self,
+        name: &Name,
+        shape: TextureShape,
+        (texture, stages): (&expand::Uniform, &[ir::Stage]),
+        next: &mut u32,
+    ) -> Result<u32, String> {
+        let (group, kind) = (texture.shape.group, sampler_kind(shape, texture));
+        let Some(known) = self.samplers.iter_mut().find(|it| it.group == group && it.name == *name)
+        else {
+            let (binding, span) = (std::mem::replace(next, *next + 1), texture.form.span);
+            self.samplers.push(Sampler {
+                name: name.clone(),
+                group,
+                binding,
+                kind,
+                stages: stages.to_vec(),
+                span,
+            });
+            return Ok(binding);
+        };
+        if (known.kind == SamplerKind::Comparison) != shape.shadow {
+            let name = name.to_uppercase();
+            return Err(format!(
+                "the sampler {name} would compare for a shadow texture, and not for another, and no sampler does both. Name another here."
+            ));
+        }
+        if kind == SamplerKind::NonFiltering {
+            known.kind = kind;
+        }
+        known.stages = in_order(|stage| known.stages.contains(stage) || stages.contains(stage));
+        Ok(known.binding)
+    }
+
+    /// Lays out `members`, if there are any.
+    fn add_block(
+        &mut self,
+        expander: &mut Expander,
+        block: Block,
+        members: &[&Shared],
+    ) -> Refusable<Option<Members>> {
+        let (Expander { reporter, definitions, .. }, Some(last)) = (expander, members.last())
+        else {
+            return Ok(None);
+        };
+        (0..)
+            .zip(members)
+            .for_each(|(index, shared)| self.house(shared, Home::Member(block, index)));
+        self.homes
+            .blocks
+            .insert(block, members.iter().map(|shared| shared.declarations[0]).collect());
+        let declarations = || members.iter().map(|shared| shared.first(definitions));
         let (mut types, mut representation) = (ir::Types::default(), Representation::default());
         let member = |uniform: &expand::Uniform| Member {
             name: uniform.name.shared_name(),
-            ty: representation.of(uniform.shape.ty, &definitions.types, &mut types),
+            ty: representation.stored(uniform.shape.ty, &definitions.types, &mut types),
         };
         let laid_out = declarations().map(member).collect();
-        let block @ Type::Struct(of) = types.add_struct("block", laid_out) else {
+        let whole @ Type::Struct(of) = types.add_struct("block", laid_out) else {
             unreachable!("it makes a struct")
         };
-        let uniform = |(uniform, offset): (&expand::Uniform, u32)| Uniform {
-            name: uniform.name.shared_name(),
-            ty: uniform.shape.ty,
-            offset,
-            value: uniform.value.clone(),
-            documentation: uniform.documentation.clone(),
-            metadata: uniform.metadata.clone(),
-            span: uniform.form.span,
+        let layout = if block == Block::Push { Layout::Std430 } else { Layout::Std140 };
+        let size = types.size(whole, layout);
+        let text = match block {
+            Block::Uniforms(group) if size > limits::UNIFORM_BLOCK_BYTES => format!(
+                "the uniform block of {group} is past the limit of {} bytes. Make its large arrays storage buffers, with :storage :read.",
+                limits::UNIFORM_BLOCK_BYTES
+            ),
+            Block::Push if size > limits::PUSH_BYTES => format!(
+                "the push constants take {size} bytes, past the limit of {}. Make some of them plain uniforms.",
+                limits::PUSH_BYTES
+            ),
+            _ => {
+                let offsets = types.member_offsets(of, layout);
+                let uniforms = declarations()
+                    .zip(offsets)
+                    .map(|(uniform, offset)| reflect(uniform, offset))
+                    .collect();
+                let stages =
+                    in_order(|stage| members.iter().any(|shared| shared.stages.contains(stage)));
+                return Ok(Some(Members { size, uniforms, stages }));
+            }
         };
-        let uniforms =
-            declarations().zip(types.member_offsets(of, Layout::Std140)).map(uniform).collect();
-        let stages = ir::Stage::ALL
-            .iter()
-            .copied()
-            .filter(|stage| members.iter().any(|shared| shared.stages.contains(stage)))
-            .collect();
-        let size = types.size(block, Layout::Std140);
-        self.blocks.push(UniformBlock { group, size, uniforms, stages });
-        self.homes.blocks.insert(group, handles);
-        size
+        Err(reporter.error(Kind::Limit, &last.first(definitions).form, text))
     }
 }
 
-/// The program's uniforms by name, in the order that its stages have them.
-fn gather(
-    Expander { reporter, definitions, .. }: &mut Expander,
-    stages: &[&Stage],
-) -> Refusable<Vec<Shared>> {
-    let mut all: Vec<Shared> = Vec::new();
-    let mut positions = rustc_hash::FxHashMap::default();
-    for shader in stages.iter().map(|stage| &definitions.shaders[stage.shader]) {
-        for handle in
-            shader.uniforms.iter().copied().chain(definitions.uniforms_named_by(shader.function))
-        {
-            let uniform = &definitions.uniforms[handle];
-            let position = *positions.entry(uniform.name.name()).or_insert(all.len());
-            let Some(shared) = all.get_mut(position) else {
-                all.push(Shared { declarations: vec![handle], stages: vec![shader.stage] });
-                continue;
-            };
-            let first = &definitions.uniforms[shared.declarations[0]];
-            if first.shape != uniform.shape
-                || (uniform.value.is_some() && uniform.value != first.value)
-                || shared.stages.contains(&shader.stage)
-            {
-                let text = format!(
-                    "the uniform {} is {} here, but {} at {}. Stages share a uniform by its name, so declare it alike in both, or rename one.",
-                    uniform.name,
-                    uniform.form.brief().to_lowercase(),
-                    first.form.brief().to_lowercase(),
-                    reporter.place(first.form.span)
-                );
-                return Err(reporter.error(Kind::Interface, &uniform.form, text));
-            }
-            shared.declarations.push(handle);
-            shared.stages.push(shader.stage);
-        }
+fn in_order(has: impl Fn(&ir::Stage) -> bool) -> Vec<ir::Stage> {
+    ir::Stage::ALL.iter().copied().filter(has).collect()
+}
+
+fn sampler_kind(shape: TextureShape, texture: &expand::Uniform) -> SamplerKind {
+    match shape.texel {
+        _ if shape.shadow => SamplerKind::Comparison,
+        TexelKind::Float if !texture.options.is_unfilterable => SamplerKind::Filtering,
+        _ => SamplerKind::NonFiltering,
     }
-    Ok(all)
+}
+
+fn reflect(uniform: &expand::Uniform, offset: u32) -> Uniform {
+    Uniform {
+        name: uniform.name.shared_name(),
+        ty: uniform.shape.ty,
+        offset,
+        value: uniform.value.clone(),
+        documentation: uniform.documentation.clone(),
+        metadata: uniform.metadata.clone(),
+        span: uniform.form.span,
+    }
 }

@@ -4,7 +4,7 @@
 
 use clsl_runtime::{Binding, BindingKind, Stage};
 
-use super::{Code, Interface, Program, Resource, Uniform, UniformBlock, VertexInput};
+use super::{Code, Interface, Members, Program, Resource, Uniform, UniformBlock, VertexInput};
 use crate::ir::{Module, Space};
 use crate::reporter::listed;
 use crate::source::Span;
@@ -31,8 +31,14 @@ impl Comparison<'_> {
             workgroup_size,
             patch_size,
             vertex_inputs,
+            vertex_buffers,
             blocks,
             resources,
+            // These follow from the blocks and the resources.
+            samplers: _,
+            declared_groups: _,
+            push,
+            constants,
             clip_space: _,
             required_targets: _,
         } = &edited.interface;
@@ -47,7 +53,12 @@ impl Comparison<'_> {
             "the number or the types of its fragment shader's values have changed".into()
         } else {
             self.vertex_inputs(&old.vertex_inputs, vertex_inputs, *span)?;
+            if *vertex_buffers != old.vertex_buffers {
+                return Err(("its vertex buffers have other steps or strides".into(), *span));
+            }
             blocks.iter().try_for_each(|block| self.block(&old.blocks, block))?;
+            push.iter().try_for_each(|push| self.push(old.push.as_ref(), push))?;
+            self.members(&old.constants, constants, "its specialization constants")?;
             return resources.iter().try_for_each(|each| self.resource(&old.resources, each));
         };
         Err((what, *span))
@@ -63,14 +74,17 @@ impl Comparison<'_> {
             let name = gone.name.to_uppercase();
             return Err((format!("the vertex input {name} is gone"), program));
         }
-        for VertexInput { name, ty, location, formats, offset, span } in edited {
+        for VertexInput { name, ty, location, format: _, buffer, formats, offsets, span } in edited
+        {
             let refuse =
                 |how| Err((format!("the vertex input {} {how}", name.to_uppercase()), *span));
             let Some(old) = built.iter().find(|old| old.name == *name) else {
                 return refuse("is new".into());
             };
             self.types(old.ty, *ty).or_else(refuse)?;
-            if (old.location, &old.formats, old.offset) != (*location, formats, *offset) {
+            if (old.location, old.buffer, &old.formats, &old.offsets)
+                != (*location, *buffer, formats, offsets)
+            {
                 return refuse("has another place or format in a vertex".into());
             }
         }
@@ -78,18 +92,39 @@ impl Comparison<'_> {
     }
 
     /// Members may go or change places, since they are moved to where they were.
-    fn block(&self, built: &[UniformBlock], edited: &UniformBlock) -> Result<(), Misfit> {
-        let UniformBlock { group, size: _, uniforms, stages } = edited;
-        let block = built.iter().find(|old| old.group == *group);
-        for uniform in uniforms {
+    fn members(&self, built: &[Uniform], edited: &[Uniform], whole: &str) -> Result<(), Misfit> {
+        edited.iter().try_for_each(|uniform| {
             let Uniform { name, ty, offset: _, value: _, documentation: _, metadata: _, span } =
                 uniform;
             let refuse = |how| Err((format!("the uniform {} {how}", name.to_uppercase()), *span));
-            match block.and_then(|block| block.uniforms.iter().find(|old| old.name == *name)) {
-                Some(old) => self.types(old.ty, *ty).or_else(refuse)?,
-                None => return refuse(format!("is new to its {group} group")),
+            match built.iter().find(|old| old.name == *name) {
+                Some(old) => self.types(old.ty, *ty).or_else(refuse),
+                None => refuse(format!("is new to {whole}")),
             }
+        })
+    }
+
+    fn push(&self, built: Option<&Members>, edited: &Members) -> Result<(), Misfit> {
+        let Members { size: _, uniforms, stages } = edited;
+        self.members(built.map_or(&[], |old| &old.uniforms), uniforms, "its push constants")?;
+        match built.and_then(|old| stages.iter().find(|stage| !old.stages.contains(stage))) {
+            Some(stage) => Err((
+                format!("its {stage} shader did not see the push constants"),
+                uniforms[0].span,
+            )),
+            None => Ok(()),
         }
+    }
+
+    fn block(&self, built: &[UniformBlock], edited: &UniformBlock) -> Result<(), Misfit> {
+        // Code does not show whether an offset is dynamic.
+        let UniformBlock { group, is_dynamic: _, size: _, uniforms, stages } = edited;
+        let block = built.iter().find(|old| old.group == *group);
+        self.members(
+            block.map_or(&[], |old| &old.uniforms),
+            uniforms,
+            &format!("its {group} group"),
+        )?;
         match block.and_then(|block| stages.iter().find(|stage| !block.stages.contains(stage))) {
             Some(stage) => Err((
                 format!("its {stage} shader did not see the uniform block of {group}"),
@@ -108,6 +143,12 @@ impl Comparison<'_> {
             binding: _,
             access,
             format,
+            // These follow from the type and the rest.
+            kind: _,
+            count: _,
+            sampler,
+            is_unfilterable,
+            is_dynamic: _,
             stages,
             documentation: _,
             span,
@@ -119,6 +160,10 @@ impl Comparison<'_> {
         self.types(old.ty, *ty).or_else(refuse)?;
         if old.format != *format {
             return refuse("has another :format".into());
+        }
+        let name_of = |sampler: &Option<(_, u32)>| sampler.clone().map(|(name, _)| name);
+        if (name_of(&old.sampler), old.is_unfilterable) != (name_of(sampler), *is_unfilterable) {
+            return refuse("has another :sampler or :filterable".into());
         }
         if (access.reads() && !old.access.reads()) || (access.writes() && !old.access.writes()) {
             return refuse(format!("was {}, and is now {access}", old.access));
@@ -189,7 +234,7 @@ pub(super) fn code(built: &Code, edited: &Code, interface: &Interface) -> Result
 
 /// WGSL's layouts hold what the stages use, and not all that they declare.
 fn binding(layout: &[Binding], edited: &Binding, interface: &Interface) -> Result<(), String> {
-    let &Binding { group, number, kind, stages } = edited;
+    let &Binding { group, number, kind, stages, count: _, dynamic: _ } = edited;
     let allows = |old: BindingKind| match (old, kind) {
         // Whether it is sampled shows in the sampler's binding.
         (BindingKind::SeparateTexture { .. }, BindingKind::SeparateTexture { .. }) => true,
@@ -206,6 +251,7 @@ fn binding(layout: &[Binding], edited: &Binding, interface: &Interface) -> Resul
         BindingKind::UniformBlock => format!("reads the uniform block of {group}"),
         BindingKind::Zero => "computes with float pairs".into(),
         BindingKind::Sampler { texture, .. } => format!("samples {}", name(texture)),
+        BindingKind::SharedSampler(_) => "samples a texture through its :sampler".into(),
         _ if old.is_some_and(|old| !allows(old.kind)) => {
             format!("both reads and writes {}", name(number))
         }

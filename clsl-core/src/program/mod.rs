@@ -21,8 +21,11 @@ mod reflection;
 mod signatures;
 mod stages;
 mod targets;
+mod uniforms;
 #[cfg(feature = "execute")]
 pub mod values;
+mod variants;
+mod vertices;
 
 #[cfg(feature = "execute")]
 pub use caller::{CALLER, compile_caller};
@@ -62,6 +65,8 @@ pub struct Compilation {
     pub functions: Vec<Function>,
     /// The programs whose interfaces could be worked out, in the order of their definitions.
     pub programs: Vec<Program>,
+    /// What `define-bind-group` defines, each as a program with no stages.
+    pub bind_groups: Vec<Program>,
     /// Which built-ins the code uses, and which names would hide one.
     pub hiding: Hiding,
 }

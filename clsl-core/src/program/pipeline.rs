@@ -2,7 +2,8 @@
 
 use super::bindings::Bindings;
 use super::stages::{self, Stage};
-use super::{Compilation, Interface, Program, divergence, signatures, targets};
+use super::{Compilation, Interface, Program, divergence, signatures, targets, variants};
+use crate::arena::Handle;
 use crate::check::Checker;
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::expand::{self, Expander};
@@ -36,6 +37,10 @@ pub fn compile_importing(
                 .filter(|program| !built.contains(&program.name.name()))
                 .filter_map(|program| build_program(&mut checker, program, &shaders))
                 .collect();
+            let bind_groups = (checker.expander.definitions.bind_groups.handles())
+                .filter_map(|group| build_bind_group(&mut checker, group))
+                .filter(|group| !built.contains(&&*group.interface.name))
+                .collect();
             // A shader in no program is lowered by itself, for the sake of the uniformity analysis.
             let linked = |stage: &Stage| {
                 definitions
@@ -46,7 +51,7 @@ pub fn compile_importing(
             for stage in shaders.iter().filter(|stage| !linked(stage)) {
                 checker.expander.reporter.definition =
                     Some(checker.expander.definitions.shaders[stage.shader].name.clone());
-                _ = Bindings::assign(&mut checker, &[stage])
+                _ = Bindings::assign(&mut checker, None, &[stage])
                     .and_then(|bindings| build_modules(&mut checker, &[stage], &bindings));
             }
             let hiding = checker.expander.hiding();
@@ -61,6 +66,7 @@ pub fn compile_importing(
                 types: definitions.types,
                 functions,
                 programs,
+                bind_groups,
                 hiding,
                 ..Compilation::default()
             };
@@ -79,12 +85,25 @@ fn build_program(
     let named = program.stages.as_ref().ok()?;
     let stages: Vec<_> = named.iter().map(|(shader, _)| &shaders[shader.index()]).collect();
     let fit = stages::check_neighbours(checker, &stages, named);
-    let bindings = Bindings::assign(checker, &stages).ok()?;
+    let trimmed = fit.ok().and_then(|()| variants::trim(checker, program, &stages));
+    let stages = trimmed.as_ref().map_or(stages, |trimmed| trimmed.iter().collect());
+    let bindings = Bindings::assign(checker, Some(program), &stages).ok()?;
     let interface = stages::interface(checker, program, &stages, &bindings).ok()?;
     let modules =
         build_modules(checker, &stages, &bindings).and_then(|modules| fit.map(|()| modules));
     let code = modules.as_ref().ok().and_then(|modules| emit(checker, &interface, modules).ok());
     Some(Program { interface, modules: modules.unwrap_or_default(), code })
+}
+
+fn build_bind_group(checker: &mut Checker, handle: Handle<expand::BindGroup>) -> Option<Program> {
+    let expander = &mut checker.expander;
+    expander.reporter.definition = Some(expander.definitions.bind_groups[handle].name.clone());
+    let bindings = Bindings::of_group(expander, handle).ok()?;
+    let expand::BindGroup { name, form, documentation, .. } =
+        &expander.definitions.bind_groups[handle];
+    let interface = stages::without_stages(name, form, documentation, &bindings);
+    let code = emit(checker, &interface, &[]).ok();
+    Some(Program { interface, modules: Vec::new(), code })
 }
 
 /// Lowers each stage, verifies it, and analyses its uniformity.

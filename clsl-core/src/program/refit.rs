@@ -48,29 +48,58 @@ pub fn refit(built: &Compilation, edited: &Compilation, name: &str) -> Result<Co
     Ok(code)
 }
 
-/// Each uniform's offset and each resource's binding.
-fn places(interface: &Interface) -> Vec<(&str, u32)> {
-    let uniforms = interface.blocks.iter().flat_map(|block| &block.uniforms);
-    let resources = interface.resources.iter().map(|each| (&*each.name, each.binding));
-    uniforms.map(|each| (&*each.name, each.offset)).chain(resources).collect()
+/// Each uniform's offset, each specialization constant's id, and each resource's binding with that
+/// of its sampler.
+fn places(interface: &Interface) -> Vec<(&str, u32, Option<u32>)> {
+    let pushed = interface.push.iter().flat_map(|push| &push.uniforms);
+    let uniforms = interface.blocks.iter().flat_map(|block| &block.uniforms).chain(pushed);
+    let constants = interface.constants.iter().zip(0..).map(|(each, id)| (&*each.name, id, None));
+    let resources = interface.resources.iter().map(|each| {
+        (&*each.name, each.binding, each.sampler.as_ref().map(|&(_, binding)| binding))
+    });
+    uniforms
+        .map(|each| (&*each.name, each.offset, None))
+        .chain(constants)
+        .chain(resources)
+        .collect()
 }
 
 /// Moves each uniform and resource of `module`, a stage of `edited`, to its place in `built`.
 fn rebind(module: &mut Module, built: &Interface, edited: &Interface) {
     let places = places(built);
-    let place = |name: &str| places.iter().find(|(each, _)| *each == name).map(|&(_, at)| at);
+    let whole_place = |name: &str| places.iter().find(|(each, ..)| *each == name);
+    let place = |name: &str| whole_place(name).map(|&(_, at, _)| at);
     for handle in module.globals.handles() {
         let global = &mut module.globals[handle];
         let (group, binding) = (global.options.group, global.options.binding);
-        if let (Space::Uniform, ir::Type::Struct(of)) = (global.space, global.ty) {
+        if let (Space::Uniform | Space::Push, ir::Type::Struct(of)) = (global.space, global.ty) {
             let members = module.types[of].members.iter();
             if let Some(offsets) = members.map(|it| place(&it.name)).collect::<Option<Vec<_>>>() {
                 move_members(module, handle, &offsets);
             }
+        } else if let Some(id) = global.options.specialization {
+            global.options.specialization = place(&edited.constants[id as usize].name);
         } else if let Some(resource) = (edited.resources.iter())
             .find(|each| (Some(each.group.index()), Some(each.binding)) == (group, binding))
         {
             global.options.binding = place(&resource.name);
+            global.options.sampler = whole_place(&resource.name).and_then(|&(.., sampler)| sampler);
         }
+    }
+    // A pipeline still sets those that have gone, and wgpu refuses an id that is not declared.
+    for (id, gone) in (0..)
+        .zip(&built.constants)
+        .filter(|(_, old)| edited.constants.iter().all(|new| new.name != old.name))
+    {
+        let initial = Some(module.constant(ir::Literal::Float(0.0)));
+        let options = ir::GlobalOptions { initial, specialization: Some(id), ..Default::default() };
+        let name = format!("unread {}", gone.name).into();
+        module.add_global(ir::Global {
+            name,
+            space: Space::Private,
+            ty: ir::Type::FLOAT,
+            options,
+            span: Span::NONE,
+        });
     }
 }

@@ -1,8 +1,8 @@
 //! What a program tells a pipeline, whatever the target.
 
-use clsl_runtime::{Access, Group, ImageFormat, Stage, VertexFormat};
+use clsl_runtime::{Access, BindingKind, Group, ImageFormat, SamplerKind, Stage, VertexFormat};
 
-pub use crate::expand::{ClipSpace, Constant};
+pub use crate::expand::{ClipSpace, Constant, Feed};
 use crate::ir::Name;
 use crate::source::Span;
 use crate::target::Target;
@@ -24,12 +24,22 @@ pub struct Interface {
     pub workgroup_size: Option<[u32; 3]>,
     /// How many vertices each patch has, as a pipeline with tessellation draws them.
     pub patch_size: Option<u32>,
-    /// The vertex shader's inputs, in the order of their locations.
+    /// The vertex shader's inputs, by buffer and then by location.
     pub vertex_inputs: Vec<VertexInput>,
+    /// The buffer at each slot.
+    pub vertex_buffers: Vec<VertexBuffer>,
     /// The uniform block of each group that has one, in the order of the groups.
     pub blocks: Vec<UniformBlock>,
     /// The textures, storage images and storage buffers, by group and then by binding.
     pub resources: Vec<Resource>,
+    /// The samplers that textures share, by group and then by binding.
+    pub samplers: Vec<Sampler>,
+    /// The groups that `define-bind-group` lays out, each with its name.
+    pub declared_groups: Vec<(Group, Name)>,
+    /// The push constants, laid out by std430.
+    pub push: Option<Members>,
+    /// The specialization constants, in the order of their ids.
+    pub constants: Vec<Uniform>,
     /// Which way y runs in the positions that the shaders give.
     pub clip_space: ClipSpace,
     /// The targets that `:targets` names, which must be able to express it.
@@ -45,11 +55,52 @@ pub struct VertexInput {
     pub ty: Ty,
     /// Its first location.
     pub location: u32,
-    /// The format of the attribute at each of its locations. The attributes lie side by side.
+    /// Its `:format`.
+    pub format: Option<VertexFormat>,
+    /// The slot of the buffer that feeds it.
+    pub buffer: u32,
+    /// The format of the attribute at each of its locations.
     pub formats: Vec<VertexFormat>,
-    /// The offset of its first attribute in a vertex, where the inputs lie side by side.
-    pub offset: u32,
+    /// The offset of each of those attributes in an element of the buffer.
+    pub offsets: Vec<u32>,
     /// Where it is declared.
+    pub span: Span,
+}
+
+/// A vertex buffer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct VertexBuffer {
+    /// What it holds.
+    pub feed: Feed,
+    /// The distance between its elements.
+    pub stride: u32,
+}
+
+/// Uniforms that are laid out as one block.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Members {
+    /// Their size in bytes.
+    pub size: u32,
+    /// The members, in order.
+    pub uniforms: Vec<Uniform>,
+    /// The stages that have one of them.
+    pub stages: Vec<Stage>,
+}
+
+/// A sampler that textures name with `:sampler`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sampler {
+    /// Its name.
+    pub name: Name,
+    /// Its group.
+    pub group: Group,
+    /// Its binding, after those of the group's resources.
+    pub binding: u32,
+    /// What its textures let it do.
+    pub kind: SamplerKind,
+    /// The stages that have one of them.
+    pub stages: Vec<Stage>,
+    /// Where the first of them is declared.
     pub span: Span,
 }
 
@@ -58,6 +109,8 @@ pub struct VertexInput {
 pub struct UniformBlock {
     /// The group.
     pub group: Group,
+    /// Whether its offset is given when the group is set.
+    pub is_dynamic: bool,
     /// Its size in bytes, a multiple of 16.
     pub size: u32,
     /// Its members, in order.
@@ -66,14 +119,14 @@ pub struct UniformBlock {
     pub stages: Vec<Stage>,
 }
 
-/// A member of a uniform block.
+/// A member of a uniform block, a push constant or a specialization constant.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Uniform {
     /// Its name, with the asterisks of a `define-uniform`.
     pub name: Name,
     /// Its type.
     pub ty: Ty,
-    /// Its offset in the block.
+    /// Its offset in its block; 0 for a specialization constant.
     pub offset: u32,
     /// What it holds unless the game says otherwise; `None` is zeros.
     pub value: Option<Data>,
@@ -90,7 +143,8 @@ pub struct Uniform {
 pub struct Resource {
     /// Its name, with the asterisks of a `define-uniform`.
     pub name: Name,
-    /// Its type: a texture's, a storage image's, or that of what a storage buffer holds.
+    /// Its type: a texture's or an array of them, a storage image's, or that of what a storage
+    /// buffer holds.
     pub ty: Ty,
     /// Its group.
     pub group: Group,
@@ -100,6 +154,16 @@ pub struct Resource {
     pub access: Access,
     /// A storage image's format.
     pub format: Option<ImageFormat>,
+    /// What Vulkan binds there.
+    pub kind: BindingKind,
+    /// The length of an array of textures.
+    pub count: Option<u32>,
+    /// The name and the binding of the sampler that a texture shares.
+    pub sampler: Option<(Name, u32)>,
+    /// Whether it is a texture of `:filterable nil`.
+    pub is_unfilterable: bool,
+    /// Whether it is a storage buffer whose offset is given when the group is set.
+    pub is_dynamic: bool,
     /// The stages that have it.
     pub stages: Vec<Stage>,
     /// Its `:documentation`.

@@ -1,25 +1,26 @@
 //! A program's stages: their locations, and whether each takes what the one before gives.
 
-use clsl_runtime::VertexFormat;
-
 use super::bindings::Bindings;
-use super::{Interface, VertexInput};
+use super::variants::Kept;
+use super::{ClipSpace, Interface, vertices};
 use crate::arena::Handle;
 use crate::check::{CheckedShader, Checker};
 use crate::diagnostic::Kind;
 use crate::expand::{self, Expander, Shader};
-use crate::ir::{self, Domain, InputPrimitive, Scalar};
+use crate::ir::{self, Domain, InputPrimitive};
 use crate::limits::LOCATIONS;
 use crate::lower::{StagePlan, varyings};
 use crate::reporter::{Refusable, all_of, counted, listed};
-use crate::syntax::Datum;
+use crate::syntax::{Datum, Symbol};
 
 /// A shader, checked by itself.
+#[derive(Clone)]
 pub(super) struct Stage {
     pub shader: Handle<Shader>,
     checked: Refusable<CheckedShader>,
     /// The first location of each input.
     locations: Refusable<Vec<u32>>,
+    pub kept: Kept,
 }
 
 /// Checks every shader, in the order of their handles.
@@ -33,6 +34,7 @@ pub(super) fn check_shaders(checker: &mut Checker) -> Vec<Stage> {
         Stage {
             shader,
             locations,
+            kept: Kept::default(),
             checked: checked.and_then(|checked| {
                 outputs_fit(&mut checker.expander, shader, &checked).map(|()| checked)
             }),
@@ -192,6 +194,8 @@ pub(super) fn plan<'a>(
         shader: &shaders[stage.shader],
         checked: stage.checked.as_ref().map_err(|error| *error)?,
         locations: stage.locations.clone()?,
+        dropped_inputs: stage.kept.dropped_inputs,
+        dropped_values: stage.kept.dropped_values,
         passes_primitive_id: uses.is_some_and(|uses| {
             uses.restrictions.iter().any(|each| each.what == ir::BuiltIn::PrimitiveId.name())
         }),
@@ -199,59 +203,59 @@ pub(super) fn plan<'a>(
 }
 
 pub(super) fn interface(
-    checker: &Checker,
+    checker: &mut Checker,
     program: &expand::Program,
     stages: &[&Stage],
     bindings: &Bindings,
 ) -> Refusable<Interface> {
-    let definitions = &checker.expander.definitions;
+    let Expander { reporter, definitions, .. } = &mut checker.expander;
     let shaders: Vec<_> = stages.iter().map(|stage| &definitions.shaders[stage.shader]).collect();
     let of = |wanted| shaders.iter().find(|shader| shader.stage == wanted);
-    let mut vertex_inputs = Vec::new();
+    let mut inputs = Vec::new();
     if let Some(shader) = of(ir::Stage::Vertex) {
-        for (input, &location) in
-            shader.inputs.iter().zip(stages[0].locations.as_ref().map_err(|error| *error)?)
-        {
-            let formats = varyings::leaves(&definitions.types, input.ty, "", None, None)
-                .iter()
-                .map(|leaf| format(leaf.scalar, leaf.width))
-                .collect();
-            vertex_inputs.push(VertexInput {
-                name: input.name.shared_name(),
-                ty: input.ty,
-                location,
-                formats,
-                offset: 0,
-                span: input.form.span,
-            });
-        }
+        let located = shader.inputs.iter().zip(stages[0].locations.clone()?).enumerate();
+        inputs.extend(
+            located
+                .filter(|&(position, _)| !stages[0].kept.dropped_inputs.has(position))
+                .map(|(_, it)| it),
+        );
     }
-    vertex_inputs.sort_by_key(|input| input.location);
-    vertex_inputs.iter_mut().fold(0, |offset, input| {
-        input.offset = offset;
-        offset + input.formats.iter().map(|format| format.size()).sum::<u32>()
-    });
+    let (vertex_inputs, vertex_buffers) = vertices::lay_out(reporter, &definitions.types, &inputs)?;
     Ok(Interface {
-        name: program.name.shared_name(),
-        documentation: program.documentation.clone(),
-        span: program.form.span,
         stages: shaders.iter().map(|shader| (shader.stage, shader.name.shared_name())).collect(),
         workgroup_size: shaders[0].options.workgroup_size,
         patch_size: of(ir::Stage::TessellationControl).and_then(|shader| shader.vertices_in),
         vertex_inputs,
-        blocks: bindings.blocks.clone(),
-        resources: bindings.resources.clone(),
+        vertex_buffers,
         clip_space: program.clip_space,
         required_targets: program.targets.clone(),
+        ..without_stages(&program.name, &program.form, &program.documentation, bindings)
     })
 }
 
-fn format(scalar: Scalar, width: u8) -> VertexFormat {
-    use VertexFormat::*;
-    let formats = match scalar {
-        Scalar::Int => [Sint32, Sint32x2, Sint32x3, Sint32x4],
-        Scalar::Uint => [Uint32, Uint32x2, Uint32x3, Uint32x4],
-        _ => [Float32, Float32x2, Float32x3, Float32x4],
-    };
-    formats[usize::from(width) - 1]
+/// The interface of `bindings` alone, which is all that a declared group has.
+pub(super) fn without_stages(
+    name: &Symbol,
+    form: &Datum,
+    documentation: &Option<String>,
+    bindings: &Bindings,
+) -> Interface {
+    Interface {
+        name: name.shared_name(),
+        documentation: documentation.clone(),
+        span: form.span,
+        stages: Vec::new(),
+        workgroup_size: None,
+        patch_size: None,
+        vertex_inputs: Vec::new(),
+        vertex_buffers: Vec::new(),
+        blocks: bindings.blocks.clone(),
+        resources: bindings.resources.clone(),
+        samplers: bindings.samplers.clone(),
+        declared_groups: bindings.declared_groups.clone(),
+        push: bindings.push.clone(),
+        constants: bindings.constants.clone(),
+        clip_space: ClipSpace::YDown,
+        required_targets: Vec::new(),
+    }
 }

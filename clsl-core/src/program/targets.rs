@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use clsl_runtime::{Binding, BindingKind, Feature, Stage, Stages};
+use clsl_runtime::{Binding, BindingKind, Feature, Group, Stage, Stages};
 
 use super::{ClipSpace, Interface};
 use crate::diagnostic::{Diagnostic, Kind};
@@ -11,8 +11,7 @@ use crate::passes::{flip_y, may_give_points, size_points};
 use crate::source::Span;
 use crate::spirv::{self, Profile};
 use crate::target::{self, Target};
-use crate::types::Ty;
-use crate::wgsl::{self, Wgsl};
+use crate::wgsl::{self, Declared, Wgsl};
 
 /// A program's code, for each target that can express it.
 #[derive(Clone, Debug)]
@@ -52,7 +51,7 @@ pub(super) fn emit_into(
     features.dedup();
 
     let modules = facing(ClipSpace::YUp, interface, modules).map(Cow::into_owned).collect();
-    let wgsl = wgsl::translate_into(modules, &interface.bindings(), layout)
+    let wgsl = wgsl::translate_into(modules, &interface.declared(), layout)
         .map_err(|error| refusal(error, Target::Wgpu, interface));
     match wgsl {
         Err(mut refusal) if interface.required_targets.contains(&Target::Wgpu) => {
@@ -99,26 +98,44 @@ fn refusal(error: target::Error, target: Target, interface: &Interface) -> Diagn
 impl Interface {
     /// Every binding of every group for Vulkan, by group and then by number.
     pub fn bindings(&self) -> Vec<Binding> {
-        let blocks = self.blocks.iter().map(|block| Binding {
-            group: block.group,
-            number: 0,
-            kind: BindingKind::UniformBlock,
-            stages: Stages::of(&block.stages),
+        let samplers = self.samplers.iter().map(|it| {
+            Binding::new(
+                it.group,
+                it.binding,
+                BindingKind::SharedSampler(it.kind),
+                Stages::of(&it.stages),
+            )
         });
-        let resources = self.resources.iter().map(|resource| Binding {
-            group: resource.group,
-            number: resource.binding,
-            kind: match (resource.ty, resource.format) {
-                (Ty::Texture(shape), _) => BindingKind::Texture(shape),
-                (Ty::Image(shape), Some(format)) => {
-                    BindingKind::Image(shape, format, resource.access)
-                }
-                _ => BindingKind::StorageBuffer(resource.access),
-            },
-            stages: Stages::of(&resource.stages),
-        });
-        let mut all: Vec<_> = blocks.chain(resources).collect();
+        let mut all: Vec<_> = self.declared().iter().map(|it| it.binding).chain(samplers).collect();
         all.sort_by_key(|binding| (binding.group, binding.number));
         all
+    }
+
+    /// Whether `define-bind-group` lays `group` out.
+    pub fn is_declared(&self, group: Group) -> bool {
+        self.declared_groups.iter().any(|(each, _)| *each == group)
+    }
+
+    fn declared(&self) -> Vec<Declared> {
+        let blocks = self.blocks.iter().map(|it| {
+            let plain =
+                Binding::new(it.group, 0, BindingKind::UniformBlock, Stages::of(&it.stages));
+            (Binding { dynamic: it.is_dynamic, ..plain }, false, None)
+        });
+        let resources = self.resources.iter().map(|it| {
+            let plain = Binding::new(it.group, it.binding, it.kind, Stages::of(&it.stages));
+            (
+                Binding { count: it.count, dynamic: it.is_dynamic, ..plain },
+                it.is_unfilterable,
+                it.sampler.clone(),
+            )
+        });
+        let declared = |(binding, is_unfilterable, sampler): (Binding, _, _)| Declared {
+            binding,
+            is_fixed: self.is_declared(binding.group),
+            is_unfilterable,
+            sampler,
+        };
+        blocks.chain(resources).map(declared).collect()
     }
 }

@@ -7,8 +7,8 @@ use super::translator::Translator;
 use super::words::{Id, string};
 use crate::arena::Handle;
 use crate::ir::{
-    Constant, ConstantData, Dimension, ImageFormat, Layout, Scalar, Space, StructType,
-    TextureShape, Type,
+    Constant, ConstantData, Dimension, Global, ImageFormat, Layout, Literal, Scalar, Space,
+    StructType, TextureShape, Type,
 };
 
 /// The decorations of an array or a struct. Vulkan wants a buffer's types laid out and all others
@@ -24,11 +24,7 @@ pub(super) enum Dress {
 impl Dress {
     /// The dress of what is in `space`: a `whole` variable, or a part of one.
     pub fn of(space: Space, whole: bool) -> Self {
-        let layout = match space {
-            Space::Uniform => Layout::Std140,
-            Space::Storage => Layout::Std430,
-            _ => return Self::Plain,
-        };
+        let Some(layout) = space.layout() else { return Self::Plain };
         if whole { Self::Block(layout) } else { Self::Laid(layout) }
     }
 
@@ -51,6 +47,7 @@ pub(super) fn storage_class(space: Space) -> StorageClass {
         Space::Output => StorageClass::Output,
         Space::Uniform => StorageClass::Uniform,
         Space::Storage => StorageClass::StorageBuffer,
+        Space::Push => StorageClass::PushConstant,
         Space::Workgroup => StorageClass::Workgroup,
         Space::Private => StorageClass::Private,
         Space::Handle => StorageClass::UniformConstant,
@@ -236,6 +233,26 @@ impl Translator<'_> {
             };
         }
         self.constants[handle.index()]
+    }
+
+    /// The specialization constant that `global` starts as, if it does.
+    pub fn specialization(&mut self, global: &Global) -> Option<Id> {
+        let (number, default) =
+            (global.options.specialization?, self.module.literal(global.options.initial?.into())?);
+        let key = vec![Op::SpecConstant as u32, number];
+        if let Some(&id) = self.unique.get(&key) {
+            return Some(id);
+        }
+        let ty = Some(self.ty(global.ty));
+        let id = match default {
+            Literal::Bool(true) => self.declare(Op::SpecConstantTrue, ty, &[]),
+            Literal::Bool(false) => self.declare(Op::SpecConstantFalse, ty, &[]),
+            _ => self.declare(Op::SpecConstant, ty, &[default.bits() as u32]),
+        };
+        self.name(id, &global.name);
+        self.decorate(id, Decoration::SpecId, &[number]);
+        self.unique.insert(key, id);
+        Some(id)
     }
 
     pub fn null(&mut self, ty: Type) -> Id {

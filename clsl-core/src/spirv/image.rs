@@ -43,11 +43,9 @@ impl Code<'_, '_> {
             S::Sample(_) | S::Compare(_) | S::Gather | S::GatherCompare | S::TextureQueryLod
         );
         if let Type::Texture(shape) = handle
-            && !filters
             && shape.dimension != Dimension::Buffer
         {
-            let image = self.translator.image_type(shape, None);
-            operands[0] = self.compute_as(Op::Image, image, &ids[..1]);
+            operands[0] = self.readable(instruction.operands[0], ids[0], shape, filters);
         }
         match (signature, ids) {
             (S::TextureSize, [_]) => self.compute(Op::ImageQuerySize, instruction.ty, &operands),

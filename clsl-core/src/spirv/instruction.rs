@@ -128,7 +128,18 @@ impl<'t, 'm> Code<'t, 'm> {
 
     fn translate(&mut self, instruction: &Instruction) -> Id {
         let Instruction { op, ty, ref operands, ref detail, .. } = *instruction;
+        if let (ir::Op::Load, &[Value::Global(global)]) = (op, &operands[..])
+            && let Some(constant) =
+                self.translator.specialization(&self.translator.module.globals[global])
+        {
+            return constant;
+        }
         let mut ids = self.values(operands);
+        if matches!(op, ir::Op::Load | ir::Op::Access)
+            && let Some(id) = self.reach_handle(instruction, &ids)
+        {
+            return id;
+        }
         let first = operands.first().map_or(Type::Void, |&operand| self.type_of(operand));
         let scalar = first.scalar().or(ty.scalar()).unwrap_or(Scalar::Uint);
         match (op, detail) {

@@ -39,9 +39,11 @@ impl Translator<'_> {
 
     fn declare_global(&mut self, global: &Global) -> Id {
         let Global { space, ty, options, .. } = *global;
-        let pointer = self.pointer(space, ty, true);
+        let pointer =
+            self.without_sampler(global, ty).unwrap_or_else(|| self.pointer(space, ty, true));
         let mut operands = vec![storage_class(space) as u32];
-        operands.extend(options.initial.map(|initial| self.constant(initial)));
+        operands
+            .extend(self.specialization(global).or_else(|| Some(self.constant(options.initial?))));
         operands.extend((space == Space::Workgroup).then(|| self.null(ty)));
         let id = self.declare(Op::Variable, Some(pointer), &operands);
         self.name(id, &global.name);
@@ -139,7 +141,7 @@ impl Translator<'_> {
         };
         let model = self.uses(needs_table::EXECUTION_MODELS, model as u32);
         let mut rest = string("main");
-        rest.extend(self.globals.iter().filter(|&&id| id != 0));
+        rest.extend(self.globals.iter().filter(|&&id| id != 0).chain(self.samplers.values()));
         self.uses_opcode(Op::EntryPoint, rest.len() + 2);
         self.entry_point.add(Op::EntryPoint, &[model, main], &rest);
 

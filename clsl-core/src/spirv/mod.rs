@@ -3,6 +3,7 @@
 mod collective;
 mod control;
 mod declare;
+mod handles;
 mod image;
 mod instruction;
 mod interface;

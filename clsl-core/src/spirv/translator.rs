@@ -1,5 +1,7 @@
 //! The state of one translation: ids, sections, needs, and the assembly of the whole.
 
+use std::collections::BTreeMap;
+
 use clsl_runtime::Feature;
 use rustc_hash::FxHashMap;
 use spirv::{AddressingModel, Capability, Decoration, MemoryModel, Op};
@@ -33,6 +35,8 @@ pub(super) struct Translator<'m> {
     pub constants: Vec<Id>,
     pub globals: Vec<Id>,
     pub functions: Vec<Id>,
+    /// The variable of each sampler that textures share, by its group and binding.
+    pub samplers: BTreeMap<(u32, u32), Id>,
     /// Whether a barrier orders the module's buffers and images.
     pub orders_memory: bool,
     glsl: Option<Id>,
@@ -61,6 +65,7 @@ impl<'m> Translator<'m> {
             constants: vec![0; module.constants.len()],
             globals: vec![0; module.globals.len()],
             functions: vec![0; module.functions.len()],
+            samplers: BTreeMap::new(),
             orders_memory: false,
             glsl: None,
             bound: 1,

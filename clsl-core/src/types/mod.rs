@@ -1,5 +1,6 @@
 //! The language's types: the IR's, and complex numbers, float pairs and byte specifiers.
 
+mod attributes;
 mod data;
 mod measure;
 mod names;
@@ -7,8 +8,11 @@ mod representation;
 
 use std::ops::Index;
 
+pub(crate) use attributes::{side_by_side, words};
 pub use data::Data;
 pub use representation::Representation;
+
+use clsl_runtime::VertexFormat;
 
 use crate::arena::{Arena, Handle, UniqueArena};
 use crate::ir::{Interpolation, Name, Sampling, Scalar, TextureShape};
@@ -67,6 +71,11 @@ impl Element {
     /// Whether it is `:complex` or `:dcomplex`.
     pub const fn is_complex(self) -> bool {
         matches!(self, Self::Complex | Self::DoubleComplex)
+    }
+
+    /// Whether it is made of doubles or is a float pair, which a vertex buffer gives as words.
+    pub const fn is_wide(self) -> bool {
+        matches!(self, Self::Double | Self::DoubleComplex | Self::Pair)
     }
 
     /// The element type that the IR's `scalar` is.
@@ -208,6 +217,8 @@ pub struct Slot {
     pub interpolation: Option<Interpolation>,
     /// Where it is interpolated, if the definition says.
     pub sampling: Option<Sampling>,
+    /// How a vertex buffer, and so Rust, holds each of its scalars or vectors, if the definition says.
+    pub format: Option<VertexFormat>,
     /// Where it is written.
     pub span: Span,
 }
@@ -240,6 +251,14 @@ impl Types {
     /// Whether `ty` has an `element` anywhere in it.
     pub fn holds(&self, ty: Ty, element: Element) -> bool {
         self.any(ty, &|part| part.element() == Some(element))
+    }
+
+    /// The shape and the length of an array of textures.
+    pub fn textures(&self, ty: Ty) -> Option<(TextureShape, u32)> {
+        match self.elements(ty)? {
+            (Ty::Texture(shape), Some(length)) => Some((shape, length)),
+            _ => None,
+        }
     }
 
     /// Whether `ty` is an array without a length, or a struct that ends in one.

@@ -13,6 +13,8 @@ use crate::ir::{self, Member, Name, Scalar, Type};
 #[derive(Debug, Default)]
 pub struct Representation {
     structs: FxHashMap<Ty, Type>,
+    /// The twins of the structs that hold booleans, as a block holds them.
+    stored_structs: FxHashMap<Ty, Type>,
     struct_names: FxHashSet<Name>,
     global_names: FxHashSet<Name>,
 }
@@ -37,6 +39,29 @@ impl Representation {
             Ty::Texture(shape) => Type::Texture(shape),
             Ty::Image(_) => Type::Void,
             Ty::Byte => Type::Vector(Scalar::Uint, 2),
+        }
+    }
+
+    /// The IR type of `ty` in a uniform block, where each boolean is a `:uint`.
+    pub(crate) fn stored(&mut self, ty: Ty, types: &Types, into: &mut ir::Types) -> Type {
+        match ty {
+            _ if !types.holds(ty, Element::Bool) => self.of(ty, types, into),
+            Ty::Array(array) => {
+                let element = self.stored(types[array].element, types, into);
+                into.array(element, types[array].length)
+            }
+            Ty::Struct(_) if self.stored_structs.contains_key(&ty) => self.stored_structs[&ty],
+            Ty::Struct(of) => {
+                let member = |slot: &super::Slot| Member {
+                    name: slot.name.clone(),
+                    ty: self.stored(slot.ty, types, into),
+                };
+                let members = types[of].slots.iter().map(member).collect();
+                let twin = self.add_struct(&format!("{}-stored", types[of].name), members, into);
+                self.stored_structs.insert(ty, twin);
+                twin
+            }
+            _ => self.of(ty.with_element(Element::Uint), types, into),
         }
     }
 

@@ -353,7 +353,10 @@ impl<'p, 'a> Body<'p, 'a> {
                 self.places.insert(handle, Place::variable(name, ty));
             }
             Signature::Access => {
-                let repeated = self.uses[handle.index()].only_nearby().is_none();
+                // WGSL binds no texture to a name, so its place is written at each use.
+                let pointer = self.printer.module.types.as_pointer(instruction.ty);
+                let repeated = self.uses[handle.index()].only_nearby().is_none()
+                    || pointer.is_some_and(|to| to.space == Space::Handle);
                 let place = self.access(instruction, repeated);
                 self.places.insert(handle, place);
             }

@@ -18,7 +18,9 @@ impl Printer<'_> {
             }
         }
         for (handle, global) in self.module.globals.iter() {
-            if used[handle.index()] && !matches!(global.space, Space::Input | Space::Output) {
+            // A pipeline may set only the specialization constants that are declared.
+            let is_needed = used[handle.index()] || global.options.specialization.is_some();
+            if is_needed && !matches!(global.space, Space::Input | Space::Output) {
                 let place = self.declare_global(handle, global);
                 self.globals.insert(handle, place);
             }
@@ -26,6 +28,16 @@ impl Printer<'_> {
     }
 
     fn declare_global(&mut self, handle: Handle<Global>, global: &Global) -> Place {
+        if let Some((id, default)) = global.options.specialization.zip(global.options.initial) {
+            let after = format!(": {} = {};", self.ty(global.ty), self.constant(default).text);
+            let text = self.text.declare(
+                Section::Globals,
+                &format!("@id({id}) override "),
+                &names::value(&global.name),
+                &after,
+            );
+            return Place { text, ty: global.ty, shape: None, memory: Memory::Overridden };
+        }
         if let Some(table) = global.options.initial {
             return self.declare_table(global, table);
         }
@@ -34,6 +46,7 @@ impl Printer<'_> {
         let access = usage.map_or(Access::ReadWrite, |usage| usage.access());
         let (space, stored) = match global.space {
             Space::Uniform => ("<uniform>", Some(self.stored(global.ty, Layout::Std140, &[]))),
+            Space::Push => ("<immediate>", Some(self.stored(global.ty, Layout::Std430, &[]))),
             Space::Storage => {
                 let space = if access.writes() { "<storage, read_write>" } else { "<storage>" };
                 (space, Some(self.stored_buffer(global.ty, &atomics)))
@@ -44,7 +57,12 @@ impl Printer<'_> {
             Space::Handle => ("", None),
             _ => ("<private>", None),
         };
-        let (ty, shape) = match (stored, global.ty) {
+        let (held, count) = if global.space == Space::Handle {
+            self.module.types.handles(global.ty)
+        } else {
+            (global.ty, None)
+        };
+        let (mut ty, shape) = match (stored, held) {
             (Some(stored), _) => (stored.name, stored.shape),
             (None, Type::Texture(shape)) => (texture_type(shape), None),
             (None, Type::Image(shape, format)) => {
@@ -54,6 +72,10 @@ impl Printer<'_> {
             }
             (None, ty) => (self.ty(ty), None),
         };
+        if let Some(count) = count {
+            self.text.directives.insert("enable wgpu_binding_array;");
+            ty = format!("binding_array<{ty}, {count}>");
+        }
         let bound = |number: Option<u32>| match global.options.group.zip(number) {
             Some((group, number)) => format!("@group({group}) @binding({number}) "),
             None => String::new(),
@@ -63,12 +85,16 @@ impl Printer<'_> {
         let text = self.text.declare(Section::Globals, &before, &name, &format!(": {ty};"));
 
         if let Some(number) = usage.and_then(|usage| usage.sampler) {
-            let compares = matches!(global.ty, Type::Texture(shape) if shape.shadow);
+            let compares = matches!(held, Type::Texture(shape) if shape.shadow);
             let ty = if compares { ": sampler_comparison;" } else { ": sampler;" };
-            let (before, name) = (bound(Some(number)) + "var ", names::value(&(name + "-sampler")));
+            let shared = usage.and_then(|usage| usage.shared_sampler.as_deref());
+            let (before, name) = (
+                bound(Some(number)) + "var ",
+                names::value(shared.unwrap_or(&(name + "-sampler"))),
+            );
             self.samplers.insert(handle, self.text.declare(Section::Globals, &before, &name, ty));
         }
-        let fixed = global.space == Space::Handle || !access.writes();
+        let fixed = matches!(global.space, Space::Handle | Space::Push) || !access.writes();
         let memory = if fixed { Memory::Fixed } else { Memory::Changing };
         Place { text, ty: global.ty, shape, memory }
     }

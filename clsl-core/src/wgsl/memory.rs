@@ -16,6 +16,8 @@ const UNROLLED: u32 = 4;
 pub(super) enum Memory {
     /// As the shader is made.
     Constant,
+    /// As the pipeline is made, when WGSL would refuse an overflow or a division by zero.
+    Overridden,
     /// Before the shader runs.
     Fixed,
     /// As it runs.
@@ -102,6 +104,7 @@ impl Body<'_, '_> {
         match place.shape.as_deref() {
             None => match place.memory {
                 Memory::Constant => Expression { constant: true, ..read },
+                Memory::Overridden => self.at_run_time(Expression { constant: true, ..read }),
                 Memory::Fixed => read,
                 Memory::Changing => read.volatile(),
             },

@@ -5,6 +5,7 @@
 
 mod body;
 mod calls;
+mod declared;
 mod entry;
 mod expression;
 mod features;
@@ -24,6 +25,7 @@ mod uses;
 use clsl_runtime::{Binding, Stage, WgpuFeature};
 
 use self::calls::Calls;
+pub use self::declared::Declared;
 use self::printer::{Printer, Text};
 use self::resources::Resources;
 use crate::ir::Module;
@@ -44,16 +46,16 @@ pub struct Wgsl {
 /// Prints `modules`, the verified stages of one program, or says what WGSL lacks.
 ///
 /// Samplers and the float pairs' zero are numbered after the modules' own bindings, and after
-/// `reserved`: those that the program has but no stage uses.
-pub fn translate(modules: Vec<Module>, reserved: &[Binding]) -> Result<Wgsl, Error> {
-    translate_into(modules, reserved, &[])
+/// those that the program has `declared`, which no stage need use.
+pub fn translate(modules: Vec<Module>, declared: &[Declared]) -> Result<Wgsl, Error> {
+    translate_into(modules, declared, &[])
 }
 
 /// As [`translate`], but a binding that `layout` has is declared as it is there, if that allows
 /// what the modules do with it.
 pub fn translate_into(
     mut modules: Vec<Module>,
-    reserved: &[Binding],
+    declared: &[Declared],
     layout: &[Binding],
 ) -> Result<Wgsl, Error> {
     modules.iter().try_for_each(support::check_stage)?;
@@ -61,7 +63,7 @@ pub fn translate_into(
     let stages: Vec<_> = modules.iter().map(|module| (module, Calls::of(module))).collect();
     stages.iter().try_for_each(|(module, calls)| support::check(module, calls))?;
 
-    let resources = Resources::of(&stages, reserved).conforming_to(layout);
+    let resources = Resources::of(&stages, declared)?.conforming_to(layout);
     let fragment = modules.iter().find(|module| module.stage == Stage::Fragment);
     let mut text = Text::default();
     for (module, calls) in &stages {

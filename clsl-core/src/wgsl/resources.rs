@@ -5,11 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use clsl_runtime::{Binding, BindingKind, Group, SamplerKind, Stages, WgpuFeature};
 
 use super::calls::Calls;
+use super::{Declared, support};
 use crate::arena::Handle;
 use crate::ir::{
-    Access, BuiltIn, Function, Global, ImageFormat, Instruction, Module, Signature, Space, Stage,
-    TexelKind, Type, Value,
+    Access, BuiltIn, Function, Global, ImageFormat, Instruction, Module, Name, Op, Signature,
+    Space, Stage, TexelKind, Type, Value,
 };
+use crate::source::Span;
+use crate::target::Error;
 
 /// The way from a variable to the integers in it that atomics change: a member's index for each
 /// struct, and 0 for each array or vector, whose elements are all alike.
@@ -26,10 +29,57 @@ pub(super) struct Usage {
     sampled_by: Stages,
     /// The number of its sampler, if it needs one.
     pub sampler: Option<u32>,
+    /// That sampler's name, if textures share it.
+    pub shared_sampler: Option<Name>,
     pub atomics: BTreeSet<Path>,
+    count: Option<u32>,
+    is_dynamic: bool,
+    is_unfilterable: bool,
+    is_fixed: bool,
 }
 
 impl Usage {
+    fn new(space: Space, ty: Type, declared: Access) -> Self {
+        Self {
+            space,
+            ty,
+            declared,
+            stages: Stages::default(),
+            reads: false,
+            writes: false,
+            sampled_by: Stages::default(),
+            sampler: None,
+            shared_sampler: None,
+            atomics: BTreeSet::new(),
+            count: None,
+            is_dynamic: false,
+            is_unfilterable: false,
+            is_fixed: false,
+        }
+    }
+
+    /// A fixed binding counts as used in every way that it may be.
+    fn of_declared(declared: &Declared) -> Self {
+        let ((space, ty, access), Binding { stages, count, dynamic, .. }) =
+            (declared.contents(), declared.binding);
+        let (shared_sampler, sampler) = declared.sampler.clone().unzip();
+        let Declared { is_fixed, is_unfilterable, .. } = *declared;
+        let stages = if is_fixed { stages } else { Stages::default() };
+        Self {
+            stages,
+            reads: is_fixed && access.reads(),
+            writes: is_fixed && access.writes(),
+            sampled_by: if declared.has_sampler() { stages } else { Stages::default() },
+            sampler,
+            shared_sampler,
+            count,
+            is_dynamic: dynamic,
+            is_unfilterable,
+            is_fixed,
+            ..Self::new(space, ty, access)
+        }
+    }
+
     /// The access that is used: WebGPU allows more where less is asked for.
     pub fn access(&self) -> Access {
         match (self.reads, self.writes) {
@@ -46,7 +96,7 @@ impl Usage {
                 let colours = shape.texel == TexelKind::Float && !shape.shadow;
                 BindingKind::SeparateTexture {
                     shape,
-                    filterable: colours && self.sampler.is_some(),
+                    filterable: colours && self.sampler.is_some() && !self.is_unfilterable,
                 }
             }
             Type::Image(shape, format) => BindingKind::Image(shape, format, self.access()),
@@ -58,7 +108,9 @@ impl Usage {
     fn sampler_kind(&self) -> SamplerKind {
         match self.ty {
             Type::Texture(shape) if shape.shadow => SamplerKind::Comparison,
-            Type::Texture(shape) if shape.texel != TexelKind::Float => SamplerKind::NonFiltering,
+            Type::Texture(shape) if shape.texel != TexelKind::Float || self.is_unfilterable => {
+                SamplerKind::NonFiltering
+            }
             _ => SamplerKind::Filtering,
         }
     }
@@ -72,6 +124,8 @@ pub(super) struct Resources {
     pub zero: Option<Binding>,
     /// The atomics of each shared variable, which only a compute shader, the only stage, has.
     shared_atomics: BTreeMap<Handle<Global>, BTreeSet<Path>>,
+    /// The features that the stages' code needs, whatever is bound.
+    needs: BTreeSet<WgpuFeature>,
     reads_primitive_index: bool,
 }
 
@@ -114,38 +168,58 @@ fn path(module: &Module, function: &Function, pointer: Value) -> Path {
 }
 
 impl Resources {
-    pub fn of(stages: &[(&Module, Calls<'_>)], reserved: &[Binding]) -> Self {
+    pub fn of(stages: &[(&Module, Calls<'_>)], declared: &[Declared]) -> Result<Self, Error> {
         let mut all = Self::default();
+        for each in declared {
+            if each.is_fixed {
+                support::check_fixed(each.contents().1)?;
+            }
+            all.usages.insert((each.binding.group, each.binding.number), Usage::of_declared(each));
+        }
         let mut exact = Stages::default();
         for (module, calls) in stages {
             for (function, instruction) in calls.instructions() {
-                all.note(module, function, instruction);
+                all.note(module, function, instruction)?;
                 if instruction.exact {
                     exact = exact.with(module.stage);
                 }
             }
         }
 
-        let declared = stages.iter().flat_map(|(module, _)| module.globals.iter());
-        let taken = declared.filter_map(|(_, global)| key(global));
+        let globals = stages.iter().flat_map(|(module, _)| module.globals.iter());
+        let places = globals.filter_map(|(_, global)| Some((key(global)?, global.options.sampler)));
         let mut last = [0; Group::ALL.len()];
-        for (group, number) in taken.chain(reserved.iter().map(|each| (each.group, each.number))) {
-            last[group as usize] = last[group as usize].max(number);
+        for ((group, number), sampler) in
+            places.chain(all.usages.iter().map(|(&place, it)| (place, it.sampler)))
+        {
+            last[group as usize] = last[group as usize].max(number).max(sampler.unwrap_or(0));
         }
         let mut next = |group: Group| {
             last[group as usize] += 1;
             last[group as usize]
         };
+        all.usages.retain(|_, usage| usage.stages != Stages::default());
         for (&(group, _), usage) in &mut all.usages {
-            usage.sampler = (usage.sampled_by != Stages::default()).then(|| next(group));
+            usage.sampler = (usage.sampled_by != Stages::default())
+                .then(|| usage.sampler.unwrap_or_else(|| next(group)));
         }
         if exact != Stages::default() {
-            // A group that the game binds anyway, and if possible one that is this program's own.
-            let group = all.usages.keys().next_back().map_or(Group::Material, |&(last, _)| last);
-            let number = next(group);
-            all.zero = Some(Binding { group, number, kind: BindingKind::Zero, stages: exact });
+            let group = all.group_for_zero()?;
+            all.zero = Some(Binding::new(group, next(group), BindingKind::Zero, exact));
         }
-        all
+        let is_buffered = |usage: &Usage| usage.space == Space::Uniform || usage.is_dynamic;
+        match Group::ALL
+            .iter()
+            .find(|&&group| all.any(group, |it| it.count.is_some()) && all.any(group, is_buffered))
+        {
+            Some(group) => support::refuse(
+                format!(
+                    "an array of textures beside a uniform block or a dynamic buffer, in {group} (give it a :group of its own)"
+                ),
+                Span::NONE,
+            ),
+            None => Ok(all),
+        }
     }
 
     /// Takes the wider accesses of `layout`, and its numbers for samplers and the zero.
@@ -172,27 +246,55 @@ impl Resources {
         self
     }
 
-    fn note(&mut self, module: &Module, function: &Function, instruction: &Instruction) {
-        let Some(&subject) = instruction.operands.first() else { return };
-        let Some(handle) = global_of(module, function, subject) else { return };
+    fn any(&self, group: Group, test: impl Fn(&Usage) -> bool) -> bool {
+        self.usages.range((group, 0)..=(group, u32::MAX)).any(|(_, usage)| test(usage))
+    }
+
+    /// If possible a group that the game binds anyway, and one that is this program's own.
+    fn group_for_zero(&self) -> Result<Group, Error> {
+        let bound = self.usages.keys().rev().map(|&(group, _)| group);
+        let mut groups = bound.chain([Group::Material]).chain(Group::ALL.iter().copied());
+        groups.find(|&group| !self.any(group, |it| it.is_fixed || it.count.is_some())).map_or_else(
+            || support::refuse("float pairs where every group is declared, since they need a binding of their own", Span::NONE),
+            Ok,
+        )
+    }
+
+    fn note(
+        &mut self,
+        module: &Module,
+        function: &Function,
+        instruction: &Instruction,
+    ) -> Result<(), Error> {
+        let Some(&subject) = instruction.operands.first() else { return Ok(()) };
+        let Some(handle) = global_of(module, function, subject) else { return Ok(()) };
         let (global, signature) = (&module.globals[handle], instruction.op.signature());
         self.reads_primitive_index |= global.options.built_in == Some(BuiltIn::PrimitiveId);
+        self.needs.extend(match global.space {
+            Space::Push => Some(WgpuFeature::Immediates),
+            Space::Handle
+                if instruction.op == Op::Access && instruction.operands[1].constant().is_none() =>
+            {
+                Some(WgpuFeature::SampledTextureAndStorageBufferArrayNonUniformIndexing)
+            }
+            _ => None,
+        });
         let atomic = matches!(signature, Signature::Atomic(_));
         let atomic = atomic.then(|| path(module, function, subject));
         let Some(key) = key(global) else {
             self.shared_atomics.entry(handle).or_default().extend(atomic);
-            return;
+            return Ok(());
         };
-        let usage = self.usages.entry(key).or_insert_with(|| Usage {
-            space: global.space,
-            ty: global.ty,
-            declared: global.options.access(),
-            stages: Stages::default(),
-            reads: false,
-            writes: false,
-            sampled_by: Stages::default(),
-            sampler: None,
-            atomics: BTreeSet::new(),
+        let usage = self.usages.entry(key).or_insert_with(|| {
+            let (ty, count) = module.types.handles(global.ty);
+            let (sampler, unused) =
+                (global.options.sampler, Usage::new(global.space, ty, global.options.access()));
+            Usage {
+                count,
+                sampler,
+                shared_sampler: sampler.map(|_| "shared-sampler".into()),
+                ..unused
+            }
         });
         usage.stages = usage.stages.with(module.stage);
         usage.atomics.extend(atomic);
@@ -204,9 +306,16 @@ impl Resources {
             Signature::Sample(_)
             | Signature::Compare(_)
             | Signature::Gather
-            | Signature::GatherCompare => usage.sampled_by = usage.sampled_by.with(module.stage),
+            | Signature::GatherCompare => {
+                if usage.is_fixed && usage.sampled_by == Stages::default() {
+                    let what = "a read through a sampler of a declared group's texture that can't be filtered (name a :sampler for it)";
+                    return support::refuse(what, instruction.span);
+                }
+                usage.sampled_by = usage.sampled_by.with(module.stage);
+            }
             _ => {}
         }
+        Ok(())
     }
 
     /// How `global` is used, if it has a binding and is used.
@@ -231,24 +340,38 @@ impl Resources {
     }
 
     pub fn bindings(&self) -> Vec<Binding> {
-        let mut all = Vec::from_iter(self.zero);
+        let mut all = BTreeMap::from_iter(self.zero.map(|zero| ((zero.group, zero.number), zero)));
         for (&(group, number), usage) in &self.usages {
-            all.push(Binding { group, number, kind: usage.kind(), stages: usage.stages });
-            all.extend(usage.sampler.map(|sampler| Binding {
+            let own = Binding::new(group, number, usage.kind(), usage.stages);
+            all.insert(
+                (group, number),
+                Binding { count: usage.count, dynamic: usage.is_dynamic, ..own },
+            );
+            let Some(sampler) = usage.sampler else { continue };
+            let kind = match usage.shared_sampler {
+                Some(_) => BindingKind::SharedSampler(usage.sampler_kind()),
+                None => BindingKind::Sampler { texture: number, kind: usage.sampler_kind() },
+            };
+            let entry = all.entry((group, sampler)).or_insert(Binding::new(
                 group,
-                number: sampler,
-                kind: BindingKind::Sampler { texture: number, kind: usage.sampler_kind() },
-                stages: usage.sampled_by,
-            }));
+                sampler,
+                kind,
+                usage.sampled_by,
+            ));
+            entry.stages = usage.sampled_by.iter().fold(entry.stages, Stages::with);
+            // One texture that can't be filtered decides for all that share its sampler.
+            if usage.sampler_kind() == SamplerKind::NonFiltering {
+                entry.kind = kind;
+            }
         }
-        all.sort_by_key(|binding| (binding.group, binding.number));
-        all
+        all.into_values().collect()
     }
 
     pub fn features(&self) -> Vec<WgpuFeature> {
-        let mut all = BTreeSet::new();
+        let mut all = self.needs.clone();
         all.extend(self.reads_primitive_index.then_some(WgpuFeature::PrimitiveIndex));
         for usage in self.usages.values() {
+            all.extend(usage.count.map(|_| WgpuFeature::TextureBindingArray));
             if usage.access().writes() && usage.stages.contains(Stage::Vertex) {
                 all.insert(WgpuFeature::VertexWritableStorage);
             }

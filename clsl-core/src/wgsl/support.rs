@@ -20,7 +20,7 @@ const CONSTRUCTED_ELEMENTS: u32 = 2047;
 
 const DOUBLES: &str = "doubles (a float pair, :dfloat, has nearly their precision)";
 
-fn refuse<T>(feature: impl Into<String>, span: Span) -> Result<T, Error> {
+pub(super) fn refuse<T>(feature: impl Into<String>, span: Span) -> Result<T, Error> {
     Err(Error::Unsupported { feature: feature.into(), span })
 }
 
@@ -36,6 +36,11 @@ pub(super) fn check_stage(module: &Module) -> Result<(), Error> {
         Stage::Geometry => refuse("geometry shaders", Span::NONE),
         Stage::Vertex | Stage::Fragment | Stage::Compute => Ok(()),
     }
+}
+
+/// Checks the type of a resource that a layout must have, whether a stage uses it or not.
+pub(super) fn check_fixed(ty: Type) -> Result<(), Error> {
+    of_handle(ty).map_or(Ok(()), |lack| refuse(lack, Span::NONE))
 }
 
 pub(super) fn check(module: &Module, calls: &Calls<'_>) -> Result<(), Error> {
@@ -96,12 +101,7 @@ impl Checker<'_> {
             Type::Array(array) => self.of_type(self.module.types[array].element),
             Type::Struct(of) => self.structs.get(of.index()).copied().flatten(),
             Type::Pointer(pointer) => self.of_type(self.module.types[pointer].pointee),
-            Type::Texture(shape) => of_shape(shape),
-            Type::Image(shape, _) if shape.dimension == Dimension::Cube => {
-                Some("cube storage images")
-            }
-            Type::Image(shape, _) if shape.multisampled => Some("multisampled storage images"),
-            Type::Image(shape, _) => of_shape(shape),
+            Type::Texture(_) | Type::Image(..) => of_handle(ty),
             _ => (ty.scalar() == Some(Scalar::Double)).then_some(DOUBLES),
         }
     }
@@ -119,10 +119,23 @@ impl Checker<'_> {
                 Some("an input or output that is not a scalar or a vector")
             }
             _ if global.options.group.is_some_and(|at| at as usize >= Group::ALL.len()) => {
-                Some("a bind group past :draw")
+                Some("a bind group past :pass")
+            }
+            _ if global.space == Space::Push && self.holds_array(global.ty) => Some("an array among the push constants"),
+            _ if global.space == Space::Handle && global.options.sampler.is_none() && matches!(self.module.types.handles(global.ty), (Type::Texture(shape), Some(_)) if shape.has_levels()) => {
+                Some("an array of textures with a sampler each")
             }
             _ => self.of_type(global.ty),
         })
+    }
+
+    fn holds_array(&self, ty: Type) -> bool {
+        match ty {
+            Type::Struct(of) => {
+                self.module.types[of].members.iter().any(|it| self.holds_array(it.ty))
+            }
+            _ => matches!(ty, Type::Array(_)),
+        }
     }
 
     /// Zeros are written as `T()`, so only other constants are limited.
@@ -188,6 +201,16 @@ impl Checker<'_> {
             }
             _ => return None,
         })
+    }
+}
+
+fn of_handle(ty: Type) -> Option<&'static str> {
+    match ty {
+        Type::Texture(shape) => of_shape(shape),
+        Type::Image(shape, _) if shape.dimension == Dimension::Cube => Some("cube storage images"),
+        Type::Image(shape, _) if shape.multisampled => Some("multisampled storage images"),
+        Type::Image(shape, _) => of_shape(shape),
+        _ => None,
     }
 }
 

@@ -120,7 +120,7 @@ impl<'a> File<'a> {
         blocks
     }
 
-    /// Takes the `use` items and the `mod` that stand before the first form.
+    /// Takes the options, the `use` items and the `mod` that stand before the first form.
     fn without_header(&self, mut block: Block) -> Block {
         let mut next = block.code.start;
         while next < block.code.end {
@@ -132,6 +132,10 @@ impl<'a> File<'a> {
                         .unwrap_or(block.code.end)
                 }
                 ("#", "[") | ("pub", "(") => self.closer(next + 1).unwrap_or(next) + 1,
+                ("#", "!") => {
+                    block.code.start = self.closer(next + 2).unwrap_or(next) + 1;
+                    block.code.start
+                }
                 ("pub", _) => next + 1,
                 ("use", _) => {
                     let end = (next..block.code.end).find(|&at| self.at(at) == ";");
@@ -226,7 +230,8 @@ mod tests {
 
     #[test]
     fn a_header_is_left_out_and_its_imports_must_stay() {
-        let built = "clsl! { use a::{b, c}; #[cfg(x)] pub(crate) mod d { use e;\n(define-x a) } }";
+        let built =
+            "clsl! { #![glam] use a::{b, c}; #[cfg(x)] pub(crate) mod d { use e;\n(define-x a) } }";
         let edited = built.replace("x a", "x a /* } */ r\"\\\"");
         assert_eq!(found(built, &edited).unwrap(), "(define-x a         \"\\\\\")");
         assert!(found(built, &built.replace("use e", "use f")).unwrap_err().contains("`use`"));

@@ -1,10 +1,10 @@
-//! A group's `FrameBindings`, `MaterialBindings` or `DrawBindings`: a field for each resource.
+//! A group's `FrameBindings` or its kin, or a declared group's `Bindings`: a field for each resource.
 
 use clsl_core::program::{Interface, Resource};
 use clsl_core::runtime::{BindingKind, Group, TextureShape, shapes};
 use clsl_core::types::{Element, Ty};
 use clsl_core::wgsl::Wgsl;
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::Generator;
@@ -16,17 +16,20 @@ impl Generator<'_> {
         &mut self,
         interface: &Interface,
         group: Group,
+        [block, name]: [Ident; 2],
         wgsl: Option<&Wgsl>,
     ) -> Option<TokenStream> {
-        let (clsl, block) = (self.clsl, format_ident!("{}", format!("{group:?}")));
+        let (clsl, mut arrays) = (self.clsl, Vec::new());
         let (mut namespace, mut fields, mut arms) = (Namespace::default(), Vec::new(), Vec::new());
-        if interface.blocks.iter().any(|block| block.group == group) {
+        if let Some(uniforms) = interface.blocks.iter().find(|block| block.group == group) {
+            let handle =
+                if uniforms.is_dynamic { quote!(DynamicUniforms) } else { quote!(Uniforms) };
             namespace.reserve("uniforms", "the group's uniform block");
             fields.push(quote! {
                 /// The buffer of the group's uniform block.
-                pub uniforms: &'a #clsl::Uniforms<#block, B>
+                pub uniforms: &'a #clsl::#handle<#block, B>
             });
-            arms.push(quote!(0 => #clsl::Bound::from(self.uniforms)));
+            arms.push((0, quote!(#clsl::Bound::from(self.uniforms))));
         }
 
         // Beside an error it is not known which textures need a sampler, so these take anything.
@@ -37,13 +40,18 @@ impl Generator<'_> {
             let sampled = wgsl.iter().flat_map(|wgsl| &wgsl.bindings).any(|binding| {
                 matches!(binding.kind, BindingKind::Sampler { texture, .. } if (binding.group, texture) == (group, number))
             });
-            let ty = if wgsl.is_none() && resource.ty.is_handle() {
+            let ty = if wgsl.is_none() && resource.ty.is_handle() && resource.sampler.is_none() {
                 let parameter = format_ident!("T{number}");
                 anything.push(parameter.clone());
                 quote!(#parameter)
             } else if let Some(ty) = self.handle_type(resource, sampled) {
                 let borrow = sampled.then(|| quote!(&));
-                arms.push(quote!(#number => #clsl::Bound::from(#borrow self.#name)));
+                match resource.count {
+                    Some(_) => arrays.push(
+                        quote!(#number => self.#name.get(index).copied().map(#clsl::Bound::from)),
+                    ),
+                    None => arms.push((number, quote!(#clsl::Bound::from(#borrow self.#name)))),
+                }
                 ty
             } else {
                 // WGSL has no such shape, so no stage uses it.
@@ -53,17 +61,36 @@ impl Generator<'_> {
                 self.typed_documentation(resource.documentation.as_deref(), resource.ty);
             fields.push(quote!(#documentation pub #name: #ty));
         }
+        for sampler in interface.samplers.iter().filter(|sampler| sampler.group == group) {
+            let (name, number) = (
+                self.name(&mut namespace, &sampler.name, Case::Value, sampler.span),
+                sampler.binding,
+            );
+            let documentation = format!("A `{}` sampler, which textures share.", sampler.kind);
+            fields.push(
+                quote!(#[doc = #documentation] pub #name: &'a <B as #clsl::Backend>::Sampler),
+            );
+            arms.push((number, quote!(#clsl::Bound::Sampler(self.#name))));
+        }
         if fields.is_empty() {
             return None;
         }
 
-        let (own, given) = match arms.is_empty() {
+        let (own, given) = match arms.is_empty() && arrays.is_empty() {
             true => Default::default(),
             false => (quote!('a, B: #clsl::Backend,), quote!('_, B,)),
         };
-        let name = format_ident!("{block}Bindings");
+        let element = (!arrays.is_empty()).then(|| quote! {
+            fn element(&self, binding: u32, index: usize) -> ::core::option::Option<#clsl::Bound<'_, B>> {
+                match binding {
+                    #(#arrays,)*
+                    _ => ::core::option::Option::None,
+                }
+            }
+        });
         let documentation = format!("The resources of the `{group}` group, for a bind group.");
-        let group = self.variant(group);
+        let (group, (numbers, values)) =
+            (self.variant(group), arms.into_iter().unzip::<u32, _, Vec<_>, Vec<_>>());
         Some(quote! {
             #[doc = #documentation]
             #[derive(::core::fmt::Debug)]
@@ -74,11 +101,13 @@ impl Generator<'_> {
                 const PROGRAM: &'static #clsl::Reflection = &REFLECTION;
 
                 fn resource(&self, binding: u32) -> ::core::option::Option<#clsl::Bound<'_, B>> {
-                    ::core::option::Option::Some(match binding {
-                        #(#arms,)*
-                        _ => return ::core::option::Option::None,
-                    })
+                    match binding {
+                        #(#numbers => ::core::option::Option::Some(#values),)*
+                        _ => ::core::option::Option::None,
+                    }
                 }
+
+                #element
             }
         })
     }
@@ -89,27 +118,36 @@ impl Generator<'_> {
             let name = format_ident!("{}", shapes::name_of(shape)?);
             Some(quote!(#clsl::shapes::#name))
         };
-        Some(match resource.ty {
-            Ty::Texture(shape) => {
-                let texel = match shape.shadow {
-                    true => quote!(#clsl::shapes::Depth),
-                    false => self.value_type(Ty::Scalar(Element::of(shape.texel.into()))),
-                };
-                let shape = marker(shape)?;
-                match sampled {
-                    true => quote!(#clsl::Sampled<'a, #shape, #texel, B>),
-                    false => quote!(&'a #clsl::Texture<#shape, #texel, B>),
+        Some(
+            match self
+                .types
+                .textures(resource.ty)
+                .map_or(resource.ty, |(shape, _)| Ty::Texture(shape))
+            {
+                Ty::Texture(shape) => {
+                    let texel = match shape.shadow {
+                        true => quote!(#clsl::shapes::Depth),
+                        false => self.value_type(Ty::Scalar(Element::of(shape.texel.into()))),
+                    };
+                    let shape = marker(shape)?;
+                    match resource.count.map(|count| count as usize) {
+                        Some(count) => quote!([&'a #clsl::Texture<#shape, #texel, B>; #count]),
+                        None if sampled => quote!(#clsl::Sampled<'a, #shape, #texel, B>),
+                        None => quote!(&'a #clsl::Texture<#shape, #texel, B>),
+                    }
                 }
-            }
-            Ty::Image(shape) => {
-                let (shape, format) = (marker(shape)?, format!("{:?}", resource.format?));
-                let format = format_ident!("{format}");
-                quote!(&'a #clsl::Image<#shape, #clsl::formats::#format, B>)
-            }
-            ty => {
-                let contents = self.stored_type(ty);
-                quote!(&'a #clsl::Storage<#contents, B>)
-            }
-        })
+                Ty::Image(shape) => {
+                    let (shape, format) = (marker(shape)?, format!("{:?}", resource.format?));
+                    let format = format_ident!("{format}");
+                    quote!(&'a #clsl::Image<#shape, #clsl::formats::#format, B>)
+                }
+                ty => {
+                    let contents = self.stored_type(ty);
+                    let handle =
+                        if resource.is_dynamic { quote!(DynamicStorage) } else { quote!(Storage) };
+                    quote!(&'a #clsl::#handle<#contents, B>)
+                }
+            },
+        )
     }
 }

@@ -1,8 +1,10 @@
 //! The Rust items of a compilation. They are data and plain structs: the logic is the runtime's.
 
 mod bindings;
+mod blocks;
 mod calls;
 mod documentation;
+mod glam;
 mod imported;
 mod kept;
 mod names;
@@ -10,6 +12,7 @@ mod program;
 mod reflection;
 mod structs;
 mod types;
+mod vertices;
 
 use clsl_core::arena::Handle;
 use clsl_core::diagnostic::Diagnostic;
@@ -23,12 +26,14 @@ use self::imported::StructsModule;
 use self::names::{Case, Namespace};
 use crate::input::Input;
 use crate::keeping::Keeping;
-use crate::library::{Generated, Imports, Module};
+use crate::library::{Generated, Header, Imports, Module};
 
 /// A struct's name in Rust, and its slots'.
 struct StructNames {
     own: Ident,
     is_imported: bool,
+    /// Whether its vectors and matrices are glam's.
+    has_glam: bool,
     slots: Vec<Ident>,
 }
 
@@ -38,6 +43,8 @@ struct Generator<'a> {
     input: &'a Input,
     /// The path of the `clsl` crate.
     clsl: &'a TokenStream,
+    /// The path of the user's glam, if the invocation asks for its types.
+    glam: Option<TokenStream>,
     /// What the build keeps beside the programs, with the invocation's `Origin`.
     kept: Option<(Keeping, TokenStream)>,
     /// What stands before a struct's name, where items are being made.
@@ -55,7 +62,7 @@ pub fn items(
     compilation: &Compilation,
     input: &Input,
     imports: &Imports,
-    library: Option<&Module>,
+    header: &Header,
     kept: Option<(Keeping, TokenStream)>,
     clsl: &TokenStream,
 ) -> (Generated, Vec<Diagnostic>) {
@@ -64,13 +71,14 @@ pub fn items(
         types: &compilation.types,
         input,
         clsl,
+        glam: header.glam.clone().map(TokenStream::from),
         kept,
         to_structs: TokenStream::new(),
         structs: Vec::new(),
         laid_out: Default::default(),
         refusals: Vec::new(),
     };
-    (generator.items(imports, library), generator.refusals)
+    (generator.items(imports, header.module.as_ref()), generator.refusals)
 }
 
 impl Generator<'_> {
@@ -87,6 +95,9 @@ impl Generator<'_> {
             self.structs.push(StructNames {
                 own: own.clone(),
                 is_imported: origin.is_some(),
+                has_glam: origin
+                    .as_ref()
+                    .map_or(self.glam.is_some() && !of.is_ready_made(), |it| it.has_glam),
                 slots,
             });
             if let Some(origin) = &origin {
@@ -96,7 +107,7 @@ impl Generator<'_> {
                 if library.is_some() {
                     reachable.add_own(&own);
                 }
-                generated.structs.push((of.name.to_string(), own.to_string()));
+                generated.structs.push((of.name.to_string(), own.to_string(), self.glam.is_some()));
                 names.push(own);
             }
         }
@@ -108,7 +119,7 @@ impl Generator<'_> {
             let documentation =
                 self.typed_documentation(constant.documentation.as_deref(), constant.ty);
             let (ty, value) =
-                (self.value_type(constant.ty), self.value(constant.ty, &constant.data));
+                (self.field_type(constant.ty, None), self.value(constant.ty, &constant.data));
             items.extend(quote!(#documentation #[allow(clippy::large_const_arrays)] pub const #name: #ty = #value;));
             names.push(name);
         }
@@ -118,6 +129,13 @@ impl Generator<'_> {
             let interface = &program.interface;
             let name = self.name(&mut namespace, &interface.name, Case::Value, interface.span);
             items.extend(self.program(program, &name));
+            names.push(name);
+        }
+
+        for group in &self.compilation.bind_groups {
+            let name =
+                self.name(&mut namespace, &group.interface.name, Case::Value, group.interface.span);
+            items.extend(self.bind_group(group, &name));
             names.push(name);
         }
 
@@ -132,7 +150,8 @@ impl Generator<'_> {
             let calls = calls.map(|_| calls::import(&quote!(self)));
             return Generated { items: quote!(#items #reachable #calls), beside, ..generated };
         }
-        let needs_holder = (has_structs && !self.compilation.programs.is_empty())
+        let needs_holder = (has_structs
+            && !(self.compilation.programs.is_empty() && self.compilation.bind_groups.is_empty()))
             || kept.is_some()
             || self.structs.iter().any(|of| of.is_imported);
         let last = names.last().cloned().or_else(|| calls.as_ref().map(|_| calls::unique_name()));

@@ -1,4 +1,4 @@
-//! A program's module: its code, `PROGRAM`, and the structs that feed it.
+//! A program's module: its code, `PROGRAM`, and the structs that feed it. Also a bind group's.
 
 use std::fmt::Write;
 
@@ -13,6 +13,11 @@ use super::{Generator, documentation};
 /// The name of the constant that holds a stage's SPIR-V.
 pub fn spirv_name(stage: Stage) -> Ident {
     format_ident!("{}_SPIRV", stage.name().to_uppercase().replace('-', "_"))
+}
+
+/// The name of the struct of a group's uniform block, in a program's module.
+pub fn block_name(group: Group) -> Ident {
+    format_ident!("{}", format!("{group:?}"))
 }
 
 /// An array of `words`. The compiler's lexer makes the tokens much faster than a macro can.
@@ -50,8 +55,9 @@ impl Generator<'_> {
                     /// All the stages as WGSL. Each entry point is named as its stage is.
                     pub const WGSL: &str = #text;
                 });
-                for &group in Group::ALL {
-                    items.extend(self.bindings(interface, group, *wgsl));
+                for &group in Group::ALL.iter().filter(|&&group| !interface.is_declared(group)) {
+                    let names = [block_name(group), format_ident!("{}Bindings", block_name(group))];
+                    items.extend(self.bindings(interface, group, names, *wgsl));
                 }
                 if interface.workgroup_size.is_some() {
                     quote!(#clsl::Compute)
@@ -65,8 +71,12 @@ impl Generator<'_> {
             }
         };
 
-        items.extend(self.vertex(interface));
-        interface.blocks.iter().for_each(|block| items.extend(self.uniform_block(block)));
+        items.extend(self.vertices(interface));
+        for block in interface.blocks.iter().filter(|block| !interface.is_declared(block.group)) {
+            items.extend(self.uniform_block(block, &block_name(block.group)));
+        }
+        items.extend(interface.push.as_ref().map(|push| self.push_block(push)));
+        items.extend(self.constants(interface));
         let reflection = self.reflection(program, &wgsl);
         let origin = self.with_origin();
         let fallback =
@@ -81,6 +91,32 @@ impl Generator<'_> {
                 static REFLECTION: #clsl::Reflection = #reflection;
 
                 #items
+            }
+        }
+    }
+
+    /// The module of a declared bind group, which the compiler gives as a program with no stages.
+    pub(super) fn bind_group(&mut self, group: &Program, name: &Ident) -> TokenStream {
+        let (interface, clsl) = (&group.interface, self.clsl);
+        let wgsl = group.code.as_ref().map(|code| code.wgsl.as_ref()).transpose();
+        let wgsl = wgsl.map_err(|refusal| self.reason(refusal));
+        let names = [format_ident!("Block"), format_ident!("Bindings")];
+        let block = interface.blocks.first().map(|block| self.uniform_block(block, &names[0]));
+        let bindings = (wgsl.as_ref().ok().zip(interface.declared_groups.first()))
+            .and_then(|(wgsl, &(group, _))| self.bindings(interface, group, names, *wgsl));
+        let reflection = self.reflection(group, &wgsl);
+        let fallback =
+            format!("The bind group {} of shader code.", documentation::plain(&interface.name));
+        let documentation = documentation::attribute(interface.documentation.as_deref(), &fallback);
+        quote! {
+            #documentation
+            pub mod #name {
+                /// The group's uniforms and bindings, as those of a program with no stages.
+                pub const LAYOUT: &#clsl::Reflection = &REFLECTION;
+
+                static REFLECTION: #clsl::Reflection = #reflection;
+
+                #block #bindings
             }
         }
     }

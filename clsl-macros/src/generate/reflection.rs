@@ -1,7 +1,7 @@
 //! The static data behind a program's `PROGRAM`.
 
-use clsl_core::program::{Program, Resource, Uniform, VertexInput};
-use clsl_core::runtime::{Binding, BindingKind, Group, Stages};
+use clsl_core::program::{Members, Program, Resource, Uniform, VertexInput};
+use clsl_core::runtime::{Binding, BindingKind, Group, Number, Stages};
 use clsl_core::wgsl::Wgsl;
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -27,6 +27,13 @@ impl Generator<'_> {
         let features =
             program.code.iter().flat_map(|code| &code.features).map(|&at| self.variant(at));
         let vertex_inputs = interface.vertex_inputs.iter().map(|input| self.vertex_input(input));
+        let strides = interface.vertex_buffers.iter().map(|buffer| {
+            let (stride, step) =
+                (buffer.stride, option(buffer.feed.step().map(|it| self.variant(it))));
+            quote!((#stride, #step))
+        });
+        let push_range = option(interface.push.as_ref().map(|push| self.push_range(push)));
+        let constants = interface.constants.iter().map(|constant| self.constant(constant));
         let uniforms = interface.blocks.iter().flat_map(|block| {
             block.uniforms.iter().map(|uniform| self.uniform(uniform, block.group))
         });
@@ -40,8 +47,9 @@ impl Generator<'_> {
                     wgsl.iter().flat_map(|wgsl| &wgsl.bindings).map(|&at| self.binding(at));
                 let features =
                     wgsl.iter().flat_map(|wgsl| &wgsl.features).map(|&at| self.variant(at));
+                let text = if interface.stages.is_empty() { quote!("") } else { quote!(WGSL) };
                 quote! {
-                    Ok(#clsl::Wgsl { text: WGSL, bindings: &[#(#bindings),*], features: &[#(#features),*] })
+                    Ok(#clsl::Wgsl { text: #text, bindings: &[#(#bindings),*], features: &[#(#features),*] })
                 }
             }
             Err(reason) => quote!(Err(#reason)),
@@ -55,6 +63,9 @@ impl Generator<'_> {
                 patch_size: #patch_size,
                 features: &[#(#features),*],
                 vertex_inputs: &[#(#vertex_inputs),*],
+                vertex_strides: &[#(#strides),*],
+                push_range: #push_range,
+                constants: &[#(#constants),*],
                 uniforms: &[#(#uniforms),*],
                 block_sizes: &[#((#groups, #sizes)),*],
                 resources: &[#(#resources),*],
@@ -65,7 +76,7 @@ impl Generator<'_> {
     }
 
     fn vertex_input(&self, input: &VertexInput) -> TokenStream {
-        let VertexInput { location, offset, .. } = input;
+        let VertexInput { location, buffer, offsets, .. } = input;
         let (clsl, name, ty) = (self.clsl, &*input.name, self.description(input.ty));
         let formats = input.formats.iter().map(|&format| self.variant(format));
         quote! {
@@ -73,10 +84,28 @@ impl Generator<'_> {
                 name: #name,
                 location: #location,
                 ty: #ty,
+                buffer: #buffer,
                 formats: &[#(#formats),*],
-                offset: #offset,
+                offsets: &[#(#offsets),*],
             }
         }
+    }
+
+    fn push_range(&self, Members { size, uniforms, stages }: &Members) -> TokenStream {
+        let (clsl, stages) = (self.clsl, self.stages(Stages::of(stages)));
+        let members = uniforms.iter().map(|uniform| {
+            let (name, ty, offset) = (&*uniform.name, self.description(uniform.ty), uniform.offset);
+            quote!(#clsl::PushConstant { name: #name, ty: #ty, offset: #offset })
+        });
+        quote!(#clsl::PushRange { size: #size, stages: #stages, members: &[#(#members),*] })
+    }
+
+    fn constant(&self, Uniform { name, ty, value, .. }: &Uniform) -> TokenStream {
+        let number =
+            ty.keyword().and_then(|keyword| Number::from_name(&keyword)).map(|it| self.variant(it));
+        let (clsl, name, default) =
+            (self.clsl, &**name, value.as_ref().map_or(0, |value| super::types::bits(*ty, value)));
+        quote!(#clsl::SpecializationConstant { name: #name, number: #number, default: #default })
     }
 
     fn uniform(&self, uniform: &Uniform, group: Group) -> TokenStream {
@@ -102,6 +131,10 @@ impl Generator<'_> {
         let (group, binding) = (self.variant(resource.group), resource.binding);
         let access = self.variant(resource.access);
         let format = option(resource.format.map(|format| self.variant(format)));
+        let sampler = option(resource.sampler.as_ref().map(|(name, binding)| {
+            let name = &**name;
+            quote!((#name, #binding))
+        }));
         let stages = self.stages(Stages::of(&resource.stages));
         let documentation = option(resource.documentation.as_ref());
         quote! {
@@ -112,13 +145,17 @@ impl Generator<'_> {
                 binding: #binding,
                 access: #access,
                 format: #format,
+                sampler: #sampler,
                 stages: #stages,
                 documentation: #documentation,
             }
         }
     }
 
-    fn binding(&self, Binding { group, number, kind, stages }: Binding) -> TokenStream {
+    fn binding(
+        &self,
+        Binding { group, number, kind, stages, count, dynamic }: Binding,
+    ) -> TokenStream {
         let kind = match kind {
             BindingKind::UniformBlock => quote!(UniformBlock),
             BindingKind::Zero => quote!(Zero),
@@ -143,11 +180,23 @@ impl Generator<'_> {
                 let kind = self.variant(kind);
                 quote!(Sampler { texture: #texture, kind: #kind })
             }
+            BindingKind::SharedSampler(kind) => {
+                let kind = self.variant(kind);
+                quote!(SharedSampler(#kind))
+            }
             _ => unreachable!("the compiler makes no binding of kind {kind:?}"),
         };
         let (clsl, group, stages) = (self.clsl, self.variant(group), self.stages(stages));
+        let count = option(count);
         quote! {
-            #clsl::Binding { group: #group, number: #number, kind: #clsl::BindingKind::#kind, stages: #stages }
+            #clsl::Binding {
+                group: #group,
+                number: #number,
+                kind: #clsl::BindingKind::#kind,
+                stages: #stages,
+                count: #count,
+                dynamic: #dynamic,
+            }
         }
     }
 

@@ -1,27 +1,27 @@
-//! The structs of `define-struct`, uniform blocks and vertices: plain values that are written at
-//! computed offsets.
+//! The structs of `define-struct`, and what all generated structs share: they are plain values that
+//! are written at computed offsets.
 
 use clsl_core::arena::Handle;
 use clsl_core::ir::{self, Layout};
-use clsl_core::program::{Interface, UniformBlock};
+use clsl_core::runtime::VertexFormat;
 use clsl_core::types::{Element, Struct, Ty};
 use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{format_ident, quote};
+use quote::quote;
 
-use super::names::{Case, Namespace};
 use super::{Generator, documentation};
 
-struct Field {
-    name: Ident,
-    ty: Ty,
-    documentation: TokenStream,
-    default: TokenStream,
+pub(super) struct Field {
+    pub name: Ident,
+    pub ty: Ty,
+    pub format: Option<VertexFormat>,
+    pub documentation: TokenStream,
+    pub default: TokenStream,
     /// By std140, then by std430.
-    offsets: [u32; 2],
+    pub offsets: [u32; 2],
 }
 
 /// The struct, with the traits that every generated struct has.
-fn declaration(name: &Ident, fields: &[Field], types: &[TokenStream]) -> TokenStream {
+pub(super) fn declaration(name: &Ident, fields: &[Field], types: &[TokenStream]) -> TokenStream {
     let names: Vec<_> = fields.iter().map(|field| &field.name).collect();
     let documentation = fields.iter().map(|field| &field.documentation);
     let defaults = fields.iter().map(|field| &field.default);
@@ -58,7 +58,8 @@ impl Generator<'_> {
                 name: name.clone(),
                 ty: slot.ty,
                 documentation: self.typed_documentation(slot.documentation.as_deref(), slot.ty),
-                default: self.zero(slot.ty),
+                format: slot.format,
+                default: self.zero(slot.ty, slot.format),
                 offsets: offsets.into(),
             })
             .collect();
@@ -79,7 +80,6 @@ impl Generator<'_> {
         let packing = self.packing(&fields);
         let packing = match tail.and_then(|at| Some((self.types.elements(at.ty)?.0, at.offsets[1])))
         {
-            _ if self.types.holds(ty, Element::Bool) => quote!(),
             Some((element, offset)) => {
                 let (element, offset) = (self.stored_type(element), offset as usize);
                 quote! {
@@ -101,88 +101,17 @@ impl Generator<'_> {
         };
         let is_plain = !self.types.is_unsized(ty)
             && !self.types.any(ty, &|part| part.element().is_some_and(|at| !of_words(at)));
-        let (repr, pod) = if is_plain { self.plain_old_data(name) } else { Default::default() };
+        let (repr, pod) = match is_plain {
+            true => self.vertex_data(name, &fields, self.holds_glam(ty), true),
+            false => Default::default(),
+        };
+        let makers = self.makers(name, fields.iter().map(|field| field.ty));
         let fallback = format!("The struct {} of shader code.", documentation::plain(shader_name));
         let documentation = documentation::attribute(of.documentation.as_deref(), &fallback);
-        let types: Vec<_> = fields.iter().map(|field| self.value_type(field.ty)).collect();
+        let types: Vec<_> =
+            fields.iter().map(|field| self.field_type(field.ty, field.format)).collect();
         let declaration = declaration(name, &fields, &types);
-        quote!(#documentation #repr #declaration #pod #packing)
-    }
-
-    /// A group's `Frame`, `Material` or `Draw`.
-    pub(super) fn uniform_block(&mut self, block: &UniformBlock) -> TokenStream {
-        let mut namespace = Namespace::default();
-        let fields = block.uniforms.iter().map(|uniform| Field {
-            name: self.name(&mut namespace, &uniform.name, Case::Value, uniform.span),
-            ty: uniform.ty,
-            documentation: self.typed_documentation(uniform.documentation.as_deref(), uniform.ty),
-            default: match &uniform.value {
-                Some(data) => self.value(uniform.ty, data),
-                None => self.zero(uniform.ty),
-            },
-            offsets: [uniform.offset; 2],
-        });
-        let fields: Vec<_> = fields.collect();
-        let name = format_ident!("{}", format!("{:?}", block.group));
-        let types: Vec<_> = fields.iter().map(|field| self.value_type(field.ty)).collect();
-        let (declaration, packing) = (declaration(&name, &fields, &types), self.packing(&fields));
-        let (clsl, group, size) =
-            (self.clsl, self.variant(block.group), Literal::u32_unsuffixed(block.size));
-        let documentation = format!("The uniform block of the `{}` group.", block.group);
-        quote! {
-            #[doc = #documentation]
-            #declaration
-
-            impl #name {
-                /// The bytes of the block, laid out by std140, for the group's binding 0.
-                pub fn pack_uniforms(&self) -> [u8; #size] {
-                    let mut bytes = [0; #size];
-                    #clsl::pack_uniforms(self, &mut bytes);
-                    bytes
-                }
-
-                /// Writes the bytes of the block at the start of `bytes`.
-                ///
-                /// # Panics
-                ///
-                /// If `bytes` is shorter than the block.
-                #[track_caller]
-                pub fn pack_uniforms_into(&self, bytes: &mut [u8]) {
-                    #clsl::pack_uniforms(self, bytes);
-                }
-            }
-
-            impl #clsl::UniformBlock for #name {
-                const GROUP: #clsl::Group = #group;
-                const SIZE: usize = #size;
-                #packing
-            }
-        }
-    }
-
-    /// A program's `Vertex`, if it has vertex inputs.
-    pub(super) fn vertex(&mut self, interface: &Interface) -> Option<TokenStream> {
-        let (clsl, mut namespace) = (self.clsl, Namespace::default());
-        let fields = interface.vertex_inputs.iter().map(|input| Field {
-            name: self.name(&mut namespace, &input.name, Case::Value, input.span),
-            ty: input.ty,
-            documentation: self.typed_documentation(None, input.ty),
-            default: quote!(#clsl::bytemuck::Zeroable::zeroed()),
-            offsets: [input.offset; 2],
-        });
-        let fields = Some(fields.collect::<Vec<_>>()).filter(|fields| !fields.is_empty())?;
-        let name = format_ident!("Vertex");
-        let types: Vec<_> = fields.iter().map(|field| self.vertex_type(field.ty)).collect();
-        let (declaration, (repr, pod)) =
-            (declaration(&name, &fields, &types), self.plain_old_data(&name));
-        let names = fields.iter().map(|field| &field.name);
-        let offsets = fields.iter().map(|field| field.offsets[0] as usize);
-        Some(quote! {
-            /// The vertex shader's inputs, as a vertex buffer holds them.
-            #repr #declaration #pod
-
-            const _: () = { #(::core::assert!(::core::mem::offset_of!(#name, #names) == #offsets);)* };
-        })
+        quote!(#documentation #repr #declaration #pod #makers #packing)
     }
 
     pub(super) fn typed_documentation(&self, text: Option<&str>, ty: Ty) -> TokenStream {
@@ -190,37 +119,32 @@ impl Generator<'_> {
         documentation::attribute(text, &fallback)
     }
 
-    /// The attribute and the implementations for a struct whose fields are all made of 32-bit
-    /// numbers. That is what makes them sound: it has no padding, and any bits are a value.
-    fn plain_old_data(&self, name: &Ident) -> (TokenStream, TokenStream) {
-        let clsl = self.clsl;
-        let implementations = quote! {
-            unsafe impl #clsl::bytemuck::Zeroable for #name {}
-            unsafe impl #clsl::bytemuck::Pod for #name {}
-        };
-        (quote!(#[repr(C)]), implementations)
-    }
-
     /// The methods that write and read `fields`.
-    fn packing(&self, fields: &[Field]) -> TokenStream {
+    pub(super) fn packing(&self, fields: &[Field]) -> TokenStream {
         let clsl = self.clsl;
         let names: Vec<_> = fields.iter().map(|field| &field.name).collect();
-        let packers = fields.iter().map(|field| self.stored_type(field.ty));
+        let packers = fields.iter().map(|field| self.packer(field.ty, field.format));
         let packers: Vec<_> = packers.map(|ty| quote!(<#ty as #clsl::Stored>)).collect();
         let offset = |field: &Field| match field.offsets.map(Literal::u32_unsuffixed) {
             [both, _] if field.offsets[0] == field.offsets[1] => quote!(#both),
             [std140, std430] => quote!(layout.pick(#std140, #std430)),
         };
         let offsets: Vec<_> = fields.iter().map(offset).collect();
+        let written = fields
+            .iter()
+            .map(|field @ Field { name, .. }| self.as_arrays(field, quote!(value.#name)));
+        let read = fields.iter().zip(&packers).zip(&offsets).map(|((field, packer), offset)| {
+            self.as_field(field, quote!(#packer::read(layout, &bytes[#offset..])))
+        });
         quote! {
             #[inline]
             fn write(value: &Self, layout: #clsl::Layout, bytes: &mut [u8]) {
-                #(#packers::write(&value.#names, layout, &mut bytes[#offsets..]);)*
+                #(#packers::write(&#written, layout, &mut bytes[#offsets..]);)*
             }
 
             #[inline]
             fn read(layout: #clsl::Layout, bytes: &[u8]) -> Self {
-                Self { #(#names: #packers::read(layout, &bytes[#offsets..]),)* }
+                Self { #(#names: #read,)* }
             }
         }
     }

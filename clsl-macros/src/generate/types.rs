@@ -1,12 +1,12 @@
 //! What each shader type is in Rust: as a value, in a vertex, as a type parameter and as data.
 
 use clsl_core::program::Data;
-use clsl_core::runtime::TextureShape;
+use clsl_core::runtime::{Channel, TextureShape, VertexFormat};
 use clsl_core::types::{Element, Ty};
-use proc_macro2::{Literal, TokenStream};
-use quote::quote;
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{format_ident, quote};
 
-use super::Generator;
+use super::{Generator, glam};
 
 /// `[element; length]`, as a type or as an expression.
 fn array(element: TokenStream, length: impl Into<u32>) -> TokenStream {
@@ -35,7 +35,51 @@ impl Generator<'_> {
         Some(quote!(#to_structs #imported #name))
     }
 
-    /// The type of a field that holds a `ty`.
+    /// The type of a struct's or a block's field that holds a `ty`, whose vectors may have a `format`.
+    pub(super) fn field_type(&self, ty: Ty, format: Option<VertexFormat>) -> TokenStream {
+        match (format, self.glam_type(self.innermost(ty))) {
+            (Some(_), _) => self.vertex_type(ty, format),
+            (None, Some(_)) => self.nested(ty, &|ty| self.glam_type(ty)),
+            (None, None) => self.value_type(ty),
+        }
+    }
+
+    /// What stands for the same field where it is packed, once it is arrays of numbers.
+    pub(super) fn packer(&self, ty: Ty, format: Option<VertexFormat>) -> TokenStream {
+        let Some(format) = format else { return self.stored_type(ty) };
+        let (clsl, attribute) = (self.clsl, self.attribute_type(format));
+        let position = VertexFormat::ALL.iter().position(|&each| each == format);
+        self.nested(ty, &|ty| {
+            let stored = ty.shape().map(|_| self.stored_type(ty))?;
+            Some(quote!(#clsl::packed::Widened<#attribute, #position, #stored>))
+        })
+    }
+
+    fn attribute_type(&self, format: VertexFormat) -> TokenStream {
+        let (wrapper, number, count) = self.components(format);
+        let component = wrapper.unwrap_or_else(|| quote!(#number));
+        if count == 1 { component } else { array(component, count) }
+    }
+
+    /// How Rust holds an attribute: so many numbers, each of which may be in a type of `clsl::packed`.
+    fn components(&self, format: VertexFormat) -> (Option<TokenStream>, Ident, u8) {
+        let (clsl, (channel, sizes)) = (self.clsl, format.components());
+        let (wrapper, number) = match (channel, sizes[0]) {
+            (_, 10) => {
+                return (Some(quote!(#clsl::packed::Unorm10_10_10_2)), format_ident!("u32"), 1);
+            }
+            (Channel::Int, _) => (None, "i"),
+            (Channel::Uint, _) => (None, "u"),
+            (Channel::Float, 32) => (None, "f"),
+            (Channel::Float, _) => (Some("Float"), "u"),
+            (Channel::Unorm, _) => (Some("Unorm"), "u"),
+            (Channel::Snorm, _) => (Some("Snorm"), "i"),
+        };
+        let sized = |stem| format_ident!("{stem}{}", sizes[0]);
+        (wrapper.map(sized).map(|name| quote!(#clsl::packed::#name)), sized(number), format.width())
+    }
+
+    /// A `ty` as numbers, arrays and structs.
     pub(super) fn value_type(&self, ty: Ty) -> TokenStream {
         self.nested(ty, &|ty| match ty {
             Ty::Scalar(Element::Bool) => Some(quote!(bool)),
@@ -49,9 +93,12 @@ impl Generator<'_> {
         })
     }
 
-    /// The type of a field of a `Vertex`, where everything is made of 32-bit words.
-    pub(super) fn vertex_type(&self, ty: Ty) -> TokenStream {
+    /// The type of a field of a `Vertex`, which is 32-bit words unless it has a `format`.
+    pub(super) fn vertex_type(&self, ty: Ty, format: Option<VertexFormat>) -> TokenStream {
         self.nested(ty, &|ty| match ty {
+            Ty::Scalar(_) | Ty::Vector(..) if format.is_some() => {
+                format.map(|it| self.attribute_type(it))
+            }
             Ty::Scalar(Element::Double) => Some(quote!([u32; 2])),
             Ty::Scalar(Element::DoubleComplex) => Some(quote!([[u32; 2]; 2])),
             Ty::Scalar(Element::Pair) | Ty::Vector(Element::Pair, _) => {
@@ -100,9 +147,12 @@ impl Generator<'_> {
                 let shape = self.shape(shape);
                 quote!(#clsl::Type::Image(#shape))
             }
-            Ty::Array(of) if self.types.is_unsized(ty) => {
-                let element = self.description(self.types[of].element);
-                quote!(#clsl::Type::Array(&#element, ::core::option::Option::None))
+            Ty::Array(of) if self.types.is_unsized(ty) || self.types.textures(ty).is_some() => {
+                let (element, length) = (
+                    self.description(self.types[of].element),
+                    super::option(self.types[of].length),
+                );
+                quote!(#clsl::Type::Array(&#element, #length))
             }
             _ => {
                 let stored = self.stored_type(ty);
@@ -126,44 +176,110 @@ impl Generator<'_> {
         }
     }
 
-    /// A `ty` of zeros. `Default` itself stops at arrays of 32.
-    pub(super) fn zero(&self, ty: Ty) -> TokenStream {
-        let is_leaf = |ty| !matches!(ty, Ty::Array(_));
-        self.nested(ty, &|ty| is_leaf(ty).then(|| quote!(::core::default::Default::default())))
+    /// A field of zeros. `Default` itself stops at arrays of 32, and of glam's matrices is the identity.
+    pub(super) fn zero(&self, ty: Ty, format: Option<VertexFormat>) -> TokenStream {
+        self.nested(ty, &|ty| match (ty, self.glam_type(ty).filter(|_| format.is_none())) {
+            (Ty::Array(_), _) => None,
+            (_, Some(of)) => Some(quote!(#of::ZERO)),
+            _ => Some(quote!(::core::default::Default::default())),
+        })
     }
 
-    /// The value of type `ty` that `data` holds.
+    /// The value of a field of type `ty` that `data` holds.
     pub(super) fn value(&self, ty: Ty, data: &Data) -> TokenStream {
+        self.value_with(ty, data, &|ty, data| self.glam_value(ty, self.numbers(ty, data)))
+    }
+
+    /// The same, where `leaf` makes each scalar, vector and matrix that is in no struct.
+    fn value_with(
+        &self,
+        ty: Ty,
+        data: &Data,
+        leaf: &dyn Fn(Ty, &Data) -> TokenStream,
+    ) -> TokenStream {
         match (data, ty) {
-            (&Data::Number(number), _) => match ty.element() {
-                Some(Element::Bool) => {
-                    let truth = number != 0.0;
-                    quote!(#truth)
-                }
-                Some(Element::Int | Element::Uint) => {
-                    let number = Literal::i64_unsuffixed(number as i64);
-                    quote!(#number)
-                }
-                Some(Element::Float | Element::Complex) => {
-                    let bits = (number as f32).to_bits();
-                    quote!(f32::from_bits(#bits))
-                }
-                _ => {
-                    let bits = number.to_bits();
-                    quote!(f64::from_bits(#bits))
-                }
-            },
             (Data::Parts(parts), Ty::Struct(of)) => {
-                let (path, names) = (self.struct_path(ty), &self.struct_names(of).slots);
-                let slots = self.types[of].slots.iter().zip(parts);
-                let values = slots.map(|(slot, part)| self.value(slot.ty, part));
+                let (path, names) = (self.struct_path(ty), self.struct_names(of));
+                let values = self.types[of].slots.iter().zip(parts).map(|(slot, part)| {
+                    self.value_with(
+                        slot.ty,
+                        part,
+                        &|ty, data| match (slot.format, glam::name(ty)) {
+                            (Some(format), _) => self.attribute(ty, data, format),
+                            (None, Some(name)) if names.has_glam => {
+                                let (maker, numbers) = (glam::maker(&name), self.numbers(ty, data));
+                                quote!(#path::#maker(#numbers))
+                            }
+                            (None, _) => self.numbers(ty, data),
+                        },
+                    )
+                });
+                let names = &names.slots;
                 quote!(#path { #(#names: #values),* })
             }
-            (Data::Parts(parts), _) => {
-                let element = self.types.elements(ty).map_or(ty, |(element, _)| element);
-                let values = parts.iter().map(|part| self.value(element, part));
+            (Data::Parts(parts), Ty::Array(array)) => {
+                let values =
+                    parts.iter().map(|part| self.value_with(self.types[array].element, part, leaf));
                 quote!([#(#values),*])
             }
+            _ => leaf(ty, data),
         }
+    }
+
+    /// A scalar, a vector or a matrix's columns, as attributes of `format`.
+    fn attribute(&self, ty: Ty, data: &Data, format: VertexFormat) -> TokenStream {
+        let parts = if let Data::Parts(parts) = data { parts } else { std::slice::from_ref(data) };
+        if let (Ty::Matrix { .. }, Some((column, _))) = (ty, self.types.elements(ty)) {
+            let columns = parts.iter().map(|part| self.attribute(column, part, format));
+            return quote!([#(#columns),*]);
+        }
+        let words = std::array::from_fn(|index| parts.get(index).map_or(0, |part| bits(ty, part)));
+        let bytes = &format.encode(words)[..format.size() as usize];
+        let (wrapper, number, count) = self.components(format);
+        let each = bytes.chunks(bytes.len() / usize::from(count)).map(|bytes| {
+            let number = quote!(#number::from_le_bytes([#(#bytes),*]));
+            wrapper.as_ref().map_or(number.clone(), |wrapper| quote!(#wrapper(#number)))
+        });
+        if count == 1 { quote!(#(#each)*) } else { quote!([#(#each),*]) }
+    }
+
+    /// A scalar, a vector or a matrix, as numbers and arrays of them.
+    fn numbers(&self, ty: Ty, data: &Data) -> TokenStream {
+        let number = match data {
+            Data::Number(number) => *number,
+            Data::Parts(parts) => {
+                let values = parts.iter().map(|part| self.numbers(ty, part));
+                return quote!([#(#values),*]);
+            }
+        };
+        match ty.element() {
+            Some(Element::Bool) => {
+                let truth = number != 0.0;
+                quote!(#truth)
+            }
+            Some(Element::Int | Element::Uint) => {
+                let number = Literal::i64_unsuffixed(number as i64);
+                quote!(#number)
+            }
+            Some(Element::Float | Element::Complex) => {
+                let bits = bits(ty, data);
+                quote!(f32::from_bits(#bits))
+            }
+            _ => {
+                let bits = number.to_bits();
+                quote!(f64::from_bits(#bits))
+            }
+        }
+    }
+}
+
+/// The 32 bits of `number`, which is a component of a `ty`.
+pub(super) fn bits(ty: Ty, number: &Data) -> u32 {
+    match (number, ty.element()) {
+        (&Data::Number(number), Some(Element::Float | Element::Complex)) => {
+            (number as f32).to_bits()
+        }
+        (&Data::Number(number), _) => number as i64 as u32,
+        (Data::Parts(_), _) => 0,
     }
 }

@@ -21,8 +21,8 @@ pub struct Generated {
     pub items: TokenStream,
     /// One that must stand in the scope of the invocation.
     pub beside: Option<TokenStream>,
-    /// Its own structs' names in shader code and in Rust.
-    pub structs: Vec<(String, String)>,
+    /// Its own structs' names in shader code and in Rust, and whether they hold glam's types.
+    pub structs: Vec<(String, String, bool)>,
     /// Its own constants' names in shader code.
     pub constants: Vec<String>,
 }
@@ -50,7 +50,7 @@ pub fn export(
     generated: Generated,
 ) -> TokenStream {
     let structs = generated.structs.into_iter();
-    let programs = compilation.programs.iter();
+    let programs = compilation.programs.iter().chain(&compilation.bind_groups);
     // Beside an error these may hold names that mean nothing.
     let standard = compilation.hiding.standard_uses.iter().filter(|_| !is_refused);
     let mut library = Library {
@@ -58,7 +58,9 @@ pub fn export(
         package: this_package(),
         crate_name: std::env::var("CARGO_CRATE_NAME").unwrap_or_default(),
         is_refused,
-        structs: structs.map(|(name, rust_name)| Struct { name, rust_name }).collect(),
+        structs: structs
+            .map(|(name, rust_name, has_glam)| Struct { name, rust_name, has_glam })
+            .collect(),
         constants: generated.constants,
         programs: programs.map(|program| program.interface.name.to_string()).collect(),
         standard: standard.map(ToString::to_string).collect(),

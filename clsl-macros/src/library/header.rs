@@ -1,4 +1,4 @@
-//! The Rust that stands around shader code: `use` items, and a library's `mod`.
+//! The Rust that stands around shader code: `#![glam]`, `use` items, and a library's `mod`.
 
 use proc_macro::{Delimiter, Ident, Span, TokenStream, TokenTree};
 
@@ -8,6 +8,8 @@ const MOD: &str = "a library is `pub mod name { ... }`, with its shader code in 
 const ALONE: &str = "a library stands alone in its invocation: move this into its braces, or into \
     a clsl! of its own.";
 const NESTED: &str = "a library can't hold another: give this one a clsl! of its own.";
+const OPTION: &str = "the one option is `#![glam]`, or `#![glam(path::to::glam)]` for a glam that another \
+    crate brings.";
 const DOLLAR: &str = "a library can't have a $ among its tokens, since Rust's macros reserve it: \
     write this without one.";
 
@@ -36,6 +38,8 @@ pub struct Module {
 pub struct Header {
     pub imports: Vec<Path>,
     pub module: Option<Module>,
+    /// The path of glam, if generated structs are to hold its types.
+    pub glam: Option<TokenStream>,
 }
 
 impl Header {
@@ -55,6 +59,17 @@ impl Header {
                 let length = rest.iter().take_while(|token| token.span().line() == line).count();
                 comments.extend_from_slice(&rest[..length]);
                 rest = &rest[length..];
+                continue;
+            }
+            if let [hash, bang, TokenTree::Group(option), after @ ..] = rest
+                && is_mark(hash, '#')
+                && is_mark(bang, '!')
+            {
+                self.glam = Some(
+                    glam_path(option.stream())
+                        .ok_or(Refusal { text: OPTION, span: option.span() })?,
+                );
+                rest = after;
                 continue;
             }
             let (attributes, item) = rest.split_at(attributes_length(rest));
@@ -188,6 +203,17 @@ impl Module {
     /// Whether other crates may see it.
     pub fn is_public(&self) -> bool {
         self.visibility.to_string().trim() == "pub"
+    }
+}
+
+/// The path that `glam` or `glam(path)` gives.
+fn glam_path(option: TokenStream) -> Option<TokenStream> {
+    match &Vec::from_iter(option)[..] {
+        [word] if is_word(word, "glam") => "::glam".parse().ok(),
+        [word, TokenTree::Group(path)] if is_word(word, "glam") => {
+            Some(path.stream()).filter(|path| !path.is_empty())
+        }
+        _ => None,
     }
 }
 

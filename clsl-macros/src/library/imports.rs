@@ -95,6 +95,7 @@ pub struct Origin<'a> {
     /// Whether the path starts with the name of that library's crate.
     pub starts_at_crate: bool,
     pub rust_name: &'a str,
+    pub has_glam: bool,
 }
 
 /// Every library that an invocation imports, directly or not, once each and after its own imports.
@@ -163,7 +164,12 @@ impl Imports {
             let found = library.structs.iter().find(|known| known.name == name)?;
             let starts_at_crate =
                 matches!(&path.segments[..], [first, _, ..] if first.to_string() == *named_crate);
-            Some(Origin { path, starts_at_crate, rust_name: &found.rust_name })
+            Some(Origin {
+                path,
+                starts_at_crate,
+                rust_name: &found.rust_name,
+                has_glam: found.has_glam,
+            })
         })
     }
 }

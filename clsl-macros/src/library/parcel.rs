@@ -46,6 +46,7 @@ record! {
         /// The Rust items that it has generated, by shader code's names.
         structs: Vec<Struct>,
         constants: Vec<String>,
+        /// Its programs and bind groups.
         programs: Vec<String>,
         /// The built-ins and special forms that its code means by these names.
         standard: Vec<String>,
@@ -76,6 +77,8 @@ record! {
     Struct {
         name: String,
         rust_name: String,
+        /// Whether its vectors and matrices are glam's.
+        has_glam: bool,
     }
 }
 

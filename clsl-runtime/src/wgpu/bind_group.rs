@@ -1,44 +1,52 @@
 //! Bind groups that know their own index.
 
+use std::num::NonZero;
 use std::ops::Deref;
 use std::vec::Vec;
 
-use super::{Wgpu, layouts};
-use crate::{BindingKind, Bindings, Bound, Group, Reflection};
+use wgpu::BindingResource;
+
+use super::{Error, Pass, Wgpu, layouts};
+use crate::{Binding, BindingKind, Bindings, Bound, Group, Reflection};
 
 /// The resources of one group, ready to be set.
 #[derive(Clone, Debug)]
 pub struct BindGroup {
     group: Group,
     raw: wgpu::BindGroup,
+    /// The stride and the length of each dynamic buffer, and the offset that is chosen in it.
+    windows: Vec<(u32, usize)>,
+    offsets: Vec<u32>,
 }
 
 impl BindGroup {
-    /// Binds a program's `FrameBindings`, `MaterialBindings` or `DrawBindings`.
+    /// Binds a program's `FrameBindings` or its kin, or a declared group's `Bindings`.
     pub fn new<T: Bindings<Wgpu>>(device: &wgpu::Device, bindings: T) -> Self {
-        Self::of(device, T::PROGRAM, T::GROUP, |binding| bindings.resource(binding))
+        Self::of(device, T::PROGRAM, T::GROUP, |binding, index| match index {
+            Some(index) => bindings.element(binding, index),
+            None => bindings.resource(binding),
+        })
     }
 
     /// The group of the float pairs' zero, if the program has no resource of its own to put there.
     pub(super) fn of_zero_alone(device: &wgpu::Device, program: &Reflection) -> Option<Self> {
-        match program.wgsl().ok()?.bindings {
+        program.wgsl().ok()?.layout_entries().find_map(|entries| match entries {
             [only] if only.kind == BindingKind::Zero => {
-                Some(Self::of(device, program, only.group, |_| None))
+                Some(Self::of(device, program, only.group, |_, _| None))
             }
             _ => None,
-        }
+        })
     }
 
     fn of<'a>(
         device: &wgpu::Device,
         program: &Reflection,
         group: Group,
-        resource: impl Fn(u32) -> Option<Bound<'a, Wgpu>>,
+        given: impl Fn(u32, Option<usize>) -> Option<Bound<'a, Wgpu>>,
     ) -> Self {
-        let needs_zero =
-            layouts::bindings(program, group).any(|each| each.kind == BindingKind::Zero);
+        let bindings = || layouts::bindings(program, group);
         // wgpu fills a new buffer with zeros.
-        let zero = needs_zero.then(|| {
+        let zero = bindings().any(|each| each.kind == BindingKind::Zero).then(|| {
             device.create_buffer(&wgpu::BufferDescriptor {
                 label: Some("zero"),
                 size: 16,
@@ -46,16 +54,32 @@ impl BindGroup {
                 mapped_at_creation: false,
             })
         });
-        let entries = layouts::bindings(program, group).filter_map(|binding| {
+        let views = |binding: &Binding| {
+            let view = |index| match given(binding.number, Some(index))? {
+                Bound::View(view, _) => Some(view),
+                _ => None,
+            };
+            (0..binding.count.unwrap_or(0) as usize).filter_map(view).collect()
+        };
+        let arrays: Vec<Vec<_>> = bindings().map(views).collect();
+        let mut windows = Vec::new();
+        let entries = bindings().zip(&arrays).filter_map(|(binding, views)| {
             let resource = match binding.kind {
+                _ if binding.count.is_some() => BindingResource::TextureViewArray(views),
                 BindingKind::Zero => zero.as_ref()?.as_entire_binding(),
-                BindingKind::Sampler { texture, .. } => match resource(texture)? {
-                    Bound::View(_, sampler) => wgpu::BindingResource::Sampler(sampler?),
-                    Bound::Buffer(_) => return None,
+                BindingKind::Sampler { texture, .. } => match given(texture, None)? {
+                    Bound::View(_, sampler) => BindingResource::Sampler(sampler?),
+                    _ => return None,
                 },
-                _ => match resource(binding.number)? {
+                _ => match given(binding.number, None)? {
                     Bound::Buffer(buffer) => buffer.as_entire_binding(),
-                    Bound::View(view, _) => wgpu::BindingResource::TextureView(view),
+                    Bound::View(view, _) => BindingResource::TextureView(view),
+                    Bound::Sampler(sampler) => BindingResource::Sampler(sampler),
+                    Bound::Windows(of) => {
+                        windows.push((of.stride, of.length));
+                        let (buffer, size) = (&of.buffer, NonZero::new(of.size.into()));
+                        BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size })
+                    }
                 },
             };
             Some(wgpu::BindGroupEntry { binding: binding.number, resource })
@@ -65,7 +89,7 @@ impl BindGroup {
             layout: &layouts::bind_group_layout(device, program, group),
             entries: &entries.collect::<Vec<_>>(),
         });
-        Self { group, raw }
+        Self { group, raw, offsets: std::vec![0; windows.len()], windows }
     }
 
     /// Which group it is.
@@ -73,9 +97,28 @@ impl BindGroup {
         self.group
     }
 
+    /// The same group, showing the value at one of `indices` in each dynamic buffer: the uniform
+    /// block first, and then the storage buffers. A new group shows the first of each.
+    pub fn at(&self, indices: &[usize]) -> Result<Self, Error> {
+        if indices.len() != self.windows.len() {
+            return Err(Error::IndexCount { given: indices.len(), needed: self.windows.len() });
+        }
+        let offset = |(&index, &(stride, length)): (&usize, &(u32, usize))| match index < length {
+            true => Ok(index as u32 * stride),
+            false => Err(Error::OutOfRange { end: index.saturating_add(1), length }),
+        };
+        let offsets = indices.iter().zip(&self.windows).map(offset).collect::<Result<_, _>>()?;
+        Ok(Self {
+            group: self.group,
+            raw: self.raw.clone(),
+            windows: self.windows.clone(),
+            offsets,
+        })
+    }
+
     /// Sets it, at its own index.
     pub fn set(&self, pass: &mut impl Pass) {
-        pass.set_group(self.group.index(), &self.raw);
+        pass.set_group(self.group.index(), &self.raw, &self.offsets);
     }
 }
 
@@ -84,29 +127,5 @@ impl Deref for BindGroup {
 
     fn deref(&self) -> &wgpu::BindGroup {
         &self.raw
-    }
-}
-
-/// Where a bind group can be set: a render pass, a compute pass or a render bundle.
-pub trait Pass {
-    /// Sets `group` at `index`.
-    fn set_group(&mut self, index: u32, group: &wgpu::BindGroup);
-}
-
-impl Pass for wgpu::RenderPass<'_> {
-    fn set_group(&mut self, index: u32, group: &wgpu::BindGroup) {
-        self.set_bind_group(index, group, &[]);
-    }
-}
-
-impl Pass for wgpu::ComputePass<'_> {
-    fn set_group(&mut self, index: u32, group: &wgpu::BindGroup) {
-        self.set_bind_group(index, group, &[]);
-    }
-}
-
-impl Pass for wgpu::RenderBundleEncoder<'_> {
-    fn set_group(&mut self, index: u32, group: &wgpu::BindGroup) {
-        self.set_bind_group(index, group, &[]);
     }
 }

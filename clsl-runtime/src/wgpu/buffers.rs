@@ -16,12 +16,11 @@ use super::{Error, Storage, Uniforms};
 use crate::Layout::Std430;
 use crate::packing::{self, Stored, Tailed, UniformBlock};
 
-/// A vertex buffer of `vertices`, which a queue may write again.
-pub fn vertex_buffer<V: bytemuck::Pod>(device: &wgpu::Device, vertices: &[V]) -> wgpu::Buffer {
-    create::<V>(device, bytemuck::cast_slice(vertices), BufferUsages::VERTEX)
-}
-
-fn create<T: ?Sized>(device: &wgpu::Device, contents: &[u8], usage: BufferUsages) -> wgpu::Buffer {
+pub(super) fn create<T: ?Sized>(
+    device: &wgpu::Device,
+    contents: &[u8],
+    usage: BufferUsages,
+) -> wgpu::Buffer {
     device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
         label: Some(std::any::type_name::<T>()),
         contents,
@@ -29,14 +28,14 @@ fn create<T: ?Sized>(device: &wgpu::Device, contents: &[u8], usage: BufferUsages
     })
 }
 
-fn packed(size: usize, pack: impl FnOnce(&mut [u8])) -> Vec<u8> {
+pub(super) fn packed(size: usize, pack: impl FnOnce(&mut [u8])) -> Vec<u8> {
     let mut bytes = vec![0; size];
     pack(&mut bytes);
     bytes
 }
 
 /// Waits for all submitted work, and gives what `buffer` then holds to `unpack`.
-fn read<T>(
+pub(super) fn read<T>(
     device: &wgpu::Device,
     queue: &wgpu::Queue,
     buffer: &wgpu::Buffer,
@@ -100,7 +99,8 @@ impl<T: ?Sized> Storage<T> {
         if size as u64 > limit {
             return Err(Error::TooLarge { size: size as u64, limit });
         }
-        let mut usage = BufferUsages::STORAGE;
+        // What one shader writes, another may take as vertices or as indices.
+        let mut usage = BufferUsages::STORAGE | BufferUsages::VERTEX | BufferUsages::INDEX;
         usage.set(BufferUsages::INDIRECT, holds.holds_indirect_command());
         Ok(Self::from_buffer(create::<T>(device, &packed(size, pack), usage)))
     }
@@ -162,7 +162,7 @@ impl<T: Stored> Storage<T> {
     }
 }
 
-fn at_least(least: usize, given: usize) -> Result<(), Error> {
+pub(super) fn at_least(least: usize, given: usize) -> Result<(), Error> {
     if given < least { Err(Error::TooFewElements { given, least }) } else { Ok(()) }
 }
 

@@ -21,12 +21,42 @@ pub enum Error {
         /// The features that it lacks.
         missing: wgpu::Features,
     },
+    /// The device was opened with a limit that is too low for the program.
+    LowLimit {
+        /// The program's name.
+        program: &'static str,
+        /// The field of `wgpu::Limits`.
+        limit: &'static str,
+        /// What the program needs.
+        needed: u32,
+        /// What the device has.
+        available: u32,
+    },
+    /// A pipeline was given the `Constants` of another program.
+    OtherProgram {
+        /// The pipeline's program.
+        program: &'static str,
+        /// The other.
+        other: &'static str,
+    },
+    /// A specialization constant is an infinity or a NaN, which WGSL has no value for.
+    NotFinite {
+        /// The constant's name.
+        constant: &'static str,
+    },
+    /// A bind group was given too few indices or too many: it takes one for each dynamic buffer.
+    IndexCount {
+        /// How many were given.
+        given: usize,
+        /// How many it takes.
+        needed: usize,
+    },
     /// A program of one fragment shader alone can't make a pipeline.
     NoVertexShader {
         /// The program's name.
         program: &'static str,
     },
-    /// A storage buffer's array would have fewer elements than WebGPU binds.
+    /// A buffer would have fewer elements than WebGPU binds.
     TooFewElements {
         /// How many were given.
         given: usize,
@@ -40,7 +70,7 @@ pub enum Error {
         /// The device's limit.
         limit: u64,
     },
-    /// Elements would be written past the end of a buffer.
+    /// Elements would be written or chosen past the end of a buffer.
     OutOfRange {
         /// The index after the last of them.
         end: usize,
@@ -62,13 +92,30 @@ impl fmt::Display for Error {
             Self::MissingFeatures { program, missing } => {
                 write!(f, "the program {program} needs")?;
                 missing.iter_names().try_for_each(|(name, _)| write!(f, " Features::{name},"))?;
-                f.write_str(" which the device lacks: open it with clsl::wgpu::required_features")
+                f.write_str(" which the device lacks: open it with clsl::wgpu::device_descriptor")
+            }
+            Self::LowLimit { program, limit, needed, available } => write!(
+                f,
+                "the program {program} needs a Limits::{limit} of {needed}, and the device has \
+                 {available}: open it with clsl::wgpu::device_descriptor"
+            ),
+            Self::OtherProgram { program, other } => {
+                write!(f, "the program {program} was given the Constants of {other}")
+            }
+            Self::NotFinite { constant } => {
+                write!(f, "the specialization constant {constant} must be finite on wgpu")
+            }
+            Self::IndexCount { given, needed } => {
+                write!(
+                    f,
+                    "the bind group has {needed} dynamic buffers, and was given {given} indices"
+                )
             }
             Self::NoVertexShader { program } => {
                 write!(f, "the program {program} has no vertex shader, which a pipeline needs")
             }
             Self::TooFewElements { given, least } => {
-                write!(f, "the storage buffer needs {least} elements at least, and has {given}")
+                write!(f, "the buffer needs {least} elements at least, and has {given}")
             }
             Self::TooLarge { size, limit } => {
                 write!(

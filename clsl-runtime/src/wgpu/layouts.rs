@@ -1,11 +1,12 @@
 //! A program's reflection in wgpu's terms, for the pipelines here and for those a game makes.
 
+use std::num::NonZero;
 use std::vec::Vec;
 
 use super::Error;
 use crate::{
     Access, Binding, BindingKind, Dimension, Group, Reflection, SamplerKind, Stage, TexelKind,
-    TextureShape, VertexBuffer, VertexFormat, WgpuFeature, Wgsl,
+    TextureShape, VertexBuffer, WgpuFeature, Wgsl,
 };
 
 fn wgsl(program: &Reflection) -> Result<Wgsl, Error> {
@@ -16,6 +17,48 @@ fn wgsl(program: &Reflection) -> Result<Wgsl, Error> {
 pub fn required_features(program: &Reflection) -> wgpu::Features {
     let features = program.wgsl().map_or(&[][..], |wgsl| wgsl.features);
     features.iter().fold(wgpu::Features::empty(), |all, &feature| all | feature.into())
+}
+
+/// What to open a device with for `programs`: their features, and WebGPU's default limits, raised
+/// where push constants or arrays of textures need that.
+pub fn device_descriptor(programs: &[&Reflection]) -> wgpu::DeviceDescriptor<'static> {
+    let mut descriptor = wgpu::DeviceDescriptor::default();
+    for program in programs {
+        descriptor.required_features |= required_features(program);
+        for (_, limit, needed) in needed_limits(program, &mut descriptor.required_limits) {
+            *limit = needed.max(*limit);
+        }
+    }
+    descriptor
+}
+
+/// The limits whose defaults may be 0: each with its name, and what `program` needs of it.
+fn needed_limits<'l>(
+    program: &Reflection,
+    limits: &'l mut wgpu::Limits,
+) -> [(&'static str, &'l mut u32, u32); 2] {
+    let pushed = program.push_range().map_or(0, |range| range.size);
+    let bindings = program.wgsl().map_or(&[][..], |wgsl| wgsl.bindings);
+    let elements = bindings.iter().filter_map(|binding| binding.count).sum();
+    [
+        ("max_immediate_size", &mut limits.max_immediate_size, pushed),
+        (
+            "max_binding_array_elements_per_shader_stage",
+            &mut limits.max_binding_array_elements_per_shader_stage,
+            elements,
+        ),
+    ]
+}
+
+fn check_device(program: &Reflection, device: &wgpu::Device) -> Result<(), Error> {
+    check_features(program, device.features())?;
+    let mut limits = device.limits();
+    match needed_limits(program, &mut limits).into_iter().find(|(_, has, needs)| **has < *needs) {
+        Some((limit, &mut available, needed)) => {
+            Err(Error::LowLimit { program: program.name(), limit, needed, available })
+        }
+        None => Ok(()),
+    }
 }
 
 /// Checks that `available`, an adapter's or a device's features, has all that `program` needs.
@@ -34,7 +77,7 @@ pub fn shader_module(
     program: &Reflection,
 ) -> Result<wgpu::ShaderModule, Error> {
     let source = wgpu::ShaderSource::Wgsl(wgsl(program)?.text.into());
-    check_features(program, device.features())?;
+    check_device(program, device)?;
     let label = Some(program.name());
     Ok(device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }))
 }
@@ -61,7 +104,7 @@ pub fn pipeline_layout(
     device: &wgpu::Device,
     program: &Reflection,
 ) -> Result<wgpu::PipelineLayout, Error> {
-    check_features(program, device.features())?;
+    check_device(program, device)?;
     let layouts: Vec<_> = wgsl(program)?
         .layout_entries()
         .map(|entries| entries.first().map(|first| bind_group_layout(device, program, first.group)))
@@ -69,14 +112,17 @@ pub fn pipeline_layout(
     Ok(device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
         label: Some(program.name()),
         bind_group_layouts: &layouts.iter().map(Option::as_ref).collect::<Vec<_>>(),
-        immediate_size: 0,
+        immediate_size: program.push_range().map_or(0, |range| range.size),
     }))
 }
 
 /// The layout entry of one of [`Wgsl::bindings`].
 pub fn layout_entry(binding: &Binding) -> wgpu::BindGroupLayoutEntry {
-    let buffer =
-        |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+    let buffer = |ty| wgpu::BindingType::Buffer {
+        ty,
+        has_dynamic_offset: binding.dynamic,
+        min_binding_size: None,
+    };
     let texture = |shape: TextureShape, filterable| wgpu::BindingType::Texture {
         sample_type: sample_type(shape, filterable),
         view_dimension: view_dimension(shape.dimension, shape.arrayed),
@@ -89,11 +135,13 @@ pub fn layout_entry(binding: &Binding) -> wgpu::BindGroupLayoutEntry {
         }
         BindingKind::Texture(shape) => texture(shape, shape.has_levels()),
         BindingKind::SeparateTexture { shape, filterable } => texture(shape, filterable),
-        BindingKind::Sampler { kind, .. } => wgpu::BindingType::Sampler(match kind {
-            SamplerKind::Filtering => wgpu::SamplerBindingType::Filtering,
-            SamplerKind::NonFiltering => wgpu::SamplerBindingType::NonFiltering,
-            SamplerKind::Comparison => wgpu::SamplerBindingType::Comparison,
-        }),
+        BindingKind::Sampler { kind, .. } | BindingKind::SharedSampler(kind) => {
+            wgpu::BindingType::Sampler(match kind {
+                SamplerKind::Filtering => wgpu::SamplerBindingType::Filtering,
+                SamplerKind::NonFiltering => wgpu::SamplerBindingType::NonFiltering,
+                SamplerKind::Comparison => wgpu::SamplerBindingType::Comparison,
+            })
+        }
         BindingKind::Image(shape, format, access) => wgpu::BindingType::StorageTexture {
             access: match access {
                 Access::Read => wgpu::StorageTextureAccess::ReadOnly,
@@ -111,7 +159,8 @@ pub fn layout_entry(binding: &Binding) -> wgpu::BindGroupLayoutEntry {
             Stage::Compute => all | wgpu::ShaderStages::COMPUTE,
             _ => all,
         });
-    wgpu::BindGroupLayoutEntry { binding: binding.number, visibility, ty, count: None }
+    let count = binding.count.and_then(NonZero::new);
+    wgpu::BindGroupLayoutEntry { binding: binding.number, visibility, ty, count }
 }
 
 /// The attributes of a `wgpu::VertexBufferLayout` for `buffer`.
@@ -148,6 +197,11 @@ pub(super) fn view_dimension(dimension: Dimension, arrayed: bool) -> wgpu::Textu
 impl From<WgpuFeature> for wgpu::Features {
     fn from(feature: WgpuFeature) -> Self {
         match feature {
+            WgpuFeature::Immediates => Self::IMMEDIATES,
+            WgpuFeature::TextureBindingArray => Self::TEXTURE_BINDING_ARRAY,
+            WgpuFeature::SampledTextureAndStorageBufferArrayNonUniformIndexing => {
+                Self::SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING
+            }
             WgpuFeature::PrimitiveIndex => Self::PRIMITIVE_INDEX,
             WgpuFeature::TextureAdapterSpecificFormatFeatures => {
                 Self::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES
@@ -158,25 +212,6 @@ impl From<WgpuFeature> for wgpu::Features {
             WgpuFeature::DualSourceBlending => Self::DUAL_SOURCE_BLENDING,
             WgpuFeature::ShaderEarlyDepthTest => Self::SHADER_EARLY_DEPTH_TEST,
             WgpuFeature::Subgroup => Self::SUBGROUP,
-        }
-    }
-}
-
-impl From<VertexFormat> for wgpu::VertexFormat {
-    fn from(format: VertexFormat) -> Self {
-        match format {
-            VertexFormat::Float32 => Self::Float32,
-            VertexFormat::Float32x2 => Self::Float32x2,
-            VertexFormat::Float32x3 => Self::Float32x3,
-            VertexFormat::Float32x4 => Self::Float32x4,
-            VertexFormat::Sint32 => Self::Sint32,
-            VertexFormat::Sint32x2 => Self::Sint32x2,
-            VertexFormat::Sint32x3 => Self::Sint32x3,
-            VertexFormat::Sint32x4 => Self::Sint32x4,
-            VertexFormat::Uint32 => Self::Uint32,
-            VertexFormat::Uint32x2 => Self::Uint32x2,
-            VertexFormat::Uint32x3 => Self::Uint32x3,
-            VertexFormat::Uint32x4 => Self::Uint32x4,
         }
     }
 }

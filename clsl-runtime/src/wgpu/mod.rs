@@ -4,19 +4,23 @@
 
 mod bind_group;
 mod buffers;
+mod dynamic;
 mod error;
 mod layouts;
+mod pass;
 mod pipelines;
 mod textures;
+mod vertices;
 
-pub use bind_group::{BindGroup, Pass};
-pub use buffers::vertex_buffer;
+pub use bind_group::BindGroup;
 pub use error::Error;
 pub use layouts::{
-    bind_group_layout, check_features, layout_entry, pipeline_layout, required_features,
-    shader_module, vertex_attributes,
+    bind_group_layout, check_features, device_descriptor, layout_entry, pipeline_layout,
+    required_features, shader_module, vertex_attributes,
 };
+pub use pass::{Pass, push};
 pub use pipelines::{ComputePipeline, RenderPipeline};
+pub use vertices::{set_vertex_buffers, vertex_buffer};
 
 /// wgpu, as the [`Backend`](crate::Backend) of typed resources.
 #[derive(Debug)]
@@ -33,6 +37,15 @@ pub type Uniforms<T> = crate::Uniforms<T, Wgpu>;
 
 /// A storage buffer that holds a `T`.
 pub type Storage<T> = crate::Storage<T, Wgpu>;
+
+/// A vertex buffer of `T`s.
+pub type Vertices<T> = crate::Vertices<T, Wgpu>;
+
+/// A uniform buffer that holds several of the block `T`.
+pub type DynamicUniforms<T> = crate::DynamicUniforms<T, Wgpu>;
+
+/// A storage buffer that holds several `T`s.
+pub type DynamicStorage<T> = crate::DynamicStorage<T, Wgpu>;
 
 /// A texture of shape `S` that is read as `T`s.
 pub type Texture<S, T> = crate::Texture<S, T, Wgpu>;

@@ -1,10 +1,40 @@
 //! Pipelines from programs.
 
 use std::ops::Deref;
+use std::string::{String, ToString};
 use std::vec::Vec;
 
 use super::{BindGroup, Error, Pass, layouts};
-use crate::{Compute, Graphics, Program, RunsOnWgpu, Stage, Step};
+use crate::{Compute, Graphics, Number, Program, RunsOnWgpu, Specialized, Stage, Step};
+
+/// Specialization constants by their ids, as wgpu takes them.
+type Values = Vec<(String, f64)>;
+
+fn specialize<K>(specialized: Specialized<'_, K>) -> Result<(Program<K>, Values), Error> {
+    let program = specialized.program;
+    let values = specialized.values();
+    let values = values.map_err(|other| Error::OtherProgram { program: program.name(), other })?;
+    let values = values.enumerate().map(|(id, (constant, bits))| {
+        let value: f64 = match constant.number {
+            Number::Int => bits.cast_signed().into(),
+            Number::Float => f32::from_bits(bits).into(),
+            _ => bits.into(),
+        };
+        match value.is_finite() {
+            true => Ok((id.to_string(), value)),
+            false => Err(Error::NotFinite { constant: constant.name }),
+        }
+    });
+    Ok((program, values.collect::<Result<_, _>>()?))
+}
+
+fn borrowed(values: &Values) -> Vec<(&str, f64)> {
+    values.iter().map(|(id, value)| (&**id, *value)).collect()
+}
+
+fn options<'a>(constants: &'a [(&'a str, f64)]) -> wgpu::PipelineCompilationOptions<'a> {
+    wgpu::PipelineCompilationOptions { constants, ..Default::default() }
+}
 
 /// The pipeline of a program that draws.
 #[derive(Clone, Debug)]
@@ -14,11 +44,11 @@ pub struct RenderPipeline {
 }
 
 impl RenderPipeline {
-    /// A pipeline that draws triangle lists of `Vertex` values into targets of these formats,
+    /// A pipeline that draws triangle lists into targets of these formats,
     /// without blending, culling or depth.
-    pub fn new<K: RunsOnWgpu<Graphics>>(
+    pub fn new<'c, K: RunsOnWgpu<Graphics>>(
         device: &wgpu::Device,
-        program: Program<K>,
+        program: impl Into<Specialized<'c, K>>,
         formats: &[wgpu::TextureFormat],
     ) -> Result<Self, Error> {
         let targets: Vec<_> = formats.iter().map(|&format| Some(format.into())).collect();
@@ -29,13 +59,15 @@ impl RenderPipeline {
 
     /// A pipeline that `create` makes from the program's descriptor, changing what it likes. The
     /// buffer of `Vertex` values moves on by `step`.
-    pub fn with<K: RunsOnWgpu<Graphics>>(
+    pub fn with<'c, K: RunsOnWgpu<Graphics>>(
         device: &wgpu::Device,
-        program: Program<K>,
+        program: impl Into<Specialized<'c, K>>,
         step: Step,
         targets: &[Option<wgpu::ColorTargetState>],
         create: impl FnOnce(wgpu::RenderPipelineDescriptor<'_>) -> wgpu::RenderPipeline,
     ) -> Result<Self, Error> {
+        let (program, values) = specialize(program.into())?;
+        let constants = borrowed(&values);
         let has = |stage| program.stages().any(|each| each == stage);
         if !has(Stage::Vertex) {
             return Err(Error::NoVertexShader { program: program.name() });
@@ -59,13 +91,13 @@ impl RenderPipeline {
             vertex: wgpu::VertexState {
                 module: &module,
                 entry_point: Some(Stage::Vertex.name()),
-                compilation_options: Default::default(),
+                compilation_options: options(&constants),
                 buffers: &buffers.collect::<Vec<_>>(),
             },
             fragment: has(Stage::Fragment).then(|| wgpu::FragmentState {
                 module: &module,
                 entry_point: Some(Stage::Fragment.name()),
-                compilation_options: Default::default(),
+                compilation_options: options(&constants),
                 targets,
             }),
             primitive: Default::default(),
@@ -78,7 +110,7 @@ impl RenderPipeline {
     }
 
     /// Sets the pipeline, and each of `groups` at its own index.
-    pub fn set<'a, P>(&'a self, pass: &mut P, groups: &[&BindGroup])
+    pub fn set<'a, P>(&self, pass: &mut P, groups: &[&BindGroup])
     where
         P: Pass + wgpu::util::RenderEncoder<'a>,
     {
@@ -104,25 +136,27 @@ pub struct ComputePipeline {
 
 impl ComputePipeline {
     /// The pipeline of `program`.
-    pub fn new<K: RunsOnWgpu<Compute>>(
+    pub fn new<'c, K: RunsOnWgpu<Compute>>(
         device: &wgpu::Device,
-        program: Program<K>,
+        program: impl Into<Specialized<'c, K>>,
     ) -> Result<Self, Error> {
         Self::with(device, program, |descriptor| device.create_compute_pipeline(&descriptor))
     }
 
     /// A pipeline that `create` makes from the program's descriptor, changing what it likes.
-    pub fn with<K: RunsOnWgpu<Compute>>(
+    pub fn with<'c, K: RunsOnWgpu<Compute>>(
         device: &wgpu::Device,
-        program: Program<K>,
+        program: impl Into<Specialized<'c, K>>,
         create: impl FnOnce(wgpu::ComputePipelineDescriptor<'_>) -> wgpu::ComputePipeline,
     ) -> Result<Self, Error> {
+        let (program, values) = specialize(program.into())?;
+        let constants = borrowed(&values);
         let raw = create(wgpu::ComputePipelineDescriptor {
             label: Some(program.name()),
             module: &layouts::shader_module(device, &program)?,
             layout: Some(&layouts::pipeline_layout(device, &program)?),
             entry_point: Some(Stage::Compute.name()),
-            compilation_options: Default::default(),
+            compilation_options: options(&constants),
             cache: None,
         });
         Ok(Self { raw, zero: BindGroup::of_zero_alone(device, &program) })

@@ -11,10 +11,12 @@ mod compute;
 mod device;
 mod draw;
 mod job;
+mod reflected;
 mod resources;
 
 pub use ash::vk;
 pub use compute::{dispatch, dispatch_each};
 pub use device::{Gpu, assert_layer_silent, gpu};
 pub use draw::{Draw, Target, VertexBuffer, draw};
+pub use reflected::{Dispatch, Given};
 pub use resources::{Binding, Image, Resource, Sampler};

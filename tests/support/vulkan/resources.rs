@@ -188,7 +188,7 @@ impl Job {
         buffer
     }
 
-    fn sampler(&mut self, sampler: Sampler) -> vk::Sampler {
+    pub fn sampler(&mut self, sampler: Sampler) -> vk::Sampler {
         let info = vk::SamplerCreateInfo::default()
             .mag_filter(sampler.filter)
             .min_filter(sampler.filter)

@@ -3,6 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
+use naga::back::pipeline_constants::process_overrides;
 use naga::back::{hlsl, msl};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
@@ -14,7 +15,11 @@ pub fn check(text: &str) {
     text.hash(&mut hasher);
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("wgsl");
     std::fs::create_dir_all(&folder).unwrap();
-    std::fs::write(folder.join(format!("{:016x}.wgsl", hasher.finish())), for_tint(text)).unwrap();
+    // Arrays of textures are wgpu's own, and no browser has them.
+    if !text.contains("enable wgpu_binding_array;") {
+        std::fs::write(folder.join(format!("{:016x}.wgsl", hasher.finish())), for_tint(text))
+            .unwrap();
+    }
 
     if let Err(complaint) = translate(text) {
         panic!("naga refuses this WGSL:\n{text}\n{complaint}");
@@ -36,6 +41,9 @@ fn translate(text: &str) -> Result<(), String> {
         .validate(&module)
         .map_err(|error| error.emit_to_string(text))?;
 
+    let (module, facts) = process_overrides(&module, &facts, None, &Default::default())
+        .map_err(|error| error.to_string())?;
+
     let options = msl::Options { lang_version: (3, 1), ..Default::default() };
     let (_, metal) = msl::write_string(&module, &facts, &options, &Default::default())
         .map_err(|error| format!("Metal: {error}"))?;
@@ -43,7 +51,9 @@ fn translate(text: &str) -> Result<(), String> {
         entry_point.map_err(|error| format!("Metal: {error}"))?;
     }
 
-    let (options, pipeline) = Default::default();
+    let options =
+        hlsl::Options { immediates_target: Some(Default::default()), ..Default::default() };
+    let pipeline = Default::default();
     let written =
         hlsl::Writer::new(String::new(), &options, &pipeline).write(&module, &facts, None);
     for entry_point in written.map_err(|error| format!("HLSL: {error}"))?.entry_point_names {

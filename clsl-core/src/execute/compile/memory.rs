@@ -6,14 +6,6 @@ use crate::execute::code::{At, OWN, Operand, Step, pointer};
 use crate::ir::meaning::componentwise;
 use crate::ir::{Instruction, Layout, Op, PointerType, Scalar, Signature, Space, Type, Value};
 
-fn layout(space: Space) -> Option<Layout> {
-    match space {
-        Space::Uniform => Some(Layout::Std140),
-        Space::Storage => Some(Layout::Std430),
-        _ => None,
-    }
-}
-
 impl Compiler<'_> {
     /// Compiles `instruction` if it makes or takes a pointer.
     pub(super) fn memory(
@@ -33,14 +25,24 @@ impl Compiler<'_> {
         };
         let base = self.held(instruction.operands[0])?;
         if to.space == Space::Handle {
-            return Ok(Some(base));
+            // A handle is its global's index, plus the number of globals for each element before it.
+            let Some(index) = operands.get(1) else { return Ok(Some(base)) };
+            let (at, stride) = (self.frame.fixed(0), self.module.globals.len() as u32);
+            self.emit(Step::Index {
+                to: at,
+                base: base.at,
+                index: index.at,
+                stride,
+                length: types.part_count(to.pointee),
+            });
+            return Ok(Some(Held { at, target: None }));
         }
         if op == Op::Access {
             return self.access(base, to, &instruction.operands[1..]).map(Some);
         }
         let Operand { at, count, .. } = self.frame.allocate(ty)?;
         let pointer = base.at;
-        match (op.signature(), layout(to.space), base.target) {
+        match (op.signature(), to.space.layout(), base.target) {
             (Signature::Store, Some(layout), _) => {
                 let placing = self.placing(to.pointee, layout);
                 self.emit(Step::StoreBuffer { pointer, from: operands[1].at, placing });
@@ -120,7 +122,7 @@ impl Compiler<'_> {
         to: PointerType,
         indexes: &[Value],
     ) -> Result<Held, Error> {
-        let (types, layout, mut ty) = (&self.module.types, layout(to.space), to.pointee);
+        let (types, layout, mut ty) = (&self.module.types, to.space.layout(), to.pointee);
         for &index in indexes {
             let length = types.part_count(ty);
             let constant = self.module.literal(index).map(|index| index.bits() as u32);

@@ -122,6 +122,8 @@ impl Reader {
             "binding",
             "access",
             "initial",
+            "specialization",
+            "sampler",
             "name",
         ];
         let (given, mut options) = (options(&items[3..], &known)?, GlobalOptions::default());
@@ -134,6 +136,8 @@ impl Reader {
                 "patch" => options.patch = flag(value)?,
                 "group" => options.group = Some(count(value)?),
                 "binding" => options.binding = Some(count(value)?),
+                "specialization" => options.specialization = Some(count(value)?),
+                "sampler" => options.sampler = Some(count(value)?),
                 "access" => options.access = Some(choice(value, Access::ALL)?),
                 "initial" => options.initial = Some(self.structs.constant(module, value)?),
                 _ => {}

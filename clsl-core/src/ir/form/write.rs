@@ -147,6 +147,8 @@ impl<'m> Writer<'m> {
             option("binding", options.binding),
             option("access", options.access),
             option("initial", options.initial.map(|initial| self.constant(initial))),
+            option("specialization", options.specialization),
+            option("sampler", options.sampler),
             name_option(label, name),
         ];
         format!(

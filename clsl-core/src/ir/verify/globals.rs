@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::types::{Facts, TypeFacts};
 use crate::ir::form::Writer;
 use crate::ir::{
-    Access, BuiltIn, Error, Global, Interpolation, Module, Sampling, Scalar, Space, Stage, Type,
+    Access, BuiltIn, Dimension, Error, Global, Interpolation, Module, Sampling, Scalar, Space,
+    Stage, Type,
 };
 
 pub(super) fn check(module: &Module, facts: &TypeFacts) -> Result<(), Error> {
@@ -17,6 +18,9 @@ pub(super) fn check(module: &Module, facts: &TypeFacts) -> Result<(), Error> {
         locations: BTreeMap::new(),
         built_ins: Vec::new(),
         bindings: FxHashMap::default(),
+        samplers: FxHashMap::default(),
+        ids: FxHashSet::default(),
+        has_push_constants: false,
     };
     module.globals.iter().try_for_each(|(handle, global)| {
         let checked = match module.has_pointer_type(handle) {
@@ -38,6 +42,10 @@ struct Rules<'m> {
     locations: BTreeMap<(Space, u32), (u32, &'m Global)>,
     built_ins: Vec<(Space, BuiltIn)>,
     bindings: FxHashMap<(u32, u32), &'m Global>,
+    /// Whether each shared sampler compares.
+    samplers: FxHashMap<(u32, u32), bool>,
+    ids: FxHashSet<u32>,
+    has_push_constants: bool,
 }
 
 fn require(holds: bool, text: &str) -> Result<(), String> {
@@ -65,10 +73,29 @@ impl<'m> Rules<'m> {
                 )?;
                 self.claim_binding(global)
             }
+            Space::Push => {
+                let is_block = matches!(ty, Type::Struct(_))
+                    && types.is_data(ty)
+                    && !facts.holds(Scalar::Bool);
+                require(is_block, "push constants are a struct of numbers, of known size")?;
+                require(
+                    !std::mem::replace(&mut self.has_push_constants, true),
+                    "a module has one :push global at most",
+                )
+            }
             Space::Handle => {
-                let is_handle = matches!(ty, Type::Texture(_) | Type::Image(..));
-                require(is_handle, "a :handle holds a texture or a storage image")?;
-                self.claim_binding(global)
+                let is_handle = match types.handles(ty) {
+                    (Type::Texture(shape), count) => {
+                        count.is_none() || shape.dimension != Dimension::Buffer
+                    }
+                    (held, count) => matches!((held, count), (Type::Image(..), None)),
+                };
+                require(
+                    is_handle,
+                    "a :handle holds a texture or a storage image, or an array of textures that are no buffers",
+                )?;
+                self.claim_binding(global)?;
+                self.claim_sampler(global)
             }
             Space::Workgroup | Space::Private => {
                 require(types.is_data(ty), "it must hold a value of known size")?;
@@ -76,6 +103,11 @@ impl<'m> Rules<'m> {
                     space == Space::Private || self.module.stage == Stage::Compute,
                     "only a :compute module has :workgroup variables",
                 )?;
+                if let Some(id) = options.specialization {
+                    let is_word = matches!(ty, Type::Scalar(scalar) if scalar != Scalar::Double);
+                    require(is_word, "a :specialization is of a boolean or a 32-bit number")?;
+                    require(self.ids.insert(id), "another global has this :specialization")?;
+                }
                 let initial =
                     options.initial.map(|it| self.module.constants.get(it).map(|it| it.ty));
                 require(
@@ -88,10 +120,32 @@ impl<'m> Rules<'m> {
 
     fn claim_binding(&mut self, global: &'m Global) -> Result<(), String> {
         let place = global.options.group.zip(global.options.binding);
-        match self.bindings.insert(place.ok_or("it needs a :group and a :binding")?, global) {
+        let place = place.ok_or("it needs a :group and a :binding")?;
+        require(
+            !self.samplers.contains_key(&place),
+            "a :sampler has this :group and :binding already",
+        )?;
+        match self.bindings.insert(place, global) {
             Some(other) => Err(format!("{} has this :group and :binding already", other.name)),
             None => Ok(()),
         }
+    }
+
+    fn claim_sampler(&mut self, global: &Global) -> Result<(), String> {
+        let Some(place) = global.options.group.zip(global.options.sampler) else { return Ok(()) };
+        let shape = match self.module.types.handles(global.ty).0 {
+            Type::Texture(shape) if shape.has_levels() => shape,
+            _ => return Err("only a texture with levels has a :sampler".into()),
+        };
+        require(
+            !self.bindings.contains_key(&place),
+            "a global has the binding of this :sampler already",
+        )?;
+        let compares = *self.samplers.entry(place).or_insert(shape.shadow);
+        require(
+            compares == shape.shadow,
+            "a :sampler serves shadow textures, or others, and not both",
+        )
     }
 
     fn check_interface(&mut self, global: &'m Global) -> Result<(), String> {
@@ -225,6 +279,8 @@ fn check_options_apply(global: &Global) -> Result<(), String> {
         ("group", options.group.is_some(), bound),
         ("binding", options.binding.is_some(), bound),
         ("access", options.access.is_some(), writable || bound && !options.access().writes()),
+        ("specialization", options.specialization.is_some(), options.initial.is_some()),
+        ("sampler", options.sampler.is_some(), space == Space::Handle),
         ("initial", options.initial.is_some(), space == Space::Private),
     ];
     match rows.iter().find(|(_, given, applies)| *given && !applies) {

@@ -83,7 +83,10 @@ impl<'m> TypeFacts<'m> {
             if !names.insert(&*member.name) {
                 return Err(format!("two members are named {}", member.name));
             }
-            if !(types.is_data(member.ty) || index == last && matches!(member.ty, Type::Array(_))) {
+            if !(types.is_data(member.ty)
+                || index == last
+                    && matches!(member.ty, Type::Array(array) if types[array].length.is_none()))
+            {
                 return Err(format!(
                     "the member {} must be a value of known size; only the last may be an array \
                      without a length",
@@ -124,7 +127,9 @@ impl<'m> TypeFacts<'m> {
             Type::Array(array) => {
                 let (element, count) = (types[array].element, types[array].length.unwrap_or(1));
                 let part = self.check_within(element, depth + 1)?;
-                if count == 0 || !types.is_data(element) {
+                let of_textures =
+                    matches!(element, Type::Texture(_)) && types[array].length.is_some();
+                if count == 0 || !(types.is_data(element) || of_textures) {
                     let array = types.designator(ty);
                     return Err(format!("{array} must have one element or more, of known size"));
                 }

@@ -121,7 +121,7 @@ impl<'a> Expander<'a> {
 
     /// What Lisp computes for `form` at build time.
     #[cfg(feature = "execute")]
-    pub fn constant_data(&mut self, form: &Datum) -> Result<Datum, String> {
+    pub fn lisp_value(&mut self, form: &Datum) -> Result<Datum, String> {
         crate::lisp::evaluate(form, &mut self.symbols, &self.primitives)
     }
 

@@ -37,7 +37,7 @@ pub fn uniform_value(types: &Types, ty: Ty, text: Source) -> Answers<Option<Vec<
     let whole = text.text.len() as u32;
     session(Vec::new(), vec![text], &mut NoFiles, |mut expander, _, forms| {
         let span = Span { source: Handle::new(0), start: 0, end: whole };
-        let values = forms.iter().map(|form| expander.constant_data(form));
+        let values = forms.iter().map(|form| expander.lisp_value(form));
         let value = values.collect::<Result<Vec<_>, _>>().map(|values| match &values[..] {
             [only] => only.clone(),
             _ => Datum { kind: DatumKind::Vector(values.into()), span },

@@ -73,3 +73,6 @@ pub const WORKGROUP_INVOCATIONS: u32 = 4096;
 
 /// The calls of macros at the top level of one compilation, counting those in expansions.
 pub const TOP_LEVEL_EXPANSIONS: usize = 10_000;
+
+/// The numbers in one message of `format` or `assert`.
+pub const PRINTED_NUMBERS: usize = 64;

@@ -91,7 +91,15 @@ fn control_flow() -> Vec<Program> {
          (result (:loop :int (:body (:exit-loop b)) (:continuing (:unreachable))))",
         |x| if x < 9 { 100 } else { -x },
     );
-    vec![collatz, factor, choices]
+    let messages = each(
+        "",
+        r#"(on (:debugging)) (big (:greater x (:int 99)))
+           (:if on (:then (:print "~a ~x~%" big x) (:exit-if)) (:else (:exit-if)))
+           (:if big (:then (:fail "~a is too big" x) (:exit-if)) (:else (:exit-if)))
+           (result (:negate x))"#,
+        |x| -x,
+    );
+    vec![collatz, factor, choices, messages]
 }
 
 fn variables() -> Vec<Program> {

@@ -53,8 +53,8 @@ fn forms_compute_what_lisp_does() {
 
 #[test]
 fn every_special_form_has_a_case() {
-    // A backquote and a quote are written as characters.
-    let elsewhere = ["quasiquote", "quote"];
+    // A backquote and a quote are written as characters, and `debugging.rs` has the messages.
+    let elsewhere = ["quasiquote", "quote", "format", "assert"];
     let special = standard_topics()
         .into_iter()
         .filter(|topic| topic.kind == TopicKind::SpecialForm && !elsewhere.contains(&&*topic.name));

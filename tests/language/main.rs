@@ -9,6 +9,7 @@ mod webgpu;
 
 mod cases;
 mod code;
+mod debugging;
 mod forms;
 mod glam;
 mod guards;

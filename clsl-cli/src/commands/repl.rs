@@ -39,9 +39,7 @@ impl Repl {
             for form in Listener::forms(&Source::new(format!("<input {number}>"), text)) {
                 let outcome = listener.enter(form, &mut files);
                 all = all.and(report.diagnostics(&outcome.sources, &outcome.diagnostics));
-                if !outcome.answers.is_empty() {
-                    report.print(&outcome.answers.join(" "))?;
-                }
+                outcome.answers.iter().try_for_each(|line| report.print(line))?;
             }
         }
         // A person has seen each error, and a script has not.

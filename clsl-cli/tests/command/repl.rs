@@ -97,3 +97,11 @@ fn a_call_of_what_comes_later_and_a_broken_caller_are_warnings_that_are_given_on
     assert_prints(&outcome, 1, &["SIDE"]);
     assert!(outcome.err.contains("error: In AREA"), "{}", outcome.err);
 }
+
+#[test]
+fn what_a_form_prints_comes_before_its_values_or_its_failed_assertion() {
+    let input = r#"(progn (format t "a~%b") 1) (progn (format t "c") (assert (< 2 1)))"#;
+    let outcome = session("repl-format", "repl", input);
+    assert_prints(&outcome, 1, &["a", "b", "1", "c"]);
+    assert!(outcome.err.contains("the assertion (< 2 1) failed"), "{}", outcome.err);
+}

@@ -147,6 +147,7 @@ const HABITS: &[(&[&str], &str)] = &[
         "Write (set-fragment-depth depth); the fragment's own is (z (fragment-coord)).",
     ),
     (&["pointsize"], "Write (set-point-size size)."),
+    (&["print", "princ", "prin1", "printf", "debugprintfext"], "Write (format t \"x is ~a~%\" x)."),
     (&["clip", "kill"], "Write (when test (discard))."),
     (&["for"], "Count with (dotimes (i n) ...), or write (loop ...) with a RETURN in it."),
     (&["while"], "Write (loop (unless test (return)) ...)."),

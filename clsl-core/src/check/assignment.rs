@@ -76,6 +76,12 @@ impl Checker<'_> {
         if let Some(text) = objection {
             return self.refuse(Kind::Place, at, text);
         }
+        if let (Root::Variable(variable), Some((outside, _))) =
+            (place.root, self.frame.outside_message)
+            && variable.index() < outside
+        {
+            return self.refuse_effect_in_message(at);
+        }
         match place.root {
             Root::Variable(variable) => self.frame.variables[variable].is_assigned = true,
             Root::Uniform(_) => self.frame.uses.has_effects = true,

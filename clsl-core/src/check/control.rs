@@ -154,6 +154,9 @@ impl Checker<'_> {
     ) -> Checked<Expr> {
         let value = self.expr(value)?;
         let typed = self.activation().blocks[label.0];
+        if self.frame.outside_message.is_some_and(|(_, outside)| typed.0 < outside) {
+            return self.refuse_effect_in_message(at);
+        }
         let earlier = self.close(typed).unwrap_or(Values::Never);
         self.frame.returned[typed.0] = Some(self.join(&earlier, &value.values, at));
         Ok(Expr::new(ExprKind::Return(typed, Box::new(value)), Values::Never, at))

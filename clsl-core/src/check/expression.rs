@@ -67,6 +67,7 @@ impl Checker<'_> {
             NodeKind::MultipleValueCall(operands) => self.multiple_value_call(operands, at),
             NodeKind::Map(ty, operands) => self.map(*ty, operands, at),
             NodeKind::MakeArray(array) => self.make_array(array, at),
+            NodeKind::Message(message) => self.message(message, at),
             NodeKind::Bind(variables, value) => self.bind_form(variables, value, at),
             NodeKind::Alias(variable, place) => self.alias(*variable, place, at),
             NodeKind::WithFunctions(functions, body) => self.with_functions(functions, body, at),

@@ -13,6 +13,7 @@ mod functions;
 mod glam;
 mod inlining;
 mod literals;
+mod messages;
 mod mismatch;
 mod operators;
 mod outputs;
@@ -76,6 +77,8 @@ struct Frame {
     /// The variables that a message has said to bind to another number.
     mistyped: Vec<Handle<Variable>>,
     uses: Uses,
+    /// Within a message: how many variables and blocks there were outside it.
+    outside_message: Option<(usize, usize)>,
 }
 
 /// What the names of one function's source stand for.

@@ -4,7 +4,7 @@ use crate::arena::{Arena, Handle};
 use crate::builtins::Lowering;
 use crate::builtins::textures::{Role, TextureFunction};
 use crate::expand::{Node, Number, Policy, Uniform};
-use crate::ir::{BuiltIn, Name, Op, Stage};
+use crate::ir::{BuiltIn, Name, Op, Piece, Stage};
 use crate::source::Span;
 use crate::syntax::{Datum, Symbol};
 use crate::types::Ty;
@@ -106,6 +106,7 @@ pub(crate) enum ExprKind {
     SetTessellationLevels(Vec<Expr>),
     SetOutput(BuiltIn, Vec<Expr>),
     WorkgroupUniformLoad(Place),
+    Message(Box<Message>),
     /// Binds each variable to the value at its position.
     Bind(Vec<(usize, Handle<Variable>)>, Box<Expr>),
     /// With no forms, it is `nil`.
@@ -135,6 +136,14 @@ pub(crate) struct Dotimes {
     pub count: Expr,
     pub body: Expr,
     pub result: Expr,
+}
+
+/// `format`, or `assert`. Nothing in it has an effect.
+#[derive(Clone)]
+pub(crate) struct Message {
+    pub test: Option<Expr>,
+    pub pieces: Vec<Piece>,
+    pub arguments: Vec<(Expr, Ty)>,
 }
 
 /// A variable or a part of one. Its subforms have run already, so it may be used more than once.

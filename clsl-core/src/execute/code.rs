@@ -135,6 +135,8 @@ pub(super) enum Step {
     Return {
         loops: u32,
     },
+    /// A `:print` or a `:fail`, as one of the code's `wholes`.
+    Message(u32),
     Discard,
     EmitVertex,
     EndPrimitive,

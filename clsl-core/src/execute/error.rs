@@ -15,6 +15,8 @@ keywords! {
         Invalid = "invalid",
         /// An operation's result is undefined.
         Undefined = "undefined",
+        /// A `:fail` was reached: an assertion does not hold.
+        Failed = "failed",
         /// The invocations of a quad or a workgroup did not meet at a collective operation.
         Divergent = "divergent",
         /// The run went past its step limit, or the module needs too much memory.

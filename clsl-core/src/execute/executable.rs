@@ -8,7 +8,7 @@ use super::interface::{read_outputs, slots, write_inputs};
 use super::lane::{Context, Lane, Together};
 use super::{Data, Error, ErrorKind, Inputs, Outputs, Resources, Slot, compile, group, parallel};
 use crate::arena::Handle;
-use crate::ir::{self, BuiltIn, Function, Literal, Module, Signature, Space, Stage, Type};
+use crate::ir::{self, BuiltIn, Function, Literal, Module, Op, Signature, Space, Stage, Type};
 
 /// A module, compiled for the CPU. It may be run any number of times, and from several threads.
 #[derive(Clone, Debug)]
@@ -17,7 +17,7 @@ pub struct Executable {
     /// workgroup between them if they wait for each other.
     pub step_limit: u64,
     /// How many threads a dispatch or a draw may use. It starts as the number of cores, or as 1 if
-    /// the module has atomics on buffers, so that a run gives the same results every time.
+    /// the module prints or has atomics on buffers, so that a run gives the same results every time.
     pub threads: usize,
     /// How many invocations a compute shader's subgroup has: 32 at first, and taken to be from 1 to
     /// 128. A fragment shader's subgroup is its quad.
@@ -44,7 +44,9 @@ impl Executable {
                         .as_pointer(module.type_of(function, it.operands[0]))
                         .map(|to| to.space)
                 };
-                matches!(it.op.signature(), Signature::Atomic(_)) && space() == Some(Space::Storage)
+                it.op == Op::Print
+                    || (matches!(it.op.signature(), Signature::Atomic(_))
+                        && space() == Some(Space::Storage))
             })
         });
         let threads =

@@ -1,11 +1,14 @@
 //! Runs one invocation's steps, until it ends or must wait for others.
 
 use std::collections::BTreeMap;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::code::{At, Code, FIRST_BUFFER, OWN, SHARED, Step, UNSET, Whole, split};
 use super::interface::{read_outputs, slots};
-use super::{Data, Error, ErrorKind, Resources, Slot, Textures, texture_operations, whole};
+use super::{
+    Data, Error, ErrorKind, Resources, Slot, Textures, messages, texture_operations, whole,
+};
 use crate::ir::meaning::{Bits, Component};
 use crate::ir::{BuiltIn, Literal, Module, Space, Type, Value};
 
@@ -15,6 +18,7 @@ pub(super) struct Context<'a> {
     pub code: &'a Code,
     pub textures: &'a dyn Textures,
     pub step_limit: u64,
+    pub printed: &'a Mutex<String>,
     /// By global.
     buffers: Vec<Option<&'a [AtomicU32]>>,
     helper_cell: Option<usize>,
@@ -70,6 +74,7 @@ impl<'a> Context<'a> {
             code,
             textures: resources.textures,
             step_limit,
+            printed: &resources.printed,
             buffers: buffers.collect(),
             helper_cell,
         }
@@ -337,6 +342,11 @@ impl Lane {
                 self.path.truncate(self.path.len() - 2 * loops as usize);
                 let Some(position) = self.path.pop() else { return Ok(Some(Stop::Finished)) };
                 self.position = position as usize;
+            }
+            Step::Message(_) if self.is_helper => {}
+            Step::Message(index) => {
+                let instruction = context.module.instruction(context.code.sites[position - 1]);
+                messages::run(context, instruction, &context.code.wholes[index as usize], cells)?;
             }
             Step::Discard => self.set_helper(context, true),
             Step::EmitVertex => self.emit_vertex(context)?,

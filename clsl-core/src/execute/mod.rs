@@ -27,6 +27,7 @@ mod group;
 mod images;
 mod interface;
 mod lane;
+mod messages;
 mod parallel;
 mod raster;
 mod resources;

@@ -1,6 +1,7 @@
 //! What a run reads and writes besides its inputs and outputs.
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
@@ -12,6 +13,7 @@ pub struct Resources<'t> {
     buffers: FxHashMap<(u32, u32), Vec<AtomicU32>>,
     pub(super) pushed: Option<Vec<AtomicU32>>,
     pub(super) textures: &'t dyn Textures,
+    pub(super) printed: Mutex<String>,
 }
 
 fn words(bytes: &[u8]) -> Vec<AtomicU32> {
@@ -24,7 +26,12 @@ impl Textures for NoTextures {}
 
 impl Default for Resources<'_> {
     fn default() -> Self {
-        Self { buffers: FxHashMap::default(), pushed: None, textures: &NoTextures }
+        Self {
+            buffers: FxHashMap::default(),
+            pushed: None,
+            textures: &NoTextures,
+            printed: Mutex::default(),
+        }
     }
 }
 
@@ -62,6 +69,11 @@ impl<'t> Resources<'t> {
                 .flat_map(|word| word.load(Relaxed).to_le_bytes())
                 .collect(),
         )
+    }
+
+    /// What `:print` has written since this was last asked.
+    pub fn take_printed(&self) -> String {
+        std::mem::take(&mut self.printed.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     pub(super) fn words(&self, group: u32, binding: u32) -> Option<&[AtomicU32]> {

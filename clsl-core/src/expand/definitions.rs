@@ -221,6 +221,8 @@ pub(crate) struct Program {
     pub switches: Vec<(Handle<Uniform>, Data)>,
     /// The groups whose uniform blocks have dynamic offsets.
     pub dynamic: Vec<Group>,
+    /// Whether its SPIR-V carries its source and its messages.
+    pub debug: bool,
 }
 
 keywords! {

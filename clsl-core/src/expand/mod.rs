@@ -14,6 +14,7 @@ mod designators;
 mod functions;
 mod glam;
 mod iteration;
+mod messages;
 mod namespace;
 mod options;
 mod ready_made;

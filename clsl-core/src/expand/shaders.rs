@@ -319,8 +319,9 @@ impl Expander<'_> {
             "switches",
             "variants",
             "dynamic",
+            "debug",
         ];
-        let [named @ .., clip_space, targets, switches, variants, dynamic] =
+        let [named @ .., clip_space, targets, switches, variants, dynamic, debug] =
             self.options(items, known, "a program")?;
         let clip_space = self.choice(clip_space, ClipSpace::ALL)?.unwrap_or(ClipSpace::YDown);
         let (targets, dynamic) =
@@ -340,6 +341,7 @@ impl Expander<'_> {
             targets,
             switches: Vec::new(),
             dynamic,
+            debug: self.flag(debug)?,
         };
         let variants = self.variants(program, [switches, variants])?;
         self.definitions.programs.extend(variants);

@@ -133,6 +133,8 @@ pub(crate) static SPECIAL_FORMS: &[SpecialForm] = &[
     special("macrolet", "((name lambda-list body ...) ...) body ...", 1..=MANY, "Local macros.", |x, f, a| x.macrolet(f, a)),
     special("symbol-macrolet", "((name form) ...) body ...", 1..=MANY, "Names that stand for forms, and so for places.", |x, f, a| x.symbol_macrolet(f, a)),
     special("with-slots", "(slot-or-(name slot) ...) struct body ...", 2..=MANY, "Names that read and assign the slots of the place `struct`, which is evaluated once.", |x, f, a| x.with_slots(f, a)),
+    special("format", "t control argument ...", 2..=MANY, "Prints, on the CPU and in a program with `:debug t`, and gives `nil`. Elsewhere it is [left out](debugging.md).", |x, _, a| x.format(a)).yielding(),
+    special("assert", "test [() control argument ...]", 1..=MANY, "Stops a run on the CPU, or prints in a program with `:debug t`, unless `test` holds. Elsewhere it is left out.", |x, _, a| x.assert(a)).yielding(),
     special("quote", "datum", 1..=1, "A slot's name for `slot-value`, or data for `make-array`; also written `'datum`.", quote),
     special("quasiquote", "template", 0..=MANY, "A backquote, also written `~`. It belongs in the body of a macro.", |x, f, _| {
         Err(x.reporter.error(Kind::Unsupported, f, "a backquote builds a form, and belongs in a macro's body. LOGNOT flips an integer's bits."))

@@ -24,7 +24,7 @@ pub(crate) const DEFINING_FORMS: &[(&str, &str, &str)] = &[
     ),
     (
         "define-program",
-        "name [documentation] &key vertex tessellation-control tessellation-evaluation geometry fragment compute clip-space targets switches variants dynamic",
+        "name [documentation] &key vertex tessellation-control tessellation-evaluation geometry fragment compute clip-space targets switches variants dynamic debug",
         "The stages that a pipeline runs.",
     ),
     (

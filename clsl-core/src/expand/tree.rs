@@ -6,6 +6,7 @@ use std::rc::Rc;
 use crate::arena::{Arena, Handle};
 use crate::builtins::Builtin;
 use crate::diagnostic::Severity;
+use crate::ir::Piece;
 use crate::reporter::Reported;
 use crate::syntax::{Datum, Real, Symbol};
 use crate::types::{Struct, Ty};
@@ -164,6 +165,7 @@ pub(crate) enum NodeKind {
     /// The type of the result, or `None` for an array of what it gives; a function, then sequences.
     Map(Option<Ty>, Vec<Node>),
     MakeArray(Box<MakeArray>),
+    Message(Box<Message>),
     /// Binds the variables to a form's values, for the rest of the `Progn` that it is in.
     Bind(Vec<Handle<Variable>>, Box<Node>),
     /// Binds a variable to a place, likewise.
@@ -201,6 +203,15 @@ pub(crate) enum NodeKind {
     Shift(Vec<Node>, Option<Box<Node>>),
     /// `incf` or `decf`: the function, then the place and the delta.
     Modify(&'static Builtin, Box<[Node; 2]>),
+}
+
+/// `format`, or `assert`.
+pub(crate) struct Message {
+    /// What an assertion holds to be true.
+    pub test: Option<Node>,
+    pub pieces: Vec<Piece>,
+    /// One for each piece that is a value.
+    pub arguments: Vec<Node>,
 }
 
 pub(crate) struct Typecase {

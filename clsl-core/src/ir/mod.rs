@@ -9,6 +9,7 @@ mod form;
 mod interface;
 mod layout;
 pub mod meaning;
+mod message;
 mod module;
 mod operations;
 mod row;
@@ -23,6 +24,7 @@ pub use clsl_runtime::{Access, Dimension, ImageFormat, Layout, Stage, TexelKind,
 pub use constants::*;
 pub use error::Error;
 pub use interface::*;
+pub use message::{Notation, Piece};
 pub use module::*;
 pub use operations::Op;
 pub use row::{Effect, OpKind, Opcode, Team, Uniformity};

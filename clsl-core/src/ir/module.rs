@@ -1,10 +1,12 @@
 //! Modules, functions, blocks, instructions and values.
 
+use std::sync::Arc;
+
 use super::{
     BuiltIn, Constant, Global, Name, Op, PointerType, Space, Stage, StageOptions, Type, Types,
 };
 use crate::arena::{Arena, Handle, UniqueArena};
-use crate::source::Span;
+use crate::source::{Sources, Span};
 
 /// One stage of a program.
 #[derive(Clone, Debug)]
@@ -23,6 +25,8 @@ pub struct Module {
     pub entry_point: Option<Handle<Function>>,
     /// The options of its stage.
     pub options: StageOptions,
+    /// The texts that its spans are of, if its code is to carry them and its messages for debugging.
+    pub debug_sources: Option<Arc<Sources>>,
     /// The pointer type of each global, so that asking for a value's type changes nothing.
     global_pointers: Vec<Type>,
 }
@@ -38,6 +42,7 @@ impl Module {
             functions: Arena::default(),
             entry_point: None,
             options: StageOptions::default(),
+            debug_sources: None,
             global_pointers: Vec::new(),
         }
     }
@@ -196,6 +201,8 @@ pub enum Detail {
     Indexes(Vec<u32>),
     /// The function of a `:call`.
     Callee(Handle<Function>),
+    /// The control string of a `:print` or a `:fail`.
+    Text(Name),
     /// The then and else blocks of an `:if`, or the body and continuing block of a `:loop`.
     Blocks([Handle<Block>; 2]),
 }

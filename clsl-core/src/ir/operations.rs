@@ -257,6 +257,10 @@ operations! {
     Discard = "discard" => write(Nothing).only(FRAGMENT).core(DemoteToHelperInvocation),
     EmitVertex = "emit-vertex" => write(Nothing).only(GEOMETRY).core(EmitVertex),
     EndPrimitive = "end-primitive" => write(Nothing).only(GEOMETRY).core(EndPrimitive),
+    Debugging = "debugging" => row(S::Debugging),
+    Print = "print" => write(S::Message),
+    Fail = "fail" => write(S::Message),
+
     If = "if" => control(S::If),
     Loop = "loop" => control(S::Loop),
     ExitIf = "exit-if" => control(Exit),

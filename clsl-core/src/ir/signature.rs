@@ -129,6 +129,8 @@ pub enum Signature {
     SharedLoad,
     /// A pointer to an input, and a place in the pixel of this type, give the input there.
     Interpolate(Option<Type>),
+    /// A control string, and the scalars that it takes.
+    Message,
     /// No operand and no result.
     Nothing,
     /// A terminator that may carry a value.
@@ -177,6 +179,7 @@ pub enum Signature {
     Access,
     ArrayLength,
     Call,
+    Debugging,
     If,
     Loop,
     BreakIf,
@@ -191,6 +194,8 @@ pub enum Lead {
     Type,
     /// The function that it calls.
     Callee,
+    /// A string.
+    Text,
 }
 
 /// How much an operation takes, in the order that the external form writes it.
@@ -213,6 +218,7 @@ impl Signature {
         let lead = match self {
             Extended(_) | Frexp | Construct | Splat | Convert | Bitcast | Var => Lead::Type,
             Call => Lead::Callee,
+            Message => Lead::Text,
             _ => Lead::Nothing,
         };
         let operands = match self {
@@ -229,10 +235,10 @@ impl Signature {
             ImageLoad => optional_after(2),
             TextureSize | BreakIf => optional_after(1),
             Exit => optional_after(0),
-            Call => (0, None),
+            Call | Message => (0, None),
             Construct => (1, None),
             Access => (2, None),
-            Nothing | Jump | Var | Loop => exactly(0),
+            Nothing | Jump | Var | Loop | Debugging => exactly(0),
             Quantifier | Pack(_) | Unpack(_) | Transpose | Determinant | Inverse | Frexp
             | TextureLevels | TextureSamples | ImageSize | ImageSamples | Splat | Extract
             | Swizzle | Convert | Bitcast | Load | ArrayLength | If => exactly(1),
@@ -331,7 +337,8 @@ impl fmt::Display for Signature {
             Interpolate(_) => "a pointer to an input of 32-bit floats, and a :vec2",
             Quantifier => "a vector of booleans",
             Unpack(_) => "a :uint",
-            Nothing | Jump | Loop => "no operand",
+            Nothing | Jump | Loop | Debugging => "no operand",
+            Message => "a control string, then a scalar for each of its directives",
             Exit => "one value at most",
             VectorTimesScalar => "a vector of floats, and a scalar of its component type",
             MatrixTimesScalar => "a matrix, and a scalar of its component type",

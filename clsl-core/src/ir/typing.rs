@@ -4,8 +4,8 @@
 
 use super::signature::{FLOATS, WORDS};
 use super::{
-    Atomic, Detail, Dimension, Function, Instruction, Kinds, Literal, Lod, Module, PointerType,
-    Scalar, Signature, Space, TextureShape, Type, Types, Value,
+    Atomic, Detail, Dimension, Function, Instruction, Kinds, Literal, Lod, Module, Piece,
+    PointerType, Scalar, Signature, Space, TextureShape, Type, Types, Value,
 };
 
 /// A result's type. A pointer's may not be interned yet, and typing changes no module.
@@ -44,6 +44,9 @@ pub(super) fn result_type(
         }
         (Signature::If, Detail::Blocks(_)) => typing.construct_value(&[Type::BOOL]),
         (Signature::Loop, Detail::Blocks(_)) => typing.construct_value(&[]),
+        (Signature::Message, Detail::Text(control)) => {
+            Piece::take(&Piece::parse(control).ok()?, types).then_some(Type::Void)
+        }
         (signature, Detail::Indexes(indexes)) => typing.indexed(signature, indexes),
         (signature, Detail::None) => typing.plain(signature),
         _ => None,
@@ -140,7 +143,7 @@ impl Typing<'_> {
             (S::Direction(count), _) => alike(types, count, FLOATS).map(|_| types[0]),
             (S::Quantifier, [Type::Vector(Scalar::Bool, _)]) => Some(Type::BOOL),
             (S::Across(kinds), _) => alike(types, 1, kinds).map(|_| types[0]),
-            (S::Vote, [Type::BOOL]) => Some(Type::BOOL),
+            (S::Vote, [Type::BOOL]) | (S::Debugging, []) => Some(Type::BOOL),
             (S::Ballot, [Type::BOOL]) => Some(Type::Vector(Scalar::Uint, 4)),
             (S::Shuffle, &[value, Type::UINT]) => alike(&[value], 1, WORDS).map(|_| value),
             (S::Extended(kinds), _) => {

@@ -107,6 +107,7 @@ impl Lowerer<'_> {
                 .map(|values| self.set_output(*built_in, &values))
                 .map(|()| None)?,
             ExprKind::WorkgroupUniformLoad(place) => self.workgroup_uniform_load(place),
+            ExprKind::Message(message) => self.message(message).map(|()| None)?,
             ExprKind::Bind(variables, value) => {
                 self.bind_values(variables, value).map(|()| None)?
             }

@@ -9,6 +9,7 @@ mod control;
 mod entry;
 mod expression;
 mod globals;
+mod messages;
 mod outputs;
 mod paths;
 mod places;

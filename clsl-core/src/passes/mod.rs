@@ -1,6 +1,7 @@
 //! Rewrites of verified modules, each of which leaves a module that verifies.
 
 mod defer_discard;
+mod drop_messages;
 mod flip_y;
 #[cfg(feature = "refit")]
 mod move_members;
@@ -9,6 +10,7 @@ mod specialize;
 mod splice;
 
 pub use defer_discard::defer_discard;
+pub use drop_messages::{drop_messages, has_messages};
 pub use flip_y::flip_y;
 #[cfg(feature = "refit")]
 pub use move_members::move_members;

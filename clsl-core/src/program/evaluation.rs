@@ -12,7 +12,8 @@ use crate::source::{Loader, Source, Span};
 use crate::syntax::{Datum, Real};
 use crate::types::{Element, Ty, Types};
 
-/// Runs each form of `forms`, among the definitions of `roots`, and gives its values on one line.
+/// Runs each form of `forms`, among the definitions of `roots`, and gives the lines that it prints
+/// and then its values on one.
 /// A uniform of `define-uniform` has its `:value`. It stops at the first form that fails.
 pub fn evaluate(
     roots: Vec<Source>,
@@ -46,11 +47,13 @@ fn run(
     )?;
     let executable = Executable::new(&lowered.module);
     for ((&function, handle), form) in functions.iter().zip(handles).zip(forms) {
-        match executable
+        let resources = Resources::default();
+        let outcome = executable
             .as_ref()
             .map_err(Clone::clone)
-            .and_then(|executable| executable.call(handle, &[], &Resources::default()))
-        {
+            .and_then(|executable| executable.call(handle, &[], &resources));
+        lines.extend(resources.take_printed().lines().map(String::from));
+        match outcome {
             Ok(result) => lines.push(line(checker, &checker.functions[function], result)),
             Err(error) => {
                 let span = if error.span == Span::NONE { form.span } else { error.span };

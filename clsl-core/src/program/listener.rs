@@ -97,7 +97,11 @@ impl Listener {
             all.iter().map(|each| (place(&sources, each.span), each.text.clone())).collect();
         self.names = definitions.into_iter().map(|each| each.key.1).collect();
         self.entries = entries;
-        Answers { sources, diagnostics, answers: names }
+        Answers {
+            sources,
+            diagnostics,
+            answers: Vec::from_iter((!names.is_empty()).then(|| names.join(" "))),
+        }
     }
 
     fn run(&self, form: Source, loader: &mut dyn Loader) -> Answers<Vec<String>> {

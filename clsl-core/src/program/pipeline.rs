@@ -89,8 +89,12 @@ fn build_program(
     let stages = trimmed.as_ref().map_or(stages, |trimmed| trimmed.iter().collect());
     let bindings = Bindings::assign(checker, Some(program), &stages).ok()?;
     let interface = stages::interface(checker, program, &stages, &bindings).ok()?;
-    let modules =
+    let mut modules =
         build_modules(checker, &stages, &bindings).and_then(|modules| fit.map(|()| modules));
+    if let (true, Ok(modules)) = (program.debug, &mut modules) {
+        let sources = std::sync::Arc::new(checker.expander.reporter.sources.clone());
+        modules.iter_mut().for_each(|module| module.debug_sources = Some(sources.clone()));
+    }
     let code = modules.as_ref().ok().and_then(|modules| emit(checker, &interface, modules).ok());
     Some(Program { interface, modules: modules.unwrap_or_default(), code })
 }

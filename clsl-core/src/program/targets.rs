@@ -7,7 +7,7 @@ use clsl_runtime::{Binding, BindingKind, Feature, Group, Stage, Stages};
 use super::{ClipSpace, Interface};
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::ir::{BuiltIn, Module, Space};
-use crate::passes::{flip_y, may_give_points, size_points};
+use crate::passes::{drop_messages, flip_y, has_messages, may_give_points, size_points};
 use crate::source::Span;
 use crate::spirv::{self, Profile};
 use crate::target::{self, Target};
@@ -37,6 +37,9 @@ pub(super) fn emit_into(
 ) -> Result<Code, Diagnostic> {
     let (mut spirv, mut features) = (Vec::new(), Vec::new());
     for mut module in facing(ClipSpace::YDown, interface, modules) {
+        if module.debug_sources.is_none() && has_messages(&module) {
+            drop_messages(module.to_mut());
+        }
         if module.built_in(Space::Output, BuiltIn::PointSize).is_some() {
             features.push(Feature::LargePoints);
         } else if Some(module.stage) == placing_stage(modules) && may_give_points(&module) {

@@ -126,6 +126,9 @@ impl Structure<'_, '_> {
     fn instruction(&mut self, handle: Handle<Instruction>) {
         let instruction = &self.code.function.instructions[handle];
         self.code.translator.span = instruction.span;
+        if self.block.is_some() {
+            self.code.mark_line(instruction.span);
+        }
         match (instruction.op, &instruction.detail) {
             (ir::Op::If, &Detail::Blocks(blocks)) => self.open_if(instruction, blocks),
             (ir::Op::Loop, _) => self.open_loop(handle),

@@ -158,6 +158,11 @@ impl<'t, 'm> Code<'t, 'm> {
             _ if op.team() == Some(ir::Team::Subgroup) => {
                 return self.subgroup_operation(op, scalar, ty, &ids);
             }
+            (ir::Op::Debugging, _) => {
+                let ty = self.translator.ty(ty);
+                return self.translator.declare(Op::ConstantTrue, Some(ty), &[]);
+            }
+            (_, Detail::Text(control)) => return self.message(instruction, control, &ids),
             (ir::Op::Convert, _) => return self.compute(conversion(scalar, ty), ty, &ids),
             (ir::Op::Construct, _) if first == ty => return self.compute(Op::CopyObject, ty, &ids),
             (ir::Op::Var, _) => return self.variable(ty),

@@ -2,6 +2,7 @@
 
 mod collective;
 mod control;
+mod debug;
 mod declare;
 mod handles;
 mod image;

@@ -6,6 +6,7 @@ use clsl_runtime::Feature;
 use rustc_hash::FxHashMap;
 use spirv::{AddressingModel, Capability, Decoration, MemoryModel, Op};
 
+use super::debug::Debug;
 use super::declare::Dress;
 use super::needs::{Needs, Row};
 use super::words::{Id, LONGEST_INSTRUCTION, Section, string};
@@ -23,6 +24,7 @@ pub(super) struct Translator<'m> {
     /// The form being translated, which a refusal points at.
     pub span: Span,
     pub entry_point: Section,
+    pub debug: Debug,
     pub names: Section,
     pub decorations: Section,
     pub declarations: Section,
@@ -55,6 +57,7 @@ impl<'m> Translator<'m> {
             profile,
             span: Span::NONE,
             entry_point: Section::default(),
+            debug: Debug::default(),
             names: Section::default(),
             decorations: Section::default(),
             declarations: Section::default(),
@@ -146,14 +149,24 @@ impl<'m> Translator<'m> {
         for extension in declared.extensions {
             whole.add(Op::Extension, &[], &string(extension));
         }
+        if let Some(printf) = self.debug.printf {
+            // Part of SPIR-V 1.6, but layers look for it by name.
+            whole.add(Op::Extension, &[], &string("SPV_KHR_non_semantic_info"));
+            whole.add(Op::ExtInstImport, &[printf], &string("NonSemantic.DebugPrintf"));
+        }
         if let Some(glsl) = self.glsl {
             whole.add(Op::ExtInstImport, &[glsl], &string("GLSL.std.450"));
         }
         let model = [AddressingModel::Logical as u32, MemoryModel::GLSL450 as u32];
         whole.add(Op::MemoryModel, &model, &[]);
-        for section in
-            [self.entry_point, self.names, self.decorations, self.declarations, self.code]
-        {
+        for section in [
+            self.entry_point,
+            self.debug.section,
+            self.names,
+            self.decorations,
+            self.declarations,
+            self.code,
+        ] {
             whole.0.extend_from_slice(&section.0);
         }
         let mut features = self.features;

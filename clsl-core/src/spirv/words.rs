@@ -29,8 +29,13 @@ pub(super) fn string(text: &str) -> Vec<u32> {
     while !text.is_char_boundary(end) {
         end -= 1;
     }
-    let mut words = vec![0; end / 4 + 1];
-    for (index, &byte) in text.as_bytes()[..end].iter().enumerate() {
+    whole_string(&text[..end])
+}
+
+/// The words of all of `text`, which has no NUL.
+pub(super) fn whole_string(text: &str) -> Vec<u32> {
+    let mut words = vec![0; text.len() / 4 + 1];
+    for (index, &byte) in text.as_bytes().iter().enumerate() {
         words[index / 4] |= u32::from(byte) << (index % 4 * 8);
     }
     words

@@ -29,7 +29,7 @@ pub use self::declared::Declared;
 use self::printer::{Printer, Text};
 use self::resources::Resources;
 use crate::ir::Module;
-use crate::passes::defer_discard;
+use crate::passes::{defer_discard, drop_messages};
 use crate::target::Error;
 
 /// A program's code for wgpu.
@@ -59,6 +59,7 @@ pub fn translate_into(
     layout: &[Binding],
 ) -> Result<Wgsl, Error> {
     modules.iter().try_for_each(support::check_stage)?;
+    modules.iter_mut().for_each(drop_messages);
     modules.iter_mut().for_each(defer_discard);
     let stages: Vec<_> = modules.iter().map(|module| (module, Calls::of(module))).collect();
     stages.iter().try_for_each(|(module, calls)| support::check(module, calls))?;

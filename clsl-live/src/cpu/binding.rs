@@ -70,7 +70,10 @@ impl<'a> Inputs<'a> {
             }
         }
         let resources = resources.with_textures(&images);
-        let result = run(&resources).map_err(|error| Error::of(error, &compilation.sources))?;
+        let result = run(&resources);
+        // `print!`, since that is what a test captures.
+        print!("{}", resources.take_printed());
+        let result = result.map_err(|error| Error::of(error, &compilation.sources))?;
 
         for resource in interface.resources.iter().filter(|resource| resource.access.writes()) {
             let (group, binding) = (resource.group.index(), resource.binding);

@@ -154,3 +154,19 @@ fn threads_call_one_function_at_once() {
         }
     });
 }
+
+mod asserting {
+    use super::{ErrorKind, Run, assert_fails};
+
+    clsl::clsl! {
+        (define-function root ((x :float)) (assert (>= x 0) () "x is ~a" x) (sqrt x))
+    }
+
+    #[test]
+    fn a_failed_assertion_is_an_error_with_its_line() {
+        assert_eq!(cpu::root(4.0), 2.0);
+        for wanted in ["the assertion (>= X 0) failed: x is -1.0", "(define-function root"] {
+            assert_fails(cpu::checked::root(&mut Run::new(), -1.0), ErrorKind::Shader, wanted);
+        }
+    }
+}

@@ -1,6 +1,6 @@
 //! The shared device, and what the validation layer says.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, c_void};
 use std::sync::{LazyLock, Mutex};
 
@@ -26,11 +26,27 @@ pub struct Gpu {
 
 /// The device, which the first call opens.
 pub fn gpu() -> &'static Gpu {
-    static GPU: LazyLock<Gpu> = LazyLock::new(open);
-    &GPU
+    static GPU: LazyLock<Gpu> = LazyLock::new(|| open(false));
+    static PRINTING_GPU: LazyLock<Gpu> = LazyLock::new(|| open(true));
+    if IS_PRINTING.get() { &PRINTING_GPU } else { &GPU }
 }
 
+/// Runs `work` on a second device, whose layer prints shaders' messages, and gives those.
+pub fn printed_by(work: impl FnOnce()) -> Vec<String> {
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock();
+    IS_PRINTING.set(true);
+    work();
+    // SAFETY: only the holder of the turn uses this device.
+    unsafe { gpu().device.device_wait_idle().unwrap() };
+    IS_PRINTING.set(false);
+    std::mem::take(&mut PRINTED.lock().unwrap())
+}
+
+static PRINTED: Mutex<Vec<String>> = Mutex::new(Vec::new());
+
 thread_local! {
+    static IS_PRINTING: Cell<bool> = const { Cell::new(false) };
     /// What the layer has said to this thread, if it is one that runs jobs.
     static HEARD: RefCell<Option<Vec<String>>> = const { RefCell::new(None) };
 }
@@ -46,13 +62,17 @@ pub fn assert_layer_silent() {
 }
 
 unsafe extern "system" fn hear(
-    _: vk::DebugUtilsMessageSeverityFlagsEXT,
+    severity: vk::DebugUtilsMessageSeverityFlagsEXT,
     _: vk::DebugUtilsMessageTypeFlagsEXT,
     data: *const vk::DebugUtilsMessengerCallbackDataEXT<'_>,
     _: *mut c_void,
 ) -> vk::Bool32 {
     // SAFETY: the layer passes data that is valid for the length of this call.
     let message = unsafe { (*data).message_as_c_str() }.unwrap_or_default().to_string_lossy();
+    if severity == vk::DebugUtilsMessageSeverityFlagsEXT::INFO {
+        PRINTED.lock().unwrap().push(message.into());
+        return vk::FALSE;
+    }
     HEARD.with_borrow_mut(|heard| match heard {
         Some(heard) => heard.push(message.into()),
         None => STRAY.lock().unwrap().push(message.into()),
@@ -60,7 +80,7 @@ unsafe extern "system" fn hear(
     vk::FALSE
 }
 
-fn open() -> Gpu {
+fn open(prints: bool) -> Gpu {
     use vk::{
         DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Kind,
     };
@@ -74,10 +94,16 @@ fn open() -> Gpu {
             .application_info(&application)
             .enabled_layer_names(&layers)
             .enabled_extension_names(&extensions);
+        let mut printf = vk::ValidationFeaturesEXT::default()
+            .enabled_validation_features(&[vk::ValidationFeatureEnableEXT::DEBUG_PRINTF]);
+        let info = if prints { info.push_next(&mut printf) } else { info };
         let instance =
             loader.create_instance(&info, None).unwrap_or_else(|error| panic!("{error}: {ADVICE}"));
         let messenger = vk::DebugUtilsMessengerCreateInfoEXT::default()
-            .message_severity(Severity::WARNING | Severity::ERROR)
+            // A layer that prints warns of each feature that it turns on for that.
+            .message_severity(
+                Severity::ERROR | if prints { Severity::INFO } else { Severity::WARNING },
+            )
             .message_type(Kind::VALIDATION | Kind::PERFORMANCE)
             .pfn_user_callback(Some(hear));
         let debug = ash::ext::debug_utils::Instance::new(&loader, &instance);

@@ -62,6 +62,8 @@ impl Compiler<'_> {
             Op::Convert => {
                 self.map(conversion(from, ty.scalar().unwrap_or(from)), result, operands)
             }
+            Op::Debugging => return Ok(self.frame.fixed(1)),
+            Op::Print | Op::Fail => self.whole(op, result, operands),
             Op::Discard => self.emit(Step::Discard),
             Op::EmitVertex => self.emit(Step::EmitVertex),
             Op::EndPrimitive => self.emit(Step::EndPrimitive),
@@ -99,7 +101,11 @@ impl Compiler<'_> {
     pub(super) fn whole(&mut self, op: Op, result: Operand, operands: &[Operand]) {
         let index = self.code.wholes.len() as u32;
         self.code.wholes.push(Whole { op, result, operands: operands.to_vec() });
-        self.emit(if meets(op) { Step::Meet(index) } else { Step::Whole(index) });
+        self.emit(match op.signature() {
+            Signature::Message => Step::Message(index),
+            _ if meets(op) => Step::Meet(index),
+            _ => Step::Whole(index),
+        });
     }
 
     fn offset_of(&self, whole: Operand, indexes: &[u32]) -> u32 {

@@ -214,6 +214,9 @@ impl Reader {
             if arguments.lead == Lead::Callee {
                 let callee = self.function(lead)?;
                 (ty, detail) = (builder.module.functions[callee].result, Detail::Callee(callee));
+            } else if arguments.lead == Lead::Text {
+                detail =
+                    Detail::Text(lead.string().ok_or_else(|| expected(lead, "a string"))?.into());
             } else {
                 ty = self.structs.ty(builder.module, lead)?;
             }

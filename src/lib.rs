@@ -88,7 +88,11 @@ macro_rules! clsl {
 
 /// Has the manual's examples compiled and run with the other doctests.
 #[cfg(all(doctest, feature = "wgpu"))]
-#[doc = include_str!("../docs/rust-api.md")]
+#[doc = concat!(
+    include_str!("../docs/rust-api.md"),
+    include_str!("../docs/bindings.md"),
+    include_str!("../docs/variants.md"),
+)]
 struct Manual;
 
 #[cfg(all(doctest, feature = "wgpu"))]

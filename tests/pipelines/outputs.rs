@@ -239,3 +239,15 @@ fn with_early_tests_a_hidden_fragment_does_not_run_and_a_discarded_one_has_writt
         assert_eq!(canvas.depths(), depths);
     }
 }
+
+#[test]
+fn a_variant_has_only_the_outputs_that_it_sets() {
+    let compilation = crate::runs::compilation(
+        "(define-switch +clipped+ nil)
+         (define-function clip () (set-clip-distances 1))
+         (define-shader s :vertex () (when +clipped+ (clip)) (vec4 0))
+         (define-program p :vertex s :variants (+clipped+))",
+    );
+    let features = |name| &code(compilation.program(name).unwrap()).features[..];
+    assert_eq!((features("p"), features("p-clipped")), (&[][..], &[Feature::ClipDistances][..]));
+}

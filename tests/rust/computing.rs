@@ -234,3 +234,24 @@ fn an_array_textures_layer_is_the_nearest_and_a_fetch_takes_an_offset() {
         assert_eq!(in_255ths, [0.0, 51.0, 51.0, 255.0, 102.0, 765.0], "{}", run.what);
     }
 }
+
+#[test]
+fn what_only_an_assertion_reads_may_still_be_given_to_a_pipeline() {
+    clsl::clsl! {
+        (define-specialization-constant +most+ 9)
+        (define-shader count (:compute :workgroup-size (1))
+            (&uniform (least :int) (floor :int :storage :read) (total :int :storage :read-write))
+          (assert (< least floor total +most+))
+          (incf total))
+        (define-program counting :compute count)
+    }
+    let crate::webgpu::Gpu { device, queue, .. } = crate::webgpu::plain_gpu();
+    let [floor, total] = &[0, 5].map(|n| clsl::wgpu::Storage::from_value(device, &n).unwrap());
+    let uniforms = &clsl::wgpu::Uniforms::new(device, &counting::Material::default());
+    let group =
+        clsl::wgpu::BindGroup::new(device, counting::MaterialBindings { uniforms, floor, total });
+    let constants = counting::Constants { most: 2 };
+    let pipeline = clsl::wgpu::ComputePipeline::new(device, counting::PROGRAM.with(&constants));
+    pipeline.unwrap().dispatch(device, queue, &[&group], [1; 3]);
+    assert_eq!(total.read(device, queue).unwrap(), 6);
+}

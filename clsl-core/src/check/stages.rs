@@ -296,11 +296,11 @@ impl Checker<'_> {
                 Root::Uniform(uniform) => matches!(checker.uniform(uniform).shape.kind, UniformKind::Buffer(_)),
             };
             if !is_common {
-                let text = format!("{name} changes memory that invocations have in common: a storage buffer, or a variable after &shared. For a variable of your own, use INCF or SETF.");
+                let text = format!("{name} works on memory that invocations have in common: a storage buffer, or a variable after &shared. For a variable of your own, use INCF or SETF.");
                 return checker.refuse(Kind::Place, at, text);
             }
             if !matches!(place.ty, Ty::INT | Ty::UINT) {
-                return checker.refuse(Kind::Type, at, format!("{name} changes an :int or a :uint, not {}. Keep a float in fixed point.", checker.a(place.ty)));
+                return checker.refuse(Kind::Type, at, format!("{name} works on an :int or a :uint, not {}. Keep a float in fixed point.", checker.a(place.ty)));
             }
             checker.assignable(&place, &arguments[0])?;
             let mut operands = checker.each(&arguments[1..], at, |checker, _, argument| checker.typed(argument, place.ty, || format!("the place of {name} holds")))?;

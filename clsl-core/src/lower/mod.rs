@@ -36,6 +36,7 @@ pub(crate) struct Lowered {
     pub severities: FxHashMap<Site, Option<Severity>>,
     /// The name of the definition that each function came from.
     pub definitions: Vec<ir::Name>,
+    unset_outputs: Vec<ir::BuiltIn>,
     /// The uniforms that its code reaches, once constants have decided its branches.
     pub reached_uniforms: FxHashSet<Handle<Uniform>>,
     /// The inputs that it does not reach, by position.
@@ -57,6 +58,9 @@ struct Shared {
     tables: FxHashMap<Value, Value>,
     interface: entry::Interface,
     settable: Vec<outputs::Settable>,
+    omitted_outputs: Vec<ir::BuiltIn>,
+    /// The outputs that are declared, and that no code has set so far.
+    unset_outputs: Vec<ir::BuiltIn>,
     has_exact_arithmetic: bool,
     reached_uniforms: FxHashSet<Handle<Uniform>>,
     unreached_inputs: Wanted,
@@ -156,6 +160,7 @@ impl<'a> Lowering<'a> {
             module: self.module,
             severities: self.shared.severities,
             definitions: self.shared.definitions,
+            unset_outputs: self.shared.unset_outputs,
             reached_uniforms: self.shared.reached_uniforms,
             unreached_inputs: self.shared.unreached_inputs,
         }
@@ -164,7 +169,23 @@ impl<'a> Lowering<'a> {
 
 /// The module of one shader.
 pub(crate) fn shader(checker: &Checker, homes: &Homes, plan: &StagePlan) -> Lowered {
+    // Which outputs the switches leave set is known only once every function is lowered.
+    let first = shader_without(checker, homes, plan, Vec::new());
+    if first.unset_outputs.is_empty() {
+        first
+    } else {
+        shader_without(checker, homes, plan, first.unset_outputs)
+    }
+}
+
+fn shader_without(
+    checker: &Checker,
+    homes: &Homes,
+    plan: &StagePlan,
+    outputs: Vec<ir::BuiltIn>,
+) -> Lowered {
     let mut lowering = Lowering::new(checker, homes, plan.shader.stage);
+    lowering.shared.omitted_outputs = outputs;
     lowering.module.options = plan.shader.options.clone();
     let main = lowering.main(plan.shader.name.shared_name());
     lowering

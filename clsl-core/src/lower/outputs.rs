@@ -20,6 +20,9 @@ impl Lowerer<'_> {
     pub(super) fn declare_settable(&mut self) {
         let outer = self.e.span;
         for &(built_in, count, ref form) in &self.function.uses.outputs {
+            if self.shared.omitted_outputs.contains(&built_in) {
+                continue;
+            }
             self.e.span = form.span;
             let ty = match built_in.ty() {
                 (element, Some(_)) => self.e.module.types.array(element, Some(count as u32)),
@@ -40,11 +43,13 @@ impl Lowerer<'_> {
                 _ => self.e.literal(Literal::Float(0.0)),
             };
             self.set_output(built_in, &vec![start; count]);
+            self.shared.unset_outputs.push(built_in);
         }
         self.e.span = outer;
     }
 
     pub(super) fn set_output(&mut self, built_in: BuiltIn, values: &[Value]) {
+        self.shared.unset_outputs.retain(|&unset| unset != built_in);
         let found = self.shared.settable.iter().find(|settable| settable.built_in == built_in);
         let whole = Location::at(&self.e, found.expect("the checker notes each output").variable);
         for (index, &value) in (0..).zip(values) {

@@ -90,6 +90,15 @@ pub struct Sampled<'a, S, T, B: Backend> {
     sampler: &'a B::Sampler,
 }
 
+/// A texture, with its sampler or without. Beside a mistake in shader code it is not known which
+/// a field needs, so the field takes either.
+#[doc(hidden)]
+pub trait AnyTexture<S, T, B> {}
+
+impl<S, T, B: Backend> AnyTexture<S, T, B> for &Texture<S, T, B> {}
+
+impl<S, T, B: Backend> AnyTexture<S, T, B> for Sampled<'_, S, T, B> {}
+
 /// A storage image of [`Shape`](crate::shapes::Shape) `S` and [`Format`](crate::formats::Format)
 /// `F`.
 #[derive(Debug)]

@@ -22,6 +22,7 @@ mod passes;
 mod programs;
 mod reflection;
 mod reloading;
+mod scene;
 mod shared_textures;
 mod typed_runs;
 mod typed_wgpu;

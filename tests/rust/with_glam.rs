@@ -31,7 +31,7 @@ mod renamed {
 
 clsl::clsl! {
     #![glam(crate::with_glam::renamed::math)]
-    (define-struct spot (at :vec3))
+    (define-struct spot (at :vec3) (joint :mat4x3) (flat :mat3x2) (far :dmat4x3))
 }
 
 // This one has no glam of its own.

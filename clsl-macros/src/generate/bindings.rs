@@ -32,31 +32,36 @@ impl Generator<'_> {
             arms.push((0, quote!(#clsl::Bound::from(self.uniforms))));
         }
 
-        // Beside an error it is not known which textures need a sampler, so these take anything.
-        let mut anything = Vec::new();
+        // Beside an error it is not known which textures need a sampler, so these take either.
+        let (mut anything, mut bounds) = (Vec::new(), Vec::new());
         for resource in interface.resources.iter().filter(|resource| resource.group == group) {
             let name = self.name(&mut namespace, &resource.name, Case::Value, resource.span);
             let number = resource.binding;
             let sampled = wgsl.iter().flat_map(|wgsl| &wgsl.bindings).any(|binding| {
                 matches!(binding.kind, BindingKind::Sampler { texture, .. } if (binding.group, texture) == (group, number))
             });
-            let ty = if wgsl.is_none() && resource.ty.is_handle() && resource.sampler.is_none() {
-                let parameter = format_ident!("T{number}");
-                anything.push(parameter.clone());
-                quote!(#parameter)
-            } else if let Some(ty) = self.handle_type(resource, sampled) {
-                let borrow = sampled.then(|| quote!(&));
-                match resource.count {
+            let ty =
+                if let (None, Ty::Texture(shape), None) = (wgsl, resource.ty, &resource.sampler) {
+                    let parameter = format_ident!("T{number}");
+                    bounds.extend(
+                        self.texture_parameters(shape)
+                            .map(|of| quote!(#parameter: #clsl::AnyTexture<#of>)),
+                    );
+                    anything.push(parameter.clone());
+                    quote!(#parameter)
+                } else if let Some(ty) = self.handle_type(resource, sampled) {
+                    let borrow = sampled.then(|| quote!(&));
+                    match resource.count {
                     Some(_) => arrays.push(
                         quote!(#number => self.#name.get(index).copied().map(#clsl::Bound::from)),
                     ),
                     None => arms.push((number, quote!(#clsl::Bound::from(#borrow self.#name)))),
                 }
-                ty
-            } else {
-                // WGSL has no such shape, so no stage uses it.
-                continue;
-            };
+                    ty
+                } else {
+                    // WGSL has no such shape, so no stage uses it.
+                    continue;
+                };
             let documentation =
                 self.typed_documentation(resource.documentation.as_deref(), resource.ty);
             fields.push(quote!(#documentation pub #name: #ty));
@@ -96,7 +101,9 @@ impl Generator<'_> {
             #[derive(::core::fmt::Debug)]
             pub struct #name<#own #(#anything),*> { #(#fields,)* }
 
-            impl<B: #clsl::Backend, #(#anything),*> #clsl::Bindings<B> for #name<#given #(#anything),*> {
+            impl<B: #clsl::Backend, #(#anything),*> #clsl::Bindings<B> for #name<#given #(#anything),*>
+            where #(#bounds),*
+            {
                 const GROUP: #clsl::Group = #group;
                 const PROGRAM: &'static #clsl::Reflection = &REFLECTION;
 
@@ -112,42 +119,47 @@ impl Generator<'_> {
         })
     }
 
+    fn marker(&self, shape: TextureShape) -> Option<TokenStream> {
+        let (clsl, name) = (self.clsl, format_ident!("{}", shapes::name_of(shape)?));
+        Some(quote!(#clsl::shapes::#name))
+    }
+
+    /// The type parameters of a `Texture`, if WGSL has its shape.
+    fn texture_parameters(&self, shape: TextureShape) -> Option<TokenStream> {
+        let (clsl, marker) = (self.clsl, self.marker(shape)?);
+        let texel = match shape.shadow {
+            true => quote!(#clsl::shapes::Depth),
+            false => self.value_type(Ty::Scalar(Element::of(shape.texel.into()))),
+        };
+        Some(quote!(#marker, #texel, B))
+    }
+
     fn handle_type(&self, resource: &Resource, sampled: bool) -> Option<TokenStream> {
         let clsl = self.clsl;
-        let marker = |shape: TextureShape| {
-            let name = format_ident!("{}", shapes::name_of(shape)?);
-            Some(quote!(#clsl::shapes::#name))
-        };
-        Some(
-            match self
-                .types
-                .textures(resource.ty)
-                .map_or(resource.ty, |(shape, _)| Ty::Texture(shape))
-            {
-                Ty::Texture(shape) => {
-                    let texel = match shape.shadow {
-                        true => quote!(#clsl::shapes::Depth),
-                        false => self.value_type(Ty::Scalar(Element::of(shape.texel.into()))),
-                    };
-                    let shape = marker(shape)?;
-                    match resource.count.map(|count| count as usize) {
-                        Some(count) => quote!([&'a #clsl::Texture<#shape, #texel, B>; #count]),
-                        None if sampled => quote!(#clsl::Sampled<'a, #shape, #texel, B>),
-                        None => quote!(&'a #clsl::Texture<#shape, #texel, B>),
-                    }
+        if let Some((shape, count)) = self.types.textures(resource.ty) {
+            let (of, count) = (self.texture_parameters(shape)?, count as usize);
+            return Some(quote!([&'a #clsl::Texture<#of>; #count]));
+        }
+        Some(match resource.ty {
+            Ty::Texture(shape) => {
+                let of = self.texture_parameters(shape)?;
+                if sampled {
+                    quote!(#clsl::Sampled<'a, #of>)
+                } else {
+                    quote!(&'a #clsl::Texture<#of>)
                 }
-                Ty::Image(shape) => {
-                    let (shape, format) = (marker(shape)?, format!("{:?}", resource.format?));
-                    let format = format_ident!("{format}");
-                    quote!(&'a #clsl::Image<#shape, #clsl::formats::#format, B>)
-                }
-                ty => {
-                    let contents = self.stored_type(ty);
-                    let handle =
-                        if resource.is_dynamic { quote!(DynamicStorage) } else { quote!(Storage) };
-                    quote!(&'a #clsl::#handle<#contents, B>)
-                }
-            },
-        )
+            }
+            Ty::Image(shape) => {
+                let (shape, format) = (self.marker(shape)?, format!("{:?}", resource.format?));
+                let format = format_ident!("{format}");
+                quote!(&'a #clsl::Image<#shape, #clsl::formats::#format, B>)
+            }
+            ty => {
+                let contents = self.stored_type(ty);
+                let handle =
+                    if resource.is_dynamic { quote!(DynamicStorage) } else { quote!(Storage) };
+                quote!(&'a #clsl::#handle<#contents, B>)
+            }
+        })
     }
 }

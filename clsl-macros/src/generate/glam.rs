@@ -44,6 +44,21 @@ impl Generator<'_> {
     pub(super) fn glam_value(&self, ty: Ty, arrays: TokenStream) -> TokenStream {
         match (self.glam_type(ty), ty) {
             (Some(of), Ty::Vector(..)) => quote!(#of::from_array(#arrays)),
+            // glam makes an affine map of arrays in no constant, but does of columns.
+            (Some(of), Ty::Matrix { element, columns, rows }) if columns != rows => {
+                let is_aligned = (element, rows) == (Element::Float, 3);
+                let (glam, column) = (
+                    &self.glam,
+                    if is_aligned {
+                        Some(format_ident!("Vec3A"))
+                    } else {
+                        name(Ty::Vector(element, rows))
+                    },
+                );
+                let each = (0..usize::from(columns))
+                    .map(|at| quote!(#glam::#column::from_array(columns[#at])));
+                quote!({ let columns = #arrays; #of::from_cols(#(#each),*) })
+            }
             (Some(of), _) => quote!(#of::from_cols_array_2d(&#arrays)),
             (None, _) => arrays,
         }

@@ -1,10 +1,13 @@
-//! Draws with another version of wgpu, from `WGSL`, `Vertex`, `pack_uniforms` and `PROGRAM` alone.
+//! Draws with other versions of wgpu and glam, from `WGSL`, `Vertex`, `pack_uniforms` and `PROGRAM` alone.
 
 use clsl::{Step, VertexFormat};
 use wgpu::BufferUsages;
 use wgpu::util::DeviceExt;
 
 clsl::clsl! {
+    #![glam]
+    (define-struct limb (joint :mat4x3) (flat :mat3x2) (frame :mat3) (cell :ivec2) (far :dvec3))
+
     (define-shader place :vertex ((corner :vec2) (paint :vec3))
       (values (vec4 corner 0 1) paint))
 
@@ -79,7 +82,9 @@ fn main() {
     let corners = [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0]];
     let corners = corners.map(|corner| card::Vertex { corner, paint: [1.0, 0.8, 0.5] });
     let vertices = buffer(clsl::bytemuck::cast_slice(&corners), BufferUsages::VERTEX);
-    let material = card::Material { weights: [0.2, 0.5, 2.0], turn: [[0.0, 1.0], [2.0, 0.0]] };
+    let turn = glam::Mat2::from_cols(glam::Vec2::Y, 2.0 * glam::Vec2::X);
+    let material = card::Material { weights: [0.2, 0.5, 2.0], turn };
+    assert_eq!(Limb::default().joint, glam::Affine3A::ZERO);
     let uniforms = buffer(&material.pack_uniforms(), BufferUsages::UNIFORM);
 
     let pipeline = pipeline(&device);

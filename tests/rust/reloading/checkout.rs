@@ -13,25 +13,32 @@ const FILES: [&str; 4] =
 
 pub struct Checkout {
     root: PathBuf,
+    folder: &'static str,
+    rust_file: &'static str,
     pub reloader: Reloader,
 }
 
 impl Checkout {
     pub fn new(name: &str) -> Self {
+        Self::of(name, FOLDER, &FILES)
+    }
+
+    /// A copy of the `files` of `folder`, the first of which is the Rust.
+    pub fn of(name: &str, folder: &'static str, files: &[&'static str]) -> Self {
         let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("reloading").join(name);
         if root.exists() {
             fs::remove_dir_all(&root).unwrap();
         }
-        let checkout = Self { root, reloader: Reloader::new() };
-        for file in FILES {
-            let original = Path::new(env!("CARGO_MANIFEST_DIR")).join(FOLDER).join(file);
+        let checkout = Self { root, folder, rust_file: files[0], reloader: Reloader::new() };
+        for file in files {
+            let original = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).join(file);
             checkout.write(file, &fs::read_to_string(original).unwrap());
         }
         checkout
     }
 
     pub fn path(&self, file: &str) -> PathBuf {
-        self.root.join(FOLDER).join(file)
+        self.root.join(self.folder).join(file)
     }
 
     /// `program`, as if it had been built here.
@@ -40,7 +47,7 @@ impl Checkout {
         let origin = program.origin().unwrap();
         let parts = origin.parts.iter().map(|part| Part {
             folder: leak(&self.root),
-            rust_file: part.rust_file.map(|(_, text)| (leak(&self.path("game.rs")), text)),
+            rust_file: part.rust_file.map(|(_, text)| (leak(&self.path(self.rust_file)), text)),
             ..*part
         });
         let parts = parts.collect::<Vec<_>>().leak();

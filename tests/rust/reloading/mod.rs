@@ -1,6 +1,6 @@
 //! Edits to shaders reach a running game, whose buffers and bind groups stay as they are.
 
-mod checkout;
+pub mod checkout;
 mod game;
 
 use std::fs;

@@ -128,8 +128,7 @@ impl Render {
         program: &Program,
         report: &Report,
     ) -> Result<Run<'a>, Failed> {
-        let all: Vec<_> =
-            program.interface.blocks.iter().flat_map(|block| &block.uniforms).collect();
+        let all: Vec<_> = program.interface.uniforms().collect();
         self.set.iter().try_fold(Run::new(), |run, (name, text)| {
             let names: Vec<_> = all.iter().map(|uniform| &*uniform.name).collect();
             let uniform = all[position(&names, name, "uniform", report)?];
@@ -138,8 +137,7 @@ impl Render {
             let text = Source::new(format!("<--set {name}>"), text);
             let value = picture::uniform_value(&compilation.types, uniform.ty, text);
             report.diagnostics(&value.sources, &value.diagnostics)?;
-            let ty = compilation.types.designator(uniform.ty);
-            Ok(run.packed_uniform(&uniform.name, ty, value.answers.ok_or(Failed)?))
+            Ok(run.uniform_data(&compilation.types, uniform, &value.answers.ok_or(Failed)?))
         })
     }
 

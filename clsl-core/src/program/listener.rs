@@ -4,8 +4,7 @@
 //! The compiler has no redefinition. So all that was entered is read again for each form, with the
 //! definitions that have been replaced blanked out.
 
-use std::ops::Range;
-
+use super::blanking::{Blanking, Place};
 use super::pipeline::{Answers, session};
 use super::{compile, evaluate};
 use crate::diagnostic::{Diagnostic, Kind, Severity};
@@ -20,9 +19,6 @@ pub struct Listener {
     standing: Vec<(Place, String)>,
     names: Vec<String>,
 }
-
-/// A span that holds from one compilation to the next: a source's name, and bytes of it.
-type Place = (String, Range<usize>);
 
 struct Definition {
     /// Its namespace and its name.
@@ -75,7 +71,7 @@ impl Listener {
             return self.run(source, loader);
         }
 
-        let mut loader = Blanking { loader, replaced: &replaced };
+        let mut loader = Blanking { loader, places: &replaced };
         let compiled = compile(loader.all(&entries), &mut loader);
         let (sources, all) = (compiled.sources, compiled.diagnostics);
         let mut diagnostics = self.fresh(&sources, &all);
@@ -94,7 +90,7 @@ impl Listener {
         }
         diagnostics.iter_mut().for_each(|each| each.severity = Severity::Warning);
         self.standing =
-            all.iter().map(|each| (place(&sources, each.span), each.text.clone())).collect();
+            all.iter().map(|each| (Place::of(&sources, each.span), each.text.clone())).collect();
         self.names = definitions.into_iter().map(|each| each.key.1).collect();
         self.entries = entries;
         Answers {
@@ -106,7 +102,7 @@ impl Listener {
 
     fn run(&self, form: Source, loader: &mut dyn Loader) -> Answers<Vec<String>> {
         let (_, replaced) = sort_out(&self.entries, loader);
-        let mut loader = Blanking { loader, replaced: &replaced };
+        let mut loader = Blanking { loader, places: &replaced };
         let mut outcome = evaluate(loader.all(&self.entries), vec![form], &mut loader);
         let fresh = self.fresh(&outcome.sources, &outcome.diagnostics);
         // Otherwise it is a broken definition that stopped it.
@@ -118,7 +114,7 @@ impl Listener {
 
     fn fresh(&self, sources: &Sources, diagnostics: &[Diagnostic]) -> Vec<Diagnostic> {
         let is_new = |each: &&Diagnostic| {
-            !self.standing.contains(&(place(sources, each.span), each.text.clone()))
+            !self.standing.contains(&(Place::of(sources, each.span), each.text.clone()))
         };
         diagnostics.iter().filter(is_new).cloned().collect()
     }
@@ -136,7 +132,7 @@ fn sort_out(entries: &[Source], loader: &mut dyn Loader) -> (Vec<Definition>, Ve
     let mut replaced = Vec::new();
     // Once a macro is replaced, its calls may define other things.
     loop {
-        let mut blanking = Blanking { loader, replaced: &replaced };
+        let mut blanking = Blanking { loader, places: &replaced };
         let all = definitions(blanking.all(entries), &mut blanking);
         let is_replaced =
             |old: &&Definition| all.iter().any(|new| new.key == old.key && new.entry > old.entry);
@@ -157,9 +153,10 @@ fn definitions(roots: Vec<Source>, loader: &mut dyn Loader) -> Vec<Definition> {
             let (head, operands) = form.call()?;
             let space = match head.name() {
                 "define-struct" | "define-type-alias" => "type",
-                "define-uniform" | "define-constant" | "define-specialization-constant" => {
-                    "variable"
-                }
+                "define-uniform"
+                | "define-constant"
+                | "define-switch"
+                | "define-specialization-constant" => "variable",
                 "define-function" | "define-shader" | "define-macro" => "operator",
                 other => other,
             };
@@ -167,7 +164,7 @@ fn definitions(roots: Vec<Source>, loader: &mut dyn Loader) -> Vec<Definition> {
             Some(Definition {
                 key,
                 entry: entry_of(sources, form.span),
-                place: place(sources, form.span),
+                place: Place::of(sources, form.span),
             })
         });
         let all = each.collect();
@@ -176,43 +173,10 @@ fn definitions(roots: Vec<Source>, loader: &mut dyn Loader) -> Vec<Definition> {
     found.answers
 }
 
-fn place(sources: &Sources, span: Span) -> Place {
-    (sources.get(span.source).map(|source| source.name.clone()).unwrap_or_default(), span.range())
-}
-
 /// The position of the root that holds `span`, or that includes its file.
 fn entry_of(sources: &Sources, mut span: Span) -> usize {
     while let Some(include) = sources.get(span.source).and_then(|source| source.included_at) {
         span = include;
     }
     span.source.index()
-}
-
-/// Gives sources with spaces for the definitions that are replaced.
-struct Blanking<'a> {
-    loader: &'a mut dyn Loader,
-    replaced: &'a [Place],
-}
-
-impl Blanking<'_> {
-    fn all(&self, sources: &[Source]) -> Vec<Source> {
-        sources.iter().map(|source| self.blanked(source.clone())).collect()
-    }
-
-    fn blanked(&self, mut source: Source) -> Source {
-        for (_, bytes) in self.replaced.iter().filter(|(name, _)| *name == source.name) {
-            if let Some(old) = source.text.get(bytes.clone()) {
-                let spaces: String =
-                    old.bytes().map(|it| if it == b'\n' { '\n' } else { ' ' }).collect();
-                source.text.replace_range(bytes.clone(), &spaces);
-            }
-        }
-        source
-    }
-}
-
-impl Loader for Blanking<'_> {
-    fn load(&mut self, path: &str, includer: &Source) -> Result<Source, String> {
-        self.loader.load(path, includer).map(|source| self.blanked(source))
-    }
 }

@@ -1,6 +1,7 @@
 //! From source to programs: links stages, numbers bindings, reflects, and runs the back ends.
 
 mod bindings;
+mod blanking;
 #[cfg(feature = "execute")]
 mod caller;
 mod divergence;
@@ -18,6 +19,7 @@ mod pipeline;
 #[cfg(feature = "refit")]
 mod refit;
 mod reflection;
+mod salvage;
 mod signatures;
 mod stages;
 mod targets;
@@ -39,6 +41,7 @@ pub use pipeline::{Answers, compile, compile_importing};
 #[cfg(feature = "refit")]
 pub use refit::refit;
 pub use reflection::*;
+pub use salvage::salvage;
 pub use signatures::{Function, Signature};
 pub use targets::Code;
 
@@ -100,5 +103,13 @@ impl Program {
         let place = (Some(resource.group.index()), Some(resource.binding));
         let mut globals = self.modules.iter().flat_map(|module| module.globals.iter());
         globals.any(|(_, global)| (global.options.group, global.options.binding) == place)
+    }
+}
+
+impl Interface {
+    /// The members of its blocks, its push constants and its specialization constants.
+    pub fn uniforms(&self) -> impl Iterator<Item = &Uniform> {
+        let pushed = self.push.iter().flat_map(|push| &push.uniforms);
+        self.blocks.iter().flat_map(|block| &block.uniforms).chain(pushed).chain(&self.constants)
     }
 }

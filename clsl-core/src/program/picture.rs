@@ -1,15 +1,14 @@
 //! What a tool needs to draw a fragment shader that no program need name.
 
-use clsl_runtime::{Layout, Stage};
+use clsl_runtime::Stage;
 
 use super::pipeline::{Answers, session};
-use super::values::pack_constant;
 use super::{Compilation, compile};
 use crate::arena::Handle;
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::source::{Loader, NoFiles, Source, Span};
 use crate::syntax::{Datum, DatumKind};
-use crate::types::{Ty, Types};
+use crate::types::{Data, Ty, Types};
 
 /// The name of the program that [`compile_alone`] adds.
 pub const ALONE: &str = "%picture";
@@ -31,9 +30,9 @@ pub fn compile_alone(mut roots: Vec<Source>, shader: &str, loader: &mut dyn Load
     compile(roots, loader)
 }
 
-/// The bytes by std140 of the `ty` that `text` gives: one form as a uniform's `:value` takes it, or
+/// The `ty` that `text` gives: one form as a uniform's `:value` takes it, or
 /// several, which are the parts of a sequence.
-pub fn uniform_value(types: &Types, ty: Ty, text: Source) -> Answers<Option<Vec<u8>>> {
+pub fn uniform_value(types: &Types, ty: Ty, text: Source) -> Answers<Option<Data>> {
     let whole = text.text.len() as u32;
     session(Vec::new(), vec![text], &mut NoFiles, |mut expander, _, forms| {
         let span = Span { source: Handle::new(0), start: 0, end: whole };
@@ -42,13 +41,9 @@ pub fn uniform_value(types: &Types, ty: Ty, text: Source) -> Answers<Option<Vec<
             [only] => only.clone(),
             _ => Datum { kind: DatumKind::Vector(values.into()), span },
         });
-        let bytes = match value.and_then(|value| types.data(&value, ty)) {
-            Ok(data) => Some(pack_constant(types, ty, Layout::Std140, &data)),
-            Err(why) => {
-                expander.reporter.add(Diagnostic::error(Kind::Type, span, why));
-                None
-            }
-        };
-        (expander.reporter, bytes)
+        let data = value.and_then(|value| types.data(&value, ty));
+        let data =
+            data.map_err(|why| expander.reporter.add(Diagnostic::error(Kind::Type, span, why)));
+        (expander.reporter, data.ok())
     })
 }

@@ -2,41 +2,15 @@
 
 use clsl_core::execute::{self, Images, Resources, Sampler};
 use clsl_core::program::values::pack_constant;
-use clsl_core::program::{CALLER, Compilation, Program, Resource, UniformBlock};
+use clsl_core::program::{Compilation, Program, Resource, Uniform};
 use clsl_core::types::{Ty, Types};
 use clsl_runtime::{Group, Layout};
 
+use super::Error;
+use super::inputs::{Held, Inputs};
 use super::pictures::copy;
-use super::{Error, Image};
 
-/// Writes a buffer's bytes to the Rust values that they came from.
-pub type Store<'a> = Box<dyn FnMut(&[u8]) + 'a>;
-
-#[derive(Default)]
-pub struct Inputs<'a> {
-    pub blocks: Vec<Block>,
-    pub given: Vec<Given<'a>>,
-}
-
-pub struct Block {
-    pub group: Group,
-    pub bytes: Vec<u8>,
-}
-
-pub struct Given<'a> {
-    pub name: String,
-    pub held: Held<'a>,
-}
-
-/// A type here is as shader code writes it.
-pub enum Held<'a> {
-    Uniform { ty: String, bytes: Vec<u8> },
-    Buffer { ty: String, bytes: Vec<u8>, store: Option<Store<'a>> },
-    Texture(&'a Image, Sampler),
-    Image(&'a mut Image),
-}
-
-impl<'a> Inputs<'a> {
+impl Inputs<'_> {
     /// Calls `run` with the resources of `program`, and then updates those that may be written.
     pub fn bind<T>(
         &mut self,
@@ -48,25 +22,40 @@ impl<'a> Inputs<'a> {
         self.check_names(compilation, program)?;
         let (mut resources, mut images) = (Resources::new(), Images::new());
         for block in &interface.blocks {
-            resources = resources.with_buffer(block.group.index(), 0, &self.block(types, block)?);
+            let bytes = self.block(types, Some(block.group), block.size, &block.uniforms)?;
+            resources = resources.with_buffer(block.group.index(), 0, &bytes);
+        }
+        if let Some(push) = &interface.push {
+            resources = resources.with_push_constants(&self.block(
+                types,
+                None,
+                push.size,
+                &push.uniforms,
+            )?);
         }
         for resource in &interface.resources {
             let (group, binding) = (resource.group.index(), resource.binding);
-            match (self.held(&resource.name), resource.ty) {
-                (None, _) if !program.uses(resource) => {}
-                (Some(Held::Texture(image, sampler)), Ty::Texture(_)) => {
-                    images = images.with(group, binding, copy(&image.0)?, *sampler);
+            match self.held(&resource.name) {
+                None if !program.uses(resource) => {}
+                Some(Held::Textures(all, sampler)) if textures(resource) == Some(all.len()) => {
+                    let all = all.iter().map(|image| copy(&image.0));
+                    images = images.with_array(
+                        group,
+                        binding,
+                        all.collect::<Result<Vec<_>, _>>()?,
+                        *sampler,
+                    );
                 }
-                (Some(Held::Image(image)), Ty::Image(_)) => {
+                Some(Held::Image(image)) if matches!(resource.ty, Ty::Image(_)) => {
                     images = images.with(group, binding, copy(&image.0)?, Sampler::default());
                 }
-                (Some(Held::Buffer { ty, bytes, store }), _)
+                Some(Held::Buffer { ty, bytes, store })
                     if *ty == types.designator(resource.ty)
                         && (store.is_some() || !resource.access.writes()) =>
                 {
                     resources = resources.with_buffer(group, binding, bytes);
                 }
-                (held, _) => return Err(misfit(types, resource, held)),
+                held => return Err(misfit(types, resource, held)),
             }
         }
         let resources = resources.with_textures(&images);
@@ -77,12 +66,12 @@ impl<'a> Inputs<'a> {
 
         for resource in interface.resources.iter().filter(|resource| resource.access.writes()) {
             let (group, binding) = (resource.group.index(), resource.binding);
-            let given = self.given.iter_mut().find(|given| given.name == *resource.name);
-            match (
-                given.map(|it| &mut it.held),
-                resources.buffer(group, binding),
-                images.get(group, binding),
-            ) {
+            let held = self
+                .given
+                .iter_mut()
+                .find(|(name, _)| **name == *resource.name)
+                .map(|(_, held)| held);
+            match (held, resources.buffer(group, binding), images.get(group, binding)) {
                 (Some(Held::Buffer { bytes, store: Some(store), .. }), Some(new), _) => {
                     store(&new);
                     *bytes = new;
@@ -94,58 +83,29 @@ impl<'a> Inputs<'a> {
         Ok(result)
     }
 
-    fn held(&self, name: &str) -> Option<&Held<'a>> {
-        self.given.iter().find(|given| given.name == name).map(|given| &given.held)
+    /// The bits of each specialization constant of `program` that was given, by its id.
+    pub fn constants(&self, types: &Types, program: &Program) -> Result<Vec<Option<u32>>, Error> {
+        let bits = |bytes: &[u8]| bytes.first_chunk().map(|&word| u32::from_le_bytes(word));
+        let constants = program.interface.constants.iter();
+        constants.map(|it| Ok(self.uniform(types, it, Layout::Std430)?.and_then(bits))).collect()
     }
 
-    /// What is given for nothing would be a test of something else than was meant.
-    fn check_names(&self, compilation: &Compilation, program: &Program) -> Result<(), Error> {
-        let interface = &program.interface;
-        let is_function = &*interface.name == CALLER;
-        if let Some(Block { group, .. }) = self.blocks.iter().find(|given| {
-            let is_this = |block: &UniformBlock| {
-                (block.group, block.size as usize) == (given.group, given.bytes.len())
-            };
-            is_function || !interface.blocks.iter().any(is_this)
-        }) {
-            return Err(Error::given(match is_function {
-                true => "a function takes its uniforms one by one: give each with `uniform`".into(),
-                false => format!("the block of {group} that was given is another program's"),
-            }));
-        }
-        let uniforms =
-            interface.blocks.iter().flat_map(|block| &block.uniforms).map(|it| &*it.name);
-        let names: Vec<_> =
-            uniforms.chain(interface.resources.iter().map(|it| &*it.name)).collect();
-        // One run may serve functions that each read a part of it.
-        let is_known = |name: &str| {
-            names.contains(&name)
-                || (is_function && compilation.uniforms.iter().any(|it| **it == *name))
-        };
-        match self.given.iter().find(|given| !is_known(&given.name)) {
-            Some(Given { name, .. }) => Err(Error::given(format!(
-                "`{name}` was given, but no uniform or resource here has that name. There are: {}",
-                if names.is_empty() { "none".into() } else { names.join(", ") }
-            ))),
-            None => Ok(()),
-        }
-    }
-
-    fn block(&self, types: &Types, block: &UniformBlock) -> Result<Vec<u8>, Error> {
-        let whole = self.blocks.iter().rfind(|given| given.group == block.group);
-        let mut all = whole.map_or_else(|| vec![0; block.size as usize], |it| it.bytes.clone());
-        for uniform in &block.uniforms {
-            let wanted = types.designator(uniform.ty);
-            let bytes = match (self.held(&uniform.name), &uniform.value) {
-                (Some(Held::Uniform { ty, bytes }), _) if *ty == wanted => bytes.clone(),
-                (Some(held), _) => {
-                    let (name, given) = (&uniform.name, held.description());
-                    return Err(Error::given(format!(
-                        "`{name}` is a uniform {wanted}, but {given} was given"
-                    )));
-                }
+    /// The uniform block of `group`, or with none the push constants.
+    fn block(
+        &self,
+        types: &Types,
+        group: Option<Group>,
+        size: u32,
+        uniforms: &[Uniform],
+    ) -> Result<Vec<u8>, Error> {
+        let layout = group.map_or(Layout::Std430, |_| Layout::Std140);
+        let whole = self.blocks.iter().rfind(|(given, _)| *given == group);
+        let mut all = whole.map_or_else(|| vec![0; size as usize], |(_, bytes)| bytes.clone());
+        for uniform in uniforms {
+            let bytes = match (self.uniform(types, uniform, layout)?, &uniform.value) {
+                (Some(bytes), _) => bytes.into(),
                 (None, Some(value)) if whole.is_none() => {
-                    pack_constant(types, uniform.ty, Layout::Std140, value)
+                    pack_constant(types, uniform.ty, layout, value)
                 }
                 (None, _) => continue,
             };
@@ -156,18 +116,33 @@ impl<'a> Inputs<'a> {
         }
         Ok(all)
     }
-}
 
-impl Held<'_> {
-    fn description(&self) -> String {
-        match self {
-            Self::Uniform { ty, .. } => format!("a uniform {ty}"),
-            Self::Buffer { ty, store: None, .. } => format!("a buffer of {ty} to read"),
-            Self::Buffer { ty, .. } => format!("a buffer of {ty}"),
-            Self::Texture(..) => "a texture".into(),
-            Self::Image(_) => "a storage image".into(),
+    fn uniform(
+        &self,
+        types: &Types,
+        uniform: &Uniform,
+        layout: Layout,
+    ) -> Result<Option<&[u8]>, Error> {
+        let Some(held) = self.held(&uniform.name) else { return Ok(None) };
+        match (held, types.designator(uniform.ty)) {
+            (Held::Uniform { ty, bytes: [std140, std430] }, wanted) if *ty == wanted => {
+                Ok(Some(layout.pick(std140, std430)))
+            }
+            (_, wanted) => Err(Error::given(format!(
+                "`{}` is a uniform {wanted}, but {} was given",
+                uniform.name,
+                held.description()
+            ))),
         }
     }
+}
+
+/// How many textures `resource` takes, if it takes any.
+fn textures(resource: &Resource) -> Option<usize> {
+    resource
+        .count
+        .map(|count| count as usize)
+        .or(matches!(resource.ty, Ty::Texture(_)).then_some(1))
 }
 
 fn misfit(types: &Types, resource: &Resource, held: Option<&Held>) -> Error {
@@ -175,6 +150,7 @@ fn misfit(types: &Types, resource: &Resource, held: Option<&Held>) -> Error {
     let (what, method) = match resource.ty {
         Ty::Texture(_) => ("a", "texture".into()),
         Ty::Image(_) => ("an", "image".into()),
+        _ if resource.count.is_some() => ("an", "textures".into()),
         ty if !types.is_unsized(ty) => ("a buffer of", format!("value{suffix}")),
         Ty::Array(_) => ("a buffer of", format!("slice{suffix}")),
         _ => ("a buffer of", format!("with_tail{suffix}")),

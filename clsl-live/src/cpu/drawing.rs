@@ -1,19 +1,18 @@
 //! Draws programs into a canvas.
 
-use clsl_core::execute::{Inputs, Outputs, Rasteriser};
+use clsl_core::execute::{Outputs, Rasteriser};
 use clsl_core::ir::{BuiltIn, Interpolation, Scalar, Space, Type};
 use clsl_core::passes::flip_y;
 use clsl_core::program::{self, ClipSpace, Compilation};
-use clsl_runtime::bytemuck::{self, Pod};
-use clsl_runtime::{Program, Stage};
+use clsl_runtime::{Program, Stage, VertexData};
 
 use super::run::{compiled_of, stage};
-use super::{Canvas, Error, ErrorKind, Run};
+use super::{Canvas, Error, ErrorKind, Run, vertices};
 
 impl Run<'_> {
-    /// Draws the program's `Vertex` values, three to a triangle. A vertex shader without inputs
-    /// takes `&[(); N]`.
-    pub fn draw<K, V: Pod>(
+    /// Draws the program's `Vertex` values, three to a triangle. A program that has no
+    /// `Vertex` takes `&[(); N]`.
+    pub fn draw<K, V: VertexData>(
         &mut self,
         program: Program<K>,
         canvas: &mut Canvas,
@@ -36,17 +35,20 @@ impl Run<'_> {
         if program.interface.clip_space == ClipSpace::YUp {
             flip_y(&mut vertex);
         }
-        let vertex = self.executable(compilation, &vertex)?;
-        let fragment = self.executable(compilation, stage(program, Stage::Fragment)?)?;
+        let vertex = self.executable((compilation, program), &vertex)?;
+        let fragment = self.executable((compilation, program), stage(program, Stage::Fragment)?)?;
         let rasteriser = Rasteriser {
             depth_test: self.depth_test,
             cull_back: self.cull_back,
             ..Rasteriser::new(&fragment)
         };
+        let (held, count) = (vertices::held(vertices), vertices.len());
+        let shader = (&compilation.types, &program.interface, vertex.module());
+        let instances = vertices::fetch(shader, &self.inputs, (&held, count))?;
         self.inputs.bind(compilation, program, |resources| {
-            let inputs = vertices.iter().map(|each| vertex.vertex_inputs(bytemuck::bytes_of(each)));
-            let inputs: Vec<Inputs> = inputs.collect::<Result<_, _>>()?;
-            rasteriser.draw(&mut canvas.raw, &vertex, &inputs, resources)
+            instances
+                .iter()
+                .try_for_each(|each| rasteriser.draw(&mut canvas.raw, &vertex, each, resources))
         })
     }
 
@@ -89,7 +91,7 @@ impl Run<'_> {
             let values = corners[index].iter().cloned().chain([position]).collect();
             Outputs { values, ..Outputs::default() }
         });
-        let fragment = self.executable(compilation, module)?;
+        let fragment = self.executable((compilation, program), module)?;
         // The other stages' resources need not be given.
         let alone = program::Program { modules: vec![module.clone()], ..program.clone() };
         self.inputs.bind(compilation, &alone, |resources| {

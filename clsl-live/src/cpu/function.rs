@@ -19,8 +19,8 @@ pub struct Function {
     origin: &'static Origin,
     name: &'static str,
     caller: OnceLock<Compilation>,
-    /// Each call takes one, to set its step limit, and puts it back.
-    idle: Mutex<Vec<Executable>>,
+    /// Each call takes one and puts it back. It is for the specialization constants beside it.
+    idle: Mutex<Vec<(Vec<Option<u32>>, Executable)>>,
 }
 
 impl Function {
@@ -39,8 +39,10 @@ impl Function {
         let compilation = self.caller.get_or_init(|| self.compile());
         let program = compiled::program(compilation, CALLER)?;
         let module = &program.modules[0];
-        let idle = lock(&self.idle).pop();
-        let mut executable = idle.map_or_else(|| run.executable(compilation, module), Ok)?;
+        let constants = run.inputs.constants(&compilation.types, program)?;
+        let idle = lock(&self.idle).pop().filter(|(its, _)| *its == constants).map(|(_, it)| it);
+        let mut executable =
+            idle.map_or_else(|| run.executable((compilation, program), module), Ok)?;
         executable.step_limit = run.step_limit;
 
         let missing = || Error::new(ErrorKind::Unsupported, "the function has no caller");
@@ -51,7 +53,7 @@ impl Function {
             arguments.map(|(it, bytes)| unpack(types, it.ty, Std430, bytes)).collect();
         let result = (run.inputs)
             .bind(compilation, program, |resources| executable.call(handle, &arguments, resources));
-        lock(&self.idle).push(executable);
+        lock(&self.idle).push((constants, executable));
 
         let values: Vec<_> = match (result?, caller.result) {
             (Some(Data::Parts(values)), Type::Struct(of)) => {
@@ -108,3 +110,14 @@ pub fn or_panic<T>(result: Result<T, Error>) -> T {
 /// The parameter of what stands for a function that Rust can't call. Its warning says why.
 #[derive(Clone, Copy, Debug)]
 pub enum Uncallable {}
+
+/// The value of a function that has a mistake. It compares with anything, so that a test of the
+/// function is no second error.
+#[derive(Clone, Copy, Debug)]
+pub struct Refused;
+
+impl<T> PartialEq<T> for Refused {
+    fn eq(&self, _: &T) -> bool {
+        false
+    }
+}

@@ -8,12 +8,14 @@ mod compiled;
 mod drawing;
 mod error;
 mod function;
+mod inputs;
 mod pictures;
 mod run;
+mod vertices;
 
 pub use clsl_core::execute::{Address, Comparison, Extent, Filter, Sampler};
 pub use error::{Error, ErrorKind};
 #[doc(hidden)]
-pub use function::{Function, Uncallable, Values, argument, or_panic};
+pub use function::{Function, Refused, Uncallable, Values, argument, or_panic};
 pub use pictures::{Canvas, Image};
 pub use run::Run;

@@ -4,12 +4,17 @@ use std::fmt;
 
 use clsl_core::execute::{Comparison, Executable, Sampler};
 use clsl_core::ir::Module;
+use clsl_core::passes::specialize;
+use clsl_core::program::values::pack_constant;
 use clsl_core::program::{self, Compilation};
+use clsl_core::types::{Data, Types};
 use clsl_runtime::Layout::{Std140, Std430};
-use clsl_runtime::{self as runtime, Program, Stage, Stored, Tailed, Type, UniformBlock};
+use clsl_runtime::{
+    self as runtime, Program, PushBlock, Stage, Stored, Tailed, Type, UniformBlock, VertexData,
+};
 
-use super::binding::{Block, Given, Held, Inputs, Store};
-use super::{Error, ErrorKind, Image, compiled};
+use super::inputs::{Held, INSTANCES, Inputs, Store};
+use super::{Error, ErrorKind, Image, compiled, vertices};
 
 /// The uniforms and resources of a run on the CPU, each under its name in shader code.
 ///
@@ -37,23 +42,33 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// Gives a program a whole uniform block: its `Frame`, `Material` or `Draw`.
+    /// Gives a whole uniform block, such as a program's `Material` or a declared group's `Block`.
     pub fn block<T: UniformBlock>(mut self, block: &T) -> Self {
         let bytes = packed(T::SIZE, |bytes| runtime::pack_uniforms(block, bytes));
-        self.inputs.blocks.push(Block { group: T::GROUP, bytes });
+        self.inputs.blocks.push((Some(T::GROUP), bytes));
         self
     }
 
-    /// Gives one uniform, over what its block says.
+    /// Gives a program's `Push`.
+    pub fn push<T: PushBlock>(mut self, block: &T) -> Self {
+        self.inputs.blocks.push((None, packed(T::SIZE, |bytes| runtime::pack_push(block, bytes))));
+        self
+    }
+
+    /// Gives one uniform or push constant, over what its block says; or a specialization constant.
     pub fn uniform<T: Stored>(self, name: &str, value: T::Value) -> Self {
-        let size = runtime::value_size::<T>(Std140);
-        let bytes = packed(size, |bytes| runtime::pack_value::<T>(&value, Std140, bytes));
-        self.packed_uniform(name, T::TYPE.to_string(), bytes)
+        let bytes = [Std140, Std430].map(|layout| {
+            packed(runtime::value_size::<T>(layout), |bytes| {
+                runtime::pack_value::<T>(&value, layout, bytes)
+            })
+        });
+        self.with(name, Held::Uniform { ty: T::TYPE.to_string(), bytes })
     }
 
     #[doc(hidden)]
-    pub fn packed_uniform(self, name: &str, ty: String, bytes: Vec<u8>) -> Self {
-        self.with(name, Held::Uniform { ty, bytes })
+    pub fn uniform_data(self, types: &Types, uniform: &program::Uniform, data: &Data) -> Self {
+        let bytes = [Std140, Std430].map(|layout| pack_constant(types, uniform.ty, layout, data));
+        self.with(&uniform.name, Held::Uniform { ty: types.designator(uniform.ty), bytes })
     }
 
     /// Gives a storage buffer of one value, to read.
@@ -105,12 +120,29 @@ impl<'a> Run<'a> {
 
     /// Gives a texture.
     pub fn texture(self, name: &str, image: &'a Image, sampler: Sampler) -> Self {
-        self.with(name, Held::Texture(image, sampler))
+        self.textures(name, &[image], sampler)
+    }
+
+    /// Gives an array of textures.
+    pub fn textures(self, name: &str, images: &[&'a Image], sampler: Sampler) -> Self {
+        self.with(name, Held::Textures(images.into(), sampler))
     }
 
     /// Gives a storage image, which each run that finishes updates.
     pub fn image(self, name: &str, image: &'a mut Image) -> Self {
         self.with(name, Held::Image(image))
+    }
+
+    /// Gives a draw its `Instance` values, and so the number of instances.
+    pub fn instances<V: VertexData>(mut self, instances: &[V]) -> Self {
+        self.inputs.give(INSTANCES.into(), vertices::held(instances));
+        self
+    }
+
+    /// Gives the vertex buffer of an input that has its own. One that is laid out as storage is a
+    /// [`slice`](Self::slice).
+    pub fn vertices<V: VertexData>(self, name: &str, elements: &[V]) -> Self {
+        self.with(name, vertices::held(elements))
     }
 
     /// Sets how many steps one invocation may take before it is an error: 20 million at first. A
@@ -132,17 +164,21 @@ impl<'a> Run<'a> {
     /// Runs so many workgroups of a compute program, along each axis.
     pub fn dispatch<K>(&mut self, program: Program<K>, workgroups: [u32; 3]) -> Result<(), Error> {
         let (compilation, program) = compiled_of(program)?;
-        let shader = self.executable(compilation, stage(program, Stage::Compute)?)?;
+        let shader = self.executable((compilation, program), stage(program, Stage::Compute)?)?;
         (self.inputs).bind(compilation, program, |resources| shader.dispatch(workgroups, resources))
     }
 
+    /// `module`, a stage of `program`, with the specialization constants that were given.
     pub(super) fn executable(
         &self,
-        compilation: &Compilation,
+        (compilation, program): (&Compilation, &program::Program),
         module: &Module,
     ) -> Result<Executable, Error> {
+        let (mut module, constants) =
+            (module.clone(), self.inputs.constants(&compilation.types, program)?);
+        specialize(&mut module, |id| *constants.get(id as usize)?);
         let mut executable =
-            Executable::new(module).map_err(|error| Error::of(error, &compilation.sources))?;
+            Executable::new(&module).map_err(|error| Error::of(error, &compilation.sources))?;
         executable.step_limit = self.step_limit;
         Ok(executable)
     }
@@ -152,9 +188,7 @@ impl<'a> Run<'a> {
     }
 
     fn with(mut self, name: &str, held: Held<'a>) -> Self {
-        let name = name.to_lowercase();
-        self.inputs.given.retain(|earlier| earlier.name != name);
-        self.inputs.given.push(Given { name, held });
+        self.inputs.give(name.to_lowercase(), held);
         self
     }
 }
@@ -167,7 +201,7 @@ impl Default for Run<'_> {
 
 impl fmt::Debug for Run<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let names: Vec<_> = self.inputs.given.iter().map(|given| &given.name).collect();
+        let names: Vec<_> = self.inputs.given.iter().map(|(name, _)| name).collect();
         f.debug_struct("Run").field("given", &names).finish_non_exhaustive()
     }
 }

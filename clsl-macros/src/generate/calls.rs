@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use clsl_core::program::Function;
-use clsl_core::types::{Element, Ty};
+use clsl_core::types::Ty;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 
@@ -83,8 +83,7 @@ impl Generator<'_> {
             return Some(format!("it uses {built_in}. Draw or dispatch a program that calls it"));
         }
         let mut types = parameters.iter().map(|&(_, ty)| ty).chain(values(functions[0]));
-        let has_no_value =
-            |ty: Ty| ty.is_handle() || ty == Ty::Byte || ty.element() == Some(Element::Bool);
+        let has_no_value = |ty: Ty| ty.is_handle() || ty == Ty::Byte;
         let foreign = types.find(|&ty| self.types.any(ty, &has_no_value))?;
         Some(format!(
             "Rust has no value for a {}. Call it from another function",
@@ -119,8 +118,18 @@ impl Generator<'_> {
     fn checked_call(&self, name: &Ident, function: &Function) -> TokenStream {
         let (clsl, about, shader_name) = (self.clsl, about(function), &*function.name);
         let ((names, types), result) = (self.parameters(function), self.result(function));
-        let packers = function.parameters.iter().flatten().map(|&(_, ty)| self.stored_type(ty));
-        let readers = values(function).map(|ty| self.stored_type(ty));
+        let arguments = function.parameters.iter().flatten().zip(&names).map(|(&(_, ty), name)| {
+            let (stored, value) = (self.stored_type(ty), self.without_glam(ty, quote!(#name)));
+            quote!(#clsl::cpu::argument::<#stored>(&#value))
+        });
+        let taken = values(function).map(|ty| {
+            let stored = self.stored_type(ty);
+            self.with_glam(ty, quote!(_values.take::<#stored>()))
+        });
+        let values = match function.signature {
+            Some(_) => quote!((#(#taken),*)),
+            None => result.clone(),
+        };
         // No parameter's name starts with an underscore and a letter.
         quote! {
             #about
@@ -130,8 +139,8 @@ impl Generator<'_> {
             ) -> ::core::result::Result<#result, #clsl::cpu::Error> {
                 static FUNCTION: #clsl::cpu::Function =
                     #clsl::cpu::Function::new(&super::super::super::__ORIGIN, #shader_name);
-                let _arguments = [#(#clsl::cpu::argument::<#packers>(&#names)),*];
-                FUNCTION.call(_run, &_arguments, |_values| (#(_values.take::<#readers>()),*))
+                let _arguments = [#(#arguments),*];
+                FUNCTION.call(_run, &_arguments, |_values| #values)
             }
         }
     }
@@ -141,23 +150,20 @@ impl Generator<'_> {
         let each = function.parameters.iter().flatten().enumerate().map(|(index, (name, ty))| {
             let name = identifier(name, Case::Value, Span::call_site());
             let name = name.filter(|name| taken.insert(name.clone()));
-            (name.unwrap_or_else(|| format_ident!("_argument_{index}")), self.passed_type(*ty))
+            (name.unwrap_or_else(|| format_ident!("_argument_{index}")), self.field_type(*ty, None))
         });
         each.unzip()
     }
 
     /// Nothing, the one value, or a tuple of them.
     fn result(&self, function: &Function) -> TokenStream {
-        let types: Vec<_> = values(function).map(|ty| self.passed_type(ty)).collect();
+        let types: Vec<_> = values(function).map(|ty| self.field_type(ty, None)).collect();
+        let clsl = self.clsl;
         match &types[..] {
+            _ if function.signature.is_none() => quote!(#clsl::cpu::Refused),
             [only] => only.clone(),
             all => quote!((#(#all),*)),
         }
-    }
-
-    fn passed_type(&self, ty: Ty) -> TokenStream {
-        let (clsl, stored) = (self.clsl, self.stored_type(ty));
-        quote!(<#stored as #clsl::Stored>::Value)
     }
 }
 

@@ -74,7 +74,12 @@ impl Generator<'_> {
         if field.format.is_some() {
             return value;
         }
-        self.each_of_glam(field.ty, value, &|ty, value| match ty {
+        self.without_glam(field.ty, value)
+    }
+
+    /// The same for any `value` of type `ty`.
+    pub(super) fn without_glam(&self, ty: Ty, value: TokenStream) -> TokenStream {
+        self.each_of_glam(ty, value, &|ty, value| match ty {
             Ty::Vector(..) => quote!(#value.to_array()),
             _ => quote!(#value.to_cols_array_2d()),
         })
@@ -85,7 +90,12 @@ impl Generator<'_> {
         if field.format.is_some() {
             return arrays;
         }
-        self.each_of_glam(field.ty, arrays, &|ty, value| self.glam_value(ty, value))
+        self.with_glam(field.ty, arrays)
+    }
+
+    /// The same for any `ty`.
+    pub(super) fn with_glam(&self, ty: Ty, arrays: TokenStream) -> TokenStream {
+        self.each_of_glam(ty, arrays, &|ty, value| self.glam_value(ty, value))
     }
 
     fn each_of_glam(

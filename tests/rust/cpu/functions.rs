@@ -25,6 +25,12 @@ clsl::clsl! {
     (define-function scaled ((n :float) &optional (by 3.0)) (* n by))
     (define-function type ((self :int) (a-b :int) (a_b :int) (+ :int)) (- self a-b a_b +))
 
+    (define-struct latch (open :bool) (seen :bvec2))
+    (define-function toggled ((of latch) (now :bool))
+      (values (make-latch :open now :seen (bvec2 (latch-open of) (x (latch-seen of)))) (not now)))
+    (define-specialization-constant +taps+ 3)
+    (define-function taps () +taps+)
+
     (define-function lit ((normal :vec3)) (+ *gain* (dot normal *sun*)))
     (define-function far () *far*)
     (define-function paper-at ((u :float)) (x (sample *paper* (vec2 u 0.5))))
@@ -63,6 +69,29 @@ fn structs_cross_with_all_their_slots() {
     let turn = [[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]];
     let path = Path { legs: [ray, back], turn, length: 1.0 + 0.5f64.powi(40), phase: [7.0, 8.0] };
     assert_eq!(cpu::swap_legs(path), Path { legs: [back, ray], ..path });
+}
+
+#[test]
+fn booleans_cross_alone_and_in_structs() {
+    let latch = Latch { open: true, seen: [false, true] };
+    assert_eq!(cpu::toggled(latch, false), (Latch { open: false, seen: [true, false] }, true));
+}
+
+#[test]
+fn with_the_option_vectors_and_matrices_are_glams() {
+    use glam::{Mat2, Vec2};
+    clsl::clsl! {
+        #![glam]
+        (define-function turned ((by :mat2) (both (:array :vec2 2))) (values (* by (aref both 1)) (transpose by)))
+    }
+    let by = Mat2::from_cols_array(&[1.0, 2.0, 3.0, 4.0]);
+    assert_eq!(cpu::turned(by, [Vec2::ZERO, Vec2::Y]), (by * Vec2::Y, by.transpose()));
+}
+
+#[test]
+fn each_call_has_its_own_specialization_constants() {
+    let given = |taps| cpu::checked::taps(&mut Run::new().uniform::<i32>("+taps+", taps)).unwrap();
+    assert_eq!([cpu::taps(), given(5), given(7), cpu::taps()], [3, 5, 7, 3]);
 }
 
 #[test]

@@ -40,6 +40,16 @@ clsl::clsl! {
       (vec4 uv (x (fwidth uv)) (x (sample source uv))))
     (define-program copy :vertex cover :fragment copy)
 
+    (define-bind-group view :frame (*bias* :float :value 1000))
+    (define-shader spread :vertex
+        ((corner :vec2) (spare :vec4 :format :unorm8x4)
+         (left :float :step :instance) (lift :float :buffer :vertex) (far :vec3 :buffer :instance :layout :std430))
+      (values (vec4 (+ left (x corner)) (y corner) 0 1) (vec3 (w spare) lift (+ (z far) (float (instance-index))))))
+    (define-shader gauge :fragment
+        ((seen :vec3) &uniform (pushed :vec2 :storage :push) (layers (:array :sampler2d 2)))
+      (vec4 seen (+ *bias* (y pushed) (x (sample (aref layers 1) (vec2 0))))))
+    (define-program many :vertex spread :fragment gauge)
+
     (define-shader again (:geometry :input :triangles :output :triangle-strip :max-vertices 3) ((shades (:array :float 3)))
       (dotimes (i 3) (emit-vertex (input-position i) (aref shades i))))
     (define-program again :vertex place :geometry again :fragment paint)
@@ -169,4 +179,39 @@ fn a_fragment_shader_alone_fills_as_a_covering_triangle_does() {
         let wanted = [(x as f32 + 0.5) / 4.0, (y as f32 + 0.5) / 2.0, 0.25, (10 * y + x) as f32];
         assert_eq!([filled.pixel(x, y), drawn.pixel(x, y)], [wanted; 2]);
     }
+}
+
+#[test]
+fn a_draw_reads_every_kind_of_buffer_for_each_instance() {
+    use clsl::packed::Unorm8;
+    let corners = [[0.0, -1.0], [0.0, 3.0], [2.0, -1.0]]
+        .map(|corner| many::Vertex { corner, spare: [0, 0, 0, 255].map(Unorm8) });
+    let [dark, bright] =
+        [0.0, 30.0].map(|level| Image::from_fn([1, 1], |_, _| [level; 4]).unwrap());
+    let run = |lifts: &[f32]| {
+        Run::new()
+            .instances(&[many::Instance { left: -1.0 }, many::Instance { left: 0.0 }])
+            .vertices("lift", lifts)
+            .slice::<Vec3>("far", &[[0.0, 0.0, 10.0], [0.0, 0.0, 20.0]])
+            .block(&view::Block { bias: 100.0 })
+            .push(&many::Push { pushed: [0.0, 4.0] })
+            .textures("layers", &[&dark, &bright], Sampler::default())
+    };
+    let canvas = &mut Canvas::new([2, 1], [0.0; 4]).unwrap();
+    run(&[5.0; 3]).draw(many::PROGRAM, canvas, &corners).unwrap();
+    assert_eq!(
+        [canvas.pixel(0, 0), canvas.pixel(1, 0)],
+        [[1.0, 5.0, 10.0, 134.0], [1.0, 5.0, 21.0, 134.0]]
+    );
+
+    assert_fails(
+        run(&[5.0; 2]).draw(many::PROGRAM, canvas, &corners),
+        ErrorKind::Given,
+        "`lift` has 2 elements",
+    );
+    assert_fails(
+        Run::new().draw(many::PROGRAM, canvas, &corners),
+        ErrorKind::Given,
+        "`Run::instances`",
+    );
 }

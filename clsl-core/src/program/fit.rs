@@ -4,7 +4,9 @@
 
 use clsl_runtime::{Binding, BindingKind, Stage};
 
-use super::{Code, Interface, Members, Program, Resource, Uniform, UniformBlock, VertexInput};
+use super::{
+    Code, Interface, Members, Program, Resource, Uniform, UniformBlock, VertexBuffer, VertexInput,
+};
 use crate::ir::{Module, Space};
 use crate::reporter::listed;
 use crate::source::Span;
@@ -52,10 +54,9 @@ impl Comparison<'_> {
         } else if outputs(&edited.modules) != outputs(&built.modules) {
             "the number or the types of its fragment shader's values have changed".into()
         } else {
-            self.vertex_inputs(&old.vertex_inputs, vertex_inputs, *span)?;
-            if *vertex_buffers != old.vertex_buffers {
-                return Err(("its vertex buffers have other steps or strides".into(), *span));
-            }
+            vertex_inputs
+                .iter()
+                .try_for_each(|each| self.vertex_input(old, each, vertex_buffers))?;
             blocks.iter().try_for_each(|block| self.block(&old.blocks, block))?;
             push.iter().try_for_each(|push| self.push(old.push.as_ref(), push))?;
             self.members(&old.constants, constants, "its specialization constants")?;
@@ -64,31 +65,25 @@ impl Comparison<'_> {
         Err((what, *span))
     }
 
-    fn vertex_inputs(
+    /// Inputs may go or change places, since they are given the locations that they had.
+    fn vertex_input(
         &self,
-        built: &[VertexInput],
-        edited: &[VertexInput],
-        program: Span,
+        built: &Interface,
+        edited: &VertexInput,
+        buffers: &[VertexBuffer],
     ) -> Result<(), Misfit> {
-        if let Some(gone) = built.iter().find(|old| edited.iter().all(|new| new.name != old.name)) {
-            let name = gone.name.to_uppercase();
-            return Err((format!("the vertex input {name} is gone"), program));
+        let VertexInput { name, ty, location: _, format: _, buffer, formats, offsets: _, span } =
+            edited;
+        let VertexBuffer { feed, stride: _ } = buffers[*buffer as usize];
+        let refuse = |how| Err((format!("the vertex input {} {how}", name.to_uppercase()), *span));
+        let Some(old) = built.vertex_inputs.iter().find(|old| old.name == *name) else {
+            return refuse("is new".into());
+        };
+        self.types(old.ty, *ty).or_else(refuse)?;
+        match (built.vertex_buffers[old.buffer as usize].feed, &old.formats) == (feed, formats) {
+            true => Ok(()),
+            false => refuse("has another buffer, step or format".into()),
         }
-        for VertexInput { name, ty, location, format: _, buffer, formats, offsets, span } in edited
-        {
-            let refuse =
-                |how| Err((format!("the vertex input {} {how}", name.to_uppercase()), *span));
-            let Some(old) = built.iter().find(|old| old.name == *name) else {
-                return refuse("is new".into());
-            };
-            self.types(old.ty, *ty).or_else(refuse)?;
-            if (old.location, old.buffer, &old.formats, &old.offsets)
-                != (*location, *buffer, formats, offsets)
-            {
-                return refuse("has another place or format in a vertex".into());
-            }
-        }
-        Ok(())
     }
 
     /// Members may go or change places, since they are moved to where they were.

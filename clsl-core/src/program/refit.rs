@@ -4,7 +4,7 @@
 use super::fit::{self, Comparison, Misfit};
 use super::{Code, Compilation, Interface, Program, targets};
 use crate::diagnostic::{Diagnostic, Kind};
-use crate::ir::{self, Module, Space};
+use crate::ir::{self, Module, Space, Stage};
 use crate::passes::move_members;
 use crate::source::Span;
 
@@ -28,7 +28,11 @@ pub fn refit(built: &Compilation, edited: &Compilation, name: &str) -> Result<Co
     Comparison { built: &built.types, edited: &edited.types }.programs(old, new).map_err(refuse)?;
 
     let check = |code: &Code| fit::code(old_code, code, &old.interface);
-    if places(&old.interface) == places(&new.interface) && check(new_code).is_ok() {
+    let is_in_place = places(&old.interface) == places(&new.interface)
+        && (new.interface.vertex_inputs.iter().map(|input| input.location)).all(|location| {
+            built_location(&old.interface, &new.interface, location) == Some(location)
+        });
+    if is_in_place && check(new_code).is_ok() {
         return Ok(new_code.clone());
     }
     let span = new.interface.span;
@@ -64,7 +68,15 @@ fn places(interface: &Interface) -> Vec<(&str, u32, Option<u32>)> {
         .collect()
 }
 
-/// Moves each uniform and resource of `module`, a stage of `edited`, to its place in `built`.
+/// Where `built` has the attribute that `edited` has at `location`.
+fn built_location(built: &Interface, edited: &Interface, location: u32) -> Option<u32> {
+    let at_or_before = edited.vertex_inputs.iter().filter(|input| input.location <= location);
+    let input = at_or_before.max_by_key(|input| input.location)?;
+    let old = built.vertex_inputs.iter().find(|old| old.name == input.name)?;
+    Some(old.location + (location - input.location))
+}
+
+/// Moves each vertex input, uniform and resource of `module`, a stage of `edited`, to its place in `built`.
 fn rebind(module: &mut Module, built: &Interface, edited: &Interface) {
     let places = places(built);
     let whole_place = |name: &str| places.iter().find(|(each, ..)| *each == name);
@@ -77,6 +89,10 @@ fn rebind(module: &mut Module, built: &Interface, edited: &Interface) {
             if let Some(offsets) = members.map(|it| place(&it.name)).collect::<Option<Vec<_>>>() {
                 move_members(module, handle, &offsets);
             }
+        } else if let (Stage::Vertex, Space::Input, Some(location)) =
+            (module.stage, global.space, global.options.location)
+        {
+            global.options.location = built_location(built, edited, location);
         } else if let Some(id) = global.options.specialization {
             global.options.specialization = place(&edited.constants[id as usize].name);
         } else if let Some(resource) = (edited.resources.iter())

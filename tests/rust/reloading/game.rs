@@ -24,7 +24,8 @@ clsl::clsl! {
     use scaling;
 
     (define-uniform *shift* :vec2 :group :frame)
-    (define-shader place :vertex ((corner :vec2)) (vec4 (+ corner *shift*) 0 (scaled 0.5)))
+    (define-shader place :vertex ((turn :mat2) (corner :vec2))
+      (vec4 (+ (* turn corner) *shift*) 0 (scaled 0.5)))
     (define-shader shade :fragment
         (&uniform (under :sampler2d) (over :sampler2d) (unused :sampler2d))
       (+ (sample under (vec2 0.5)) (sample over (vec2 0.5))))
@@ -43,3 +44,15 @@ macro_rules! made_by_a_macro {
 }
 
 made_by_a_macro!(4);
+
+clsl::clsl! {
+    (define-bind-group world :frame (*unread* :float) (*sum* :float :storage :read-write))
+    (define-specialization-constant +one+ 0.0)
+    (define-specialization-constant +other+ 0.0)
+    (define-switch +negated+ nil)
+
+    (define-shader summed (:compute :workgroup-size (1))
+        (&uniform (early :vec3 :storage :push) (late :float :storage :push))
+      (setf *sum* (* (if +negated+ -1 1) (+ (z early) +one+ late +other+))))
+    (define-program summed :compute summed :variants (+negated+))
+}

@@ -11,7 +11,7 @@ use clsl::{Compute, Graphics, Program, Reloaded, Reloader, Stage};
 use wgpu::util::DeviceExt;
 
 use self::checkout::{Checkout, assert_quiet, assert_taken, refusal};
-use self::game::{Dial, card, from_files, inline, made};
+use self::game::{Dial, card, from_files, inline, made, summed, summed_negated, world};
 use crate::webgpu;
 
 const OUTER: &str = "shaders/outer.clsl";
@@ -69,7 +69,9 @@ fn pixel(checkout: &Checkout, program: Program<Graphics>) -> [u8; 4] {
     let material = BindGroup::new(device, card::MaterialBindings { under, over, unused: &red });
     let uniforms = &Uniforms::new(device, &card::Frame::default());
     let frame = BindGroup::new(device, card::FrameBindings { uniforms });
-    let corners = [[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]].map(|corner| card::Vertex { corner });
+    let turn = [[0.0, 1.0], [-1.0, 0.0]];
+    let corners =
+        [[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]].map(|corner| card::Vertex { turn, corner });
     let corners = clsl::wgpu::vertex_buffer(device, &corners);
 
     let program = checkout.reloader.current(program);
@@ -200,6 +202,48 @@ fn a_texture_keeps_its_sampler_when_another_is_dropped() {
 }
 
 #[test]
+fn a_vertex_input_is_read_where_it_was_when_another_is_dropped() {
+    let checkout = Checkout::new("inputs");
+    let program = checkout.followed(card::PROGRAM);
+    checkout.write("game.rs", &checkout.read("game.rs").replace("(turn :mat2) ", ""));
+    assert_taken(&checkout.edit("game.rs", "(* turn corner)", "corner"), program);
+    assert_eq!(pixel(&checkout, program), [255, 255, 0, 0]);
+}
+
+#[test]
+fn variants_keep_their_constants_of_both_kinds_and_may_read_more_of_a_declared_group() {
+    let checkout = Checkout::new("constants");
+    let programs = [summed::PROGRAM, summed_negated::PROGRAM].map(|each| checkout.followed(each));
+    let webgpu::Gpu { device, queue, .. } = webgpu::gpu();
+    let (uniforms, sum) =
+        (&Uniforms::new(device, &world::Block { unread: 5e4 }), &Storage::zeroed(device).unwrap());
+    let group = BindGroup::new(device, world::Bindings { uniforms, sum });
+    let sum_of = |program: clsl::Specialized<Compute>| {
+        let pipeline = ComputePipeline::new(device, program).unwrap();
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pipeline.set(&mut pass, &[&group]);
+        clsl::wgpu::push(&mut pass, &summed::Push { early: [1.0; 3], late: 20.0 });
+        pass.dispatch_workgroups(1, 1, 1);
+        drop(pass);
+        queue.submit([encoder.finish()]);
+        sum.read(device, queue).unwrap()
+    };
+    let sums = || {
+        let [plain, negated] = programs.map(|each| checkout.reloader.current(each));
+        let constants = summed::Constants { one: 300.0, other: 4000.0 };
+        [sum_of(plain.with(&constants)), sum_of(negated.into())]
+    };
+    assert_eq!(sums(), [4321.0, -21.0]);
+
+    checkout
+        .write("game.rs", &checkout.read("game.rs").replace("(early :vec3 :storage :push)", ""));
+    let reloaded = checkout.edit("game.rs", "(z early) +one+", "*unread*");
+    programs.into_iter().for_each(|each| assert_taken(&reloaded, each));
+    assert_eq!(sums(), [54020.0, -50020.0]);
+}
+
+#[test]
 fn what_no_longer_fits_the_rust_is_refused_by_name() {
     let checkout = Checkout::new("layout");
     let (program, card) =
@@ -220,7 +264,13 @@ fn what_no_longer_fits_the_rust_is_refused_by_name() {
             "FROM-FILES no longer fits the Rust that was built: it is not",
         ),
         (INNER, "1.0", "(float (sqrt (float *second* 1d0)) 1.0)", "can't express"),
-        ("game.rs", "((corner :vec2))", "((corner :vec2) (id :int))", "vertex input ID is new"),
+        ("game.rs", "(turn :mat2)", "(turn :mat2) (id :int)", "vertex input ID is new"),
+        (
+            "game.rs",
+            "(turn :mat2)",
+            "(turn :mat2 :step :instance)",
+            "TURN has another buffer, step",
+        ),
         ("game.rs", "(sample under", "(sample unused", ":fragment shader now uses UNUSED"),
         (
             "game.rs",

@@ -93,3 +93,15 @@ install_tint() {
     mkdir -p "$cache/tint"
     npm install --silent --no-audit --no-fund --prefix "$cache/tint" webgpu@0.6
 }
+
+# Sets `analyzer` to rust-analyzer, and `library` to the source of the standard library.
+find_analyzer() {
+    analyzer=rust-analyzer library=$(rustc --print sysroot)/lib/rustlib/src/rust/library
+    if "$analyzer" --version &> /dev/null && [ -d "$library" ]; then return 0; fi
+    # Debian's rust-analyzer would remove Debian's rustup.
+    if ! has apt-get || [ -x /usr/bin/rustup ]; then
+        fail "run: rustup component add rust-analyzer rust-src"
+    fi
+    install_packages rust-web-analyzer rust-web-src
+    analyzer=/usr/bin/rust-analyzer library=/usr/lib/rustlib/src/rust/library
+}

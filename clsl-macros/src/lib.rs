@@ -14,7 +14,7 @@ mod tokens;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use clsl_core::diagnostic::{Diagnostic, Kind};
-use clsl_core::program::{Compilation, compile_importing};
+use clsl_core::program::{Compilation, compile_importing, salvage};
 use clsl_core::source::Span;
 use proc_macro::TokenStream;
 use proc_macro2::TokenStream as Tokens;
@@ -69,6 +69,9 @@ fn build(
 
     let compiled = catch_unwind(AssertUnwindSafe(|| {
         let mut compilation = compile_importing(input.sources(), &imports.programs(), &mut files);
+        let salvaged = (compilation.has_errors())
+            .then(|| salvage(&compilation, &input.sources(), &imports.programs(), &mut files))
+            .flatten();
         let clashes = library::clashes(&compilation, imports);
         if !clashes.is_empty() {
             // What a hidden built-in did to a library's code is no mistake of its own.
@@ -78,8 +81,9 @@ fn build(
             let code = Library::of_code(&input, &files, keeping);
             (keeping, origin::origin(&code, imports.libraries(), runtime))
         });
-        let (generated, names) =
-            generate::items(&compilation, &input, imports, header, kept, runtime);
+        let typed = salvaged.as_ref().unwrap_or(&compilation);
+        let (generated, names) = generate::items(typed, &input, imports, header, kept, runtime);
+        let names = names.into_iter().filter(|_| salvaged.is_none());
         compilation.diagnostics.extend(clashes.into_iter().chain(names));
         (compilation, generated)
     }));

@@ -1,0 +1,3 @@
+clsl::clsl! {
+    pub mod lamps { (define-struct lamp (power :float)) }
+}

@@ -107,6 +107,17 @@ fn without_the_option_messages_cost_no_word() {
 }
 
 #[test]
+fn nor_does_a_derivative_in_one_put_off_a_discard() {
+    let [with, without] = ["(assert (plusp (dfdx u)))", ""].map(|extra| {
+        let text = format!(
+            "(define-shader s :fragment ((u :float)) (when (minusp u) (discard)) {extra} u) (define-program p :fragment s)"
+        );
+        compile(&text).programs.remove(0).code.unwrap()
+    });
+    assert_eq!((with.spirv, with.wgsl), (without.spirv, without.wgsl));
+}
+
+#[test]
 fn with_it_the_validation_layer_prints_them() {
     let words = halving(MESSAGES, ":debug t").0.code.unwrap().spirv.remove(0);
     spirv_tools::assert_valid(&words);

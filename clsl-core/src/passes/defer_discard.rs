@@ -12,9 +12,12 @@ use crate::source::Span;
 
 /// Moves every `:discard` of `module` to its end, if it has a derivative that one could spoil.
 pub fn defer_discard(module: &mut Module) {
+    let reached = module.callees_first(module.entry_point).unwrap_or_default();
     let has = |test: fn(Op) -> bool| {
-        let functions = module.functions.iter();
-        functions.flat_map(|(_, each)| each.instructions.iter()).any(|(_, each)| test(each.op))
+        reached
+            .iter()
+            .flat_map(|&each| module.functions[each].statements())
+            .any(|(_, each)| test(each.op))
     };
     let needed = has(|op| op == Op::Discard) && has(|op| op.team().is_some());
     let Some(entry) = module.entry_point.filter(|_| needed) else { return };

@@ -24,6 +24,7 @@ mod reflection;
 mod reloading;
 mod scene;
 mod shared_textures;
+mod showcase;
 mod typed_runs;
 mod typed_wgpu;
 mod variants;

@@ -96,7 +96,8 @@ fn assembly_is_laid_out_and_named_as_spirv_dis_does() {
         Some((head, number)) if head.ends_with("OpConstant %double") => {
             format!("{head} {:?}", number.parse::<f64>().map_err(|_| number))
         }
-        _ => line.into(),
+        // Only newer tools name this instruction, and all of them assemble its number.
+        _ => line.replace(" DebugPrintf ", " 1 "),
     };
     for words in samples() {
         let (ours, theirs) =

@@ -37,7 +37,7 @@ pub use evaluation::evaluate;
 pub use expansion::expand;
 #[cfg(feature = "execute")]
 pub use listener::Listener;
-pub use pipeline::{Answers, compile, compile_importing};
+pub use pipeline::{Answers, compile, compile_for_vulkan, compile_importing};
 #[cfg(feature = "refit")]
 pub use refit::refit;
 pub use reflection::*;

@@ -1,5 +1,7 @@
 //! The compiler, from top to bottom.
 
+use rustc_hash::FxHashSet;
+
 use super::bindings::Bindings;
 use super::stages::{self, Stage};
 use super::{Compilation, Interface, Program, divergence, signatures, targets, variants};
@@ -24,55 +26,66 @@ pub fn compile_importing(
     built: &[&str],
     loader: &mut dyn Loader,
 ) -> Compilation {
+    compile_as(Request { built, wants_wgsl: true }, roots, loader)
+}
+
+/// As [`compile`], but a program has no WGSL unless its `:targets` ask for it.
+pub fn compile_for_vulkan(roots: Vec<Source>, loader: &mut dyn Loader) -> Compilation {
+    compile_as(Request { built: &[], wants_wgsl: false }, roots, loader)
+}
+
+#[derive(Clone, Copy)]
+struct Request<'a> {
+    built: &'a [&'a str],
+    wants_wgsl: bool,
+}
+
+fn compile_as(request: Request, roots: Vec<Source>, loader: &mut dyn Loader) -> Compilation {
     let Answers { sources, diagnostics, answers } =
         session(roots, Vec::new(), loader, |mut expander, definitions, _| {
             expander.define_all(definitions);
-            let mut checker = Checker::new(expander);
-            checker.check_functions(&[]);
-            let functions = signatures::functions(&mut checker);
-            let shaders = stages::check_shaders(&mut checker);
-            let definitions = std::mem::take(&mut checker.expander.definitions.programs);
-            let programs = definitions
-                .iter()
-                .filter(|program| !built.contains(&program.name.name()))
-                .filter_map(|program| build_program(&mut checker, program, &shaders))
-                .collect();
-            let bind_groups = (checker.expander.definitions.bind_groups.handles())
-                .filter_map(|group| build_bind_group(&mut checker, group))
-                .filter(|group| !built.contains(&&*group.interface.name))
-                .collect();
-            // A shader in no program is lowered by itself, for the sake of the uniformity analysis.
-            let linked = |stage: &Stage| {
-                definitions
-                    .iter()
-                    .flat_map(|program| program.stages.iter().flatten())
-                    .any(|(shader, _)| *shader == stage.shader)
-            };
-            for stage in shaders.iter().filter(|stage| !linked(stage)) {
-                checker.expander.reporter.definition =
-                    Some(checker.expander.definitions.shaders[stage.shader].name.clone());
-                _ = Bindings::assign(&mut checker, None, &[stage])
-                    .and_then(|bindings| build_modules(&mut checker, &[stage], &bindings));
-            }
-            let hiding = checker.expander.hiding();
-            let Expander { reporter, definitions, .. } = checker.expander;
-            let compilation = Compilation {
-                constants: definitions.constants.iter().map(|it| (**it).clone()).collect(),
-                uniforms: definitions
-                    .uniforms
-                    .iter()
-                    .map(|(_, it)| it.name.shared_name())
-                    .collect(),
-                types: definitions.types,
-                functions,
-                programs,
-                bind_groups,
-                hiding,
-                ..Compilation::default()
-            };
-            (reporter, compilation)
+            build_all(Checker::new(expander), request)
         });
     Compilation { sources, diagnostics, ..answers }
+}
+
+fn build_all<'a>(mut checker: Checker<'a>, Request { built, wants_wgsl }: Request) -> (Reporter<'a>, Compilation) {
+    checker.check_functions(&[]);
+    let functions = signatures::functions(&mut checker);
+    let shaders = stages::check_shaders(&mut checker);
+    let definitions = std::mem::take(&mut checker.expander.definitions.programs);
+    let built: FxHashSet<_> = built.iter().copied().collect();
+    let programs = definitions
+        .iter()
+        .filter(|program| !built.contains(program.name.name()))
+        .filter_map(|program| build_program(&mut checker, program, &shaders, wants_wgsl))
+        .collect();
+    let bind_groups = (checker.expander.definitions.bind_groups.handles())
+        .filter_map(|group| build_bind_group(&mut checker, group))
+        .filter(|group| !built.contains(&*group.interface.name))
+        .collect();
+    // A shader in no program is lowered by itself, for the sake of the uniformity analysis.
+    let stages = definitions.iter().flat_map(|program| program.stages.iter().flatten());
+    let linked: FxHashSet<_> = stages.map(|&(shader, _)| shader).collect();
+    for stage in shaders.iter().filter(|stage| !linked.contains(&stage.shader)) {
+        checker.expander.reporter.definition =
+            Some(checker.expander.definitions.shaders[stage.shader].name.clone());
+        _ = Bindings::assign(&mut checker, None, &[stage])
+            .and_then(|bindings| build_modules(&mut checker, &[stage], &bindings));
+    }
+    let hiding = checker.expander.hiding();
+    let Expander { reporter, definitions, .. } = checker.expander;
+    let compilation = Compilation {
+        constants: definitions.constants.iter().map(|it| (**it).clone()).collect(),
+        uniforms: definitions.uniforms.iter().map(|(_, it)| it.name.shared_name()).collect(),
+        types: definitions.types,
+        functions,
+        programs,
+        bind_groups,
+        hiding,
+        ..Compilation::default()
+    };
+    (reporter, compilation)
 }
 
 /// The program, with as much as its mistakes leave of it.
@@ -80,6 +93,7 @@ fn build_program(
     checker: &mut Checker,
     program: &expand::Program,
     shaders: &[Stage],
+    wants_wgsl: bool,
 ) -> Option<Program> {
     checker.expander.reporter.definition = Some(program.name.clone());
     let named = program.stages.as_ref().ok()?;
@@ -95,7 +109,7 @@ fn build_program(
         let sources = std::sync::Arc::new(checker.expander.reporter.sources.clone());
         modules.iter_mut().for_each(|module| module.debug_sources = Some(sources.clone()));
     }
-    let code = modules.as_ref().ok().and_then(|modules| emit(checker, &interface, modules).ok());
+    let code = modules.as_ref().ok().and_then(|modules| emit(checker, &interface, modules, wants_wgsl).ok());
     Some(Program { interface, modules: modules.unwrap_or_default(), code })
 }
 
@@ -106,7 +120,7 @@ fn build_bind_group(checker: &mut Checker, handle: Handle<expand::BindGroup>) ->
     let expand::BindGroup { name, form, documentation, .. } =
         &expander.definitions.bind_groups[handle];
     let interface = stages::without_stages(name, form, documentation, &bindings);
-    let code = emit(checker, &interface, &[]).ok();
+    let code = emit(checker, &interface, &[], true).ok();
     Some(Program { interface, modules: Vec::new(), code })
 }
 
@@ -144,6 +158,7 @@ fn emit(
     checker: &mut Checker,
     interface: &Interface,
     modules: &[Module],
+    wants_wgsl: bool,
 ) -> Refusable<targets::Code> {
     let Expander { reporter, definitions, .. } = &mut checker.expander;
     // A back end knows only the span of what it refuses.
@@ -152,7 +167,7 @@ fn emit(
         form: reporter.written(refusal.span).map(|form| form.brief()),
         ..refusal
     };
-    match targets::emit(interface, modules) {
+    match targets::emit(interface, modules, wants_wgsl.then_some(&[])) {
         Ok(code) => Ok(targets::Code {
             wgsl: code.wgsl.map_err(|refusal| place(reporter, refusal)),
             ..code

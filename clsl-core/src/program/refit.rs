@@ -47,7 +47,7 @@ pub fn refit(built: &Compilation, edited: &Compilation, name: &str) -> Result<Co
     let interface =
         Interface { clip_space: new.interface.clip_space, span, ..old.interface.clone() };
     let layout = old_code.wgsl.as_ref().map_or(&[][..], |wgsl| &wgsl.bindings);
-    let code = targets::emit_into(&interface, &modules, layout)?;
+    let code = targets::emit(&interface, &modules, Some(layout))?;
     check(&code).map_err(|what| refuse((what, span)))?;
     Ok(code)
 }

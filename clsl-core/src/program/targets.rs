@@ -24,17 +24,9 @@ pub struct Code {
     pub wgsl: Result<Wgsl, Diagnostic>,
 }
 
-/// The code of both targets. An error has neither its definition nor its form yet.
-pub(super) fn emit(interface: &Interface, modules: &[Module]) -> Result<Code, Diagnostic> {
-    emit_into(interface, modules, &[])
-}
-
-/// As [`emit`], with WGSL whose bindings are those of `layout` as far as can be.
-pub(super) fn emit_into(
-    interface: &Interface,
-    modules: &[Module],
-    layout: &[Binding],
-) -> Result<Code, Diagnostic> {
+/// The code of both targets. The WGSL has the bindings of `layout` as far as can be; with none, it
+/// is made only if the program requires it. An error has neither its definition nor its form yet.
+pub(super) fn emit(interface: &Interface, modules: &[Module], layout: Option<&[Binding]>) -> Result<Code, Diagnostic> {
     let (mut spirv, mut features) = (Vec::new(), Vec::new());
     for mut module in facing(ClipSpace::YDown, interface, modules) {
         if module.debug_sources.is_none() && has_messages(&module) {
@@ -53,11 +45,16 @@ pub(super) fn emit_into(
     features.sort();
     features.dedup();
 
+    let is_required = interface.required_targets.contains(&Target::Wgpu);
+    let Some(layout) = layout.or(is_required.then_some(&[])) else {
+        let unmade = Diagnostic::error(Kind::Unsupported, Span::NONE, "only SPIR-V was asked for.");
+        return Ok(Code { spirv, features, wgsl: Err(unmade) });
+    };
     let modules = facing(ClipSpace::YUp, interface, modules).map(Cow::into_owned).collect();
     let wgsl = wgsl::translate_into(modules, &interface.declared(), layout)
         .map_err(|error| refusal(error, Target::Wgpu, interface));
     match wgsl {
-        Err(mut refusal) if interface.required_targets.contains(&Target::Wgpu) => {
+        Err(mut refusal) if is_required => {
             let name = interface.name.to_uppercase();
             refusal.text += &format!(" Do without, or take :wgpu out of the :targets of {name}.");
             Err(refusal)

@@ -1,0 +1,25 @@
+//! Measures clsl beside its peers. `bench/run` builds and runs this.
+
+mod builds;
+mod compiler;
+mod measure;
+mod scaling;
+mod shaders;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["compiler"] => compiler::run(&shaders::Twins::new(80)),
+        ["compiler", folder] => compiler::run(&shaders::Twins::read(folder.as_ref())),
+        ["scaling"] => scaling::run(),
+        ["scaling", shape, size] => scaling::run_one(shape, size),
+        ["builds"] => builds::run(),
+        _ => {
+            eprintln!("usage: bench compiler [FOLDER] | scaling | builds");
+            return ExitCode::from(2);
+        }
+    }
+    ExitCode::SUCCESS
+}

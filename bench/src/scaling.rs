@@ -1,0 +1,90 @@
+//! How the compiler's time and memory grow with its input.
+
+use std::process::Command;
+
+use crate::compiler::clsl_both;
+use crate::measure::{fastest, heading, output};
+use crate::shaders::{CLSL_WELLS, Twins, clsl_call, clsl_function, clsl_program};
+
+const SHAPES: [&str; 4] = ["functions", "one-function", "constants", "programs"];
+
+/// A source of that shape, of about a thousand lines for each of `size`.
+fn source(shape: &str, size: usize) -> String {
+    let each = |count, text: &dyn Fn(usize) -> String| (0..count).map(text).collect::<String>();
+    match shape {
+        "functions" => Twins::new(80 * size).clsl,
+        "one-function" => {
+            let statement = |n| {
+                format!(
+                    "    (let ((gap (- (well-centre (aref *wells* {})) (* at {n}.5))))\n      (when (> (norm gap) (x sum))\n        (incf sum (cross gap at))))\n",
+                    n % 8
+                )
+            };
+            CLSL_WELLS.to_owned() + &clsl_program("all", &each(333 * size, &statement))
+        }
+        "constants" => {
+            let constants = each(500 * size, &|n| {
+                format!("(define-constant +c{n}+ (vec3 {n} (* 2 {n}) 1/2))\n")
+            });
+            constants
+                + &clsl_program(
+                    "all",
+                    &each(500 * size, &|n| format!("    (incf sum (* at +c{n}+))\n")),
+                )
+        }
+        _ => {
+            let program = |n: usize| {
+                clsl_program(&format!("p{n}"), &each(2, &|call| clsl_call((n + call) % 8)))
+            };
+            CLSL_WELLS.to_owned() + &each(8, &clsl_function) + &each(160 * size, &program)
+        }
+    }
+}
+
+/// The most memory that this process has held, as Linux tells it.
+fn peak_megabytes() -> f64 {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+    line.trim().trim_end_matches("kB").trim().parse::<f64>().unwrap() / 1024.0
+}
+
+/// Prints the lines, the milliseconds, and the peak megabytes before and after.
+pub fn run_one(shape: &str, size: &str) {
+    let text = source(shape, size.parse().unwrap());
+    drop(clsl_both(&clsl_program("none", "")));
+    let idle = peak_megabytes();
+    drop(clsl_both(&text));
+    let peak = peak_megabytes();
+    let [time] = fastest(1.0, [&mut || drop(clsl_both(&text))]);
+    println!("{} {time} {idle} {peak}", text.lines().count());
+}
+
+pub fn run() {
+    let columns = [
+        "More",
+        "Lines",
+        "ms",
+        "Peak MB",
+        "Time a line, over the first",
+        "Memory a line, over the first",
+    ];
+    heading("SPIR-V and WGSL at 1, 10 and 100 times the size, optimised", &columns);
+    for shape in SHAPES {
+        let mut first = None;
+        for size in ["1", "10", "100"] {
+            // A process each, for the sake of its peak.
+            let said = output(
+                Command::new(std::env::current_exe().unwrap()).args(["scaling", shape, size]),
+            );
+            let numbers: Vec<f64> = said.split_whitespace().map(|it| it.parse().unwrap()).collect();
+            let [lines, time, idle, peak] = numbers[..] else { panic!("{said}") };
+            let each = [time / lines, (peak - idle) / lines];
+            let first = first.get_or_insert(each);
+            println!(
+                "| {shape} | {lines} | {time:.1} | {peak:.0} | {:.2} | {:.2} |",
+                each[0] / first[0],
+                each[1] / first[1]
+            );
+        }
+    }
+}

@@ -49,7 +49,10 @@ fn compile_as(request: Request, roots: Vec<Source>, loader: &mut dyn Loader) -> 
     Compilation { sources, diagnostics, ..answers }
 }
 
-fn build_all<'a>(mut checker: Checker<'a>, Request { built, wants_wgsl }: Request) -> (Reporter<'a>, Compilation) {
+fn build_all<'a>(
+    mut checker: Checker<'a>,
+    Request { built, wants_wgsl }: Request,
+) -> (Reporter<'a>, Compilation) {
     checker.check_functions(&[]);
     let functions = signatures::functions(&mut checker);
     let shaders = stages::check_shaders(&mut checker);
@@ -109,7 +112,10 @@ fn build_program(
         let sources = std::sync::Arc::new(checker.expander.reporter.sources.clone());
         modules.iter_mut().for_each(|module| module.debug_sources = Some(sources.clone()));
     }
-    let code = modules.as_ref().ok().and_then(|modules| emit(checker, &interface, modules, wants_wgsl).ok());
+    let code = modules
+        .as_ref()
+        .ok()
+        .and_then(|modules| emit(checker, &interface, modules, wants_wgsl).ok());
     Some(Program { interface, modules: modules.unwrap_or_default(), code })
 }
 

@@ -26,7 +26,11 @@ pub struct Code {
 
 /// The code of both targets. The WGSL has the bindings of `layout` as far as can be; with none, it
 /// is made only if the program requires it. An error has neither its definition nor its form yet.
-pub(super) fn emit(interface: &Interface, modules: &[Module], layout: Option<&[Binding]>) -> Result<Code, Diagnostic> {
+pub(super) fn emit(
+    interface: &Interface,
+    modules: &[Module],
+    layout: Option<&[Binding]>,
+) -> Result<Code, Diagnostic> {
     let (mut spirv, mut features) = (Vec::new(), Vec::new());
     for mut module in facing(ClipSpace::YDown, interface, modules) {
         if module.debug_sources.is_none() && has_messages(&module) {

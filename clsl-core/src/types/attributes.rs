@@ -55,11 +55,13 @@ pub(crate) fn words(scalar: Scalar, count: usize) -> VertexFormat {
     formats[count - 1]
 }
 
-/// The offset of each of some fields' attributes, side by side, and the size of them all. Or else
-/// the field that breaks the alignment that WebGPU asks for, and how.
+/// The index of a field that breaks the alignment that WebGPU asks for, and how it does.
+type Misaligned = (usize, String);
+
+/// The offset of each of some fields' attributes, side by side, and the size of them all.
 pub(crate) fn side_by_side<'f>(
     fields: impl IntoIterator<Item = &'f [VertexFormat]>,
-) -> Result<(Vec<Vec<u32>>, u32), (usize, String)> {
+) -> Result<(Vec<Vec<u32>>, u32), Misaligned> {
     const ADVICE: &str = "Put the larger formats first, or take one of more components.";
     let (mut offsets, mut end) = (Vec::new(), 0u32);
     for (index, formats) in fields.into_iter().enumerate() {

@@ -26,27 +26,20 @@ impl Source {
         Self { name: name.into(), text: text.into(), first_line: 1, included_at: None }
     }
 
-    /// The text of a file's `bytes`, or why they are none, for a [`Loader`] to give. It has no
-    /// byte order mark and its lines end in LF, so a checkout on any system builds the same bytes.
+    /// The text of a file's `bytes`, or why they are none, for a [`Loader`] to give.
     pub fn decode(bytes: Vec<u8>) -> Result<String, String> {
         if bytes.len() > crate::limits::SOURCE_BYTES {
             return Err(format!("it passes the limit of {} bytes.", crate::limits::SOURCE_BYTES));
         }
-        // With no byte order mark, UTF-16 shows in the zero half of the first character.
-        if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, _, ..] | [_, 0, ..] = bytes[..] {
-            return Err("it is UTF-16, or no text at all: save it as UTF-8.".into());
-        }
-        let text = String::from_utf8(bytes).map_err(|error| {
-            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-            let line = plain_lines(&String::from_utf8_lossy(valid)).split('\n').count();
-            format!("line {line} is not UTF-8, and may be Latin-1: save it as UTF-8.")
-        })?;
-        Ok(plain_lines(text.strip_prefix('\u{feff}').unwrap_or(&text)))
+        String::from_utf8(bytes).map_err(|error| match error.as_bytes() {
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => "it is UTF-16: save it as UTF-8.".into(),
+            bytes => {
+                let valid = &bytes[..error.utf8_error().valid_up_to()];
+                let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
+                format!("line {line} is not UTF-8, and may be Latin-1: save it as UTF-8.")
+            }
+        })
     }
-}
-
-fn plain_lines(text: &str) -> String {
-    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// A range of bytes of one [`Source`].

@@ -10,7 +10,7 @@ use super::evaluate::{Machine, Ran, Unwind, fault};
 use super::heap::Value;
 use super::{lists, sequences};
 use crate::source::Span;
-use crate::syntax::{Datum, DatumKind, Real, Symbol, upper_case};
+use crate::syntax::{Datum, DatumKind, Real, Symbol};
 
 pub(super) struct Primitive {
     pub name: &'static str,
@@ -136,7 +136,7 @@ static PRIMITIVES: &[Primitive] = &[
     primitive("symbol-name", 1..=1, |m, a| m.text(a[0]).and_then(|text| m.string(&text))),
     primitive("string", 1..=1, |m, a| m.text(a[0]).and_then(|text| m.string(&text))),
     primitive("string-upcase", 1..=1, |m, a| {
-        m.text(a[0]).and_then(|text| m.string(&upper_case(&text)))
+        m.text(a[0]).and_then(|text| m.string(&text.to_uppercase()))
     }),
     primitive("string-downcase", 1..=1, |m, a| {
         m.text(a[0]).and_then(|text| m.string(&text.to_lowercase()))

@@ -2,9 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::reader::reads_bare;
-use super::{Datum, DatumKind, upper_case};
-use crate::limits::NESTING;
+use super::{Datum, DatumKind};
 
 /// The columns that [`Datum::brief`] and [`Datum::pretty`] aim to stay within.
 const WIDTH: usize = 80;
@@ -12,7 +10,7 @@ const WIDTH: usize = 80;
 /// On one line, names in upper case, as Lisp prints it.
 impl fmt::Display for Datum {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Printer { out: f, upper: true, backquotes: 0, depth: usize::MAX, length: usize::MAX }.print(self)
+        Printer { out: f, upper: true, depth: usize::MAX, length: usize::MAX }.print(self)
     }
 }
 
@@ -59,9 +57,7 @@ impl Datum {
         room: usize,
     ) -> Result<String, String> {
         let mut out = Bounded { text: String::new(), room };
-        // A message, which is in upper case, may quote a part of a template with its commas.
-        let backquotes = if upper { NESTING } else { 0 };
-        match (Printer { out: &mut out, upper, backquotes, depth, length }).print(self) {
+        match (Printer { out: &mut out, upper, depth, length }).print(self) {
             Ok(()) => Ok(out.text),
             Err(fmt::Error) => Err(out.text),
         }
@@ -115,8 +111,6 @@ impl Write for Bounded {
 struct Printer<'a> {
     out: &'a mut dyn Write,
     upper: bool,
-    /// How many backquotes around here no comma has answered.
-    backquotes: usize,
     /// How many more levels of lists show their operands.
     depth: usize,
     /// How many items of a list show.
@@ -126,22 +120,19 @@ struct Printer<'a> {
 impl Printer<'_> {
     fn print(&mut self, datum: &Datum) -> fmt::Result {
         if let Some((head, [operand])) = datum.call()
-            && let Some((prefix, change)) = head.interned_name().and_then(reader_prefix)
-            && let Some(inner) = self.backquotes.checked_add_signed(change)
+            && let Some(prefix) = head.interned_name().and_then(reader_prefix)
         {
-            let would_splice = operand.symbol().is_some_and(|name| name.name().starts_with('@'));
-            self.out.write_str(if prefix == "," && would_splice { ", " } else { prefix })?;
-            let outer = std::mem::replace(&mut self.backquotes, inner);
-            return self.print(operand).map(|()| self.backquotes = outer);
+            self.out.write_str(prefix)?;
+            return self.print(operand);
         }
         match &datum.kind {
             DatumKind::Real(real) => write!(self.out, "{real}"),
             DatumKind::Complex(parts) => {
-                let prefix = if self.upper { "#C" } else { "#c" };
-                write!(self.out, "{prefix}({} {})", parts[0], parts[1])
+                self.name("#c", "")?;
+                write!(self.out, "({} {})", parts[0], parts[1])
             }
             DatumKind::String(text) => {
-                self.delimited(text, '"')
+                write!(self.out, "\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
             }
             DatumKind::Character(' ') => self.out.write_str("#\\Space"),
             DatumKind::Character('\n') => self.out.write_str("#\\Newline"),
@@ -159,20 +150,13 @@ impl Printer<'_> {
     }
 
     fn name(&mut self, prefix: &str, name: &str) -> fmt::Result {
-        let shown = if self.upper { &upper_case(name) } else { name };
-        self.out.write_str(prefix)?;
-        if reads_bare(name) { self.out.write_str(shown) } else { self.delimited(shown, '|') }
-    }
-
-    fn delimited(&mut self, text: &str, delimiter: char) -> fmt::Result {
-        self.out.write_char(delimiter)?;
-        for c in text.chars() {
-            if c == delimiter || matches!(c, '\\' | '\r') {
-                self.out.write_char('\\')?;
-            }
-            self.out.write_char(c)?;
-        }
-        self.out.write_char(delimiter)
+        let barred = name.contains(|c: char| c.is_whitespace() || "()\"'`,;|:[]{}".contains(c));
+        let text = if barred {
+            format!("{prefix}|{}|", name.replace('\\', "\\\\").replace('|', "\\|"))
+        } else {
+            format!("{prefix}{name}")
+        };
+        self.out.write_str(&if self.upper { text.to_uppercase() } else { text })
     }
 
     fn items(&mut self, open: &str, items: &[Datum], dotted: bool) -> fmt::Result {
@@ -198,14 +182,13 @@ impl Printer<'_> {
     }
 }
 
-/// What the reader takes for `operator`, and how many backquotes that opens.
-fn reader_prefix(operator: &str) -> Option<(&'static str, isize)> {
+fn reader_prefix(operator: &str) -> Option<&'static str> {
     Some(match operator {
-        "quote" => ("'", 0),
-        "function" => ("#'", 0),
-        "quasiquote" => ("`", 1),
-        "unquote" => (",", -1),
-        "unquote-splicing" => (",@", -1),
+        "quote" => "'",
+        "function" => "#'",
+        "quasiquote" => "`",
+        "unquote" => ",",
+        "unquote-splicing" => ",@",
         _ => return None,
     })
 }

@@ -66,14 +66,6 @@ struct Reader<'a> {
     skipping: bool,
 }
 
-/// Whether `name` reads as the symbol of that name with no bars around it.
-pub(super) fn reads_bare(name: &str) -> bool {
-    !name.contains(|c| ends_atom(c) || matches!(c, '|' | ':') || objection(c).is_some())
-        && !name.starts_with(['#', '~'])
-        && !name.starts_with("//")
-        && atom::is_name(name)
-}
-
 fn ends_atom(c: char) -> bool {
     matches!(c, '(' | ')' | '"' | '\'' | '`' | ',' | ';') || c.is_whitespace()
 }
@@ -205,10 +197,6 @@ impl<'a> Reader<'a> {
     }
 
     fn comma(&mut self, start: usize) -> Read<DatumKind> {
-        if self.skipping {
-            self.eat("@");
-            return self.prefixed(start, "unquote");
-        }
         if self.backquotes == 0 {
             return Err(self.error(
                 start,
@@ -257,7 +245,7 @@ impl<'a> Reader<'a> {
         let start = self.at;
         while let Some(c) = self.peek().filter(|&c| !ends_atom(c) && c != '|') {
             self.at += c.len_utf8();
-            if let Some(text) = objection(c).filter(|_| !self.skipping) {
+            if let Some(text) = objection(c) {
                 return Err(self.error(self.at - c.len_utf8(), text));
             }
         }
@@ -268,16 +256,7 @@ impl<'a> Reader<'a> {
         self.at = start;
         let token = self.token()?;
         if self.peek() == Some('|') {
-            return Ok(match token.strip_prefix(':') {
-                Some(start) => {
-                    let name = self.barred(start)?;
-                    DatumKind::Keyword(self.symbols.intern(&name))
-                }
-                None => {
-                    let name = self.barred(atom::unqualified(token).unwrap_or(token))?;
-                    atom::symbol(&name, self.symbols)
-                }
-            });
+            return self.barred(token);
         }
         match atom::parse(token, self.symbols) {
             Err(_) if self.skipping => Ok(DatumKind::List([].into())),
@@ -286,13 +265,17 @@ impl<'a> Reader<'a> {
     }
 
     /// A name with parts between bars, which starts with `token`.
-    fn barred(&mut self, token: &str) -> Read<String> {
-        let mut name = token.to_owned();
+    fn barred(&mut self, token: &str) -> Read<DatumKind> {
+        let mut name = token.strip_prefix(':').unwrap_or(token).to_owned();
         while self.eat("|") {
             name += &self.delimited(self.at - 1, '|', "bar")?;
             name += self.token()?;
         }
-        Ok(name)
+        Ok(if token.starts_with(':') {
+            DatumKind::Keyword(self.symbols.intern(&name))
+        } else {
+            atom::symbol(&name, self.symbols)
+        })
     }
 
     /// What follows a `#`; `None` for a comment, or a form that a feature test drops.
@@ -305,27 +288,16 @@ impl<'a> Reader<'a> {
                 DatumKind::List(items) => DatumKind::Vector(items),
                 _ => return Err(self.error(start, "a vector has no dot in it.")),
             },
-            Some('\\') if self.skipping => {
-                self.next();
-                self.token().map(|_| DatumKind::List([].into()))?
-            }
-            // Other syntax is a prefix of the form that follows, as in #2A((1)) and #p"a".
-            Some(c) if self.skipping => {
-                if c.is_ascii_digit() {
-                    self.at += self.rest().find(|c: char| !c.is_ascii_digit()).unwrap_or(0);
-                    self.next();
-                }
-                return Ok(None);
-            }
             Some('c') => self.complex(start)?,
             Some('x') => self.in_radix(start, 16)?,
             Some('o') => self.in_radix(start, 8)?,
             Some('b') => self.in_radix(start, 2)?,
             Some('\\') => self.character(start)?,
             Some(':') => {
-                let name = self.token().and_then(|token| self.barred(token))?;
-                DatumKind::Symbol(self.symbols.fresh(&name))
+                let name = self.token()?;
+                DatumKind::Symbol(self.symbols.fresh(name))
             }
+            _ if self.skipping => return Ok(None),
             _ => {
                 let text = format!(
                     "clsl does not read {}. After # it reads ', (, c, x, o, b, \\, :, |, + and -.",

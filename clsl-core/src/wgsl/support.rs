@@ -17,8 +17,6 @@ pub(super) const NESTING: usize = 127;
 
 const MEMBERS: usize = 1023;
 const CONSTRUCTED_ELEMENTS: u32 = 2047;
-/// naga's limit, which is far past any device's.
-const WORKGROUP_SIDE: u32 = 1 << 14;
 
 const DOUBLES: &str = "doubles (a float pair, :dfloat, has nearly their precision)";
 
@@ -36,12 +34,6 @@ pub(super) fn check_stage(module: &Module) -> Result<(), Error> {
             refuse("tessellation shaders", Span::NONE)
         }
         Stage::Geometry => refuse("geometry shaders", Span::NONE),
-        Stage::Vertex if module.built_in(Space::Output, BuiltIn::Position).is_none() => {
-            refuse("a vertex shader that gives no position", Span::NONE)
-        }
-        _ if module.options.workgroup_size.iter().flatten().any(|&side| side > WORKGROUP_SIDE) => {
-            refuse(format!("a workgroup with a side of more than {WORKGROUP_SIDE}"), Span::NONE)
-        }
         Stage::Vertex | Stage::Fragment | Stage::Compute => Ok(()),
     }
 }

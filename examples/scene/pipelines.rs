@@ -1,7 +1,7 @@
 //! The pipelines, which are made again whenever a shader is saved.
 
 use clsl::wgpu::{ComputePipeline, Error, RenderPipeline};
-use clsl::{Compute, Graphics, Program, Reflection, Reloader, Step};
+use clsl::{Compute, Graphics, Program, Reflection, Reloader};
 use wgpu::{CompareFunction, PrimitiveTopology, TextureFormat};
 
 use super::shaders::{
@@ -75,7 +75,7 @@ impl Pipelines {
             bias,
         };
         let casting = |program| {
-            RenderPipeline::with(device, program, Step::Vertex, &[], |mut descriptor| {
+            RenderPipeline::with(device, program, &[], |mut descriptor| {
                 let bias = wgpu::DepthBiasState { slope_scale: 1.5, ..Default::default() };
                 descriptor.depth_stencil = Some(depth(true, bias));
                 device.create_render_pipeline(&descriptor)
@@ -83,18 +83,12 @@ impl Pipelines {
         };
         let lit = |program, topology, blend: Option<_>| {
             let target = wgpu::ColorTargetState { blend, ..LIGHT.into() };
-            RenderPipeline::with(
-                device,
-                program,
-                Step::Vertex,
-                &[Some(target)],
-                |mut descriptor| {
-                    descriptor.primitive.topology = topology;
-                    descriptor.depth_stencil = Some(depth(blend.is_none(), Default::default()));
-                    descriptor.multisample.count = SAMPLES;
-                    device.create_render_pipeline(&descriptor)
-                },
-            )
+            RenderPipeline::with(device, program, &[Some(target)], |mut descriptor| {
+                descriptor.primitive.topology = topology;
+                descriptor.depth_stencil = Some(depth(blend.is_none(), Default::default()));
+                descriptor.multisample.count = SAMPLES;
+                device.create_render_pipeline(&descriptor)
+            })
         };
         let solid = |program| lit(program, PrimitiveTopology::TriangleList, None);
         let constants = film::Constants { screen_encodes: screen.has_srgb_suffix() };

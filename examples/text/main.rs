@@ -7,7 +7,7 @@ mod png;
 #[path = "../support/still.rs"]
 mod still;
 
-use clsl::wgpu::{BindGroup, RenderPipeline, Storage, Uniforms, vertex_buffer};
+use clsl::wgpu::{BindGroup, RenderPipeline, Storage, Uniforms, Vertices, set_vertex_buffers};
 use glam::{Mat3, Vec2, Vec3};
 use outlines::Outlines;
 
@@ -68,7 +68,7 @@ pub fn draw(
     for &Line { text, mut placement, ink } in lines {
         for id in text.chars().map(|letter| face.glyph_index(letter).unwrap_or_default()) {
             let glyph = outlines.glyph(&face, id);
-            letters.extend(glyph.map(|glyph| text::Vertex {
+            letters.extend(glyph.map(|glyph| text::Instance {
                 glyph,
                 placement: placement.to_cols_array_2d(),
                 ink,
@@ -81,20 +81,20 @@ pub fn draw(
 
     let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
     let targets = [Some(wgpu::ColorTargetState { blend, ..still::FORMAT.into() })];
-    let pipeline =
-        RenderPipeline::with(device, text::PROGRAM, clsl::Step::Instance, &targets, |mut it| {
-            it.primitive.topology = wgpu::PrimitiveTopology::TriangleStrip;
-            device.create_render_pipeline(&it)
-        })?;
+    let pipeline = RenderPipeline::with(device, text::PROGRAM, &targets, |mut it| {
+        it.primitive.topology = wgpu::PrimitiveTopology::TriangleStrip;
+        device.create_render_pipeline(&it)
+    })?;
     let bindings = text::MaterialBindings {
         uniforms: &Uniforms::new(device, &text::Material { size: size.map(|side| side as f32) }),
         curves: &Storage::from_slice(device, &outlines.curves)?,
         bands: &Storage::from_slice(device, &outlines.bands)?,
     };
-    let (material, instances) = (BindGroup::new(device, bindings), vertex_buffer(device, &letters));
+    let (material, instances) =
+        (BindGroup::new(device, bindings), &Vertices::new(device, &letters));
     still::draw(device, queue, size, paper, |pass| {
         pipeline.set(pass, &[&material]);
-        pass.set_vertex_buffer(0, instances.slice(..));
+        set_vertex_buffers(pass, text::VertexBuffers { instances });
         pass.draw(0..4, 0..letters.len() as u32);
     })
 }

@@ -44,16 +44,11 @@ pub fn points(
 ) -> Vec<[f32; 4]> {
     webgpu::check(program.wgsl().unwrap().text);
     let (device, format) = (&gpu().device, TextureFormat::Rgba32Float);
-    let pipeline = RenderPipeline::with(
-        device,
-        program,
-        Step::Vertex,
-        &[Some(format.into())],
-        |mut descriptor| {
+    let pipeline =
+        RenderPipeline::with(device, program, &[Some(format.into())], |mut descriptor| {
             descriptor.primitive.topology = wgpu::PrimitiveTopology::PointList;
             device.create_render_pipeline(&descriptor)
-        },
-    );
+        });
     let picture = device.create_texture(&wgpu::TextureDescriptor {
         usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC,
         ..one_row(format, width)

@@ -4,7 +4,7 @@ use clsl::shapes::{Cube, D2, D2Multisampled, Depth};
 use clsl::wgpu::{
     BindGroup, ComputePipeline, Error, Image, RenderPipeline, Storage, Texture, Uniforms,
 };
-use clsl::{Step, bytemuck, formats};
+use clsl::{bytemuck, formats};
 use wgpu::util::DeviceExt;
 use wgpu::{TextureFormat, TextureUsages};
 
@@ -32,7 +32,7 @@ clsl::clsl! {
                    (vec4 (x (fetch heights (ivec2 1 0))) (x (sample paint (vec2 0.5) :level 0)) 0 1)))
     (define-program blend :compute blend)
 
-    (define-shader stripe :vertex ((column :float) (far :dfloat))
+    (define-shader stripe :vertex ((column :float :step :instance) (far :dfloat :step :instance))
       (let ((corner (aref (vector (vec2 0 -1) (vec2 0 1) (vec2 1 -1) (vec2 1 1)) (vertex-index))))
         (values (vec4 (+ column (x corner)) (y corner) 0 1) (float (- far 1e7)))))
     (define-shader plain :fragment ((shade :float :interpolation :flat)) (vec4 shade))
@@ -187,18 +187,17 @@ fn each_sample_of_a_multisampled_texture_is_drawn_and_fetched() -> Result<(), Er
     [by_sample::WGSL, each_sample::WGSL].into_iter().for_each(webgpu::check);
     let (webgpu::Gpu { device, queue, .. }, format) = (plain_gpu(), TextureFormat::R16Float);
     let targets = [Some(format.into())];
-    let pipeline =
-        RenderPipeline::with(device, by_sample::PROGRAM, Step::Instance, &targets, |mut base| {
-            base.primitive.topology = wgpu::PrimitiveTopology::TriangleStrip;
-            base.multisample.count = 4;
-            device.create_render_pipeline(&base)
-        })?;
+    let pipeline = RenderPipeline::with(device, by_sample::PROGRAM, &targets, |mut base| {
+        base.primitive.topology = wgpu::PrimitiveTopology::TriangleStrip;
+        base.multisample.count = 4;
+        device.create_render_pipeline(&base)
+    })?;
     let picture = device.create_texture(&wgpu::TextureDescriptor {
         sample_count: 4,
         usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING,
         ..one_row(format, 2)
     });
-    let left = by_sample::Vertex { column: -1.0, far: clsl::vertex_dfloat(1e7 + 0.5) };
+    let left = by_sample::Instance { column: -1.0, far: clsl::vertex_dfloat(1e7 + 0.5) };
     draw_into(&picture, &pipeline, &clsl::wgpu::vertex_buffer(device, &[left]), 1);
 
     let (picture, found) =
@@ -214,18 +213,13 @@ fn every_option_of_a_pipeline_is_within_reach_and_it_binds_its_own_zero() -> Res
     webgpu::check(stripes::WGSL);
     let (device, format) = (&plain_gpu().device, TextureFormat::R32Float);
     let topology = wgpu::PrimitiveTopology::TriangleStrip;
-    let pipeline = RenderPipeline::with(
-        device,
-        stripes::PROGRAM,
-        Step::Instance,
-        &[Some(format.into())],
-        |base| {
+    let pipeline =
+        RenderPipeline::with(device, stripes::PROGRAM, &[Some(format.into())], |base| {
             let primitive = wgpu::PrimitiveState { topology, ..base.primitive };
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor { primitive, ..base })
-        },
-    )?;
+        })?;
     let stripe =
-        |column, shade: f64| stripes::Vertex { column, far: clsl::vertex_dfloat(1e7 + shade) };
+        |column, shade: f64| stripes::Instance { column, far: clsl::vertex_dfloat(1e7 + shade) };
     let instances = clsl::wgpu::vertex_buffer(device, &[stripe(-1.0, 0.25), stripe(0.0, 0.375)]);
 
     let target = texture(format, 2, TextureUsages::RENDER_ATTACHMENT, &[0; 8]);

@@ -52,17 +52,15 @@ impl RenderPipeline {
         formats: &[wgpu::TextureFormat],
     ) -> Result<Self, Error> {
         let targets: Vec<_> = formats.iter().map(|&format| Some(format.into())).collect();
-        Self::with(device, program, Step::Vertex, &targets, |descriptor| {
+        Self::with(device, program, &targets, |descriptor| {
             device.create_render_pipeline(&descriptor)
         })
     }
 
-    /// A pipeline that `create` makes from the program's descriptor, changing what it likes. The
-    /// buffer of `Vertex` values moves on by `step`.
+    /// A pipeline that `create` makes from the program's descriptor, changing what it likes.
     pub fn with<'c, K: RunsOnWgpu<Graphics>>(
         device: &wgpu::Device,
         program: impl Into<Specialized<'c, K>>,
-        step: Step,
         targets: &[Option<wgpu::ColorTargetState>],
         create: impl FnOnce(wgpu::RenderPipelineDescriptor<'_>) -> wgpu::RenderPipeline,
     ) -> Result<Self, Error> {
@@ -74,7 +72,7 @@ impl RenderPipeline {
         }
         let module = layouts::shader_module(device, &program)?;
         let layout = layouts::pipeline_layout(device, &program)?;
-        let attributes: Vec<_> = (program.vertex_buffers(step))
+        let attributes: Vec<_> = (program.vertex_buffers(Step::Vertex))
             .map(|buffer| (buffer, layouts::vertex_attributes(&buffer)))
             .collect();
         let buffers = attributes.iter().map(|(buffer, attributes)| {

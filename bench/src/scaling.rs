@@ -3,12 +3,12 @@
 use std::process::Command;
 
 use crate::compiler::clsl_both;
-use crate::measure::{fastest, heading, output};
+use crate::measure::{heading, milliseconds, output};
 use crate::shaders::{CLSL_WELLS, Twins, clsl_call, clsl_function, clsl_program};
 
 const SHAPES: [&str; 4] = ["functions", "one-function", "constants", "programs"];
 
-/// A source of that shape, of about a thousand lines for each of `size`.
+/// A source of that shape, of some hundreds of lines for each of `size`.
 fn source(shape: &str, size: usize) -> String {
     let each = |count, text: &dyn Fn(usize) -> String| (0..count).map(text).collect::<String>();
     match shape {
@@ -20,7 +20,7 @@ fn source(shape: &str, size: usize) -> String {
                     n % 8
                 )
             };
-            CLSL_WELLS.to_owned() + &clsl_program("all", &each(333 * size, &statement))
+            CLSL_WELLS.to_owned() + &clsl_program("all", &each(200 * size, &statement))
         }
         "constants" => {
             let constants = each(500 * size, &|n| {
@@ -53,10 +53,19 @@ pub fn run_one(shape: &str, size: &str) {
     let text = source(shape, size.parse().unwrap());
     drop(clsl_both(&clsl_program("none", "")));
     let idle = peak_megabytes();
-    drop(clsl_both(&text));
-    let peak = peak_megabytes();
-    let [time] = fastest(1.0, [&mut || drop(clsl_both(&text))]);
-    println!("{} {time} {idle} {peak}", text.lines().count());
+    let time = milliseconds(|| drop(clsl_both(&text)));
+    println!("{} {time} {idle} {}", text.lines().count(), peak_megabytes());
+}
+
+/// What the fastest of several processes prints. Each starts with fresh memory, as a macro does.
+fn measured(shape: &str, size: u32) -> [f64; 4] {
+    let once = |_| {
+        let mut command = Command::new(std::env::current_exe().unwrap());
+        let said = output(command.args(["scaling", shape, &size.to_string()]));
+        let numbers: Vec<f64> = said.split_whitespace().map(|it| it.parse().unwrap()).collect();
+        <[f64; 4]>::try_from(numbers).unwrap()
+    };
+    (0..(40 / size).max(3)).map(once).min_by(|a, b| a[1].total_cmp(&b[1])).unwrap()
 }
 
 pub fn run() {
@@ -71,13 +80,8 @@ pub fn run() {
     heading("SPIR-V and WGSL at 1, 10 and 100 times the size, optimised", &columns);
     for shape in SHAPES {
         let mut first = None;
-        for size in ["1", "10", "100"] {
-            // A process each, for the sake of its peak.
-            let said = output(
-                Command::new(std::env::current_exe().unwrap()).args(["scaling", shape, size]),
-            );
-            let numbers: Vec<f64> = said.split_whitespace().map(|it| it.parse().unwrap()).collect();
-            let [lines, time, idle, peak] = numbers[..] else { panic!("{said}") };
+        for size in [1, 10, 100] {
+            let [lines, time, idle, peak] = measured(shape, size);
             let each = [time / lines, (peak - idle) / lines];
             let first = first.get_or_insert(each);
             println!(

@@ -92,7 +92,7 @@ impl<T> Arena<T> {
 
     /// The item, if the handle is one of this arena's.
     pub fn get(&self, handle: Handle<T>) -> Option<&T> {
-        self.0.get(handle.index())
+        self.0.get(handle.0 as usize)
     }
 
     /// Every handle, oldest first. The iterator does not borrow the arena.
@@ -110,13 +110,13 @@ impl<T> Index<Handle<T>> for Arena<T> {
     type Output = T;
 
     fn index(&self, handle: Handle<T>) -> &T {
-        &self.0[handle.index()]
+        &self.0[handle.0 as usize]
     }
 }
 
 impl<T> IndexMut<Handle<T>> for Arena<T> {
     fn index_mut(&mut self, handle: Handle<T>) -> &mut T {
-        &mut self.0[handle.index()]
+        &mut self.0[handle.0 as usize]
     }
 }
 
@@ -136,7 +136,12 @@ impl<T> Default for UniqueArena<T> {
 impl<T: Clone + Eq + Hash> UniqueArena<T> {
     /// The handle of `item`, which is added if it is new.
     pub fn intern(&mut self, item: T) -> Handle<T> {
-        *self.handles.entry(item).or_insert_with_key(|item| self.items.add(item.clone()))
+        if let Some(&handle) = self.handles.get(&item) {
+            return handle;
+        }
+        let handle = self.items.add(item.clone());
+        self.handles.insert(item, handle);
+        handle
     }
 }
 

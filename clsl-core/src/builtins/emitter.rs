@@ -25,6 +25,17 @@ impl Wanted {
         self.0 >> position & 1 == 1
     }
 
+    /// Those of its positions that `keep` is true of.
+    pub fn filter(self, keep: impl Fn(usize) -> bool) -> Self {
+        let (mut kept, mut rest) = (0, self.0);
+        while rest != 0 {
+            let position = rest.trailing_zeros();
+            kept |= u64::from(keep(position as usize)) << position;
+            rest &= rest - 1;
+        }
+        Self(kept)
+    }
+
     pub fn positions(self) -> impl Iterator<Item = usize> {
         (0..(u64::BITS - self.0.leading_zeros()) as usize)
             .filter(move |&position| self.has(position))

@@ -175,9 +175,19 @@ impl Builtin {
     /// Every signature, in the order of preference. A function of any number of arguments lists
     /// those of one and of two. One that takes places, functions, keywords or arrays lists none.
     pub fn signatures(&self) -> Vec<Signature> {
-        let mut signatures = Vec::new();
-        self.cases.iter().for_each(|case| case.enumerate(&mut signatures));
-        signatures
+        self.cases.iter().flat_map(|case| case.signatures(&|_, _| true)).collect()
+    }
+
+    /// The first of them with `count` parameters, each of which `fits` at its position.
+    pub(crate) fn first_signature(
+        &self,
+        count: usize,
+        fits: &dyn Fn(usize, Ty) -> bool,
+    ) -> Option<Signature> {
+        self.cases
+            .iter()
+            .filter(|case| case.arity() == count)
+            .find_map(|case| case.signatures(fits).next())
     }
 }
 

@@ -161,28 +161,39 @@ pub(super) const fn binary(over: Domain, lowering: Lowering) -> Case {
 }
 
 impl Case {
-    pub fn enumerate(&self, into: &mut Vec<Signature>) {
-        for t in self.over.types() {
-            let choices: Vec<_> =
-                self.takes.iter().map(|pattern| pattern.choices(t, &[])).collect();
-            for mut number in 0..choices.iter().map(Vec::len).product() {
-                let (mut parameters, mut widened) = (Vec::new(), Vec::new());
-                for options in &choices {
-                    let (parameter, wide) = options[number % options.len()];
-                    number /= options.len();
-                    parameters.push(parameter);
-                    widened.push(wide);
-                }
-                // With scalars alone it is the signature of a scalar `T`, which is listed already.
-                if parameters != widened
-                    && !parameters.iter().any(|ty| matches!(ty, Ty::Vector(..)))
-                {
-                    continue;
-                }
-                let results =
-                    self.gives.iter().map(|pattern| pattern.choices(t, &parameters)[0].0).collect();
-                into.push(Signature { parameters, results, widened, lowering: self.lowering });
-            }
+    pub fn arity(&self) -> usize {
+        self.takes.len()
+    }
+
+    /// Its signatures of which each parameter `fits` at its position.
+    pub fn signatures(&self, fits: &dyn Fn(usize, Ty) -> bool) -> impl Iterator<Item = Signature> {
+        self.over.types().into_iter().filter_map(move |t| self.signatures_for(t, fits)).flatten()
+    }
+
+    fn signatures_for(&self, t: Ty, fits: &dyn Fn(usize, Ty) -> bool) -> Option<Vec<Signature>> {
+        let mut choices = Vec::new();
+        for (position, pattern) in self.takes.iter().enumerate() {
+            let mut options = pattern.choices(t, &[]);
+            options.retain(|&(parameter, _)| fits(position, parameter));
+            choices.push(Some(options).filter(|options| !options.is_empty())?);
         }
+        let mut signatures = Vec::new();
+        for mut number in 0..choices.iter().map(Vec::len).product() {
+            let (mut parameters, mut widened) = (Vec::new(), Vec::new());
+            for options in &choices {
+                let (parameter, wide) = options[number % options.len()];
+                number /= options.len();
+                parameters.push(parameter);
+                widened.push(wide);
+            }
+            // With scalars alone it is the signature of a scalar `T`, which is listed already.
+            if parameters != widened && !parameters.iter().any(|ty| matches!(ty, Ty::Vector(..))) {
+                continue;
+            }
+            let results =
+                self.gives.iter().map(|pattern| pattern.choices(t, &parameters)[0].0).collect();
+            signatures.push(Signature { parameters, results, widened, lowering: self.lowering });
+        }
+        Some(signatures)
     }
 }

@@ -12,7 +12,7 @@ impl Checker<'_> {
     /// A call of the constructor of the vector or matrix `ty`.
     pub(super) fn construct(&mut self, ty: Ty, parts: Vec<Expr>, at: &Node) -> Checked<Expr> {
         let element = ty.element().expect("a constructor's type has components");
-        let name = self.callee_name(Callee::Constructor(ty));
+        let name = || ty.keyword().unwrap_or_default().to_uppercase();
         let mut types = Vec::new();
         for part in &parts {
             let slot = part.values.get(0);
@@ -25,7 +25,7 @@ impl Checker<'_> {
                 Some(Ty::Vector(_, width)) => Ty::Vector(element, width),
                 _ => Ty::Scalar(element),
             };
-            self.meet(slot, wanted, &at.form, || format!("here {name} takes"))?;
+            self.meet(slot, wanted, &at.form, || format!("here {} takes", name()))?;
             types.push(wanted);
         }
         let given: usize =
@@ -55,7 +55,8 @@ impl Checker<'_> {
                     Kind::Arguments,
                     at,
                     format!(
-                        "{name} takes {}, and these are {given}. {advice}",
+                        "{} takes {}, and these are {given}. {advice}",
+                        name(),
                         counted(needed, "component")
                     ),
                 )

@@ -8,7 +8,7 @@ use crate::types::Ty;
 
 impl Checker<'_> {
     pub(super) fn progn(&mut self, forms: &[Node], at: &Node) -> Checked<Expr> {
-        let (mut checked, mut refused) = (Vec::new(), None);
+        let (mut checked, mut refused) = (Vec::with_capacity(forms.len()), None);
         for form in forms {
             match self.expr(form) {
                 // Its variables have no types, and what follows never runs.

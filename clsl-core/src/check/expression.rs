@@ -165,8 +165,9 @@ impl Checker<'_> {
         at: &Node,
         mut check: impl FnMut(&mut Self, usize, &'n Node) -> Checked<Expr>,
     ) -> Checked<Vec<Expr>> {
-        let (mut checked, mut stop) = (Vec::new(), None);
-        for (position, node) in nodes.into_iter().enumerate() {
+        let nodes = nodes.into_iter();
+        let (mut checked, mut stop) = (Vec::with_capacity(nodes.size_hint().0), None);
+        for (position, node) in nodes.enumerate() {
             match (check(self, position, node), &stop) {
                 (Ok(expr), _) => checked.push(expr),
                 (Err(Stop::Diverges(last)), None) => {

@@ -172,7 +172,7 @@ impl Checker<'_> {
         {
             return format!("The vectors need the same number of components. {advice}");
         }
-        let signatures = self.overloads.signatures(row);
+        let signatures = row.signatures();
         let mut near: Vec<_> = signatures
             .iter()
             .filter(|signature| signature.parameters.len() == types.len())

@@ -33,6 +33,13 @@ impl Checker<'_> {
 
     /// What Lisp computes, where every operand is a written real and Lisp's answer is a real too.
     fn fold(&mut self, row: &Builtin, operands: &[Expr], at: &Node) -> Checked<Option<Expr>> {
+        let is_written = |operand: &Expr| {
+            matches!(operand.kind, ExprKind::Number(_))
+                || operand.values.get(0) == Slot::Known(Ty::Byte)
+        };
+        if !operands.iter().all(is_written) {
+            return Ok(None);
+        }
         let untyped = |operand: &Expr| {
             operand.written_real().filter(|_| self.known(operand.values.get(0)).is_none())
         };
@@ -215,13 +222,12 @@ impl Checker<'_> {
         }
         self.frame.uses.has_effects |= signature.results.is_empty();
         // Without its guards, only code on floats alone is defined for all inputs.
-        let has_integers = signature
-            .widened
-            .iter()
-            .chain(&signature.results)
-            .any(|ty| ty.element().is_some_and(Element::is_integer));
+        let has_integers = || {
+            let mut types = signature.widened.iter().chain(&signature.results);
+            types.any(|ty| ty.element().is_some_and(Element::is_integer))
+        };
         let is_defined = at.policy.guarded
-            || !has_integers
+            || !has_integers()
             || !matches!(signature.lowering, Lowering::Code(_) | Lowering::Several(_));
         let is_pure = is_defined
             && !signature.results.is_empty()
@@ -231,7 +237,10 @@ impl Checker<'_> {
             wide if wide == signature.parameters[position] => operand,
             wide => Expr::construct(wide, vec![operand], at),
         };
-        let operands = operands.into_iter().enumerate().map(widen).collect();
+        let operands = match signature.widened == signature.parameters {
+            true => operands,
+            false => operands.into_iter().enumerate().map(widen).collect(),
+        };
         Ok(Expr::new(ExprKind::Operation(signature.lowering, operands), values, at)
             .pure_if(is_pure))
     }

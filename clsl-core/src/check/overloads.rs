@@ -12,18 +12,50 @@ use crate::expand::Node;
 use crate::types::Ty;
 
 /// What matters of an argument.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq)]
 enum Argument {
     Known(Ty),
     Written(Elements),
+}
+
+/// Which element types a written number is let have.
+#[derive(Clone, Copy, PartialEq)]
+enum Latitude {
+    Suitable,
+    SuitableIntegers,
+    Integers,
+    Any,
+}
+
+impl Argument {
+    fn fits(self, parameter: Ty, latitude: Latitude) -> bool {
+        match (self, parameter) {
+            (Self::Known(ty), _) => ty == parameter,
+            (Self::Written(suits), Ty::Scalar(element)) if parameter != Ty::BOOL => {
+                match latitude {
+                    Latitude::Suitable => suits.has(element),
+                    Latitude::SuitableIntegers => element.is_integer() && suits.has(element),
+                    Latitude::Integers => element.is_integer(),
+                    Latitude::Any => true,
+                }
+            }
+            (Self::Written(_), _) => false,
+        }
+    }
+}
+
+/// A signature that was looked for.
+struct Choice {
+    arguments: Vec<Argument>,
+    latitude: Latitude,
+    found: Option<Rc<Signature>>,
 }
 
 /// What has been worked out about the built-ins called so far, each known by its row's address.
 #[derive(Default)]
 pub(super) struct Overloads {
     arities: FxHashMap<*const Builtin, RangeInclusive<usize>>,
-    signatures: FxHashMap<*const Builtin, Rc<[Rc<Signature>]>>,
-    chosen: FxHashMap<(*const Builtin, Vec<Argument>), Option<Rc<Signature>>>,
+    choices: FxHashMap<*const Builtin, Vec<Choice>>,
 }
 
 impl Overloads {
@@ -40,52 +72,37 @@ impl Overloads {
         })
     }
 
-    pub fn signatures(&mut self, row: &'static Builtin) -> Rc<[Rc<Signature>]> {
-        self.signatures
-            .entry(row)
-            .or_insert_with(|| row.signatures().into_iter().map(Rc::new).collect())
-            .clone()
-    }
-
-    /// The first signature whose parameters the arguments suit.
-    fn choose(&mut self, row: &'static Builtin, arguments: Vec<Argument>) -> Option<Rc<Signature>> {
-        let key = (std::ptr::from_ref(row), arguments);
-        if let Some(known) = self.chosen.get(&key) {
-            return known.clone();
-        }
-        let chosen = self.first(row, &key.1, Elements::has);
-        self.chosen.insert(key, chosen.clone());
-        chosen
-    }
-
+    /// The first signature whose parameters the arguments fit.
     fn first(
         &mut self,
         row: &'static Builtin,
         arguments: &[Argument],
-        suits: impl Fn(Elements, crate::types::Element) -> bool,
+        latitude: Latitude,
     ) -> Option<Rc<Signature>> {
-        let fits = |(argument, parameter): (&Argument, &Ty)| match (*argument, *parameter) {
-            (Argument::Known(ty), _) => ty == *parameter,
-            (Argument::Written(elements), Ty::Scalar(element)) => {
-                *parameter != Ty::BOOL && suits(elements, element)
+        let choices = self.choices.entry(row).or_default();
+        for choice in &*choices {
+            if choice.latitude == latitude && choice.arguments == arguments {
+                return choice.found.clone();
             }
-            (Argument::Written(_), _) => false,
-        };
-        let takes = |signature: &&Rc<Signature>| {
-            signature.parameters.len() == arguments.len()
-                && arguments.iter().zip(&signature.parameters).all(fits)
-        };
-        self.signatures(row).iter().find(takes).cloned()
+        }
+        let fits = |position: usize, parameter| arguments[position].fits(parameter, latitude);
+        let found = row.first_signature(arguments.len(), &fits).map(Rc::new);
+        choices.push(Choice { arguments: arguments.into(), latitude, found: found.clone() });
+        found
     }
 }
 
 impl Checker<'_> {
-    fn arguments(&self, slots: &[Slot]) -> Vec<Argument> {
-        let argument = |&slot| match (slot, self.known(slot)) {
-            (Slot::Pending(pending), None) => Argument::Written(self.literals.suits(pending)),
-            (_, known) => Argument::Known(known.unwrap_or(Ty::BOOL)),
-        };
-        slots.iter().map(argument).collect()
+    fn arguments(&self, operands: &[Expr]) -> Vec<Argument> {
+        let mut arguments = Vec::with_capacity(operands.len());
+        for operand in operands {
+            let slot = operand.values.get(0);
+            arguments.push(match (slot, self.known(slot)) {
+                (Slot::Pending(pending), None) => Argument::Written(self.literals.suits(pending)),
+                (_, known) => Argument::Known(known.unwrap_or(Ty::BOOL)),
+            });
+        }
+        arguments
     }
 
     /// The signature that values of exactly these types have.
@@ -94,10 +111,12 @@ impl Checker<'_> {
         row: &'static Builtin,
         types: &[Ty],
     ) -> Option<Rc<Signature>> {
-        self.overloads.choose(row, types.iter().copied().map(Argument::Known).collect())
+        let arguments: Vec<_> = types.iter().copied().map(Argument::Known).collect();
+        self.overloads.first(row, &arguments, Latitude::Suitable)
     }
 
-    fn is_written_integer(&self, slot: Slot) -> bool {
+    fn is_written_integer(&self, operand: &Expr) -> bool {
+        let slot = operand.values.get(0);
         matches!(slot, Slot::Pending(pending) if self.known(slot).is_none() && self.literals.are_integers(pending))
     }
 
@@ -106,31 +125,29 @@ impl Checker<'_> {
     fn integral(
         &mut self,
         row: &'static Builtin,
-        slots: &[Slot],
+        operands: &[Expr],
         arguments: &[Argument],
     ) -> Option<Rc<Signature>> {
         let is_conversion = matches!(row.calling, Calling::Conversion);
-        if is_conversion || !slots.iter().all(|&slot| self.is_written_integer(slot)) {
+        if is_conversion || !operands.iter().all(|operand| self.is_written_integer(operand)) {
             return None;
         }
-        let holding = self
-            .overloads
-            .first(row, arguments, |suits, element| element.is_integer() && suits.has(element));
-        holding.or_else(|| {
+        self.overloads.first(row, arguments, Latitude::SuitableIntegers).or_else(|| {
             self.overloads
-                .first(row, arguments, |_, element| element.is_integer())
+                .first(row, arguments, Latitude::Integers)
                 .filter(|_| row.calling != Calling::Power)
         })
     }
 
     /// Whether written integers here would have to be floats for a result that in Lisp is rational.
-    fn may_give_a_ratio(&self, row: &Builtin, slots: &[Slot]) -> bool {
+    fn may_give_a_ratio(&self, row: &Builtin, operands: &[Expr]) -> bool {
         match (row.calling, row.constraint) {
             (Calling::Power, _) => {
-                self.is_written_integer(slots[0]) && self.likely(slots[1]) == Ty::INT
+                self.is_written_integer(&operands[0])
+                    && self.likely(operands[1].values.get(0)) == Ty::INT
             }
             (Calling::Reduce, Constraint::Divisor(_)) => {
-                slots.iter().all(|&slot| self.is_written_integer(slot))
+                operands.iter().all(|operand| self.is_written_integer(operand))
             }
             _ => false,
         }
@@ -143,29 +160,29 @@ impl Checker<'_> {
         operands: &[Expr],
         at: &Node,
     ) -> Checked<Rc<Signature>> {
-        let slots: Vec<_> = operands.iter().map(|operand| operand.values.get(0)).collect();
-        let arguments = self.arguments(&slots);
-        let integral = self.integral(row, &slots, &arguments);
-        if integral.is_none() && self.may_give_a_ratio(row, &slots) {
-            return self.refuse_arguments(row, operands, &vec![Ty::INT; slots.len()], at);
+        let arguments = self.arguments(operands);
+        let integral = self.integral(row, operands, &arguments);
+        if integral.is_none() && self.may_give_a_ratio(row, operands) {
+            return self.refuse_arguments(row, operands, &vec![Ty::INT; operands.len()], at);
         }
-        let signature = match integral.or_else(|| self.overloads.choose(row, arguments.clone())) {
-            Some(signature) => signature,
-            None => {
-                let types: Vec<_> = slots.iter().map(|&slot| self.likely(slot)).collect();
-                // A signature that only a written number fails to fit: the error below names that number.
-                match self
-                    .overloads
-                    .first(row, &arguments, |_, _| true)
-                    .filter(|_| (row.advice)(&types).is_none() && row.calling != Calling::Power)
-                {
-                    Some(signature) => signature,
-                    None => return self.refuse_arguments(row, operands, &types, at),
+        let signature =
+            match integral.or_else(|| self.overloads.first(row, &arguments, Latitude::Suitable)) {
+                Some(signature) => signature,
+                None => {
+                    let types: Vec<_> =
+                        operands.iter().map(|each| self.likely(each.values.get(0))).collect();
+                    // A signature that only a written number fails to fit: the error below names that number.
+                    match (self.overloads.first(row, &arguments, Latitude::Any))
+                        .filter(|_| (row.advice)(&types).is_none() && row.calling != Calling::Power)
+                    {
+                        Some(signature) => signature,
+                        None => return self.refuse_arguments(row, operands, &types, at),
+                    }
                 }
-            }
-        };
-        for (&slot, &parameter) in slots.iter().zip(&signature.parameters) {
-            self.meet(slot, parameter, &at.form, || format!("{} takes", row.name.to_uppercase()))?;
+            };
+        for (operand, &parameter) in operands.iter().zip(&signature.parameters) {
+            let takes = || format!("{} takes", row.name.to_uppercase());
+            self.meet(operand.values.get(0), parameter, &at.form, takes)?;
         }
         Ok(signature)
     }

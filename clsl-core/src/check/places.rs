@@ -145,12 +145,24 @@ impl Checker<'_> {
         let row = match callee {
             Callee::Builtin(row) => row,
             Callee::Accessor(of, index) => {
-                let name = self.callee_name(callee);
-                let [instance] = self.exactly(&name, "instance", arguments, at)?;
+                let [instance] = arguments else {
+                    return self.refuse_count(
+                        &self.callee_name(callee),
+                        "instance",
+                        arguments.len(),
+                        at,
+                    );
+                };
                 let place = self.place(instance, prelude)?;
-                self.meet(super::Slot::Known(place.ty), Ty::Struct(of), &instance.form, || {
-                    format!("{name} takes")
-                })?;
+                if place.ty != Ty::Struct(of) {
+                    let takes = format!("{} takes", self.callee_name(callee));
+                    self.meet(
+                        super::Slot::Known(place.ty),
+                        Ty::Struct(of),
+                        &instance.form,
+                        || takes,
+                    )?;
+                }
                 return Ok(Self::part(
                     place,
                     Step::Part(index),

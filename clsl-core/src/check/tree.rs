@@ -227,6 +227,9 @@ impl Expr {
 
     /// This expression, after those of `prelude`.
     pub(super) fn after(self, mut prelude: Vec<Expr>, at: &Node) -> Self {
+        if prelude.is_empty() {
+            return self;
+        }
         prelude.push(self);
         Self::progn(prelude, at)
     }

@@ -57,9 +57,13 @@ impl From<Ty> for Values {
 
 impl FromIterator<Slot> for Values {
     fn from_iter<I: IntoIterator<Item = Slot>>(slots: I) -> Self {
-        match slots.into_iter().collect::<Vec<_>>()[..] {
-            [only] => Self::One(only),
-            ref slots => Self::Several { slots: slots.into(), varying: false },
+        let mut slots = slots.into_iter().fuse();
+        match [slots.next(), slots.next()] {
+            [Some(only), None] => Self::One(only),
+            two => Self::Several {
+                slots: two.into_iter().flatten().chain(slots).collect(),
+                varying: false,
+            },
         }
     }
 }
@@ -87,7 +91,8 @@ impl Values {
 
     /// The value at `position`; as in Lisp, `nil` past the last.
     pub fn get(&self, position: usize) -> Slot {
-        self.slots().get(position).copied().unwrap_or(Slot::Nil)
+        let slots = self.slots();
+        if position < slots.len() { slots[position] } else { Slot::Nil }
     }
 
     pub(super) fn with_slots(&self, slots: Vec<Slot>) -> Self {

@@ -177,7 +177,7 @@ impl Expander<'_> {
         let bindings = self.let_bindings(operands)?;
         self.scoped(|expander| {
             let first_bound = expander.body.declared.len();
-            let mut statements = Vec::new();
+            let mut statements = Vec::with_capacity(bindings.len() + operands.len() - 1);
             for (name, value, binding) in bindings {
                 let value = expander.initial_value(value, binding);
                 let variable = expander.bind_new(name, None)?;

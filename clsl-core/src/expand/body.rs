@@ -80,7 +80,11 @@ impl Expander<'_> {
     }
 
     pub(super) fn forms(&mut self, forms: &[Datum]) -> Vec<Node> {
-        forms.iter().map(|form| self.form(form)).collect()
+        let mut nodes = Vec::with_capacity(forms.len());
+        for form in forms {
+            nodes.push(self.form(form));
+        }
+        nodes
     }
 
     /// `forms` in order, for the values of the last.
@@ -163,28 +167,30 @@ impl Expander<'_> {
     }
 
     fn variable(&mut self, name: &Symbol, form: &Datum) -> Refusable<Node> {
-        let kind = match (self.body.variables.find(name).cloned(), self.names.uniforms.get(name)) {
-            (Some(Meaning::Variable(variable)), _) => NodeKind::Variable(variable),
-            (Some(Meaning::Uniform(uniform)), _) => NodeKind::Uniform(uniform),
-            (Some(Meaning::Slot(instance, slot)), _) => NodeKind::Slot(instance, slot),
-            (Some(Meaning::Macro(expansion)), _) => return Ok(self.expansion(name, &expansion)),
-            (Some(Meaning::Refused(error)), _) => return Err(error),
-            (None, Some(&uniform)) => {
-                NodeKind::Uniform(uniform.inspect(|&uniform| self.body.uniforms.push(uniform))?)
-            }
-            (None, None) if name.is("t") => NodeKind::True,
-            (None, None) if self.names.constants.contains_key(name) => {
-                self.constant(self.names.constants[name].clone()?, form)?
-            }
-            (None, None) => match name.interned_name().and_then(numeric::constant) {
-                Some(real) => NodeKind::Number(Number::Real(real)),
-                None if self.expands_only => NodeKind::Nil,
-                None => {
-                    self.glam_constant(name).ok_or_else(|| self.undefined_variable(name, form))?
-                }
-            },
+        let kind = match self.body.variables.find(name).cloned() {
+            Some(Meaning::Variable(variable)) => NodeKind::Variable(variable),
+            Some(Meaning::Uniform(uniform)) => NodeKind::Uniform(uniform),
+            Some(Meaning::Slot(instance, slot)) => NodeKind::Slot(instance, slot),
+            Some(Meaning::Macro(expansion)) => return Ok(self.expansion(name, &expansion)),
+            Some(Meaning::Refused(error)) => return Err(error),
+            None => self.global_variable(name, form)?,
         };
         Ok(self.node(kind, form))
+    }
+
+    fn global_variable(&mut self, name: &Symbol, form: &Datum) -> Expanded {
+        if let Some(&uniform) = self.names.uniforms.get(name) {
+            return uniform.inspect(|&it| self.body.uniforms.push(it)).map(NodeKind::Uniform);
+        }
+        if let Some(constant) = self.names.constants.get(name) {
+            return self.constant(constant.clone()?, form);
+        }
+        match name.interned_name().and_then(numeric::constant) {
+            Some(real) => Ok(NodeKind::Number(Number::Real(real))),
+            None if name.is("t") => Ok(NodeKind::True),
+            None if self.expands_only => Ok(NodeKind::Nil),
+            None => self.glam_constant(name).ok_or_else(|| self.undefined_variable(name, form)),
+        }
     }
 
     fn undefined_variable(&mut self, name: &Symbol, form: &Datum) -> Reported {
@@ -240,16 +246,30 @@ impl Expander<'_> {
         {
             return Some(defined.clone());
         }
-        self.names.standard_uses.borrow_mut().insert(name.clone());
-        let spelt = name.interned_name()?;
-        let callee = match self.standard.get(spelt) {
-            Some(Standard::Builtin(row)) => Callee::Builtin(row),
+        let callee = match self.standard_meaning(name) {
+            Some(Standard::Callee(callee)) => callee,
             Some(Standard::Special(_)) => return None,
-            None => (Ty::constructed_by(spelt).map(Callee::Constructor))
-                .or_else(|| self.ready_made_function(spelt))
-                .or_else(|| self.glam_callee(spelt).filter(|_| !spelt.starts_with('+')))?,
+            None => {
+                let spelt = name.interned_name()?;
+                (self.ready_made_function(spelt))
+                    .or_else(|| self.glam_callee(spelt).filter(|_| !spelt.starts_with('+')))?
+            }
         };
         Some(Ok(Operator::Callee(callee)))
+    }
+
+    /// What `name` means to the language itself, which is noted as asked for.
+    fn standard_meaning(&mut self, name: &Symbol) -> Option<Standard> {
+        if let Some(&known) = self.names.standard_uses.get(name) {
+            return known;
+        }
+        let meaning = name.interned_name().and_then(|spelt| {
+            let constructor =
+                || Some(Standard::Callee(Callee::Constructor(Ty::constructed_by(spelt)?)));
+            self.standard.get(spelt).copied().or_else(constructor)
+        });
+        self.names.standard_uses.insert(name.clone(), meaning);
+        meaning
     }
 
     fn compound(&mut self, head: &Datum, operands: &[Datum], form: &Datum) -> Refusable<Node> {
@@ -262,12 +282,10 @@ impl Expander<'_> {
                         .map(|expansion| self.expansion(name, &expansion));
                 }
             },
-            Some((name, None)) => {
-                match name.interned_name().and_then(|name| self.standard.get(name)) {
-                    Some(Standard::Special(special)) => special.expand(self, form, operands)?,
-                    _ => return Err(self.undefined_function(name, form)),
-                }
-            }
+            Some((name, None)) => match self.standard_meaning(name) {
+                Some(Standard::Special(special)) => special.expand(self, form, operands)?,
+                _ => return Err(self.undefined_function(name, form)),
+            },
             None if head.operands_of("lambda").is_some() => {
                 NodeKind::Funcall(self.forms(form.list().unwrap_or_default()))
             }

@@ -22,7 +22,8 @@ impl Expander<'_> {
         whole: &Datum,
     ) -> Node {
         let forms = self.declarations(first_bound, &mut statements, body);
-        statements.extend(self.forms(forms));
+        statements.reserve_exact(forms.len());
+        forms.iter().for_each(|form| statements.push(self.form(form)));
         if forms.is_empty() {
             statements.push(self.node(NodeKind::Nil, whole));
         }

@@ -72,7 +72,7 @@ pub(crate) struct Expander<'a> {
 #[derive(Clone, Copy)]
 enum Standard {
     Special(&'static SpecialForm),
-    Builtin(&'static Builtin),
+    Callee(Callee),
 }
 
 impl<'a> Expander<'a> {
@@ -86,7 +86,7 @@ impl<'a> Expander<'a> {
             symbols,
             primitives: Primitives::new(|name| crate::types::Ty::constructed_by(name).is_some()),
             standard: builtins::all()
-                .map(|row| (row.name, Standard::Builtin(row)))
+                .map(|row| (row.name, Standard::Callee(Callee::Builtin(row))))
                 .chain(specials)
                 .collect(),
             names: Namespace::default(),
@@ -115,7 +115,7 @@ impl<'a> Expander<'a> {
     /// The built-in `name`, whatever the code has defined under that name.
     pub fn builtin(&self, name: &str) -> &'static Builtin {
         match self.standard.get(name) {
-            Some(Standard::Builtin(row)) => row,
+            Some(Standard::Callee(Callee::Builtin(row))) => row,
             _ => unreachable!("the compiler asks only for built-ins that it has, not {name}"),
         }
     }

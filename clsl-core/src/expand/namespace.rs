@@ -1,10 +1,9 @@
 //! The names that definitions give. What the code defines hides a built-in of the same name, so
 //! that a new built-in breaks no program.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{Callee, Expander, Function, Policy, Shader, Standard, Uniform};
 use crate::arena::Handle;
@@ -55,8 +54,8 @@ pub(super) struct Namespace {
     pub shaders: FxHashMap<Symbol, Refusable<Handle<Shader>>>,
     /// What holds where no declaration says otherwise.
     pub policy: Policy,
-    /// The operators that code has named, and no definition has.
-    pub standard_uses: RefCell<FxHashSet<Symbol>>,
+    /// The operators that code has named and no definition has, with what the language means by each.
+    pub standard_uses: FxHashMap<Symbol, Option<Standard>>,
     claims: FxHashMap<(Space, Symbol), Span>,
 }
 
@@ -95,13 +94,7 @@ impl Expander<'_> {
         let claims = self.names.claims.iter().filter(|((space, _), _)| *space == Space::Operator);
         let mut hiding = Hiding {
             definitions: claims.map(|((_, name), &span)| (name.name().into(), span)).collect(),
-            standard_uses: self
-                .names
-                .standard_uses
-                .borrow()
-                .iter()
-                .map(|name| name.name().into())
-                .collect(),
+            standard_uses: self.names.standard_uses.keys().map(|name| name.name().into()).collect(),
         };
         hiding.definitions.sort_by(|one, other| (one.1, &one.0).cmp(&(other.1, &other.0)));
         hiding.standard_uses.sort();

@@ -29,7 +29,7 @@ impl Expander<'_> {
         };
         // An importer's struct of this name would define this too, and so be seen to hide it.
         let constructor = self.symbols.intern(&format!("make-{name}"));
-        self.names.standard_uses.get_mut().insert(constructor);
+        self.names.standard_uses.insert(constructor, None);
         Some(ty)
     }
 

@@ -5,33 +5,40 @@ use rustc_hash::FxHashMap;
 use crate::syntax::Symbol;
 
 pub(super) struct Scope<T> {
-    /// Each name's meanings, the innermost last, each with its place in `bound`.
-    meanings: FxHashMap<Symbol, Vec<(usize, T)>>,
-    bound: Vec<Symbol>,
+    /// The place in `bound` of each name's innermost binding.
+    innermost: FxHashMap<Symbol, usize>,
+    bound: Vec<Bound<T>>,
+}
+
+struct Bound<T> {
+    name: Symbol,
+    meaning: T,
+    /// The place of the binding that this one hides.
+    hidden: Option<usize>,
 }
 
 impl<T> Default for Scope<T> {
     fn default() -> Self {
-        Self { meanings: FxHashMap::default(), bound: Vec::new() }
+        Self { innermost: FxHashMap::default(), bound: Vec::new() }
     }
 }
 
 impl<T> Scope<T> {
     pub fn bind(&mut self, name: Symbol, meaning: T) {
-        self.meanings.entry(name.clone()).or_default().push((self.bound.len(), meaning));
-        self.bound.push(name);
+        let hidden = self.innermost.insert(name.clone(), self.bound.len());
+        self.bound.push(Bound { name, meaning, hidden });
     }
 
     pub fn find(&self, name: &Symbol) -> Option<&T> {
-        self.meanings.get(name)?.last().map(|(_, meaning)| meaning)
+        Some(&self.bound[*self.innermost.get(name)?].meaning)
     }
 
     pub fn bound_since(&self, mark: usize, name: &Symbol) -> bool {
-        self.meanings.get(name).and_then(|all| all.last()).is_some_and(|&(place, _)| place >= mark)
+        self.innermost.get(name).is_some_and(|&place| place >= mark)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.bound.iter().filter_map(Symbol::interned_name)
+        self.bound.iter().filter_map(|bound| bound.name.interned_name())
     }
 
     /// How many bindings there are, for [`Self::unbind_to`].
@@ -40,8 +47,13 @@ impl<T> Scope<T> {
     }
 
     pub fn unbind_to(&mut self, mark: usize) {
-        for name in self.bound.drain(mark..) {
-            self.meanings.get_mut(&name).and_then(Vec::pop);
+        while self.bound.len() > mark
+            && let Some(Bound { name, hidden, .. }) = self.bound.pop()
+        {
+            match hidden {
+                Some(place) => self.innermost.insert(name, place),
+                None => self.innermost.remove(&name),
+            };
         }
     }
 }

@@ -24,16 +24,13 @@ pub(super) fn result_type(
 ) -> Option<Typed> {
     let Instruction { op, ty, operands, detail, .. } = instruction;
     // Nearly every instruction has few operands, and so needs no allocation.
-    let (mut few, many): (_, Vec<Type>);
-    let types: &[Type] = if operands.len() <= 6 {
-        few = [Type::Void; 6];
-        for (slot, &operand) in few.iter_mut().zip(operands) {
-            *slot = module.type_of(function, operand);
-        }
-        &few[..operands.len()]
-    } else {
-        many = operands.iter().map(|&operand| module.type_of(function, operand)).collect();
-        &many
+    let of = |operand| module.type_of(function, operand);
+    let types: &[Type] = match operands[..] {
+        [] => &[],
+        [a] => &[of(a)],
+        [a, b] => &[of(a), of(b)],
+        [a, b, c] => &[of(a), of(b), of(c)],
+        _ => &operands.iter().copied().map(of).collect::<Vec<_>>(),
     };
     let typing = Typing { module, given: *ty, operands, types };
     let ty = match (op.signature(), detail) {

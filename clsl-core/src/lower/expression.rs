@@ -9,43 +9,67 @@ use crate::ir::{Literal, Site, Team, Type, Value};
 use crate::source::Span;
 use crate::types::{Element, Ty};
 
+/// The values of an expression. Most have one at most, which takes no allocation.
+enum Given {
+    One(Option<Value>),
+    Several(Vec<Value>),
+}
+
+impl Given {
+    fn into_vec(self) -> Vec<Value> {
+        match self {
+            Self::One(value) => Vec::from_iter(value),
+            Self::Several(values) => values,
+        }
+    }
+}
+
 impl Lowerer<'_> {
     /// The `wanted` values of `expr`, in order.
     pub(super) fn values(&mut self, expr: &Expr, wanted: Wanted) -> Flow<Vec<Value>> {
+        self.given(expr, wanted).map(Given::into_vec)
+    }
+
+    pub(super) fn value(&mut self, expr: &Expr) -> Flow<Value> {
+        Ok(match self.given(expr, Wanted::FIRST)? {
+            Given::One(Some(value)) => value,
+            several => several.into_vec()[0],
+        })
+    }
+
+    pub(super) fn effects(&mut self, expr: &Expr) -> Flow<()> {
+        self.given(expr, Wanted::NONE).map(drop)
+    }
+
+    pub(super) fn operands(&mut self, operands: &[Expr]) -> Flow<Vec<Value>> {
+        let mut values = Vec::with_capacity(operands.len());
+        for operand in operands {
+            values.push(self.value(operand)?);
+        }
+        Ok(values)
+    }
+
+    fn given(&mut self, expr: &Expr, wanted: Wanted) -> Flow<Given> {
         let outer = (self.e.span, self.e.guarded, self.e.exact);
         // The library has no text, so its code is the user's call's.
         if expr.span.source != Span::NONE.source {
             self.e.span = expr.span;
         }
         (self.e.guarded, self.e.exact) = (expr.policy.guarded, expr.policy.exact);
-        let given = Wanted::at(
-            wanted.positions().filter(|&position| !expr.values.get(position).is_absent()),
-        );
-        let values = self.lower(expr, given);
+        let computed = wanted.filter(|position| !expr.values.get(position).is_absent());
+        let values = self.lower(expr, computed);
         (self.e.span, self.e.guarded, self.e.exact) = outer;
-        if given == wanted {
+        if computed == wanted {
             return values;
         }
-        let (mut values, nil) = (values?.into_iter(), self.e.literal(Literal::Bool(false)));
-        Ok(wanted
-            .positions()
-            .map(|position| if given.has(position) { values.next().unwrap_or(nil) } else { nil })
-            .collect())
+        let (mut values, nil) =
+            (values?.into_vec().into_iter(), self.e.literal(Literal::Bool(false)));
+        let value_at =
+            |position| if computed.has(position) { values.next().unwrap_or(nil) } else { nil };
+        Ok(Given::Several(wanted.positions().map(value_at).collect()))
     }
 
-    pub(super) fn value(&mut self, expr: &Expr) -> Flow<Value> {
-        Ok(self.values(expr, Wanted::FIRST)?[0])
-    }
-
-    pub(super) fn effects(&mut self, expr: &Expr) -> Flow<()> {
-        self.values(expr, Wanted::NONE).map(drop)
-    }
-
-    pub(super) fn operands(&mut self, operands: &[Expr]) -> Flow<Vec<Value>> {
-        operands.iter().map(|operand| self.value(operand)).collect()
-    }
-
-    fn lower(&mut self, expr: &Expr, wanted: Wanted) -> Flow<Vec<Value>> {
+    fn lower(&mut self, expr: &Expr, wanted: Wanted) -> Flow<Given> {
         let value = match &expr.kind {
             ExprKind::Number(_)
             | ExprKind::True
@@ -112,11 +136,13 @@ impl Lowerer<'_> {
                 self.bind_values(variables, value).map(|()| None)?
             }
             ExprKind::Logic { decisive, operands } => Some(self.logic(*decisive, operands)?),
-            ExprKind::Call(function, arguments) => return self.call(*function, arguments, wanted),
+            ExprKind::Call(function, arguments) => {
+                return self.call(*function, arguments, wanted).map(Given::Several);
+            }
             ExprKind::Progn(forms) => return self.progn(forms, wanted),
             ExprKind::Prog1(forms) => {
                 return self
-                    .values(&forms[0], wanted)
+                    .given(&forms[0], wanted)
                     .and_then(|values| self.effects(&forms[1]).map(|()| values));
             }
             ExprKind::Values(operands) => {
@@ -127,26 +153,33 @@ impl Lowerer<'_> {
                 let each = needed.map(|(position, operand)| {
                     self.values(operand, Wanted::at(wanted.has(position).then_some(0)))
                 });
-                return Ok(each.collect::<Flow<Vec<_>>>()?.concat());
+                return Ok(Given::Several(each.collect::<Flow<Vec<_>>>()?.concat()));
             }
             ExprKind::NthValue(position, value) => {
-                return self.values(value, Wanted::at(wanted.has(0).then_some(*position)));
+                return self.given(value, Wanted::at(wanted.has(0).then_some(*position)));
             }
-            ExprKind::If(parts) => return self.if_form(parts, wanted),
-            ExprKind::Block(label, body) => return self.block(*label, body, wanted),
+            ExprKind::If(parts) => return self.if_form(parts, wanted).map(Given::Several),
+            ExprKind::Block(label, body) => {
+                return self.block(*label, body, wanted).map(Given::Several);
+            }
             ExprKind::Return(label, value) => return Err(self.return_from(*label, value)),
-            ExprKind::Loop(label, body) => return self.loop_form(*label, body, wanted),
-            ExprKind::Dotimes(dotimes) => return self.dotimes(dotimes, wanted),
+            ExprKind::Loop(label, body) => {
+                return self.loop_form(*label, body, wanted).map(Given::Several);
+            }
+            ExprKind::Dotimes(dotimes) => return self.dotimes(dotimes, wanted).map(Given::Several),
         };
-        Ok(value.filter(|_| wanted.has(0)).into_iter().collect())
+        Ok(Given::One(if wanted.has(0) { value } else { None }))
     }
 
-    fn progn(&mut self, forms: &[Expr], wanted: Wanted) -> Flow<Vec<Value>> {
+    fn progn(&mut self, forms: &[Expr], wanted: Wanted) -> Flow<Given> {
         let Some((last, others)) = forms.split_last() else {
-            return Ok(wanted.positions().map(|_| self.e.literal(Literal::Bool(false))).collect());
+            let nil = |_| self.e.literal(Literal::Bool(false));
+            return Ok(Given::Several(wanted.positions().map(nil).collect()));
         };
-        others.iter().try_for_each(|form| self.effects(form))?;
-        self.values(last, wanted)
+        for form in others {
+            self.effects(form)?;
+        }
+        self.given(last, wanted)
     }
 
     /// Runs `build`, and notes what `expr`'s declarations say of the instructions that it adds.
@@ -177,17 +210,17 @@ impl Lowerer<'_> {
         result
     }
 
-    fn operation(&mut self, lowering: Lowering, operands: &[Value], wanted: Wanted) -> Vec<Value> {
+    fn operation(&mut self, lowering: Lowering, operands: &[Value], wanted: Wanted) -> Given {
         let value = match lowering {
-            Lowering::Several(_) if wanted == Wanted::NONE => return Vec::new(),
-            Lowering::Several(code) => return code(&mut self.e, operands, wanted),
+            Lowering::Several(_) if wanted == Wanted::NONE => return Given::One(None),
+            Lowering::Several(code) => return Given::Several(code(&mut self.e, operands, wanted)),
             Lowering::Identity => operands[0],
             Lowering::Op(op) => self.e.build(op, operands),
             Lowering::Code(code) => code(&mut self.e, operands),
             Lowering::Input(built_in) => self.e.input(built_in),
             Lowering::Library(..) => unreachable!("the checker makes a call of it"),
         };
-        wanted.has(0).then_some(value).into_iter().collect()
+        Given::One(wanted.has(0).then_some(value))
     }
 
     /// A composite of its parts. One scalar alone fills a vector, and one element an array.

@@ -327,14 +327,13 @@ impl Lowerer<'_> {
 
     /// What `place` would hold if its root were at `root`.
     pub(super) fn read_from(&mut self, root: Location, place: &Place) -> Value {
-        let parts: Vec<_> = self
-            .locations(root, place)
-            .into_iter()
-            .map(|location| location.load(&mut self.e))
-            .collect();
-        if let [only] = parts[..] {
-            return only;
+        if !place.in_pairs {
+            let location =
+                place.steps.iter().fold(root, |location, step| self.step(location, step));
+            return location.load(&mut self.e);
         }
+        let halves = self.locations(root, place).into_iter();
+        let parts: Vec<_> = halves.map(|location| location.load(&mut self.e)).collect();
         let pair = self.e.ir_type(place.ty);
         self.e.construct(pair, &parts)
     }

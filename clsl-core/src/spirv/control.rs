@@ -36,7 +36,8 @@ struct Structure<'t, 'm> {
     block: Option<Id>,
     /// In code that nothing reaches: how many constructs are open within it.
     dead: Option<usize>,
-    leaving_loops: Vec<Handle<Instruction>>,
+    /// Found when a loop may be one of them.
+    leaving_loops: Option<Vec<Handle<Instruction>>>,
 }
 
 pub(super) fn translate_function(translator: &mut Translator, handle: Handle<Function>) {
@@ -65,7 +66,7 @@ pub(super) fn translate_function(translator: &mut Translator, handle: Handle<Fun
         open: Vec::new(),
         block: Some(entry),
         dead: None,
-        leaving_loops: leaving_loops(function),
+        leaving_loops: None,
     };
     function.walk().for_each(|event| structure.event(event));
     let Section(body) = structure.code.body;
@@ -76,9 +77,6 @@ pub(super) fn translate_function(translator: &mut Translator, handle: Handle<Fun
 /// The loops, in order of their handles, that have a `:continue` and whose continuing block holds a
 /// `:return` or an `:unreachable`.
 fn leaving_loops(function: &Function) -> Vec<Handle<Instruction>> {
-    if function.blocks.len() == 1 {
-        return Vec::new();
-    }
     // For each open loop: whether it has a `:continue`, and the leavers before its second block.
     let (mut found, mut loops, mut leavers) = (Vec::new(), Vec::new(), 0);
     for event in function.walk() {
@@ -131,7 +129,7 @@ impl Structure<'_, '_> {
         }
         match (instruction.op, &instruction.detail) {
             (ir::Op::If, &Detail::Blocks(blocks)) => self.open_if(instruction, blocks),
-            (ir::Op::Loop, _) => self.open_loop(handle),
+            (ir::Op::Loop, &Detail::Blocks([_, continuing])) => self.open_loop(handle, continuing),
             (op, _) if op.is_terminator() => self.terminator(instruction),
             _ => self.code.instruction(handle),
         }
@@ -182,10 +180,23 @@ impl Structure<'_, '_> {
         });
     }
 
-    fn open_loop(&mut self, handle: Handle<Instruction>) {
+    fn is_leaving(&mut self, handle: Handle<Instruction>, continuing: Handle<Block>) -> bool {
+        let function = self.code.function;
+        let may_leave = |&each: &Handle<Instruction>| {
+            let op = function.instructions[each].op;
+            matches!(op, ir::Op::If | ir::Op::Loop | ir::Op::Return | ir::Op::Unreachable)
+        };
+        function.blocks[continuing].0.iter().any(may_leave)
+            && self
+                .leaving_loops
+                .get_or_insert_with(|| leaving_loops(function))
+                .binary_search(&handle)
+                .is_ok()
+    }
+
+    fn open_loop(&mut self, handle: Handle<Instruction>, second: Handle<Block>) {
         let [header, body, continuing, merge] = [(); 4].map(|()| self.code.translator.id());
-        let latch =
-            self.leaving_loops.binary_search(&handle).ok().map(|_| self.code.translator.id());
+        let latch = self.is_leaving(handle, second).then(|| self.code.translator.id());
         self.code.emit(Op::Branch, &[header]);
         self.label(header);
         self.code.emit(Op::LoopMerge, &[merge, latch.unwrap_or(continuing), 0]);

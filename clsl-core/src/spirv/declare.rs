@@ -57,7 +57,12 @@ pub(super) fn storage_class(space: Space) -> StorageClass {
 impl Translator<'_> {
     /// The type of a value.
     pub fn ty(&mut self, ty: Type) -> Id {
-        self.dressed(ty, Dress::Plain)
+        let Some((scalar, width)) = ty.shape() else { return self.dressed(ty, Dress::Plain) };
+        let (scalar, width) = (scalar as usize, width as usize);
+        if self.shaped[scalar][width] == 0 {
+            self.shaped[scalar][width] = self.dressed(ty, Dress::Plain);
+        }
+        self.shaped[scalar][width]
     }
 
     pub fn dressed(&mut self, ty: Type, dress: Dress) -> Id {

@@ -21,6 +21,8 @@ pub(super) struct Code<'t, 'm> {
     parameters: Vec<Id>,
     results: Vec<Id>,
     variables: usize,
+    /// Room for the operands of one instruction after another.
+    ids: Vec<Id>,
 }
 
 impl<'t, 'm> Code<'t, 'm> {
@@ -30,7 +32,8 @@ impl<'t, 'm> Code<'t, 'm> {
         parameters: Vec<Id>,
     ) -> Self {
         let results = vec![0; function.instructions.len()];
-        Self { translator, function, body: Section::default(), parameters, results, variables: 0 }
+        let body = Section(Vec::with_capacity(6 * results.len()));
+        Self { translator, function, body, parameters, results, variables: 0, ids: Vec::new() }
     }
 
     pub fn value(&mut self, value: Value) -> Id {
@@ -117,7 +120,10 @@ impl<'t, 'm> Code<'t, 'm> {
 
     pub fn instruction(&mut self, handle: Handle<Instruction>) {
         let instruction = &self.function.instructions[handle];
-        let id = self.translate(instruction);
+        let mut ids = std::mem::take(&mut self.ids);
+        ids.clear();
+        let id = self.translate(instruction, &mut ids);
+        self.ids = ids;
         if instruction.exact {
             self.translator.decorate(id, Decoration::NoContraction, &[]);
         }
@@ -126,7 +132,7 @@ impl<'t, 'm> Code<'t, 'm> {
         }
     }
 
-    fn translate(&mut self, instruction: &Instruction) -> Id {
+    fn translate(&mut self, instruction: &Instruction, ids: &mut Vec<Id>) -> Id {
         let Instruction { op, ty, ref operands, ref detail, .. } = *instruction;
         if let (ir::Op::Load, &[Value::Global(global)]) = (op, &operands[..])
             && let Some(constant) =
@@ -134,9 +140,11 @@ impl<'t, 'm> Code<'t, 'm> {
         {
             return constant;
         }
-        let mut ids = self.values(operands);
+        for &operand in operands {
+            ids.push(self.value(operand));
+        }
         if matches!(op, ir::Op::Load | ir::Op::Access)
-            && let Some(id) = self.reach_handle(instruction, &ids)
+            && let Some(id) = self.reach_handle(instruction, ids)
         {
             return id;
         }
@@ -144,7 +152,7 @@ impl<'t, 'm> Code<'t, 'm> {
         let scalar = first.scalar().or(ty.scalar()).unwrap_or(Scalar::Uint);
         match (op, detail) {
             _ if matches!(first, Type::Texture(_) | Type::Image(..)) => {
-                return self.image_operation(instruction, first, &ids);
+                return self.image_operation(instruction, first, ids);
             }
             (ir::Op::Mod | ir::Op::Rem, _) if scalar != Scalar::Uint => {
                 return self.remainder(instruction, scalar, ids[0], ids[1]);
@@ -156,27 +164,27 @@ impl<'t, 'm> Code<'t, 'm> {
             }
             (ir::Op::WorkgroupUniformLoad, _) => return self.workgroup_uniform_load(ty, ids[0]),
             _ if op.team() == Some(ir::Team::Subgroup) => {
-                return self.subgroup_operation(op, scalar, ty, &ids);
+                return self.subgroup_operation(op, scalar, ty, ids);
             }
             (ir::Op::Debugging, _) => {
                 let ty = self.translator.ty(ty);
                 return self.translator.declare(Op::ConstantTrue, Some(ty), &[]);
             }
-            (_, Detail::Text(control)) => return self.message(instruction, control, &ids),
-            (ir::Op::Convert, _) => return self.compute(conversion(scalar, ty), ty, &ids),
-            (ir::Op::Construct, _) if first == ty => return self.compute(Op::CopyObject, ty, &ids),
+            (_, Detail::Text(control)) => return self.message(instruction, control, ids),
+            (ir::Op::Convert, _) => return self.compute(conversion(scalar, ty), ty, ids),
+            (ir::Op::Construct, _) if first == ty => return self.compute(Op::CopyObject, ty, ids),
             (ir::Op::Var, _) => return self.variable(ty),
             (ir::Op::Load | ir::Op::Store, _) => {
-                if let Some(id) = self.copy_of_laid_out(operands[0], &ids) {
+                if let Some(id) = self.copy_of_laid_out(operands[0], ids) {
                     return id;
                 }
             }
             (_, &Detail::Callee(callee)) => {
                 ids.insert(0, self.translator.functions[callee.index()]);
-                return self.compute(Op::FunctionCall, ty, &ids);
+                return self.compute(Op::FunctionCall, ty, ids);
             }
             (ir::Op::Splat, _) => {
-                ids.resize(ty.shape().map_or(1, |(_, width)| width.into()), ids[0])
+                *ids = vec![ids[0]; ty.shape().map_or(1, |(_, width)| width.into())]
             }
             (ir::Op::Swizzle, _) => ids.push(ids[0]),
             (ir::Op::Insert, _) => ids.swap(0, 1),
@@ -186,15 +194,15 @@ impl<'t, 'm> Code<'t, 'm> {
                 ids.extend(members.map(|count| count - 1));
             }
             _ => match op.signature() {
-                Signature::Atomic(_) => ids = self.atomic_operands(first, &ids),
-                Signature::Nothing => ids = self.barrier_operands(op),
+                Signature::Atomic(_) => *ids = self.atomic_operands(first, ids),
+                Signature::Nothing => *ids = self.barrier_operands(op),
                 _ => {}
             },
         }
         if let Detail::Indexes(indexes) = detail {
             ids.extend_from_slice(indexes);
         }
-        self.by_table(op, scalar, ty, &ids)
+        self.by_table(op, scalar, ty, ids)
     }
 
     fn variable(&mut self, pointer: Type) -> Id {

@@ -31,6 +31,8 @@ pub(super) struct Translator<'m> {
     pub code: Section,
     pub features: Vec<Feature>,
     pub types: FxHashMap<(Type, Dress), Id>,
+    /// The same of scalars and vectors, which most values are, by scalar and width; or 0.
+    pub shaped: [[Id; 5]; 5],
     /// Types and constants that SPIR-V lets be declared once only, by their opcode and operands.
     pub unique: FxHashMap<Vec<u32>, Id>,
     /// The id of each constant, global and function of the module; 0 until it is declared.
@@ -64,6 +66,7 @@ impl<'m> Translator<'m> {
             code: Section::default(),
             features: Vec::new(),
             types: FxHashMap::default(),
+            shaped: Default::default(),
             unique: FxHashMap::default(),
             constants: vec![0; module.constants.len()],
             globals: vec![0; module.globals.len()],

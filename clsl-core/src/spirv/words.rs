@@ -18,8 +18,13 @@ impl Section {
     /// Adds an instruction whose operands are `head` and then `tail`.
     pub fn add(&mut self, op: Op, head: &[u32], tail: &[u32]) {
         self.0.push(((1 + head.len() + tail.len()) as u32) << 16 | op as u32);
-        self.0.extend_from_slice(head);
-        self.0.extend_from_slice(tail);
+        // For so few words, quicker than a copy.
+        for &word in head {
+            self.0.push(word);
+        }
+        for &word in tail {
+            self.0.push(word);
+        }
     }
 }
 

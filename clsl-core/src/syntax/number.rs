@@ -74,8 +74,8 @@ impl Ratio {
     fn nearest(self, bits: u32) -> f64 {
         let (magnitude, denominator) =
             (self.numerator.unsigned_abs(), self.denominator.unsigned_abs());
-        if magnitude == 0 {
-            return 0.0;
+        if denominator == 1 && magnitude >> bits == 0 {
+            return self.numerator as i64 as f64;
         }
         // Long division, until the quotient has a bit to round by.
         let (mut quotient, mut remainder, mut exponent) =
@@ -96,6 +96,9 @@ impl Ratio {
 
     /// Compares by continued fractions, which can't overflow as cross products would.
     fn compare(self, other: Self) -> Ordering {
+        if self.denominator == other.denominator {
+            return self.numerator.cmp(&other.numerator);
+        }
         let split = |r: Self| {
             (r.numerator.div_euclid(r.denominator), r.numerator.rem_euclid(r.denominator))
         };

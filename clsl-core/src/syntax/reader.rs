@@ -5,6 +5,8 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::{Datum, DatumKind, Symbols, atom};
 use crate::arena::Handle;
 use crate::diagnostic::{Diagnostic, Kind};
@@ -23,7 +25,17 @@ pub struct Reading {
 /// Reads all of `text`, which is that of `source`.
 pub fn read(text: &str, source: Handle<Source>, symbols: &mut Symbols) -> Reading {
     let at = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
-    let mut reader = Reader { text, at, source, symbols, depth: 0, backquotes: 0, skipping: false };
+    let mut reader = Reader {
+        text,
+        at,
+        source,
+        symbols,
+        depth: 0,
+        backquotes: 0,
+        skipping: false,
+        items: Vec::new(),
+        atoms: FxHashMap::default(),
+    };
     let mut datums = Vec::new();
     let error = loop {
         match reader.item() {
@@ -64,10 +76,14 @@ struct Reader<'a> {
     backquotes: usize,
     /// Whether `#+` or `#-` drops what is being read, so that its atoms need not make sense.
     skipping: bool,
+    /// The items so far of all the lists that are open, the innermost's last.
+    items: Vec<Datum>,
+    /// What each spelling has been found to mean.
+    atoms: FxHashMap<&'a str, DatumKind>,
 }
 
 fn ends_atom(c: char) -> bool {
-    matches!(c, '(' | ')' | '"' | '\'' | '`' | ',' | ';') || c.is_whitespace()
+    matches!(c, ' ' | '(' | ')' | '"' | '\'' | '`' | ',' | ';') || c.is_whitespace()
 }
 
 /// Why a character can't stand in a name, where it is a common slip.
@@ -92,9 +108,10 @@ impl<'a> Reader<'a> {
     }
 
     fn peek(&self) -> Option<char> {
-        match *self.text.as_bytes().get(self.at)? {
-            byte @ 0..0x80 => Some(byte as char),
-            _ => self.rest().chars().next(),
+        let bytes = self.text.as_bytes();
+        match self.at < bytes.len() && bytes[self.at] < 0x80 {
+            true => Some(bytes[self.at] as char),
+            false => self.rest().chars().next(),
         }
     }
 
@@ -125,11 +142,14 @@ impl<'a> Reader<'a> {
     }
 
     fn item(&mut self) -> Read<Item> {
+        let bytes = self.text.as_bytes();
         loop {
+            while self.at < bytes.len() && matches!(bytes[self.at], b' ' | b'\n') {
+                self.at += 1;
+            }
             let start = self.at;
             let Some(c) = self.next() else { return Ok(Item::End) };
             let kind = match c {
-                ' ' | '\n' => continue,
                 '(' => self.list(start)?,
                 ')' => return Ok(Item::Close),
                 ';' => {
@@ -212,14 +232,19 @@ impl<'a> Reader<'a> {
 
     fn list(&mut self, start: usize) -> Read<DatumKind> {
         let opening = self.at - start;
-        let mut items = Vec::new();
-        let mut dot = None;
+        let (first, mut dot) = (self.items.len(), None);
         loop {
-            match self.nested_item(start)? {
-                Item::Datum(datum) => items.push(datum),
-                Item::Dot if dot.is_none() && !items.is_empty() => dot = Some(items.len()),
-                Item::Close if dot.is_none() => return Ok(DatumKind::List(items.into())),
-                Item::Close if dot == Some(items.len() - 1) => return Ok(dotted(items)),
+            let item = self.nested_item(start)?;
+            let count = self.items.len() - first;
+            match item {
+                Item::Datum(datum) => self.items.push(datum),
+                Item::Dot if dot.is_none() && count > 0 => dot = Some(count),
+                Item::Close if dot.is_none() => {
+                    return Ok(DatumKind::List(self.items.drain(first..).collect()));
+                }
+                Item::Close if dot == Some(count - 1) => {
+                    return Ok(dotted(self.items.split_off(first)));
+                }
                 Item::Dot | Item::Close => return Err(self.error(start, MISPLACED_DOT)),
                 Item::End => return Err(self.unclosed(start, opening, "parenthesis")),
             }
@@ -242,8 +267,17 @@ impl<'a> Reader<'a> {
 
     /// The constituents from here to the end of the atom.
     fn token(&mut self) -> Read<&'a str> {
-        let start = self.at;
-        while let Some(c) = self.peek().filter(|&c| !ends_atom(c) && c != '|') {
+        let (start, bytes) = (self.at, self.text.as_bytes());
+        // Nearly all names and numbers are of these bytes alone.
+        while self.at < bytes.len()
+            && matches!(bytes[self.at], b'a'..=b'z' | b'-'..=b':' | b'*' | b'+')
+        {
+            self.at += 1;
+        }
+        while let Some(c) = self.peek()
+            && !ends_atom(c)
+            && c != '|'
+        {
             self.at += c.len_utf8();
             if let Some(text) = objection(c) {
                 return Err(self.error(self.at - c.len_utf8(), text));
@@ -255,12 +289,16 @@ impl<'a> Reader<'a> {
     fn atom(&mut self, start: usize) -> Read<DatumKind> {
         self.at = start;
         let token = self.token()?;
-        if self.peek() == Some('|') {
+        if let Some('|') = self.peek() {
             return self.barred(token);
         }
+        if let Some(known) = self.atoms.get(token) {
+            return Ok(known.clone());
+        }
         match atom::parse(token, self.symbols) {
+            Ok(kind) => Ok(self.atoms.entry(token).or_insert(kind).clone()),
             Err(_) if self.skipping => Ok(DatumKind::List([].into())),
-            parsed => parsed.map_err(|text| self.error(start, text)),
+            Err(text) => Err(self.error(start, text)),
         }
     }
 

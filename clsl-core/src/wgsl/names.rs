@@ -3,10 +3,22 @@
 //! Values and functions are in lower case, types start with a capital, and the printer's own
 //! functions start with `clsl_`, so the three never meet.
 
-use rustc_hash::FxHashMap;
+use std::fmt::Write;
+use std::sync::LazyLock;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Words, written with spaces between them.
+type Words = LazyLock<FxHashSet<&'static str>>;
+
+fn set_of(words: &str) -> FxHashSet<&str> {
+    words.split(' ').collect()
+}
 
 /// What nothing may be called: WGSL's keywords and reserved words.
-const KEYWORDS: &str = " NULL Self abstract active alias alignas alignof as asm asm_fragment \
+static KEYWORDS: Words = LazyLock::new(|| {
+    set_of(
+        "NULL Self abstract active alias alignas alignof as asm asm_fragment \
     async attribute auto await become binding_array break case cast catch class co_await \
     co_return co_yield coherent column_major common compile compile_fragment concept const \
     const_assert const_cast consteval constexpr constinit continue continuing crate debugger \
@@ -21,15 +33,21 @@ const KEYWORDS: &str = " NULL Self abstract active alias alignas alignof as asm 
     shared sizeof smooth snorm static static_assert static_cast std struct subroutine super \
     switch target template this thread_local throw trait true try type typedef typeid typename \
     typeof union unless unorm unsafe unsized use using var varying virtual volatile wgsl where \
-    while with writeonly yield ";
+    while with writeonly yield",
+    )
+});
 
 /// What only a struct's member may be called, since anything else would hide WGSL's own.
-const PREDECLARED: &str = " abs acos acosh all any array asin asinh atan atan2 atanh atomic \
+static PREDECLARED: Words = LazyLock::new(|| {
+    set_of(
+        "abs acos acosh all any array asin asinh atan atan2 atanh atomic \
     bitcast bool ceil clamp cos cosh cross degrees determinant distance dot dpdx dpdy exp exp2 \
     f16 f32 f64 floor fma fract frexp function fwidth i16 i32 i64 ldexp length log log2 max min \
     mix modf normalize pow private ptr radians read read_write reflect refract round sampler \
     sampler_comparison saturate select sign sin sinh smoothstep sqrt step storage tan tanh \
-    transpose trunc u16 u32 u64 uniform workgroup write RayDesc RayIntersection ";
+    transpose trunc u16 u32 u64 uniform workgroup write RayDesc RayIntersection",
+    )
+});
 
 /// How WGSL's families of types, texel formats and packings start.
 const FAMILIES: &[&str] = &[
@@ -64,27 +82,31 @@ const FAMILIES: &[&str] = &[
     "unpack4x",
 ];
 
-fn is_listed(list: &str, name: &str) -> bool {
-    list.contains(&format!(" {name} "))
-}
-
-/// The runs of letters and digits in `name`, in ASCII.
-fn words(name: &str) -> impl Iterator<Item = String> {
-    name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(|word| {
-        let spell = |c: char| match c.is_ascii() {
-            true => c.to_ascii_lowercase().to_string(),
-            false => format!("u{:x}", u32::from(c)),
-        };
-        word.chars().map(spell).collect()
-    })
+/// The runs of letters and digits in `name`, in ASCII and lower case, with `_` between them.
+fn words(name: &str) -> String {
+    let (mut text, mut gap) = (String::with_capacity(name.len()), false);
+    for c in name.chars() {
+        if !c.is_alphanumeric() {
+            gap = !text.is_empty();
+            continue;
+        }
+        if std::mem::take(&mut gap) {
+            text.push('_');
+        }
+        match c.is_ascii() {
+            true => text.push(c.to_ascii_lowercase()),
+            false => _ = write!(text, "u{:x}", u32::from(c)),
+        }
+    }
+    text
 }
 
 fn escaped(name: String, clashes: bool) -> String {
-    if clashes || is_listed(KEYWORDS, &name) { name + "_" } else { name }
+    if clashes || KEYWORDS.contains(&*name) { name + "_" } else { name }
 }
 
 fn snake_case(name: &str) -> String {
-    let name = words(name).collect::<Vec<_>>().join("_");
+    let name = words(name);
     let starts_well = name.starts_with(|c: char| c.is_ascii_lowercase());
     if starts_well && !name.starts_with("clsl_") { name } else { format!("v_{name}") }
 }
@@ -98,19 +120,19 @@ pub(super) fn member(name: &str) -> String {
 pub(super) fn value(name: &str) -> String {
     let name = snake_case(name);
     let in_family = |start: &&str| name.starts_with(start);
-    let clashes = is_listed(PREDECLARED, &name) || FAMILIES.iter().any(in_family);
+    let clashes = PREDECLARED.contains(&*name) || FAMILIES.iter().any(in_family);
     escaped(name, clashes)
 }
 
 /// `name` as that of a struct.
 pub(super) fn ty(name: &str) -> String {
-    let capitalised = |word: String| word[..1].to_ascii_uppercase() + &word[1..];
-    let name: String = words(name).map(capitalised).collect();
+    let capitalised = |word: &str| word[..1].to_ascii_uppercase() + &word[1..];
+    let name: String = words(name).split_terminator('_').map(capitalised).collect();
     let name = match name.starts_with(|c: char| c.is_ascii_uppercase()) {
         true => name,
         false => format!("T{name}"),
     };
-    let clashes = is_listed(PREDECLARED, &name);
+    let clashes = PREDECLARED.contains(&*name);
     escaped(name, clashes)
 }
 

@@ -26,7 +26,7 @@ pub(super) fn check(
         function,
         states: vec![State::Unseen; function.instructions.len()],
         held: vec![false; function.blocks.len()],
-        in_scope: Vec::new(),
+        in_scope: Vec::with_capacity(function.instructions.len()),
         open: Vec::new(),
         completes: true,
     };
@@ -127,7 +127,9 @@ impl Body<'_> {
         if !mem::replace(&mut self.completes, true) && op != Op::Unreachable {
             return Err("no exit leaves the construct before it: only (:unreachable) fits".into());
         }
-        instruction.operands.iter().try_for_each(|&operand| self.check_defined(operand))?;
+        for &operand in &instruction.operands {
+            self.check_defined(operand)?;
+        }
         self.check_types(instruction)?;
         if !op.stages().contains(&self.module.stage) {
             let (stages, stage) = (op.stages().iter().map(|it| it.to_string()), self.module.stage);

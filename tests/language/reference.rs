@@ -1,7 +1,7 @@
 //! The manual: its generated page is current, and its examples do what it says.
 
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clsl_core::program::{TopicKind, find_topics, standard_topics};
 
@@ -29,17 +29,19 @@ fn the_page_of_built_ins_is_what_the_tables_say() {
     assert_file_holds("docs/built-ins.md", &page);
 }
 
+fn pages() -> impl Iterator<Item = PathBuf> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let files = std::fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = files.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
+    pages.chain([root.join("README.md")])
+}
+
 /// A `lisp` fence compiles, a `lisp refused` one does not, and in either a line `FORM ; => VALUES`
 /// is a form that gives those values.
 #[test]
 fn every_example_in_the_manual_does_what_it_says() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let pages = std::fs::read_dir(root.join("docs"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .chain([root.join("README.md")]);
     let mut count = 0;
-    for page in pages.filter(|path| path.extension().is_some_and(|extension| extension == "md")) {
+    for page in pages() {
         let text = std::fs::read_to_string(&page).unwrap();
         for (tag, code) in text
             .split("```")
@@ -71,6 +73,40 @@ fn every_example_in_the_manual_does_what_it_says() {
         }
     }
     assert!(count > 10, "only {count} examples were found");
+}
+
+#[test]
+fn each_form_in_the_table_of_their_names_and_ours_compiles() {
+    let (_, table) = include_str!("../../docs/lisp.md").split_once("| GLSL | WGSL | clsl |").unwrap();
+    let cells = table.lines().filter_map(|row| row.rsplit('|').nth(1));
+    let forms: Vec<_> = cells.flat_map(|cell| cell.split('`').skip(1).step_by(2)).collect();
+    assert!(forms.len() > 40, "{forms:?}");
+    let compilation = try_compile(&format!(
+        "(define-shader all :fragment ((uv :vec2) &uniform (map :sampler2d) (m :mat3))
+           (let ((x 1.0) (y 2.0) (n 3) (u (uint 4)) (p t) (q nil) (v (vec3 5)) (w (vec3 6))) {} uv))",
+        forms.join("\n")
+    ));
+    assert!(compilation.diagnostics.is_empty(), "{:#?}", compilation.diagnostics);
+}
+
+#[test]
+fn every_link_in_the_manual_leads_somewhere() {
+    for page in pages() {
+        let text = std::fs::read_to_string(&page).unwrap();
+        let prose = text.split("```").step_by(2).collect::<String>();
+        for link in prose.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0)) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let bytes = std::fs::read(&target).unwrap_or_else(|_| panic!("{page:?}: {link}"));
+            let anchor = |line: &str| {
+                let title = line.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+                title.replace(|c: char| !c.is_alphanumeric() && c != '-', "")
+            };
+            let text = String::from_utf8_lossy(&bytes);
+            let mut anchors = text.lines().filter(|line| line.starts_with('#')).map(anchor);
+            assert!(heading.is_empty() || anchors.any(|each| each == heading), "{page:?}: {link}");
+        }
+    }
 }
 
 #[test]

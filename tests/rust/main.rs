@@ -25,6 +25,7 @@ mod reloading;
 mod scene;
 mod shared_textures;
 mod showcase;
+mod tutorial;
 mod typed_runs;
 mod typed_wgpu;
 mod variants;

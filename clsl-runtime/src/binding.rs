@@ -2,29 +2,38 @@
 
 use core::fmt;
 
+use crate::record::record;
 use crate::{Access, Group, ImageFormat, Stage, TextureShape, keywords};
 
-/// One entry of a bind group's layout.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Binding {
-    /// Its group.
-    pub group: Group,
-    /// Its number in the group.
-    pub number: u32,
-    /// What is bound there.
-    pub kind: BindingKind,
-    /// The stages that see it.
-    pub stages: Stages,
-    /// The length of an array of textures.
-    pub count: Option<u32>,
-    /// Whether a buffer's offset is given when the group is set.
-    pub dynamic: bool,
+record! {
+    /// One entry of a bind group's layout.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Binding {
+        /// Its group.
+        pub group: Group,
+        /// Its number in the group.
+        pub number: u32,
+        /// What is bound there.
+        pub kind: BindingKind,
+        /// The stages that see it.
+        pub stages: Stages,
+        /// The length of an array of textures.
+        pub count: Option<u32>,
+        /// Whether a buffer's offset is given when the group is set.
+        pub dynamic: bool,
+    }
 }
 
 impl Binding {
     /// The entry of one resource, with no dynamic offset.
     pub const fn new(group: Group, number: u32, kind: BindingKind, stages: Stages) -> Self {
         Self { group, number, kind, stages, count: None, dynamic: false }
+    }
+
+    /// The same entry, of an array if it has a `count`, and with a dynamic offset or none.
+    #[doc(hidden)]
+    pub const fn with(self, count: Option<u32>, dynamic: bool) -> Self {
+        Self { count, dynamic, ..self }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use crate::record::record;
 use crate::{Extent, Layout, TextureShape, keywords};
 
 keywords! {
@@ -78,26 +79,30 @@ pub enum Type {
     Image(TextureShape),
 }
 
-/// What `define-struct` defines.
-#[derive(Debug, PartialEq, Eq)]
-pub struct StructType {
-    /// Its name in shader code.
-    pub name: &'static str,
-    /// Its slots, in order.
-    pub slots: &'static [Slot],
-    /// Its extent by std140, then by std430.
-    pub extents: [Extent; 2],
+record! {
+    /// What `define-struct` defines.
+    #[derive(Debug, PartialEq, Eq)]
+    pub struct StructType {
+        /// Its name in shader code.
+        pub name: &'static str,
+        /// Its slots, in order.
+        pub slots: &'static [Slot],
+        /// Its extent by std140, then by std430.
+        pub extents: [Extent; 2],
+    }
 }
 
-/// A slot of a struct.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Slot {
-    /// Its name in shader code.
-    pub name: &'static str,
-    /// Its type.
-    pub ty: Type,
-    /// Its offset by std140, then by std430.
-    pub offsets: [u32; 2],
+record! {
+    /// A slot of a struct.
+    #[derive(Debug, PartialEq, Eq)]
+    pub struct Slot {
+        /// Its name in shader code.
+        pub name: &'static str,
+        /// Its type.
+        pub ty: Type,
+        /// Its offset by std140, then by std430.
+        pub offsets: [u32; 2],
+    }
 }
 
 impl Slot {

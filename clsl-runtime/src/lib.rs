@@ -19,6 +19,7 @@ mod indirect;
 mod keywords;
 mod packing;
 mod program;
+mod record;
 mod reflection;
 mod texture_shape;
 mod vertex_format;

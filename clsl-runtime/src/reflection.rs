@@ -1,5 +1,6 @@
 //! What a program tells a pipeline, as static data. Names are those of shader code, in lower case.
 
+use crate::record::record;
 use crate::{
     Access, Binding, Feature, Group, ImageFormat, PushRange, SpecializationConstant, Stage, Stages,
     Step, Type, VertexBuffer, VertexInput, WgpuFeature, keywords,
@@ -161,15 +162,17 @@ fn by_group(bindings: &'static [Binding]) -> impl Iterator<Item = &'static [Bind
     (0..count).map(move |index| &bindings[start(index)..start(index + 1)])
 }
 
-/// One stage of a program.
-#[derive(Clone, Copy)]
-pub struct Shader {
-    /// Which stage.
-    pub stage: Stage,
-    /// The shader's name.
-    pub name: &'static str,
-    /// Its SPIR-V, whose entry point is `main`.
-    pub spirv: &'static [u32],
+record! {
+    /// One stage of a program.
+    #[derive(Clone, Copy)]
+    pub struct Shader {
+        /// Which stage.
+        pub stage: Stage,
+        /// The shader's name.
+        pub name: &'static str,
+        /// Its SPIR-V, whose entry point is `main`.
+        pub spirv: &'static [u32],
+    }
 }
 
 impl core::fmt::Debug for Shader {
@@ -178,16 +181,18 @@ impl core::fmt::Debug for Shader {
     }
 }
 
-/// A program's code for wgpu.
-#[derive(Clone, Copy, Debug)]
-pub struct Wgsl {
-    /// All the stages in one module. Each entry point is named as its stage is: `vertex`,
-    /// `fragment` or `compute`.
-    pub text: &'static str,
-    /// The bindings that the text declares, by group and then by number.
-    pub bindings: &'static [Binding],
-    /// The optional features that it needs.
-    pub features: &'static [WgpuFeature],
+record! {
+    /// A program's code for wgpu.
+    #[derive(Clone, Copy, Debug)]
+    pub struct Wgsl {
+        /// All the stages in one module. Each entry point is named as its stage is: `vertex`,
+        /// `fragment` or `compute`.
+        pub text: &'static str,
+        /// The bindings that the text declares, by group and then by number.
+        pub bindings: &'static [Binding],
+        /// The optional features that it needs.
+        pub features: &'static [WgpuFeature],
+    }
 }
 
 impl Wgsl {
@@ -197,21 +202,23 @@ impl Wgsl {
     }
 }
 
-/// A member of a uniform block.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Uniform {
-    /// Its name, with the asterisks of a `define-uniform`.
-    pub name: &'static str,
-    /// Its type.
-    pub ty: Type,
-    /// Its group.
-    pub group: Group,
-    /// Its offset in the block.
-    pub offset: u32,
-    /// Its `:documentation`.
-    pub documentation: Option<&'static str>,
-    /// Its `:metadata`: each key without its colon, and its value as Lisp text.
-    pub metadata: &'static [(&'static str, &'static str)],
+record! {
+    /// A member of a uniform block.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Uniform {
+        /// Its name, with the asterisks of a `define-uniform`.
+        pub name: &'static str,
+        /// Its type.
+        pub ty: Type,
+        /// Its group.
+        pub group: Group,
+        /// Its offset in the block.
+        pub offset: u32,
+        /// Its `:documentation`.
+        pub documentation: Option<&'static str>,
+        /// Its `:metadata`: each key without its colon, and its value as Lisp text.
+        pub metadata: &'static [(&'static str, &'static str)],
+    }
 }
 
 keywords! {
@@ -223,28 +230,30 @@ keywords! {
     }
 }
 
-/// A texture, a storage image or a storage buffer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Resource {
-    /// Its name, with the asterisks of a `define-uniform`.
-    pub name: &'static str,
-    /// Its type: a texture's or an array of them, a storage image's, or that of what a storage
-    /// buffer holds.
-    pub ty: Type,
-    /// Its group.
-    pub group: Group,
-    /// Its binding, from 1.
-    pub binding: u32,
-    /// What shaders may do with it. A texture is read.
-    pub access: Access,
-    /// A storage image's format.
-    pub format: Option<ImageFormat>,
-    /// The name and the binding of a texture's `:sampler`.
-    pub sampler: Option<(&'static str, u32)>,
-    /// The stages that have it.
-    pub stages: Stages,
-    /// Its `:documentation`.
-    pub documentation: Option<&'static str>,
+record! {
+    /// A texture, a storage image or a storage buffer.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Resource {
+        /// Its name, with the asterisks of a `define-uniform`.
+        pub name: &'static str,
+        /// Its type: a texture's or an array of them, a storage image's, or that of what a storage
+        /// buffer holds.
+        pub ty: Type,
+        /// Its group.
+        pub group: Group,
+        /// Its binding, from 1.
+        pub binding: u32,
+        /// What shaders may do with it. A texture is read.
+        pub access: Access,
+        /// A storage image's format.
+        pub format: Option<ImageFormat>,
+        /// The name and the binding of a texture's `:sampler`.
+        pub sampler: Option<(&'static str, u32)>,
+        /// The stages that have it.
+        pub stages: Stages,
+        /// Its `:documentation`.
+        pub documentation: Option<&'static str>,
+    }
 }
 
 impl Resource {

@@ -1,22 +1,25 @@
 //! A vertex shader's inputs, and the buffers that feed them.
 
+use crate::record::record;
 use crate::{Backend, Bound, Type, VertexFormat, keywords};
 
-/// An input of a vertex shader.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct VertexInput {
-    /// Its name.
-    pub name: &'static str,
-    /// Its first location.
-    pub location: u32,
-    /// Its type.
-    pub ty: Type,
-    /// The slot of the buffer that feeds it.
-    pub buffer: u32,
-    /// The format of the attribute at each of its locations.
-    pub formats: &'static [VertexFormat],
-    /// The offset of each of those attributes in an element of the buffer.
-    pub offsets: &'static [u32],
+record! {
+    /// An input of a vertex shader.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct VertexInput {
+        /// Its name.
+        pub name: &'static str,
+        /// Its first location.
+        pub location: u32,
+        /// Its type.
+        pub ty: Type,
+        /// The slot of the buffer that feeds it.
+        pub buffer: u32,
+        /// The format of the attribute at each of its locations.
+        pub formats: &'static [VertexFormat],
+        /// The offset of each of those attributes in an element of the buffer.
+        pub offsets: &'static [u32],
+    }
 }
 
 keywords! {
@@ -29,6 +32,7 @@ keywords! {
 
 /// The layout of a vertex buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct VertexBuffer {
     /// The distance between its elements.
     pub stride: u32,
@@ -50,6 +54,7 @@ impl VertexBuffer {
 
 /// What one location reads from a vertex buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct VertexAttribute {
     /// The location.
     pub location: u32,

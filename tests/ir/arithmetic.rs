@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use std::sync::LazyLock;
 
 use clsl_core::execute::Images;
-use clsl_core::ir::{Effect, Lead, Literal, Op, Scalar, Signature, Stage, Type, meaning};
+use clsl_core::ir::{Effect, Lead, Literal, Op, Scalar, Signature, Stage, Team, Type, meaning};
 
 use crate::batch::{Batch, Case, Operand, WIDTH, scratch};
 use crate::fixtures::{Random, assert_none};
@@ -82,7 +82,11 @@ fn signatures(op: Op) -> Vec<Case> {
 }
 
 pub static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
-    let computes = |op: &&Op| op.effect() == Effect::None && !matches!(op, Op::Var | Op::Access);
+    let computes = |op: &&Op| {
+        op.effect() == Effect::None
+            && op.team() != Some(Team::Subgroup)
+            && !matches!(op, Op::Var | Op::Access | Op::Debugging)
+    };
     Op::ALL.iter().filter(computes).flat_map(|&op| signatures(op)).collect()
 });
 

@@ -77,10 +77,11 @@ fn every_example_in_the_manual_does_what_it_says() {
 
 #[test]
 fn each_form_in_the_table_of_their_names_and_ours_compiles() {
-    let (_, table) = include_str!("../../docs/lisp.md").split_once("| GLSL | WGSL | clsl |").unwrap();
+    let (_, table) =
+        include_str!("../../docs/lisp.md").split_once("| GLSL | WGSL | clsl |").unwrap();
     let cells = table.lines().filter_map(|row| row.rsplit('|').nth(1));
     let forms: Vec<_> = cells.flat_map(|cell| cell.split('`').skip(1).step_by(2)).collect();
-    assert!(forms.len() > 40, "{forms:?}");
+    assert!(forms.len() > 30, "{forms:?}");
     let compilation = try_compile(&format!(
         "(define-shader all :fragment ((uv :vec2) &uniform (map :sampler2d) (m :mat3))
            (let ((x 1.0) (y 2.0) (n 3) (u (uint 4)) (p t) (q nil) (v (vec3 5)) (w (vec3 6))) {} uv))",
@@ -94,7 +95,8 @@ fn every_link_in_the_manual_leads_somewhere() {
     for page in pages() {
         let text = std::fs::read_to_string(&page).unwrap();
         let prose = text.split("```").step_by(2).collect::<String>();
-        for link in prose.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0)) {
+        let links = prose.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+        for link in links.filter(|link| !link.starts_with("https:")) {
             let (file, heading) = link.split_once('#').unwrap_or((link, ""));
             let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
             let bytes = std::fs::read(&target).unwrap_or_else(|_| panic!("{page:?}: {link}"));

@@ -27,8 +27,9 @@ fn traced(across: f32, down: f32) -> [f32; 4] {
     if at.abs().max_element() > 1.0001 {
         return [0.0; 4];
     }
-    let cells = ((at - normal + 1.0) * 2.0).floor().element_sum() as usize;
-    let paint = [[240.0, 120.0, 40.0], [250.0, 240.0, 220.0]][cells % 2];
+    // On each of them v runs against its axis, so the cell at the least corner is a light one.
+    let cells = ((at + 1.0) * 2.0).floor().dot(1.0 - normal) as usize;
+    let paint = [[250.0, 240.0, 220.0], [240.0, 120.0, 40.0]][cells % 2];
     let light = 0.125 + normal.dot(Vec3::new(1.0, 4.0, 2.0).normalize());
     let [r, g, b] = paint.map(|byte: f32| {
         let linear = ((byte / 255.0 + 0.055) / 1.055).powf(2.4) * light;

@@ -229,7 +229,7 @@ pub(super) fn code(built: &Code, edited: &Code, interface: &Interface) -> Result
 
 /// WGSL's layouts hold what the stages use, and not all that they declare.
 fn binding(layout: &[Binding], edited: &Binding, interface: &Interface) -> Result<(), String> {
-    let &Binding { group, number, kind, stages, count: _, dynamic: _ } = edited;
+    let &Binding { group, number, kind, stages, .. } = edited;
     let allows = |old: BindingKind| match (old, kind) {
         // Whether it is sampled shows in the sampler's binding.
         (BindingKind::SeparateTexture { .. }, BindingKind::SeparateTexture { .. }) => true,

@@ -124,15 +124,11 @@ impl Interface {
         let blocks = self.blocks.iter().map(|it| {
             let plain =
                 Binding::new(it.group, 0, BindingKind::UniformBlock, Stages::of(&it.stages));
-            (Binding { dynamic: it.is_dynamic, ..plain }, false, None)
+            (plain.with(None, it.is_dynamic), false, None)
         });
         let resources = self.resources.iter().map(|it| {
             let plain = Binding::new(it.group, it.binding, it.kind, Stages::of(&it.stages));
-            (
-                Binding { count: it.count, dynamic: it.is_dynamic, ..plain },
-                it.is_unfilterable,
-                it.sampler.clone(),
-            )
+            (plain.with(it.count, it.is_dynamic), it.is_unfilterable, it.sampler.clone())
         });
         let declared = |(binding, is_unfilterable, sampler): (Binding, _, _)| Declared {
             binding,

@@ -238,7 +238,8 @@ impl Resources {
                     }
                 }
                 BindingKind::Zero => {
-                    self.zero = self.zero.map(|zero| Binding { group, number, ..zero });
+                    self.zero =
+                        self.zero.map(|zero| Binding::new(group, number, zero.kind, zero.stages));
                 }
                 _ => {}
             }
@@ -343,10 +344,7 @@ impl Resources {
         let mut all = BTreeMap::from_iter(self.zero.map(|zero| ((zero.group, zero.number), zero)));
         for (&(group, number), usage) in &self.usages {
             let own = Binding::new(group, number, usage.kind(), usage.stages);
-            all.insert(
-                (group, number),
-                Binding { count: usage.count, dynamic: usage.is_dynamic, ..own },
-            );
+            all.insert((group, number), own.with(usage.count, usage.is_dynamic));
             let Some(sampler) = usage.sampler else { continue };
             let kind = match usage.shared_sampler {
                 Some(_) => BindingKind::SharedSampler(usage.sampler_kind()),

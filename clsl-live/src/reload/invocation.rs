@@ -131,14 +131,12 @@ fn is_code_of(program: &Reflection, code: &Code) -> bool {
 fn with_code(program: &Reflection, code: Code, edited: &Compilation) -> &'static Reflection {
     let stages = edited.program(program.name()).into_iter().flat_map(|it| &it.interface.stages);
     let shaders = program.shaders().iter().zip(stages).zip(code.spirv);
-    let shaders = shaders.map(|((&old, (_, name)), words)| Shader {
-        name: name.to_string().leak(),
-        spirv: words.leak(),
-        ..old
+    let shaders = shaders.map(|((&old, (_, name)), words)| {
+        Shader::__of(old.stage, name.to_string().leak(), words.leak())
     });
     let shaders = shaders.collect::<Vec<_>>().leak();
     let wgsl = program.wgsl().map(|old| match code.wgsl {
-        Ok(new) => Wgsl { text: new.text.leak(), ..old },
+        Ok(new) => Wgsl::__of(new.text.leak(), old.bindings, old.features),
         Err(_) => old,
     });
     Box::leak(Box::new(Reflection { shaders, wgsl, ..*program }))

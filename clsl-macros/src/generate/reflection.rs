@@ -20,7 +20,7 @@ impl Generator<'_> {
         let (name, documentation) = (&*interface.name, option(interface.documentation.as_ref()));
         let shaders = interface.stages.iter().map(|(stage, name)| {
             let (name, spirv, stage) = (&**name, spirv_name(*stage), self.variant(*stage));
-            quote!(#clsl::Shader { stage: #stage, name: #name, spirv: #spirv })
+            quote!(#clsl::Shader::__of(#stage, #name, #spirv))
         });
         let workgroup_size = option(interface.workgroup_size.map(|_| quote!(WORKGROUP_SIZE)));
         let patch_size = option(interface.patch_size);
@@ -49,7 +49,7 @@ impl Generator<'_> {
                     wgsl.iter().flat_map(|wgsl| &wgsl.features).map(|&at| self.variant(at));
                 let text = if interface.stages.is_empty() { quote!("") } else { quote!(WGSL) };
                 quote! {
-                    Ok(#clsl::Wgsl { text: #text, bindings: &[#(#bindings),*], features: &[#(#features),*] })
+                    Ok(#clsl::Wgsl::__of(#text, &[#(#bindings),*], &[#(#features),*]))
                 }
             }
             Err(reason) => quote!(Err(#reason)),
@@ -80,14 +80,7 @@ impl Generator<'_> {
         let (clsl, name, ty) = (self.clsl, &*input.name, self.description(input.ty));
         let formats = input.formats.iter().map(|&format| self.variant(format));
         quote! {
-            #clsl::VertexInput {
-                name: #name,
-                location: #location,
-                ty: #ty,
-                buffer: #buffer,
-                formats: &[#(#formats),*],
-                offsets: &[#(#offsets),*],
-            }
+            #clsl::VertexInput::__of(#name, #location, #ty, #buffer, &[#(#formats),*], &[#(#offsets),*])
         }
     }
 
@@ -95,9 +88,9 @@ impl Generator<'_> {
         let (clsl, stages) = (self.clsl, self.stages(Stages::of(stages)));
         let members = uniforms.iter().map(|uniform| {
             let (name, ty, offset) = (&*uniform.name, self.description(uniform.ty), uniform.offset);
-            quote!(#clsl::PushConstant { name: #name, ty: #ty, offset: #offset })
+            quote!(#clsl::PushConstant::__of(#name, #ty, #offset))
         });
-        quote!(#clsl::PushRange { size: #size, stages: #stages, members: &[#(#members),*] })
+        quote!(#clsl::PushRange::__of(#size, #stages, &[#(#members),*]))
     }
 
     fn constant(&self, Uniform { name, ty, value, .. }: &Uniform) -> TokenStream {
@@ -105,7 +98,7 @@ impl Generator<'_> {
             ty.keyword().and_then(|keyword| Number::from_name(&keyword)).map(|it| self.variant(it));
         let (clsl, name, default) =
             (self.clsl, &**name, value.as_ref().map_or(0, |value| super::types::bits(*ty, value)));
-        quote!(#clsl::SpecializationConstant { name: #name, number: #number, default: #default })
+        quote!(#clsl::SpecializationConstant::__of(#name, #number, #default))
     }
 
     fn uniform(&self, uniform: &Uniform, group: Group) -> TokenStream {
@@ -115,14 +108,7 @@ impl Generator<'_> {
         let keys = uniform.metadata.iter().map(|(key, _)| &**key);
         let values = uniform.metadata.iter().map(|(_, value)| value);
         quote! {
-            #clsl::Uniform {
-                name: #name,
-                ty: #ty,
-                group: #group,
-                offset: #offset,
-                documentation: #documentation,
-                metadata: &[#((#keys, #values)),*],
-            }
+            #clsl::Uniform::__of(#name, #ty, #group, #offset, #documentation, &[#((#keys, #values)),*])
         }
     }
 
@@ -138,23 +124,15 @@ impl Generator<'_> {
         let stages = self.stages(Stages::of(&resource.stages));
         let documentation = option(resource.documentation.as_ref());
         quote! {
-            #clsl::Resource {
-                name: #name,
-                ty: #ty,
-                group: #group,
-                binding: #binding,
-                access: #access,
-                format: #format,
-                sampler: #sampler,
-                stages: #stages,
-                documentation: #documentation,
-            }
+            #clsl::Resource::__of(
+                #name, #ty, #group, #binding, #access, #format, #sampler, #stages, #documentation,
+            )
         }
     }
 
     fn binding(
         &self,
-        Binding { group, number, kind, stages, count, dynamic }: Binding,
+        Binding { group, number, kind, stages, count, dynamic, .. }: Binding,
     ) -> TokenStream {
         let kind = match kind {
             BindingKind::UniformBlock => quote!(UniformBlock),
@@ -189,14 +167,7 @@ impl Generator<'_> {
         let (clsl, group, stages) = (self.clsl, self.variant(group), self.stages(stages));
         let count = option(count);
         quote! {
-            #clsl::Binding {
-                group: #group,
-                number: #number,
-                kind: #clsl::BindingKind::#kind,
-                stages: #stages,
-                count: #count,
-                dynamic: #dynamic,
-            }
+            #clsl::Binding::__of(#group, #number, #clsl::BindingKind::#kind, #stages, #count, #dynamic)
         }
     }
 

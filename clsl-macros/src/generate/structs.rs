@@ -65,15 +65,15 @@ impl Generator<'_> {
             .collect();
         let slots = of.slots.iter().zip(&fields).map(|(slot, Field { offsets, .. })| {
             let (name, ty) = (&*slot.name, self.description(slot.ty));
-            quote!(#clsl::Slot { name: #name, ty: #ty, offsets: [#(#offsets),*] })
+            quote!(#clsl::Slot::__of(#name, #ty, [#(#offsets),*]))
         });
         let shader_name = &*of.name;
         let description = quote! {
-            const TYPE: #clsl::Type = #clsl::Type::Struct(&#clsl::StructType {
-                name: #shader_name,
-                slots: &[#(#slots),*],
-                extents: [#(#clsl::Extent { size: #sizes, alignment: #alignments }),*],
-            });
+            const TYPE: #clsl::Type = #clsl::Type::Struct(&#clsl::StructType::__of(
+                #shader_name,
+                &[#(#slots),*],
+                [#(#clsl::Extent { size: #sizes, alignment: #alignments }),*],
+            ));
         };
 
         let tail = fields.pop_if(|last| self.types.is_unsized(last.ty));

@@ -2,7 +2,10 @@
 
 mod builds;
 mod compiler;
+mod executor;
+mod gpu;
 mod measure;
+mod packing;
 mod scaling;
 mod shaders;
 
@@ -16,8 +19,14 @@ fn main() -> ExitCode {
         ["scaling"] => scaling::run(),
         ["scaling", shape, size] => scaling::run_one(shape, size),
         ["builds"] => builds::run(),
+        ["gpu"] => gpu::run(None),
+        ["gpu", "save", folder] => gpu::save(folder.as_ref()),
+        ["gpu", "time", folder] => gpu::run(Some(folder.as_ref())),
+        ["packing"] => packing::run(),
+        ["executor"] => executor::run(),
         _ => {
             eprintln!("usage: bench compiler [FOLDER] | scaling | builds");
+            eprintln!("       bench gpu [save FOLDER | time FOLDER] | packing | executor");
             return ExitCode::from(2);
         }
     }

@@ -81,6 +81,8 @@ fn allocations(job: impl FnOnce()) -> u64 {
 #[repr(align(64))]
 struct Bytes([u8; SIZE]);
 
+type Way<'a> = (&'a str, &'a dyn Fn(&mut [u8; SIZE]));
+
 fn blocks() -> (lit::Material, peer::Block) {
     let light = |index: usize| {
         let x = index as f32;
@@ -110,24 +112,37 @@ pub fn run() {
     assert_eq!(allocations(|| drop(black_box(vec![1]))), 1, "allocations are counted");
     let (ours, theirs) = blocks();
     let packed = Bytes(ours.pack_uniforms());
-    let ways: [(&str, &dyn Fn(&mut [u8; SIZE])); 4] = [
-        ("a plain copy", &|bytes| *bytes = black_box(&packed).0),
-        ("encase", &|bytes| encase::UniformBuffer::new(bytes).write(black_box(&theirs)).unwrap()),
+    let encase = |bytes: &mut [u8; SIZE]| {
+        encase::UniformBuffer::new(bytes).write(black_box(&theirs)).unwrap()
+    };
+    let into_buffers: [Way; 3] = [
+        ("A plain copy", &|bytes| *bytes = black_box(&packed).0),
+        ("encase, which leaves the padding as it is", &encase),
         ("`pack_uniforms_into`", &|bytes| black_box(&ours).pack_uniforms_into(bytes)),
-        ("`pack_uniforms`", &|bytes| *bytes = black_box(&ours).pack_uniforms()),
     ];
-    let counts = ways.map(|(name, pack)| {
+    for (name, pack) in into_buffers {
         let mut bytes = [0; SIZE];
-        let count = allocations(|| pack(&mut bytes));
+        pack(&mut bytes);
         assert!(bytes == packed.0, "{name} gives other bytes");
-        count
-    });
+    }
+    let into_new_arrays: [Way; 3] = [
+        ("A plain copy", &|_| _ = black_box(&{ black_box(&packed).0 })),
+        ("encase, into an array of zeros", &|_| encase(black_box(&mut [0; SIZE]))),
+        ("`pack_uniforms`", &|_| _ = black_box(&black_box(&ours).pack_uniforms())),
+    ];
+    compare("a buffer", into_buffers);
+    compare("a new array", into_new_arrays);
+}
+
+/// The `ways` are the copy, encase's and ours.
+fn compare(target: &str, ways: [Way; 3]) {
+    let counts = ways.map(|(_, pack)| allocations(|| pack(&mut [0; SIZE])));
     let mut jobs = ways.map(|(_, pack)| {
         let mut bytes = Box::new(Bytes([0; SIZE]));
         move || (0..BATCH).for_each(|_| pack(black_box(&mut bytes.0)))
     });
     let times = fastest(2.0, jobs.each_mut().map(|job| job as &mut dyn FnMut()));
-    let title = format!("Packing 64 lights into {SIZE} bytes");
+    let title = format!("Packing 64 lights into {target} of {SIZE} bytes");
     heading(&title, &["Way", "ns", "Over the copy", "Over encase", "Allocations"]);
     for (((name, _), time), count) in ways.into_iter().zip(times).zip(counts) {
         let (nanoseconds, copy, encase) =

@@ -34,7 +34,7 @@ pub trait PushBlock: Copy {
     /// The block's size in bytes.
     const SIZE: usize;
 
-    /// Writes the members, leaving the padding as it is.
+    /// Fills all of `bytes` with the members and zeros.
     #[doc(hidden)]
     fn write(value: &Self, layout: Layout, bytes: &mut [u8]);
 

@@ -103,6 +103,7 @@ impl<V: Pod, const FORMAT: usize, T: Stored> Stored for Widened<V, FORMAT, T> {
         let words = VertexFormat::ALL[FORMAT].decode(bytemuck::bytes_of(value));
         let size = crate::value_size::<T>(layout);
         bytes[..size].copy_from_slice(&words.map(u32::to_le_bytes).as_flattened()[..size]);
+        bytes[size..].fill(0);
     }
 
     fn read(layout: Layout, bytes: &[u8]) -> V {

@@ -17,7 +17,8 @@ pub trait Stored {
     /// The shader type.
     const TYPE: Type;
 
-    /// Writes `value` at the start of `bytes`, leaving the padding as it is.
+    /// Fills all of `bytes`: with `value`, and with zeros for its padding and for whatever follows.
+    /// So each byte is written once.
     #[doc(hidden)]
     fn write(value: &Self::Value, layout: Layout, bytes: &mut [u8]);
 
@@ -37,7 +38,7 @@ pub trait Tailed: Copy {
     /// Where the last slot starts, by std430.
     const TAIL_OFFSET: usize;
 
-    /// Writes the fixed slots, leaving the padding as it is.
+    /// Fills all of `bytes` with the fixed slots and zeros.
     #[doc(hidden)]
     fn write(value: &Self, layout: Layout, bytes: &mut [u8]);
 
@@ -55,7 +56,7 @@ pub trait UniformBlock: Copy {
     /// The block's size in bytes, a multiple of 16.
     const SIZE: usize;
 
-    /// Writes the members, leaving the padding as it is.
+    /// Fills all of `bytes` with the members and zeros.
     #[doc(hidden)]
     fn write(value: &Self, layout: Layout, bytes: &mut [u8]);
 
@@ -95,7 +96,7 @@ pub(crate) const fn stride<T: Stored>(layout: Layout) -> usize {
 /// If `bytes` is shorter than [`value_size`].
 #[track_caller]
 pub fn pack_value<T: Stored>(value: &T::Value, layout: Layout, bytes: &mut [u8]) {
-    T::write(value, layout, zeroed(bytes, value_size::<T>(layout)));
+    T::write(value, layout, first(bytes, value_size::<T>(layout)));
 }
 
 /// The value at the start of `bytes`, or `None` if they are too few.
@@ -110,7 +111,7 @@ pub fn unpack_value<T: Stored>(layout: Layout, bytes: &[u8]) -> Option<T::Value>
 /// If `bytes` is shorter than [`slice_size`].
 #[track_caller]
 pub fn pack_slice<T: Stored>(values: &[T::Value], layout: Layout, bytes: &mut [u8]) {
-    write_each::<T>(values, layout, zeroed(bytes, slice_size::<T>(values.len(), layout)));
+    write_each::<T>(values, layout, first(bytes, slice_size::<T>(values.len(), layout)));
 }
 
 /// The elements of the `(:array t)` that `bytes` hold: as many as fit, as `length` counts them.
@@ -132,9 +133,10 @@ pub fn pack_with_tail<T: Tailed>(
     tail: &[<T::Element as Stored>::Value],
     bytes: &mut [u8],
 ) {
-    let bytes = zeroed(bytes, size_with_tail::<T>(tail.len()));
-    T::write(head, Layout::Std430, bytes);
-    write_each::<T::Element>(tail, Layout::Std430, &mut bytes[T::TAIL_OFFSET..]);
+    let bytes = first(bytes, size_with_tail::<T>(tail.len()));
+    let (fixed, elements) = bytes.split_at_mut(T::TAIL_OFFSET);
+    T::write(head, Layout::Std430, fixed);
+    write_each::<T::Element>(tail, Layout::Std430, elements);
 }
 
 /// The fixed slots and the tail of the struct that `bytes` hold by std430, or `None` if they end
@@ -154,7 +156,7 @@ pub fn unpack_with_tail<T: Tailed>(
 #[inline]
 #[track_caller]
 pub fn pack_uniforms<T: UniformBlock>(block: &T, bytes: &mut [u8]) {
-    T::write(block, Layout::Std140, zeroed(bytes, T::SIZE));
+    T::write(block, Layout::Std140, first(bytes, T::SIZE));
 }
 
 /// The uniform block at the start of `bytes`, or `None` if they are too few.
@@ -170,20 +172,18 @@ pub fn unpack_uniforms<T: UniformBlock>(bytes: &[u8]) -> Option<T> {
 #[inline]
 #[track_caller]
 pub fn pack_push<T: PushBlock>(block: &T, bytes: &mut [u8]) {
-    T::write(block, Layout::Std430, zeroed(bytes, T::SIZE));
+    T::write(block, Layout::Std430, first(bytes, T::SIZE));
 }
 
 #[inline]
 #[track_caller]
-fn zeroed(bytes: &mut [u8], size: usize) -> &mut [u8] {
+fn first(bytes: &mut [u8], size: usize) -> &mut [u8] {
     assert!(size <= bytes.len(), "packing takes {size} bytes, but the slice has {}", bytes.len());
-    let bytes = &mut bytes[..size];
-    bytes.fill(0);
-    bytes
+    &mut bytes[..size]
 }
 
 #[inline]
-fn write_each<T: Stored>(values: &[T::Value], layout: Layout, bytes: &mut [u8]) {
+pub(crate) fn write_each<T: Stored>(values: &[T::Value], layout: Layout, bytes: &mut [u8]) {
     for (value, element) in values.iter().zip(bytes.chunks_exact_mut(stride::<T>(layout))) {
         T::write(value, layout, element);
     }
@@ -196,7 +196,9 @@ impl<T: Stored, const N: usize> Stored for [T; N] {
 
     #[inline]
     fn write(value: &Self::Value, layout: Layout, bytes: &mut [u8]) {
-        write_each::<T>(value, layout, &mut bytes[..slice_size::<T>(N, layout)]);
+        let (elements, rest) = bytes.split_at_mut(slice_size::<T>(N, layout));
+        write_each::<T>(value, layout, elements);
+        rest.fill(0);
     }
 
     #[inline]

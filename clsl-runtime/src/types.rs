@@ -8,6 +8,7 @@ use core::convert::Infallible;
 use core::marker::PhantomData;
 
 use crate::data_type::pair_layout;
+use crate::packing::write_each;
 use crate::{Layout, Number, Stored, Type, dfloat_parts};
 
 /// `:dfloat`, whose value is the `f64` that the pair stands for.
@@ -63,6 +64,17 @@ const fn width(count: usize) -> u8 {
     count as u8
 }
 
+#[inline]
+fn write_number<const SIZE: usize>(number: [u8; SIZE], bytes: &mut [u8]) {
+    // Stores are what packing costs, so a word and a word of padding go in one.
+    if let (Ok(word), Some((both, rest))) = (number[..].try_into(), bytes.split_first_chunk_mut()) {
+        *both = u64::from(u32::from_le_bytes(word)).to_le_bytes();
+        return rest.fill(0);
+    }
+    bytes[..SIZE].copy_from_slice(&number);
+    bytes[SIZE..].fill(0);
+}
+
 macro_rules! plain_numbers {
     ($($rust:ident $number:ident),*) => {$(
         impl Stored for $rust {
@@ -72,7 +84,7 @@ macro_rules! plain_numbers {
 
             #[inline]
             fn write(value: &Self, _: Layout, bytes: &mut [u8]) {
-                bytes[..size_of::<Self>()].copy_from_slice(&value.to_le_bytes());
+                write_number(value.to_le_bytes(), bytes);
             }
 
             #[inline]
@@ -95,7 +107,10 @@ macro_rules! plain_vectors {
 
             #[inline]
             fn write(value: &Self::Value, _: Layout, bytes: &mut [u8]) {
-                <[$rust; N]>::write(value, Layout::Std430, bytes);
+                let size = crate::value_size::<$rust>(Layout::Std430);
+                let (others, last) = bytes.split_at_mut((N - 1) * size);
+                write_each::<$rust>(&value[..N - 1], Layout::Std430, others);
+                <$rust>::write(&value[N - 1], Layout::Std430, last);
             }
 
             #[inline]
@@ -161,7 +176,7 @@ stored_as!(
 fn write_pairs<const N: usize>(numbers: [f64; N], bytes: &mut [u8]) {
     let parts = numbers.map(dfloat_parts);
     let low = pair_layout(N as u32).1 as usize;
-    <[f32; N]>::write(&parts.map(|(high, _)| high), Layout::Std430, bytes);
+    <[f32; N]>::write(&parts.map(|(high, _)| high), Layout::Std430, &mut bytes[..low]);
     <[f32; N]>::write(&parts.map(|(_, low)| low), Layout::Std430, &mut bytes[low..]);
 }
 

@@ -12,6 +12,7 @@ clsl::clsl! {
     (define-struct two-then-float (two two) (after :float))
     (define-struct matrix-then-float (matrix :mat3) (after :float))
     (define-struct vectors-then-uint (vectors (:array :vec3 2)) (after :uint))
+    (define-struct narrow (uv :vec2 :format :unorm16x2) (after :vec3))
     (define-struct one (only :float))
     (define-struct switch (on :bool) (levels (:array :float 40)))
     (define-struct trail (count :uint) (colour :vec4) (points (:array :vec2)))
@@ -76,6 +77,21 @@ fn columns_and_elements_of_three_are_padded_to_four() {
         let expected = [1.0, 1.0, 1.0, 0.0, 2.0, 2.0, 2.0, 0.0, 1.0, 0.0, 0.0, 0.0];
         assert_eq!(packed::<VectorsThenUint>(&value, layout), expected);
     }
+}
+
+#[test]
+fn every_byte_of_padding_is_zeroed() {
+    fn check<T: Stored<Value: Default>>() {
+        for layout in [Std140, Std430] {
+            let words = packed::<[T; 2]>(&Default::default(), layout);
+            assert!(words.iter().all(|word| word.to_bits() == 0), "{:?}: {words:?}", T::TYPE);
+        }
+    }
+    check::<Wide>();
+    check::<Switch>();
+    check::<MatrixThenFloat>();
+    check::<Narrow>();
+    check::<clsl::DispatchIndirect>();
 }
 
 #[test]

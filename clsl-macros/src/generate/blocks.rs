@@ -41,6 +41,7 @@ impl Generator<'_> {
 
             impl #name {
                 /// The bytes of the block, laid out by std140, for the group's binding 0.
+                #[inline]
                 pub fn pack_uniforms(&self) -> [u8; #size] {
                     let mut bytes = [0; #size];
                     #clsl::pack_uniforms(self, &mut bytes);
@@ -77,6 +78,7 @@ impl Generator<'_> {
 
             impl Push {
                 /// Their bytes, laid out by std430.
+                #[inline]
                 pub fn pack_push(&self) -> [u8; #size] {
                     let mut bytes = [0; #size];
                     #clsl::pack_push(self, &mut bytes);

@@ -130,6 +130,8 @@ impl Generator<'_> {
             [std140, std430] => quote!(layout.pick(#std140, #std430)),
         };
         let offsets: Vec<_> = fields.iter().map(offset).collect();
+        // Each field's bytes run up to the next, and so take in the padding between them.
+        let ends = offsets.iter().skip(1).map(Some).chain([None]);
         let written = fields
             .iter()
             .map(|field @ Field { name, .. }| self.as_arrays(field, quote!(value.#name)));
@@ -139,7 +141,7 @@ impl Generator<'_> {
         quote! {
             #[inline]
             fn write(value: &Self, layout: #clsl::Layout, bytes: &mut [u8]) {
-                #(#packers::write(&#written, layout, &mut bytes[#offsets..]);)*
+                #(#packers::write(&#written, layout, &mut bytes[#offsets..#ends]);)*
             }
 
             #[inline]

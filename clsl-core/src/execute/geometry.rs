@@ -74,7 +74,6 @@ pub(super) fn run(whole: &Whole, cells: &mut [Bits]) {
             |columns, rows| floats.minor(&|column, row| a(column * height + row), columns, rows);
         let all = (1 << height) - 1;
         let value = match op {
-            Op::Dot => dot(0, 1),
             Op::Norm if width == 1 => a(0).abs(),
             Op::Norm => dot(0, 0).sqrt(),
             Op::Distance if width == 1 => (a(0) - b(0)).abs(),

@@ -95,11 +95,12 @@ impl Compiler<'_> {
     }
 
     fn read(&mut self, to: At, pointer: Held, count: u32) {
-        self.emit(match pointer.target {
-            Some(from) if count == 1 => Step::Read { to, from },
-            Some(from) => Step::ReadMany { to, from, count },
-            None => Step::Load { to, pointer: pointer.at, count },
-        });
+        match pointer.target {
+            Some(from) if count <= 4 => (0..count)
+                .for_each(|index| self.emit(Step::Read { to: to + index, from: from + index })),
+            Some(from) => self.emit(Step::ReadMany { to, from, count }),
+            None => self.emit(Step::Load { to, pointer: pointer.at, count }),
+        }
     }
 
     /// The pointer to the cells from `target`.

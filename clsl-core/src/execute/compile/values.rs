@@ -62,6 +62,7 @@ impl Compiler<'_> {
             Op::Convert => {
                 self.map(conversion(from, ty.scalar().unwrap_or(from)), result, operands)
             }
+            Op::Dot => self.dot(from, to, operands),
             Op::Debugging => return Ok(self.frame.fixed(1)),
             Op::Print | Op::Fail => self.whole(op, result, operands),
             Op::Discard => self.emit(Step::Discard),
@@ -95,6 +96,23 @@ impl Compiler<'_> {
                 to: result.at + index,
                 from: nth(operands, index),
             });
+        }
+    }
+
+    /// Inner loops are full of these, and steps of components are much faster than a `Whole`.
+    fn dot(&mut self, scalar: Scalar, to: At, operands: &[Operand]) {
+        let functions = [Op::Multiply, Op::Add].map(|op| componentwise(op, scalar));
+        let ([Some(multiply), Some(add)], product) = (functions, self.frame.fixed(0)) else {
+            return;
+        };
+        self.emit(Step::Compute { function: multiply, to, from: nth(operands, 0) });
+        for index in 1..operands[0].count {
+            self.emit(Step::Compute {
+                function: multiply,
+                to: product,
+                from: nth(operands, index),
+            });
+            self.emit(Step::Compute { function: add, to, from: [to, product, to] });
         }
     }
 

@@ -83,6 +83,34 @@ fn written_buffers_are_coherent_only_where_a_barrier_orders_them() {
 }
 
 #[test]
+fn a_barrier_orders_buffers_only_if_it_may_follow_a_use_of_one() {
+    let globals = "(:struct s (n :int)) (:global changed :storage s :group 0 :binding 1)
+                   (:function wait () :void (:barrier) (:return))
+                   (:function read () :void (a (:load changed)) (:return))
+                   (:function wait-and-read () :void (:call wait) (:call read) (:return))";
+    let repeat =
+        |body| format!("(:loop (:body {body} (:continue)) (:continuing (:break-if (:bool t))))");
+    for (body, is_ordered) in [
+        ("(:barrier) (a (:load changed))".into(), false),
+        ("(a (:load changed)) (:barrier)".into(), true),
+        ("(p (:access changed (:int 0))) (:barrier) (a (:load p))".into(), true),
+        ("(:call wait) (:call wait-and-read) (:call read)".into(), false),
+        ("(:call read) (:call wait)".into(), true),
+        ("(:call wait-and-read) (:call wait-and-read)".into(), true),
+        (repeat("(:barrier)") + &repeat("(:call read)"), false),
+        (repeat("(:barrier) (a (:load changed))"), true),
+        (repeat("(:call wait-and-read)"), true),
+    ] {
+        let text = assembly(&compute(globals, &body));
+        // Acquire and release, of workgroup memory and perhaps of buffers.
+        let semantics = if is_ordered { "%uint_328" } else { "%uint_264" };
+        let mut barriers = text.lines().filter(|line| line.contains("OpControlBarrier")).peekable();
+        assert!(barriers.peek().is_some() && barriers.all(|it| it.ends_with(semantics)), "{text}");
+        assert_eq!(text.contains("Coherent"), is_ordered, "{body}");
+    }
+}
+
+#[test]
 fn what_a_profile_does_not_allow_is_refused_by_name_at_its_form() {
     let text = stage(":fragment", "", "(v (:var :dvec2)) (:discard)");
     let translate = |profile| spirv::translate_verified(&module(&text), &profile);

@@ -2,6 +2,7 @@
 
 use spirv::{Decoration, GlslStd450Op as Glsl, MemorySemantics, Op, Scope, StorageClass};
 
+use super::barriers;
 use super::declare::Dress;
 use super::interface::is_resource;
 use super::needs_table;
@@ -284,12 +285,18 @@ impl<'t, 'm> Code<'t, 'm> {
         }
     }
 
+    fn barriers_follow_a_use(&mut self) -> bool {
+        let Translator { module, barriers_follow_a_use, .. } = self.translator;
+        *barriers_follow_a_use.get_or_insert_with(|| barriers::follow_a_use(module))
+    }
+
     /// The scopes and semantics of a barrier; nothing for another operation.
     fn barrier_operands(&mut self, op: ir::Op) -> Vec<Id> {
         const BUFFERS: MemorySemantics = MemorySemantics::UNIFORM_MEMORY;
         const IMAGES: MemorySemantics = MemorySemantics::IMAGE_MEMORY;
         const SHARED: MemorySemantics = MemorySemantics::WORKGROUP_MEMORY;
         let (scopes, memory): (&[Scope], _) = match op {
+            ir::Op::Barrier if !self.barriers_follow_a_use() => (&[Scope::Workgroup; 2], SHARED),
             ir::Op::Barrier => {
                 let globals = self.translator.module.globals.iter().map(|(_, global)| global);
                 let written = globals.filter(|global| is_resource(global) && global.is_writable());

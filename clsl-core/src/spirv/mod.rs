@@ -1,5 +1,6 @@
 //! The SPIR-V back end. It writes words directly, and the same module always gives the same words.
 
+mod barriers;
 mod collective;
 mod control;
 mod debug;

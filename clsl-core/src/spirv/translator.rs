@@ -43,6 +43,8 @@ pub(super) struct Translator<'m> {
     pub samplers: BTreeMap<(u32, u32), Id>,
     /// Whether a barrier orders the module's buffers and images.
     pub orders_memory: bool,
+    /// Whether `:barrier` must order them, once that has been asked.
+    pub barriers_follow_a_use: Option<bool>,
     glsl: Option<Id>,
     bound: Id,
     needs: Needs,
@@ -73,6 +75,7 @@ impl<'m> Translator<'m> {
             functions: vec![0; module.functions.len()],
             samplers: BTreeMap::new(),
             orders_memory: false,
+            barriers_follow_a_use: None,
             glsl: None,
             bound: 1,
             needs,

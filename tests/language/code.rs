@@ -13,7 +13,7 @@ fn fragment(body: &str) -> (Module, String) {
     (program.modules.remove(0), spirv_tools::disassemble(&program.code.unwrap().spirv[0]))
 }
 
-fn count(module: &Module, op: Op) -> usize {
+pub fn count(module: &Module, op: Op) -> usize {
     module
         .functions
         .iter()

@@ -17,6 +17,7 @@ mod limits;
 mod macros;
 mod messages;
 mod random;
+mod ranges;
 mod reader;
 mod reference;
 mod sbcl;

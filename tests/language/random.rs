@@ -64,6 +64,10 @@ const FORMS: &[(char, &[&str])] = &[
             "(reduce #'- $r :from-end t)",
             "(loop for j from (rem $i 3) to 2 when $t sum %i)",
             "(loop for j across (copy-seq $r) maximize (- j $i))",
+            "(loop for j from (rem $i 3) below (min $i 4) sum (aref $r j))",
+            "(loop for j from (mod $i 4) above -1 for k across (copy-seq $r) sum (aref $r (- 2 j)))",
+            "(let ((j $i)) (if (< -1 j (mod $i 5)) (aref $r j) (mod $i j)))",
+            "(aref $r (- (logand $i 3) (mod $i 2)))",
         ],
     ),
     (

@@ -23,9 +23,6 @@ const BUILDS: [Build; 5] = [
     ("clsl", |kernel| clsl(&kernel.clsl.replace("(declare (optimize (safety 0)))", ""))),
 ];
 
-/// How long each kernel's builds run by turns.
-const SECONDS: f64 = 3.0;
-
 fn file(folder: &Path, kernel: &Kernel, build: &str) -> PathBuf {
     folder.join(format!("{}.{build}.spv", kernel.name))
 }
@@ -80,8 +77,10 @@ pub fn run(saved: Option<&Path>) {
                 );
             }
         }
+        // A CPU is shared with other work, so its best times are rarer.
+        let seconds = if device.is_cpu { 4.0 } else { 0.5 };
         let (start, mut least) = (Instant::now(), [f64::INFINITY; BUILDS.len()]);
-        while start.elapsed().as_secs_f64() < SECONDS {
+        while start.elapsed().as_secs_f64() < seconds {
             for (least, &pipeline) in least.iter_mut().zip(&pipelines) {
                 *least = least.min(loaded.time(pipeline));
             }

@@ -280,7 +280,7 @@ fn shift(e: &mut Emitter, op: Op, value: Value, count: Value) -> Value {
         return e.number(value, 0);
     }
     // A constant count costs nothing to guard, so it is right at any safety.
-    let guarded = (e.guarded || count.constant().is_some()) && !e.is_always(count, |n| n < 32.0);
+    let guarded = (e.guarded || count.constant().is_some()) && e.range(count).high >= 32;
     let bounded = if guarded { e.with(Op::Min, count, 31) } else { count };
     let bounded = e.bitcast(bounded, scalar);
     let shifted = e.op(op, [value, bounded]);
@@ -293,12 +293,13 @@ fn shift(e: &mut Emitter, op: Op, value: Value, count: Value) -> Value {
 
 fn ash(e: &mut Emitter, operands: &[Value]) -> Value {
     let (value, count) = (operands[0], operands[1]);
-    if e.is(count, Scalar::Uint) || e.is_always(count, |n| n >= 0.0) {
+    let counts = e.range(count);
+    if counts.low >= 0 {
         return shift(e, Op::ShiftLeft, value, count);
     }
     let distance = e.op(Op::Abs, [count]);
     let right = shift(e, Op::ShiftRight, value, distance);
-    if e.is_always(count, |n| n <= 0.0) {
+    if counts.high <= 0 {
         return right;
     }
     let left = shift(e, Op::ShiftLeft, value, distance);

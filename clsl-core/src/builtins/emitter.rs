@@ -4,8 +4,10 @@ use std::ops::{Deref, DerefMut};
 
 use rustc_hash::FxHashMap;
 
+use super::Facts;
+use crate::arena::Handle;
 use crate::ir::{
-    Builder, BuiltIn, Global, GlobalOptions, Literal, Member, Op, Scalar, Space, Type, Value,
+    Block, Builder, BuiltIn, Global, GlobalOptions, Literal, Member, Op, Scalar, Space, Type, Value,
 };
 use crate::types::{Representation, Ty, Types};
 
@@ -56,6 +58,7 @@ pub(crate) struct Emitter<'a> {
     pub declarations: &'a mut Declarations,
     /// Whether results that the IR leaves undefined must be defined: false at `(safety 0)`.
     pub guarded: bool,
+    pub facts: Facts,
 }
 
 impl<'a> Deref for Emitter<'a> {
@@ -73,6 +76,17 @@ impl DerefMut for Emitter<'_> {
 }
 
 impl Emitter<'_> {
+    pub fn begin_block(&mut self) {
+        self.facts.begin_block();
+        self.builder.begin_block();
+    }
+
+    /// Closes the innermost block, and forgets what was learnt in it.
+    pub fn end_block(&mut self) -> Handle<Block> {
+        self.facts.end_block();
+        self.builder.end_block()
+    }
+
     pub fn ir_type(&mut self, ty: Ty) -> Type {
         self.declarations.representation.of(ty, self.types, &mut self.builder.module.types)
     }

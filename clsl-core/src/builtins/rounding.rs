@@ -141,8 +141,16 @@ fn safe_divisor(e: &mut Emitter, dividend: Value, divisor: Value) -> Value {
     if !e.guarded || e.is_always(divisor, |n| n != 0.0 && n != -1.0) {
         return divisor;
     }
+    let divisors = e.range(divisor);
+    let may_overflow = divisors.has(-1) && e.range(dividend).has(i32::MIN.into());
+    if !may_overflow && !divisors.has(0) {
+        return divisor;
+    }
+    if divisors.low == 0 {
+        return e.with(Op::Max, divisor, 1);
+    }
     let mut undefined = e.with(Op::Equal, divisor, 0);
-    if e.is(divisor, Scalar::Int) {
+    if may_overflow {
         let least = e.with(Op::Equal, dividend, i32::MIN);
         let negating = e.with(Op::Equal, divisor, -1);
         let overflows = e.op(Op::And, [least, negating]);
@@ -159,14 +167,27 @@ fn divide_integers(
 ) -> Vec<Value> {
     let dividend = operands[0];
     let divisor = safe_divisor(e, dividend, operands[1]);
-    let signed = e.is(dividend, Scalar::Int);
-    let truncates = rounding == Truncate || (rounding == Floor && !signed);
+    let divisors = e.range(divisor);
+    if rounding == Floor
+        && divisors.low == divisors.high
+        && divisors.low > 0
+        && divisors.low.count_ones() == 1
+    {
+        let (bits, mask) = (divisors.low.ilog2(), (divisors.low - 1) as u32);
+        let ops = [(Op::ShiftRight, bits), (Op::Logand, mask)];
+        return wanted.positions().map(|at| e.with(ops[at].0, dividend, ops[at].1)).collect();
+    }
+    let truncates = rounding == Truncate
+        || (rounding == Floor && divisors.low >= 0 && e.range(dividend).low >= 0);
     if truncates && !(wanted.has(0) && wanted.has(1)) {
         let ops = [Op::Divide, Op::Rem];
         return wanted
             .positions()
             .map(|position| e.op(ops[position], [dividend, divisor]))
             .collect();
+    }
+    if rounding == Floor && !wanted.has(0) {
+        return vec![e.op(Op::Mod, [dividend, divisor])];
     }
     let mut quotient = e.op(Op::Divide, [dividend, divisor]);
     if !truncates {
@@ -193,7 +214,7 @@ fn correction(
     let signed = e.is(divisor, Scalar::Int);
     // All ones where the fraction that truncating dropped is negative.
     let negative = match signed {
-        true if e.is_always(divisor, |n| n > 0.0) && rounding == Floor => {
+        true if e.range(divisor).low > 0 && rounding == Floor => {
             return e.with(Op::ShiftRight, remainder, 31);
         }
         true => {

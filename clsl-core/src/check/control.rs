@@ -1,6 +1,8 @@
 //! Sequences, branches, loops and exits.
 
-use super::{Checked, Checker, Dotimes, Expr, ExprKind, Label, Stop, Values, VariableKind};
+use super::{
+    Checked, Checker, Counter, Dotimes, Expr, ExprKind, Label, Slot, Stop, Values, VariableKind,
+};
 use crate::arena::Handle;
 use crate::diagnostic::Kind;
 use crate::expand::{self, Node, NodeKind};
@@ -166,15 +168,25 @@ impl Checker<'_> {
         &mut self,
         label: expand::Label,
         body: &Node,
+        counters: &[expand::Counter],
         at: &Node,
     ) -> Checked<Expr> {
         let typed = self.open(label);
-        let body = self.expr(body)?;
-        Ok(Expr::new(
-            ExprKind::Loop(typed, Box::new(body)),
-            self.close(typed).unwrap_or(Values::Never),
-            at,
-        ))
+        let body = self.expr(body);
+        let counters: Vec<_> = counters.iter().map(|counter| self.counter(counter)).collect();
+        let (body, counters) = (body?, counters.into_iter().collect::<Checked<Vec<_>>>()?);
+        let mut values = self.close(typed).unwrap_or(Values::Never);
+        if counters.iter().any(|counter| counter.is_in_order.is_some()) {
+            values = self.join(&values, &Values::One(Slot::Nil), at);
+        }
+        Ok(Expr::new(ExprKind::Loop(typed, Box::new(body), counters), values, at))
+    }
+
+    fn counter(&mut self, source: &expand::Counter) -> Checked<Counter> {
+        let (variable, ty) = self.declared(source.variable)?;
+        let next = self.typed(&source.next, ty, || "the variable that this steps is".into())?;
+        let is_in_order = source.is_in_order.as_ref().map(|test| self.test(test)).transpose()?;
+        Ok(Counter { variable, next, falls: source.falls, is_in_order })
     }
 
     pub(super) fn dotimes(&mut self, source: &expand::Dotimes, at: &Node) -> Checked<Expr> {

@@ -123,8 +123,19 @@ pub(crate) enum ExprKind {
     /// A block that some form returns from.
     Block(Label, Box<Expr>),
     Return(Label, Box<Expr>),
-    Loop(Label, Box<Expr>),
+    Loop(Label, Box<Expr>, Vec<Counter>),
     Dotimes(Box<Dotimes>),
+}
+
+/// A variable that its loop steps after each pass, which does not count as assigning it.
+#[derive(Clone)]
+pub(crate) struct Counter {
+    pub variable: Handle<Variable>,
+    /// The variable plus its step, or minus that if it `falls`.
+    pub next: Expr,
+    pub falls: bool,
+    /// If there is one, the loop gives `nil` unless this holds of the variable and `next`.
+    pub is_in_order: Option<Expr>,
 }
 
 #[derive(Clone)]

@@ -3,8 +3,9 @@
 use super::{Binding, Checked, Checker, Expr, ExprKind, Place, Root, VariableKind};
 use crate::arena::Handle;
 use crate::diagnostic::Kind;
-use crate::expand::{self, Node, Typecase};
-use crate::reporter::listed;
+use crate::expand::{self, Node, NodeKind, Typecase};
+use crate::reporter::{Refusable, listed};
+use crate::types::Ty;
 
 type Name = Handle<expand::Variable>;
 
@@ -67,6 +68,31 @@ impl Checker<'_> {
             }
         }
         Ok(Expr::boolean(false, at))
+    }
+
+    /// Binds `variable` to the first of the held `samples`, in the type that they have in common.
+    pub(super) fn bind_like(
+        &mut self,
+        variable: Name,
+        samples: &[Name],
+        at: &Node,
+    ) -> Checked<Expr> {
+        self.set_binding(variable, Binding::Untyped);
+        self.type_like(variable, samples, at)?;
+        let (typed, ty) = self.declared(variable)?;
+        let form = self.source().variables[samples[0]].form.clone();
+        let first = Node { kind: NodeKind::Variable(samples[0]), form, policy: at.policy };
+        let first = self.typed(&first, ty, || "the variable that this starts is".into())?;
+        Ok(Self::bind_expr(vec![(0, typed)], first, at))
+    }
+
+    /// The variable that `bind_like` made, and its type.
+    pub(super) fn declared(&self, variable: Name) -> Refusable<(Handle<super::Variable>, Ty)> {
+        match *self.binding(variable) {
+            Binding::Place(Place { root: Root::Variable(typed), ty, .. }) => Ok((typed, ty)),
+            Binding::Refused(error) => Err(error),
+            _ => unreachable!("it has been given a type"),
+        }
     }
 
     /// Only the clause that is chosen is checked.

@@ -240,7 +240,11 @@ impl Expander<'_> {
             return self.extended_loop(form, operands);
         }
         self.scoped(|expander| {
-            Ok(NodeKind::Loop(expander.bind_label(None), Box::new(expander.progn(operands, form))))
+            Ok(NodeKind::Loop(
+                expander.bind_label(None),
+                Box::new(expander.progn(operands, form)),
+                Vec::new(),
+            ))
         })
     }
 

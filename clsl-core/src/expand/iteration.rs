@@ -1,10 +1,10 @@
 //! `do`, `do*` and the extended `loop`, as plain loops of assignments and tests.
 
 use super::special_forms::Expanded;
-use super::{Callee, Expander, Label, Node, NodeKind, Number, Variable};
+use super::{Callee, Counter, Expander, Label, Node, NodeKind, Number, Variable};
 use crate::arena::Handle;
 use crate::diagnostic::Kind;
-use crate::lisp::loop_clauses::{self, Bound, Clause, Driver, Gathering, Range};
+use crate::lisp::loop_clauses::{self, Bound, Clause, Driver, Gathering, Loop, Range};
 use crate::reporter::{Refusable, all_of};
 use crate::syntax::Datum;
 
@@ -69,9 +69,10 @@ impl Expander<'_> {
                 ),
                 false => pass.push(x.node(NodeKind::SetTogether(steps), &operands[0])),
             }
-            statements.push(
-                x.node(NodeKind::Loop(label, Box::new(x.node(NodeKind::Progn(pass), form))), form),
-            );
+            statements.push(x.node(
+                NodeKind::Loop(label, Box::new(x.node(NodeKind::Progn(pass), form)), Vec::new()),
+                form,
+            ));
             Ok(NodeKind::Block(outer, Box::new(x.node(NodeKind::Progn(statements), form))))
         })
     }
@@ -80,38 +81,38 @@ impl Expander<'_> {
         let whole = loop_clauses::parse(operands).map_err(|text| self.malformed(form, text))?;
         let name = whole.name.map(|name| self.name(name, "a block")).transpose()?;
         self.scoped(|x| {
-            let (block, end, first_pass) =
-                (x.bind_label(name.as_ref()), x.new_label(), x.hidden_variable("first-pass", form));
+            let (block, end) = (x.bind_label(name.as_ref()), x.new_label());
             let mut builder = Builder {
                 x,
                 form,
                 block,
                 end,
-                first_pass,
+                first_pass: None,
+                counters: Vec::new(),
                 prologue: Vec::new(),
                 untyped: Vec::new(),
                 totals: Vec::new(),
                 result: None,
             };
-            builder.prologue.push(builder.bind(first_pass, builder.node(NodeKind::True)));
             // Every clause sees every variable, so all are bound before any body is expanded.
-            let drivers = whole
-                .clauses
-                .iter()
-                .map(|clause| builder.prepare(clause))
-                .collect::<Refusable<Vec<_>>>()?;
+            let prepare =
+                |(position, clause)| builder.prepare(clause, may_step_early(&whole, position));
+            let drivers =
+                whole.clauses.iter().enumerate().map(prepare).collect::<Refusable<Vec<_>>>()?;
             let initially: Vec<_> =
                 whole.initially.iter().map(|form| builder.x.form(form)).collect();
             let mut pass = Vec::new();
             for (clause, driver) in whole.clauses.iter().zip(drivers) {
                 pass.extend(driver.unwrap_or_else(|| builder.perform(clause)));
             }
-            pass.push(builder.set(first_pass, builder.node(NodeKind::Nil)));
+            pass.extend(
+                builder.first_pass.map(|flag| builder.set(flag, builder.node(NodeKind::Nil))),
+            );
             let mut statements: Vec<_> =
                 std::mem::take(&mut builder.prologue).into_iter().chain(initially).collect();
-            statements.push(
-                builder.node(NodeKind::Loop(end, Box::new(builder.node(NodeKind::Progn(pass))))),
-            );
+            let (pass, counters) =
+                (builder.node(NodeKind::Progn(pass)), std::mem::take(&mut builder.counters));
+            statements.push(builder.node(NodeKind::Loop(end, Box::new(pass), counters)));
             statements.extend(whole.finally.iter().map(|form| builder.x.form(form)));
             let result = builder.result.take().unwrap_or(NodeKind::Nil);
             statements.push(builder.node(result));
@@ -122,6 +123,24 @@ impl Expander<'_> {
     }
 }
 
+/// The function that holds of a variable and what it is heading for.
+fn comparison(falls: bool, or_equal: bool) -> &'static str {
+    [["<", "<="], [">", ">="]][usize::from(falls)][usize::from(or_equal)]
+}
+
+/// Lisp steps a variable when a pass after the first reaches its clause. Whether the clause at
+/// `position` may do so as the pass before ends, since no code could tell.
+fn may_step_early(whole: &Loop, position: usize) -> bool {
+    whole.clauses[..position].iter().all(|earlier| match earlier {
+        Clause::With(_) => true,
+        // These run no code of the user's, but they may end the loop.
+        Clause::Repeat(_) | Clause::For(_, Driver::Range(_) | Driver::Across(_)) => {
+            whole.finally.is_empty()
+        }
+        _ => false,
+    })
+}
+
 /// Builds the tree of one extended loop.
 struct Builder<'b, 'a> {
     x: &'b mut Expander<'a>,
@@ -130,7 +149,9 @@ struct Builder<'b, 'a> {
     block: Label,
     /// What a finished clause leaves, for `finally`.
     end: Label,
-    first_pass: Name,
+    /// The variable that is true until a pass has ended, once a clause needs it.
+    first_pass: Option<Name>,
+    counters: Vec<Counter>,
     prologue: Vec<Node>,
     /// The variables that take their types from the first value that they are given.
     untyped: Vec<Name>,
@@ -183,6 +204,16 @@ impl Builder<'_, '_> {
         self.leave(test, false, self.end, NodeKind::Nil)
     }
 
+    fn is_first_pass(&mut self) -> Node {
+        let flag = self.first_pass.unwrap_or_else(|| {
+            let flag = self.x.hidden_variable("first-pass", self.form);
+            self.prologue.push(self.bind(flag, self.node(NodeKind::True)));
+            flag
+        });
+        self.first_pass = Some(flag);
+        self.read(flag)
+    }
+
     /// A variable for `value`, and the statement that evaluates it.
     fn hold(&mut self, value: Node) -> (Name, Node) {
         let held = self.x.hidden_variable("value", &value.form);
@@ -221,7 +252,7 @@ impl Builder<'_, '_> {
     }
 
     /// Binds a clause's variables. If it drives the loop, gives what it does on each pass.
-    fn prepare(&mut self, clause: &Clause) -> Refusable<Option<Vec<Node>>> {
+    fn prepare(&mut self, clause: &Clause, may_step_early: bool) -> Refusable<Option<Vec<Node>>> {
         match clause {
             Clause::With(variables) => {
                 let values: Vec<_> = variables
@@ -233,7 +264,9 @@ impl Builder<'_, '_> {
                     self.prologue.push(self.bind(variable, value));
                 }
             }
-            Clause::For(name, Driver::Range(range)) => return self.range(name, range).map(Some),
+            Clause::For(name, Driver::Range(range)) => {
+                return self.range(name, range, may_step_early).map(Some);
+            }
             Clause::For(name, Driver::Across(sequence)) => {
                 return self.across(name, sequence).map(Some);
             }
@@ -260,9 +293,10 @@ impl Builder<'_, '_> {
                 }
             }
             Clause::Always(..) => self.result = Some(NodeKind::True),
-            Clause::If(_, then, otherwise) => {
-                then.iter().chain(otherwise).try_for_each(|inner| self.prepare(inner).map(drop))?
-            }
+            Clause::If(_, then, otherwise) => then
+                .iter()
+                .chain(otherwise)
+                .try_for_each(|inner| self.prepare(inner, false).map(drop))?,
             Clause::Gather(..)
             | Clause::While(..)
             | Clause::Thereis(_)
@@ -279,7 +313,7 @@ impl Builder<'_, '_> {
         found.map(|&(_, total, has_value)| (total, has_value))
     }
 
-    fn range(&mut self, name: &Datum, range: &Range) -> Refusable<Vec<Node>> {
+    fn range(&mut self, name: &Datum, range: &Range, may_step_early: bool) -> Refusable<Vec<Node>> {
         let (mut from, mut to, mut by) =
             (self.hold_at_first(self.number(0)), None, self.hold_at_first(self.number(1)));
         for &(bound, form) in &range.forms {
@@ -291,43 +325,58 @@ impl Builder<'_, '_> {
                 Bound::By => by = held,
             }
         }
-        let variable = self.untyped(Some(name))?;
-        let typing = NodeKind::TypeLike(variable, [from, by].into_iter().chain(to).collect());
-        self.prologue.extend([self.node(typing), self.set(variable, self.read(from))]);
-        let (step, [within, within_or_at]) =
-            if range.downward { ("-", [">", ">="]) } else { ("+", ["<", "<="]) };
-        let (before, remember) = self.hold(self.read(variable));
-        let mut advance =
-            vec![remember, self.set(variable, self.call(step, [self.read(before), self.read(by)]))];
-        let Some(to) = to else {
-            return Ok(vec![self.branch(self.read(self.first_pass), Vec::new(), advance)]);
-        };
-        // A step that wraps has passed the bound, as a :uint's does below 0.
-        advance.push(
-            self.stop_unless(self.call(within_or_at, [self.read(before), self.read(variable)])),
+        let variable = self.x.bind_new(name, None)?;
+        let samples = [from, by].into_iter().chain(to).collect();
+        self.prologue.push(self.node(NodeKind::BindLike(variable, samples)));
+        let counter = self.counter(variable, by, range.downward, to.is_some());
+        let mut pass = Vec::new();
+        if may_step_early {
+            self.counters.push(counter);
+        } else {
+            pass.push(self.step_after_first_pass(counter));
+        }
+        let within = comparison(range.downward, range.inclusive);
+        pass.extend(
+            to.map(|to| self.stop_unless(self.call(within, [self.read(variable), self.read(to)]))),
         );
-        let test = self.call(
-            if range.inclusive { within_or_at } else { within },
-            [self.read(variable), self.read(to)],
-        );
-        Ok(vec![
-            self.branch(self.read(self.first_pass), Vec::new(), advance),
-            self.stop_unless(test),
-        ])
+        Ok(pass)
+    }
+
+    /// If it `has_bound`, a step that wraps has passed that, as a :uint's does below 0.
+    fn counter(&mut self, variable: Name, by: Name, falls: bool, has_bound: bool) -> Counter {
+        let step = self.call(if falls { "-" } else { "+" }, [self.read(variable), self.read(by)]);
+        let (next, hold) = self.hold(step);
+        let test = || self.call(comparison(falls, true), [self.read(variable), self.read(next)]);
+        let (is_in_order, next) = (has_bound.then(test), vec![hold, self.read(next)]);
+        Counter { variable, next: self.node(NodeKind::Progn(next)), falls, is_in_order }
+    }
+
+    fn step_after_first_pass(&mut self, counter: Counter) -> Node {
+        let (next, hold_next) = self.hold(counter.next);
+        let mut step = vec![hold_next, self.set(counter.variable, self.read(next))];
+        if let Some(test) = counter.is_in_order {
+            let (is_in_order, hold) = self.hold(test);
+            step.insert(1, hold);
+            step.push(self.stop_unless(self.read(is_in_order)));
+        }
+        let is_first = self.is_first_pass();
+        self.branch(is_first, Vec::new(), step)
     }
 
     fn across(&mut self, name: &Datum, sequence: &Datum) -> Refusable<Vec<Node>> {
         let (whole, place) =
             (self.x.hidden_variable("sequence", sequence), Box::new(self.x.form(sequence)));
         self.prologue.push(self.node(NodeKind::Alias(whole, place)));
-        let (length, index) =
-            (self.hold_at_first(self.call("length", [self.read(whole)])), self.untyped(None)?);
-        self.prologue.push(self.node(NodeKind::TypeLike(index, vec![length])));
-        let variable = self.untyped(Some(name))?;
+        let length = self.hold_at_first(self.call("length", [self.read(whole)]));
+        let [zero, one] = [0, 1].map(|n| self.hold_at_first(self.number(n)));
+        let index = self.x.hidden_variable("index", self.form);
+        self.prologue.push(self.node(NodeKind::BindLike(index, vec![zero, length])));
+        let (counter, variable) =
+            (self.counter(index, one, false, true), self.untyped(Some(name))?);
+        self.counters.push(counter);
         let mut pass =
             vec![self.stop_unless(self.call("<", [self.read(index), self.read(length)]))];
         pass.extend(self.give(variable, self.call("aref", [self.read(whole), self.read(index)])));
-        pass.push(self.set(index, self.call("1+", [self.read(index)])));
         Ok(pass)
     }
 
@@ -354,7 +403,8 @@ impl Builder<'_, '_> {
                 let first = self.x.form(first);
                 let first = self.give(variable, first);
                 let Some(then) = then.map(|form| self.x.form(form)) else { return first };
-                vec![self.branch(self.read(self.first_pass), first, vec![self.set(variable, then)])]
+                let is_first = self.is_first_pass();
+                vec![self.branch(is_first, first, vec![self.set(variable, then)])]
             }
             Clause::Gather(how, form, into) => self.gather(how, form, into),
             Clause::If(test, ref then, ref otherwise) => {

@@ -176,6 +176,8 @@ pub(crate) enum NodeKind {
     WithUntyped(Vec<Handle<Variable>>, Box<Node>),
     /// Gives such a variable the type of some held values, unless it has one.
     TypeLike(Handle<Variable>, Vec<Handle<Variable>>),
+    /// Binds a variable to the first of some held values, in the type that they have in common.
+    BindLike(Handle<Variable>, Vec<Handle<Variable>>),
     Typecase(Box<Typecase>),
     /// A body in the scope of local functions.
     WithFunctions(Vec<Handle<Option<LocalFunction>>>, Box<Node>),
@@ -193,7 +195,7 @@ pub(crate) enum NodeKind {
     NthValue(usize, Box<Node>),
     Block(Label, Box<Node>),
     Return(Label, Box<Node>),
-    Loop(Label, Box<Node>),
+    Loop(Label, Box<Node>, Vec<Counter>),
     Dotimes(Box<Dotimes>),
     /// A place and its new value.
     Set(Box<[Node; 2]>),
@@ -219,6 +221,16 @@ pub(crate) struct Typecase {
     /// Each clause's types, which one that takes any lacks, and its body.
     pub clauses: Vec<(Option<Vec<Ty>>, Node)>,
     pub is_exhaustive: bool,
+}
+
+/// A variable that its loop steps after each pass.
+pub(crate) struct Counter {
+    pub variable: Handle<Variable>,
+    /// The variable plus its step, or minus that if it `falls`.
+    pub next: Node,
+    pub falls: bool,
+    /// If there is one, the loop gives `nil` unless this holds of the variable and `next`.
+    pub is_in_order: Option<Node>,
 }
 
 pub(crate) struct Dotimes {

@@ -5,7 +5,7 @@ use super::places::Location;
 use super::{Diverged, Flow, Lowerer};
 use crate::arena::Handle;
 use crate::builtins::Wanted;
-use crate::check::{Dotimes, Expr, Label};
+use crate::check::{Counter, Dotimes, Expr, Label, Root};
 use crate::ir::{Block, Literal, Op, Type, Value};
 
 /// A block of the typed tree that is being lowered: an IR loop, or the function's body.
@@ -90,6 +90,7 @@ impl Lowerer<'_> {
         let (depth, mut carriers) = (self.e.depth(), Vec::new());
         let [(then, from_then), (otherwise, from_otherwise)] = [true, false].map(|holds| {
             self.block_of(|lowerer| {
+                lowerer.e.assume(condition, holds);
                 let values = branch(lowerer, holds).ok()?;
                 lowerer.carry(&mut carriers, depth, values.get(1..).unwrap_or_default());
                 lowerer.e.build(Op::ExitIf, values.first().copied().as_slice());
@@ -106,6 +107,9 @@ impl Lowerer<'_> {
             }
             _ => self.e.build_if(condition, ty, then, otherwise),
         };
+        if from_then.is_some() != from_otherwise.is_some() {
+            self.e.assume(condition, from_then.is_some());
+        }
         match first {
             None => Err(self.diverge(Op::Unreachable, &[])),
             Some(value) => {
@@ -139,6 +143,7 @@ impl Lowerer<'_> {
         let (then, _) = self.block_of(leave);
         let (otherwise, _) = self.block_of(|lowerer| lowerer.diverge(Op::ExitIf, &[]));
         self.e.build_if(condition, Type::Void, then, otherwise);
+        self.e.assume(condition, false);
     }
 
     /// An IR loop that returns from `label` leave. `body` ends its block.
@@ -211,11 +216,59 @@ impl Lowerer<'_> {
         &mut self,
         label: Label,
         body: &Expr,
+        counters: &[Counter],
         wanted: Wanted,
     ) -> Flow<Vec<Value>> {
-        self.repeat(label, wanted, |lowerer| {
-            lowerer.effects(body).map_or(Diverged, |()| lowerer.diverge(Op::Continue, &[]))
-        })
+        let start = |counter: &Counter| {
+            let variable = counter.variable;
+            if self.function.variables[variable].is_assigned {
+                return (self.locate(Root::Variable(variable), &[]).root, None);
+            }
+            let first = self.variable(variable);
+            (self.memory(variable, first), Some(first))
+        };
+        let starts: Vec<_> = counters.iter().map(start).collect();
+        let values = self.repeat(label, wanted, |lowerer| {
+            for (counter, &(memory, first)) in counters.iter().zip(&starts) {
+                first.into_iter().for_each(|first| lowerer.begin_pass(counter, memory, first));
+            }
+            let pass = lowerer.effects(body).and_then(|()| {
+                counters
+                    .iter()
+                    .zip(&starts)
+                    .try_for_each(|(it, start)| lowerer.advance(it, start.0))
+            });
+            pass.map_or(Diverged, |()| lowerer.diverge(Op::Continue, &[]))
+        });
+        for (counter, (memory, _)) in counters.iter().zip(starts) {
+            self.bindings[counter.variable.index()] = Some(Location::at(&self.e, memory));
+        }
+        values
+    }
+
+    /// A counter that nothing assigns is one value for a whole pass, and has not gone back past
+    /// its `first` if the loop stops where it would.
+    fn begin_pass(&mut self, counter: &Counter, memory: Value, first: Value) {
+        let number = self.e.op(Op::Load, [memory]);
+        self.bindings[counter.variable.index()] = Some(Location::of(&self.e, number));
+        match (&counter.is_in_order, counter.falls) {
+            (None, _) => {}
+            (Some(_), false) => self.e.narrow(number, self.e.range(first).low, i64::MAX),
+            (Some(_), true) => self.e.narrow(number, i64::MIN, self.e.range(first).high),
+        }
+    }
+
+    fn advance(&mut self, counter: &Counter, memory: Value) -> Flow<()> {
+        let next = self.value(&counter.next)?;
+        let test = counter.is_in_order.as_ref().filter(|_| !self.e.is_step_within_type(next));
+        let is_in_order = test.map(|test| self.value(test)).transpose()?;
+        self.e.op(Op::Store, [memory, next]);
+        if let Some(is_in_order) = is_in_order {
+            let (has_wrapped, innermost) =
+                (self.e.op(Op::Not, [is_in_order]), self.exits.len() - 1);
+            self.leave_if(has_wrapped, |lowerer| lowerer.head_for(innermost));
+        }
+        Ok(())
     }
 
     pub(super) fn dotimes(&mut self, dotimes: &Dotimes, wanted: Wanted) -> Flow<Vec<Value>> {
@@ -233,6 +286,7 @@ impl Lowerer<'_> {
                 lowerer.bindings[variable.index()] = if is_assigned {
                     in_memory.clone()
                 } else {
+                    lowerer.e.narrow(number, 0, i64::MAX);
                     Some(Location::of(&lowerer.e, number))
                 };
                 let innermost = lowerer.exits.len() - 1;
@@ -243,13 +297,6 @@ impl Lowerer<'_> {
                         lowerer.head_for(innermost)
                     }
                 });
-                let bound = lowerer
-                    .e
-                    .module
-                    .literal(count)
-                    .and_then(Literal::integer)
-                    .and_then(|count| u32::try_from(count).ok());
-                lowerer.bounds.extend(bound.filter(|_| !is_assigned).map(|bound| (number, bound)));
                 if lowerer.effects(body).is_err() {
                     return Diverged;
                 }

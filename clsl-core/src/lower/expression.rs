@@ -163,8 +163,8 @@ impl Lowerer<'_> {
                 return self.block(*label, body, wanted).map(Given::Several);
             }
             ExprKind::Return(label, value) => return Err(self.return_from(*label, value)),
-            ExprKind::Loop(label, body) => {
-                return self.loop_form(*label, body, wanted).map(Given::Several);
+            ExprKind::Loop(label, body, counters) => {
+                return self.loop_form(*label, body, counters, wanted).map(Given::Several);
             }
             ExprKind::Dotimes(dotimes) => return self.dotimes(dotimes, wanted).map(Given::Several),
         };

@@ -22,7 +22,7 @@ pub(crate) use globals::{Block, Home, Homes};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::arena::Handle;
-use crate::builtins::{Declarations, Emitter, Wanted};
+use crate::builtins::{Declarations, Emitter, Facts, Wanted};
 use crate::check::{self, Checker};
 use crate::diagnostic::Severity;
 use crate::expand::Uniform;
@@ -87,8 +87,6 @@ struct Lowerer<'a> {
     /// Whether code has read or written each variable.
     is_reached: Vec<bool>,
     exits: Vec<control::Exit>,
-    /// Integers known to be from 0 up to a bound, which need no guard as indices.
-    bounds: FxHashMap<Value, u32>,
 }
 
 /// The form never finishes, and the block that it is in has its terminator.
@@ -122,6 +120,7 @@ impl<'a> Lowering<'a> {
                 types: self.checker.types(),
                 declarations: &mut self.declarations,
                 guarded: true,
+                facts: Facts::default(),
             },
             checker: self.checker,
             homes: self.homes,
@@ -131,7 +130,6 @@ impl<'a> Lowering<'a> {
             bindings: vec![None; function.variables.len()],
             is_reached: vec![false; function.variables.len()],
             exits: Vec::new(),
-            bounds: FxHashMap::default(),
         }
     }
 

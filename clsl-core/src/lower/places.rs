@@ -115,14 +115,16 @@ impl Location {
     /// What is there, or zero.
     pub fn load(mut self, e: &mut Emitter) -> Value {
         let Some(in_range) = self.in_range(e) else { return self.unguarded(e) };
-        if self.may_be_empty || self.ty.shape().is_none() {
-            return e
-                .only_if(Some(in_range), |e| Some(self.unguarded(e)))
-                .expect("a load gives a value");
+        let loaded = |value: Option<Value>| value.expect("a load gives a value");
+        if self.may_be_empty {
+            return loaded(e.only_if(Some(in_range), |e| Some(self.unguarded(e))));
         }
-        // With no branch: the first element is there to be read instead.
+        // The first element is there to be read instead, which is faster than a load in a branch.
         self.keep_in_range(e);
         let value = self.unguarded(e);
+        if self.ty.shape().is_none() {
+            return loaded(e.only_if(Some(in_range), |_| Some(value)));
+        }
         let zero = e.builder.zero(e.builder.type_of(value));
         e.select(in_range, value, zero)
     }
@@ -271,38 +273,18 @@ impl Lowerer<'_> {
     /// The element of `sequence` at `index`, which may be out of range.
     pub(super) fn element(&mut self, mut sequence: Location, mut index: Value) -> Location {
         let length = self.e.module.types.part_count(sequence.ty);
-        let test = match (length, self.bound(index)) {
-            (Some(length), Some(bound)) if bound <= length => None,
+        let written = self.e.module.literal(index).and_then(Literal::integer);
+        let test = match written {
             // No target takes a constant index out of range, even where it never runs.
-            (Some(_), _) | (None, None) if index.constant().is_some() => {
+            Some(written) if !(0..length.unwrap_or(u32::MAX).into()).contains(&written) => {
                 index = self.e.number(index, 0);
                 Some(self.e.literal(Literal::Bool(false)))
             }
             _ if !self.e.guarded => None,
-            _ => {
-                let length = length.map(|length| self.e.literal(Literal::Uint(length)));
-                let length = length.unwrap_or_else(|| self.e.op(Op::ArrayLength, [sequence.root]));
-                let unsigned = self.e.bitcast(index, Scalar::Uint);
-                Some(self.e.op(Op::Less, [unsigned, length]))
-            }
+            _ => self.e.index_test(index, length, sequence.root),
         };
         sequence.may_be_empty |= length.is_none();
         sequence.indexed(&self.e, Index { value: index, test })
-    }
-
-    /// A number that `index` is known to be below, and not negative.
-    fn bound(&self, index: Value) -> Option<u32> {
-        let natural = |value| u32::try_from(self.e.module.literal(value)?.integer()?).ok();
-        let Value::Instruction(handle) = index else { return natural(index)?.checked_add(1) };
-        let instruction = &self.e.function().instructions[handle];
-        let is_unsigned = instruction.ty == Type::UINT;
-        match (instruction.op, &instruction.operands[..]) {
-            (Op::Logand, &[a, b]) => natural(b).or(natural(a))?.checked_add(1),
-            (Op::Min, &[a, b]) if is_unsigned => natural(b).or(natural(a))?.checked_add(1),
-            (Op::Clamp, &[_, low, high]) => natural(low).and(natural(high))?.checked_add(1),
-            (Op::Rem, &[_, divisor]) if is_unsigned => natural(divisor),
-            _ => self.bounds.get(&index).copied(),
-        }
     }
 
     /// Where `place` is: for components of float pairs, one location in each half.

@@ -106,6 +106,54 @@ fn json_has_one_object_a_line_and_an_include_is_relative_to_its_file() {
 }
 
 #[test]
+fn a_mistake_is_at_its_line_and_column_however_the_file_was_saved() {
+    for (line_end, mark) in [("\r\n", "\u{feff}"), ("\r", ""), ("\n", "")] {
+        let text =
+            format!("{mark}(define-function f () é)\n\u{c}\n{MISTAKE}").replace('\n', line_end);
+        let files = [
+            ("main.clsl", "(include \"my shaders/café 1.clsl\")"),
+            ("my shaders/café 1.clsl", &text),
+        ];
+        let folder = Folder::with("saved", &files);
+        let shown = folder.run("check main.clsl").err;
+        let objects = folder.run("check --message-format json main.clsl").out;
+        for (line, column) in [(1, 23), (3, 18)] {
+            assert!(shown.contains(&format!("my shaders/café 1.clsl:{line}:{column}")), "{shown}");
+            assert!(objects.contains(&format!("\"column\":{column},")), "{objects}");
+            assert!(objects.contains(&format!("\"line\":{line},")), "{objects}");
+        }
+    }
+}
+
+#[test]
+fn a_missing_file_or_a_cycle_is_named_with_its_includer() {
+    let files = [
+        ("a.clsl", "(include \"sub/b.clsl\")"),
+        ("sub/b.clsl", "(include \"gone.clsl\") (include \"../a.clsl\")"),
+    ];
+    let shown = Folder::with("includes", &files).run("check a.clsl").err;
+    for part in [
+        "sub/b.clsl includes gone.clsl",
+        "a.clsl, which includes sub/b.clsl, which includes a.clsl",
+    ] {
+        assert!(shown.contains(part), "{part} is not in\n{shown}");
+    }
+}
+
+#[test]
+fn any_text_stays_a_string_in_json() {
+    let text = "*/ \" \\ \0 \n ``` \u{2028} \"}";
+    let quoted = text.replace('\\', "\\\\").replace('"', "\\\"");
+    let source = format!(
+        "(define-shader |{quoted}| :fragment () 1) (define-program p \"{quoted}\" :fragment |{quoted}|)"
+    );
+    let folder = Folder::with("text", &[("a.clsl", &source)]);
+    assert_eq!(folder.run("compile a.clsl").code, 0);
+    let reflection: Value = serde_json::from_slice(&folder.read("p.json")).unwrap();
+    assert_eq!(reflection["documentation"], text);
+}
+
+#[test]
 fn an_unreadable_file_exits_1_and_a_wrong_call_2() {
     let folder = Folder::with("unreadable", &[("card.clsl", CARD)]);
     fs::write(folder.0.join("latin.clsl"), b"\n; caf\xe9").unwrap();
@@ -162,6 +210,7 @@ fn a_run_that_fails_writes_nothing() {
         ("card.clsl", CARD),
         ("sprite.clsl", sprite),
         ("escape.clsl", escape),
+        ("twin.clsl", "(define-program #:two-words :vertex place)"),
         ("out/two-words.wgsl", "earlier"),
         ("out/two-words.json/in-the-way", ""),
     ];
@@ -169,6 +218,7 @@ fn a_run_that_fails_writes_nothing() {
     for (more, complaint) in [
         (" sprite.clsl", "POINT-COORD"),
         (" escape.clsl", "can't hold '/'"),
+        (" twin.clsl", "another program's"),
         ("", "can't be written"),
     ] {
         let outcome = folder.run(&format!("compile card.clsl{more} --target wgpu --out-dir out"));
@@ -176,7 +226,7 @@ fn a_run_that_fails_writes_nothing() {
         assert_eq!(folder.list("out"), ["two-words.json", "two-words.wgsl"]);
         assert_eq!(folder.read("out/two-words.wgsl"), b"earlier");
     }
-    assert_eq!(folder.list("."), ["card.clsl", "escape.clsl", "out", "sprite.clsl"]);
+    assert_eq!(folder.list("."), ["card.clsl", "escape.clsl", "out", "sprite.clsl", "twin.clsl"]);
 }
 
 #[test]

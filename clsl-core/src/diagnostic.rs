@@ -1,5 +1,7 @@
 //! Errors and warnings, as data.
 
+use std::any::Any;
+
 use clsl_runtime::keywords;
 
 use crate::source::Span;
@@ -79,6 +81,21 @@ impl Diagnostic {
         Self { severity: Severity::Error, kind, definition: None, text, form: None, span }
     }
 
+    /// What stands for the error at `span` and all later ones, once the limit on them is reached.
+    pub(crate) fn too_many(span: Span) -> Self {
+        let limit = crate::limits::ERRORS;
+        let text =
+            format!("there are more errors than the limit of {limit}; the rest are not shown.");
+        Self::error(Kind::Limit, span, text)
+    }
+
+    /// The report of a panic in the compiler, where there is no IR to show.
+    pub fn of_panic(panic: &(dyn Any + Send)) -> Self {
+        let text =
+            format!("a bug in clsl; please report it with this shader code. {}", panicked(panic));
+        Self::error(Kind::Internal, Span::NONE, text)
+    }
+
     /// Whether it refuses the code.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
@@ -97,3 +114,10 @@ impl std::fmt::Display for Diagnostic {
 }
 
 impl std::error::Error for Diagnostic {}
+
+/// What `panic` said, as a sentence of a report.
+pub(crate) fn panicked(panic: &(dyn Any + Send)) -> String {
+    let message = panic.downcast_ref::<String>().map(String::as_str);
+    let message = message.or(panic.downcast_ref::<&str>().copied());
+    format!("It panicked: {}", message.unwrap_or("no message"))
+}

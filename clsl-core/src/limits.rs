@@ -6,11 +6,23 @@ pub const NESTING: usize = 200;
 /// The bytes of all the sources of one compilation.
 pub const SOURCE_BYTES: usize = 16 << 20;
 
+/// The bytes that all `include` forms load, counting a file again for each form that names it.
+pub const LOADED_BYTES: usize = 16 * SOURCE_BYTES;
+
+/// The bytes of a name that code defines or binds.
+pub const NAME_BYTES: usize = 1_000;
+
+/// The forms of one compilation: as they are read, and again with their macros expanded.
+pub const FORMS: usize = 2_000_000;
+
 /// How deep includes may nest.
 pub const INCLUDE_DEPTH: usize = 64;
 
 /// The steps that the body of one macro call may take.
 pub const MACRO_STEPS: u64 = 1_000_000;
+
+/// The steps of all the Lisp that one compilation runs.
+pub const ALL_MACRO_STEPS: u64 = 20 * MACRO_STEPS;
 
 /// How deep the forms of a macro's body may nest as it runs, calls included.
 pub const MACRO_DEPTH: usize = 3_000;
@@ -61,8 +73,20 @@ pub const ARRAYED_TEXTURES: u32 = 1 << 20;
 /// The switches of one program's `:variants`, each of which doubles its number.
 pub const VARIANT_SWITCHES: usize = 6;
 
+/// The programs of one compilation, counting each variant.
+pub const PROGRAMS: usize = 20_000;
+
+/// The instructions of one stage's IR.
+pub const STAGE_INSTRUCTIONS: usize = 2_000_000;
+
+/// The instructions of all the stages of one compilation.
+pub const INSTRUCTIONS: usize = 5 * STAGE_INSTRUCTIONS;
+
 /// The errors that one compilation reports.
 pub const ERRORS: usize = 100;
+
+/// The characters of a message, which may quote what a macro made.
+pub const MESSAGE_CHARACTERS: usize = 4_000;
 
 /// The stack that a compilation runs on, which holds the deepest recursion that the other limits
 /// allow in an unoptimised build. Only the pages that are touched take memory.

@@ -15,6 +15,17 @@ pub(crate) struct Reported(());
 
 pub(crate) type Refusable<T> = Result<T, Reported>;
 
+/// What one compilation has only so much of, however it is spread over its definitions.
+#[derive(Clone, Copy)]
+pub(crate) enum Budget {
+    Forms,
+    Programs,
+    Instructions,
+}
+
+/// How often mistakes may be met, since code that is checked again meets its own again.
+const MISTAKES_MET: usize = 20 * limits::ERRORS;
+
 pub(crate) struct Reporter<'a> {
     pub sources: &'a Sources,
     /// The definition that new diagnostics are in.
@@ -26,6 +37,10 @@ pub(crate) struct Reporter<'a> {
     diagnostics: Vec<Diagnostic>,
     /// Code may be checked several times, for each call or each stage; a mistake is reported once.
     seen: FxHashSet<(Span, Kind, Severity)>,
+    mistakes_met: usize,
+    /// By [`Budget`].
+    spent: [usize; 3],
+    is_stopped: bool,
 }
 
 impl<'a> Reporter<'a> {
@@ -37,11 +52,17 @@ impl<'a> Reporter<'a> {
             instantiation: None,
             diagnostics: Vec::new(),
             seen: FxHashSet::default(),
+            mistakes_met: 0,
+            spent: [0; 3],
+            is_stopped: false,
         }
     }
 
     /// Refuses `form`.
     pub fn error(&mut self, kind: Kind, form: &Datum, text: impl Into<String>) -> Reported {
+        if self.is_stopped {
+            return Reported(());
+        }
         let mut text = text.into();
         if let Some((function, call)) = &self.instantiation {
             text += &format!(
@@ -59,17 +80,25 @@ impl<'a> Reporter<'a> {
 
     /// Adds a diagnostic, with the current definition and the form at its span if it has none.
     pub fn add(&mut self, mut diagnostic: Diagnostic) -> Reported {
+        if self.is_stopped {
+            return Reported(());
+        }
+        self.mistakes_met += usize::from(diagnostic.is_error());
+        self.is_stopped = self.mistakes_met > MISTAKES_MET;
         let fresh = self.seen.insert((diagnostic.span, diagnostic.kind, diagnostic.severity));
         // Warnings have a budget of their own, so that they never crowd an error out.
         let alike =
             self.diagnostics.iter().filter(|other| other.severity == diagnostic.severity).count();
         if fresh && alike == limits::ERRORS && diagnostic.is_error() {
-            let text = format!(
-                "there are more errors than the limit of {}; the rest are not shown.",
-                limits::ERRORS
-            );
-            self.diagnostics.push(Diagnostic::error(Kind::Limit, diagnostic.span, text));
+            self.diagnostics.push(Diagnostic::too_many(diagnostic.span));
+            self.is_stopped = true;
         } else if fresh && alike < limits::ERRORS {
+            if diagnostic.kind != Kind::Internal
+                && let Some((end, _)) =
+                    diagnostic.text.char_indices().nth(limits::MESSAGE_CHARACTERS)
+            {
+                diagnostic.text.replace_range(end.., "...");
+            }
             diagnostic.definition =
                 diagnostic.definition.or_else(|| self.definition.as_ref().map(Symbol::to_string));
             diagnostic.form =
@@ -77,6 +106,36 @@ impl<'a> Reporter<'a> {
             self.diagnostics.push(diagnostic);
         }
         Reported(())
+    }
+
+    /// Ends the compilation's work at an `error` that all the rest would only repeat.
+    pub fn stop(&mut self, error: Reported) -> Reported {
+        self.is_stopped = true;
+        error
+    }
+
+    /// Fails once the work has been ended, after which nothing more is reported.
+    pub fn proceed(&self) -> Refusable<()> {
+        if self.is_stopped { Err(Reported(())) } else { Ok(()) }
+    }
+
+    /// Takes `amount` of `budget` for `form`, and ends the work if there is not so much left.
+    pub fn spend(&mut self, budget: Budget, amount: usize, form: &Datum) -> Refusable<()> {
+        let (limit, what) = match budget {
+            Budget::Forms => {
+                (limits::FORMS, "forms, once macros, arrays and structs are written out")
+            }
+            Budget::Programs => (limits::PROGRAMS, "programs, counting each variant"),
+            Budget::Instructions => (limits::INSTRUCTIONS, "instructions in all its programs"),
+        };
+        self.spent[budget as usize] += amount;
+        if self.spent[budget as usize] > limit && !self.is_stopped {
+            let text =
+                format!("here the code passes the limit of {limit} {what}. Compile it in parts.");
+            self.error(Kind::Limit, form, text);
+            self.is_stopped = true;
+        }
+        self.proceed()
     }
 
     /// Proof of an error, if there has been one.

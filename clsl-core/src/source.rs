@@ -18,28 +18,43 @@ pub struct Source {
     pub first_line: u32,
     /// The `include` form that brought it in, if one did.
     pub included_at: Option<Span>,
+    /// Whether it is a library's, whose variables may have the names of its importer's definitions.
+    pub is_imported: bool,
 }
 
 impl Source {
     /// A whole file.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: text.into(), first_line: 1, included_at: None }
+        Self {
+            name: name.into(),
+            text: text.into(),
+            first_line: 1,
+            included_at: None,
+            is_imported: false,
+        }
     }
 
-    /// The text of a file's `bytes`, or why they are none, for a [`Loader`] to give.
+    /// The text of a file's `bytes`, or why they are none, for a [`Loader`] to give. It has no
+    /// byte order mark and its lines end in LF, so a checkout on any system builds the same bytes.
     pub fn decode(bytes: Vec<u8>) -> Result<String, String> {
         if bytes.len() > crate::limits::SOURCE_BYTES {
             return Err(format!("it passes the limit of {} bytes.", crate::limits::SOURCE_BYTES));
         }
-        String::from_utf8(bytes).map_err(|error| match error.as_bytes() {
-            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => "it is UTF-16: save it as UTF-8.".into(),
-            bytes => {
-                let valid = &bytes[..error.utf8_error().valid_up_to()];
-                let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
-                format!("line {line} is not UTF-8, and may be Latin-1: save it as UTF-8.")
-            }
-        })
+        // With no byte order mark, UTF-16 shows in the zero half of the first character.
+        if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, _, ..] | [_, 0, ..] = bytes[..] {
+            return Err("it is UTF-16, or no text at all: save it as UTF-8.".into());
+        }
+        let text = String::from_utf8(bytes).map_err(|error| {
+            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+            let line = plain_lines(&String::from_utf8_lossy(valid)).split('\n').count();
+            format!("line {line} is not UTF-8, and may be Latin-1: save it as UTF-8.")
+        })?;
+        Ok(plain_lines(text.strip_prefix('\u{feff}').unwrap_or(&text)))
     }
+}
+
+fn plain_lines(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// A range of bytes of one [`Source`].

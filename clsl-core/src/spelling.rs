@@ -9,7 +9,17 @@ pub(crate) fn nearest<S: AsRef<str>>(
     let letters = |text: &str| text.chars().filter(|c| !matches!(c, '-' | '_')).collect::<Vec<_>>();
     let wanted = letters(name);
     let allowed = (wanted.len() / 3).min(3);
+    let mut is_wanted = [false; 128];
+    name.bytes().chain(*b"-_").filter(u8::is_ascii).for_each(|it| is_wanted[it as usize] = true);
     let scored = candidates.into_iter().filter_map(|candidate| {
+        // Each letter that `name` lacks is an edit, which rules most out before any work.
+        let mut strangers = 0;
+        for &byte in candidate.as_ref().as_bytes() {
+            strangers += usize::from(byte < 128 && !is_wanted[byte as usize]);
+            if strangers > allowed {
+                return None;
+            }
+        }
         let other = letters(candidate.as_ref());
         let close =
             !other.is_empty() && other.len().abs_diff(wanted.len()) <= allowed && other.len() < 100;

@@ -36,7 +36,9 @@ impl Built {
         texts: impl IntoIterator<Item = (u32, impl Into<String>)>,
     ) -> Vec<Source> {
         let name = self.name(&path_of(part, part.name));
-        let source = |(first_line, text)| Source { first_line, ..Source::new(&name, text) };
+        let is_imported = self.origin.parts.last().is_none_or(|own| !std::ptr::eq(own, part));
+        let source =
+            |(first_line, text)| Source { first_line, is_imported, ..Source::new(&name, text) };
         texts.into_iter().map(source).collect()
     }
 

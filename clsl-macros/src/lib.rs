@@ -15,7 +15,6 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use clsl_core::diagnostic::{Diagnostic, Kind};
 use clsl_core::program::{Compilation, compile_importing, salvage};
-use clsl_core::source::Span;
 use proc_macro::TokenStream;
 use proc_macro2::TokenStream as Tokens;
 
@@ -128,10 +127,5 @@ fn refuse(Refusal { text, span }: Refusal) -> Tokens {
 }
 
 fn crashed(panic: &(dyn std::any::Any + Send)) -> Compilation {
-    let message = panic.downcast_ref::<String>().map(String::as_str);
-    let message = message.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
-    let text =
-        format!("a bug in clsl; please report it with this shader code. It panicked: {message}");
-    let diagnostics = vec![Diagnostic::error(Kind::Internal, Span::NONE, text)];
-    Compilation { diagnostics, ..Compilation::default() }
+    Compilation { diagnostics: vec![Diagnostic::of_panic(panic)], ..Compilation::default() }
 }

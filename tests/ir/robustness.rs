@@ -1,5 +1,6 @@
 //! No module, however deep, long or damaged, makes a reader of the IR panic or overflow its stack.
 
+use clsl_core::arena::Handle;
 use clsl_core::diagnostic::Severity;
 use clsl_core::execute::{Executable, Resources};
 use clsl_core::ir::{self, Builder, Literal, Module, Op, Type, Value};
@@ -47,7 +48,7 @@ fn a_chain_of_two_thousand_calls_needs_no_deep_stack() {
 fn nested(clauses: i32) -> Module {
     let mut module: Module =
         compute("(:function f ((x :int)) :int)", "(:call f (:int 0)) (:barrier)").parse().unwrap();
-    let builder = &mut Builder::new(&mut module, clsl_core::arena::Handle::new(0));
+    let builder = &mut Builder::new(&mut module, Handle::new(0));
     let mut open = Vec::new();
     for clause in 0..clauses {
         let [key, value] = [clause, 2 * clause].map(|it| builder.literal(Literal::Int(it)));
@@ -83,6 +84,23 @@ fn a_thousand_nested_branches_need_no_deep_stack() {
             matches!(spirv::translate(&deeper), Err(Error::Unsupported { feature, .. }) if feature.contains("1023 nested"))
         );
     });
+}
+
+#[test]
+fn a_panic_in_a_back_end_is_reported_with_the_module() {
+    let mut module: Module = compute("", "(x (:var :int))").parse().unwrap();
+    module.functions[Handle::new(0)].instructions[Handle::new(0)].ty = Type::Array(Handle::new(9));
+    let translate = || spirv::translate_verified(&module, &spirv::Profile::VULKAN);
+    let report = Error::catching(std::slice::from_ref(&module), translate).unwrap_err().to_string();
+    assert!(report.contains("It panicked") && report.contains("(:function main"), "{report}");
+}
+
+#[test]
+fn a_constant_that_holds_itself_is_refused() {
+    let mut module: Module = compute("", "").parse().unwrap();
+    let (ty, itself) = (Type::Vector(ir::Scalar::Int, 4), Handle::new(module.constants.len()));
+    module.constants.intern(ir::Constant { ty, data: ir::ConstantData::Parts(vec![itself; 4]) });
+    assert_eq!(ir::verify(&module).unwrap_err().statement.unwrap(), "(:ivec4 ? ? ? ?)");
 }
 
 /// `text` with a few atoms or lines swapped for others of the same sort, or dropped.

@@ -59,3 +59,6 @@
 (list (loop for x in '(1 3) always (oddp x)) (loop for x in '(1 2) never (evenp x)) (loop for x in '(nil 2) thereis x) (loop named out for (a . b) in '((1 . 2)) do (return-from out b)))
 (loop for i from 0 unless (< i 3) return (* i i))
 (list (loop for x on '(1 2) finally (return x)) (eql 0.0 -0.0) (format nil "~f" 1e20) (expt 10.0 -30))
+(list (ldb (byte 4 4) #x1b5) (dpb 3 (byte 2 8) -1025) (mask-field (byte 3 1) 255) (deposit-field 255 (byte 2 2) 0) (ldb-test (byte 1 0) 2) (byte-size (byte 5 6)) (byte-position (byte 5 6)))
+(let ((seen (list '(a 1)))) (pushnew 2 (cdr (car seen))) (pushnew 2 (cdr (car seen))) (pushnew '(a 3) seen :key #'car) (pushnew "b" seen :test #'equal) (pushnew "b" seen :test #'equal) seen)
+(list (format nil "~d lamp~:p, ~{~a leg~:P~^ ~}" 1 '(1 2)) (let ((n 0)) (list (prog2 (incf n) (incf n) (incf n)) n)))

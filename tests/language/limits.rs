@@ -1,5 +1,8 @@
 //! Large code compiles, on a small stack, and code past a limit is refused by name.
 
+use clsl_core::diagnostic::Kind;
+use clsl_core::source::{Loader, Source};
+
 use crate::{compile, evaluate, spirv_tools, try_compile};
 
 fn repeated(count: usize, each: impl Fn(usize) -> String) -> String {
@@ -50,11 +53,33 @@ fn a_long_chain_of_calls_compiles() {
 }
 
 #[test]
+fn a_long_chain_of_constants_compiles() {
+    let chain = repeated(5000, |k| format!("(define-constant c{} (1+ c{k}))", k + 1));
+    check(format!("(define-constant c0 0) {chain} {}", function("(+ n c5000)".into())), 5007);
+}
+
+#[test]
 fn deep_forms_compile() {
     check(function(format!("{}n{}", "(if (plusp n) (1+ ".repeat(95), ") 0)".repeat(95))), 102);
     let counter =
         "(define-macro depth () (labels ((f (k) (if (zerop k) 0 (1+ (f (1- k)))))) (f 900)))";
     check(format!("{counter} {}", function("(+ n (depth))".into())), 907);
+}
+
+/// A shader whose last function is reached with 2^24 different sets of textures.
+fn texture_choices() -> String {
+    let parameters = repeated(250, |k| format!("(a{k} :sampler2d)"));
+    let level = |k: usize| {
+        let [one, other] = ["*a*", "*b*"]
+            .map(|it| repeated(250, |j| if j == k { it.into() } else { format!("a{j}") }));
+        format!("(define-function f{k} ({parameters}) (+ (f{0} {one}) (f{0} {other})))", k + 1)
+    };
+    format!(
+        "(define-uniform *a* :sampler2d) (define-uniform *b* :sampler2d) {}
+         (define-function f24 ({parameters}) (fetch a0 (ivec2 0))) (define-shader s :fragment () (f0 {}))",
+        repeated(24, level),
+        "*a* ".repeat(250)
+    )
 }
 
 #[test]
@@ -118,6 +143,31 @@ fn code_past_a_limit_is_refused_once() {
             repeated(20, |k| format!("(define-function f{k} () (f{}))", (k + 1) % 20)),
             "F0 calls itself by way of 19 others",
         ),
+        (
+            function(format!("(let (({} 1)) n)", "a".repeat(1001))),
+            "this name is longer than the limit of 1000 bytes.",
+        ),
+        ("1 ".repeat(2_000_001), "the sources have more forms than the limit of 2000000."),
+        (
+            function("(make-array 65000 :initial-element n)".repeat(40)),
+            "passes the limit of 2000000 forms, once macros, arrays and structs are written out",
+        ),
+        (
+            function("(m)".repeat(1000)) + "(define-macro m () (length (make-array 900000)))",
+            "takes the macros and constants together past the limit of 20000000 steps.",
+        ),
+        (
+            repeated(6, |k| format!("(define-switch s{k} t)"))
+                + "(define-shader s :fragment () 1)"
+                + &repeated(400, |k| {
+                    format!("(define-program p{k} :fragment s :variants (s0 s1 s2 s3 s4 s5))")
+                }),
+            "passes the limit of 20000 programs",
+        ),
+        (
+            texture_choices(),
+            "instructions. A function is compiled again for each set of textures and arrays that it is given.",
+        ),
         ("(define-macro m () '(progn (m) (m))) (m)".into(), "the macro M keeps expanding"),
     ] {
         let messages: Vec<_> =
@@ -131,10 +181,62 @@ fn code_past_a_limit_is_refused_once() {
 
 #[test]
 fn errors_stop_at_their_limit() {
-    let diagnostics = try_compile(&function(repeated(500, |k| format!("missing-{k}")))).diagnostics;
-    assert_eq!(diagnostics.len(), 101);
+    for text in [
+        function(repeated(2000, |k| format!("(missing-{k})"))),
+        repeated(2000, |k| format!("(define-struct s{k} (a missing-{k}))")),
+        repeated(2000, |k| format!("(missing-{k})")),
+        repeated(2000, |k| format!("(include \"missing-{k}\")")),
+    ] {
+        let diagnostics = try_compile(&text).diagnostics;
+        assert_eq!(diagnostics.len(), 101, "{text:.100}");
+        assert_eq!(
+            diagnostics[100].text,
+            "there are more errors than the limit of 100; the rest are not shown."
+        );
+    }
+}
+
+#[test]
+fn a_message_is_cut_short() {
+    let message =
+        evaluate("(define-macro m () (error \"~a\" (make-list 9000)))", "(m)").unwrap_err();
+    assert!(message.len() < 4100 && message.contains("NIL NIL") && message.contains("...\n"));
+}
+
+/// Gives every path the text of a function.
+struct Files(fn() -> String);
+
+impl Loader for Files {
+    fn load(&mut self, path: &str, _: &Source) -> Result<Source, String> {
+        Ok(Source::new(path, self.0()))
+    }
+}
+
+#[test]
+fn a_file_is_not_loaded_without_end() {
+    let roots = vec![Source::new("test.clsl", "(include \"large\")".repeat(100_000))];
+    let large = || format!(";{}", "x".repeat(1 << 20));
+    let [error] = &clsl_core::compile(roots, &mut Files(large)).diagnostics[..] else { panic!() };
     assert_eq!(
-        diagnostics[100].text,
-        "there are more errors than the limit of 100; the rest are not shown."
+        error.text,
+        "with large the INCLUDE forms load more than the limit of 268435456 bytes: include each file once."
     );
+}
+
+#[test]
+fn the_sources_that_programs_carry_count_among_their_instructions() {
+    let programs = repeated(200, |k| format!("(define-program p{k} :fragment s :debug t)"));
+    let text = format!("(include \"large\") (define-shader s :fragment () 1) {programs}");
+    let large = || format!(";{}", "x".repeat(1 << 20));
+    let compilation = clsl_core::compile(vec![Source::new("test.clsl", text)], &mut Files(large));
+    let [error] = &compilation.diagnostics[..] else { panic!("{:?}", compilation.diagnostics) };
+    assert!(error.text.contains("limit of 10000000 instructions in all its programs"), "{error}");
+}
+
+#[test]
+fn a_panic_is_an_internal_error() {
+    let roots = vec![Source::new("test.clsl", "(include \"any\")")];
+    let compilation = clsl_core::compile(roots, &mut Files(|| panic!("out of order")));
+    let [error] = &compilation.diagnostics[..] else { panic!("{:?}", compilation.diagnostics) };
+    assert!(error.kind == Kind::Internal && error.text.ends_with("It panicked: out of order"));
 }

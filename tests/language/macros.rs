@@ -51,6 +51,8 @@ fn a_mistake_in_a_macro_body_is_named() {
         ("(if)", "this form does not have the shape that Lisp gives it."),
         ("(return 1)", "no block of that name is around it."),
         ("(sqrt -1)", "SQRT has no real result for -1."),
+        ("(ldb 1 1)", "1 is not a byte specifier."),
+        ("(format nil \"~:p\" 1)", "no argument is left for ~p."),
         ("(mod 1 0)", "this divides by zero."),
         ("(elt '(1) 1)", "the index 1 is out of range."),
         ("(subseq '(1) 0 2)", "0 to 2 is not within a sequence of 1."),
@@ -69,7 +71,7 @@ fn a_mistake_in_a_macro_body_is_named() {
         ("(format nil \"~{\" nil)", "~{ is never closed by ~}."),
         (
             "(format nil \"~r\" 1)",
-            "the Lisp that runs macros has no format directive ~r. It has ~a ~s ~d ~b ~x ~f ~p ~% ~& ~~ ~{ ~^ and ~(.",
+            "the Lisp that runs macros has no format directive ~r. It has ~a ~s ~d ~b ~x ~f ~p ~:p ~% ~& ~~ ~{ ~^ and ~(.",
         ),
         ("(destructuring-bind (a &rest) '(1) a)", "&REST has no variable after it."),
         ("(destructuring-bind (&maybe a) '(1) a)", "&MAYBE is no lambda list keyword."),
@@ -94,6 +96,10 @@ fn a_mistake_in_a_macro_body_is_named() {
             "runs past the limit",
         ),
         ("(make-list 1000000000000)", "runs past the limit"),
+        ("(make-list 100000 :initial-element (format nil \"~60000a\" 1))", "runs past the limit"),
+        (&format!("(loop (lambda () {}))", "1 ".repeat(20_000)), "runs past the limit"),
+        (&format!("(loop (progn {}))", "(declare) ".repeat(20_000)), "runs past the limit"),
+        (&format!("(let* ((z 1) {}) (loop (1+ z)))", "a ".repeat(50_000)), "runs past the limit"),
     ] {
         let message = at_build_time(form).unwrap_err();
         assert!(message.contains(expected), "{form}: {message}");

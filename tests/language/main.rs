@@ -11,6 +11,7 @@ mod cases;
 mod code;
 mod debugging;
 mod forms;
+mod fuzzing;
 mod glam;
 mod guards;
 mod limits;
@@ -25,6 +26,7 @@ mod signatures;
 
 use clsl_core::program::Compilation;
 use clsl_core::source::{NoFiles, Source};
+use clsl_fuzz::Random;
 
 fn try_compile(text: &str) -> Compilation {
     clsl_core::compile(vec![Source::new("test.clsl", text)], &mut NoFiles)
@@ -61,20 +63,4 @@ fn assert_file_holds(path: &str, text: &str) {
         "{} is stale; CLSL_BLESS=1 rewrites it. First difference: {differing:#?}",
         path.display()
     );
-}
-
-/// A seeded generator of numbers: SplitMix64.
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, bound: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        ((mixed ^ mixed >> 31) % bound as u64) as usize
-    }
-
-    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len())].clone()
-    }
 }

@@ -1,6 +1,8 @@
 //! Source text as people save it, and text that is no source at all.
 
-use crate::{Random, compile, evaluate, spirv_tools, try_compile};
+use clsl_core::source::Source;
+
+use crate::{compile, evaluate, try_compile};
 
 const CLEAN: &str = "(define-struct étoile (glow :vec3))
 (define-shader sky :fragment ((uv :vec2) &uniform (star étoile))
@@ -32,6 +34,10 @@ fn every_way_to_save_a_file_gives_the_same_words() {
             .replace("1/2", "#x1/2")
             .replace("1.0e-1", ".1f0"),
         CLEAN.replace("#'minusp", "minusp"),
+        CLEAN.replace("uv", "clsl:|UV|"),
+        format!(
+            "#+sbcl (f #2A((1)) #\\Return #\\( #.(g) #p\"a\" #c(a b) #xg a[0] ,b) #+ccl #2A((1)) {CLEAN}"
+        ),
     ] {
         assert_eq!(words(&variant), words(CLEAN), "{variant}");
     }
@@ -60,53 +66,29 @@ fn what_can_not_be_seen_is_named() {
     );
 }
 
-/// Swaps, drops and repeats the tokens of valid code. `CLSL_SEED` and `CLSL_PROGRAMS` choose others, and more.
 #[test]
-fn damaged_code_is_refused_or_valid() {
-    let setting = |name| std::env::var(name).ok().map(|text| text.parse::<usize>().unwrap());
-    let mut random = Random(setting("CLSL_SEED").unwrap_or(1) as u64);
-    let forms = include_str!("forms.clsl").split("\n(exactly ").collect::<Vec<_>>();
-    let tokens = |text: &str| -> Vec<String> {
-        let code: Vec<_> = text.lines().filter(|line| !line.starts_with(';')).collect();
-        code.join(" ")
-            .replace('(', " ( ")
-            .replace(')', " ) ")
-            .replace("#' ", "#'")
-            .split_whitespace()
-            .map(String::from)
-            .collect()
-    };
-    let vocabulary: Vec<_> = tokens(&forms.join(" "))
-        .into_iter()
-        .filter(|token| !"()#'`,@".contains(&**token))
-        .collect();
-    for _ in 0..setting("CLSL_PROGRAMS").unwrap_or(400) {
-        let mut body = tokens(random.pick(&forms[1..forms.len() - 1]));
-        body.drain(..=body.iter().position(|token| token == ")").unwrap());
-        for _ in 0..=random.below(2) {
-            let (at, other) = (random.below(body.len()), random.below(body.len()));
-            match (&*body[at], random.below(4)) {
-                ("(" | ")", 0) => body.insert(at, random.pick(&vocabulary)),
-                ("(" | ")", _) => body.swap(at, at.saturating_sub(1)),
-                (_, 0) => _ = body.remove(at),
-                (_, 1) if !"()".contains(&body[other]) => body[at] = body[other].clone(),
-                _ => body[at] = random.pick(&vocabulary),
-            }
-        }
-        let body = body.join(" ").replace("# (", "#(").replace("' (", "'(");
-        let text = format!(
-            "{} (define-function f ((a :int) (b :int)) {body} (define-shader s :fragment ((a :int)) (f a 1) 1) (define-program p :fragment s)",
-            forms[0]
-        );
-        let compilation = std::panic::catch_unwind(|| try_compile(&text))
-            .unwrap_or_else(|_| panic!("it panicked on {body}"));
-        let bug = compilation
-            .diagnostics
-            .iter()
-            .find(|error| error.kind == clsl_core::diagnostic::Kind::Internal);
-        assert!(bug.is_none(), "{body}: {:.600}", bug.unwrap().text);
-        if let Some(code) = compilation.program("p").and_then(|program| program.code.as_ref()) {
-            assert_eq!(spirv_tools::validate(&code.spirv[0]), Ok(()), "{body}");
+fn a_file_decodes_to_one_text_however_its_lines_end() {
+    for saved in [format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")), CLEAN.replace('\n', "\r")] {
+        assert_eq!(Source::decode(saved.into()).unwrap(), CLEAN);
+    }
+}
+
+#[test]
+fn another_encoding_is_named() {
+    let wide =
+        |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+    for text in [CLEAN, &format!("\u{feff}{CLEAN}")] {
+        for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+            assert!(Source::decode(wide(text, bytes)).unwrap_err().contains("UTF-16"));
         }
     }
+    let latin = Source::decode(b"(a)\r\r; caf\xe9".into()).unwrap_err();
+    assert!(latin.starts_with("line 3 is not UTF-8, and may be Latin-1"), "{latin}");
+}
+
+#[test]
+fn a_name_that_a_macro_spells_is_the_one_that_was_written() {
+    let definitions = "(define-struct größe (n :int))
+        (define-macro new (name) `(,(intern (format nil \"MAKE-~a\" name)) :n 7))";
+    assert_eq!(evaluate(definitions, "(größe-n (new größe))").unwrap(), "7");
 }

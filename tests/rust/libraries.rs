@@ -145,6 +145,20 @@ fn an_importer_may_include_a_file_that_its_library_has() {
 }
 
 #[test]
+fn a_librarys_variables_may_have_the_names_of_its_importers_definitions() {
+    clsl::clsl! {
+        mod scaling { (define-function scaled ((size :int)) (let ((gain 3)) (* size gain))) }
+    }
+    clsl::clsl! {
+        use scaling;
+        (define-constant size 5)
+        (define-uniform gain :int)
+        (define-function both () (+ (scaled 2) size))
+    }
+    assert_eq!(cpu::both(), 11);
+}
+
+#[test]
 fn a_macro_rules_can_make_two_libraries_alike() {
     macro_rules! library {
         ($module:ident, $visibility:vis) => {

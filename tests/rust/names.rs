@@ -34,3 +34,30 @@ fn keywords_become_raw_identifiers_or_gain_an_underscore() {
     assert_eq!(clsl::bytemuck::cast::<_, [f32; 2]>(vertex), [1.0, 2.0]);
     webgpu::check(u32::WGSL);
 }
+
+/// One unruly text is every docstring here, and a part of every name.
+mod unruly {
+    clsl::clsl! {
+        r##"(define-macro define-all (text)
+              (let ((name (intern (format nil "odd ~a" text))))
+                `(progn
+                   (define-struct ,name ,text (,name :float :documentation ,text))
+                   (define-constant +odd+ 1 ,text)
+                   (define-function ,name ((,name :float)) ,text (format t "~a" ,name) ,name)
+                   (define-shader shade :fragment (&uniform (,name :float)) ,text (,name ,name))
+                   (define-shader sprite :fragment () (let ((,name (point-coord))) ,name))
+                   (define-program odd ,text :fragment shade :debug t)
+                   (define-program ,(intern (format nil "sprite ~a" text)) :fragment sprite))))"##
+        (include "tests/rust/shaders/unruly text.clsl")
+    }
+}
+
+#[test]
+fn text_stays_text() {
+    let file = include_str!("shaders/unruly text.clsl");
+    let written = &file[file.find('"').unwrap() + 1..file.rfind('"').unwrap()];
+    assert!(["*/", "\0", "```", "\u{202e}", "{", "\n"].iter().all(|part| written.contains(part)));
+    assert_eq!(unruly::odd::PROGRAM.documentation(), Some(&*written.replace("\\\"", "\"")));
+    webgpu::check(unruly::odd::WGSL);
+    crate::spirv::assert_valid(unruly::odd::FRAGMENT_SPIRV);
+}

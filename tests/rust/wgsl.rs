@@ -211,6 +211,13 @@ fn what_wgsl_lacks_is_refused_by_name_at_the_form() {
 }
 
 #[test]
+fn a_constant_too_large_to_write_out_is_refused() {
+    let table = "(aref (make-array '(2000 2000) :initial-element 1) (truncate (x uv)) 1)";
+    let refusal = compile(&fragment("", table, "")).code.unwrap().wgsl.unwrap_err();
+    assert!(refusal.text.contains("a constant of more than 1048576 parts"), "{refusal}");
+}
+
+#[test]
 fn a_memory_barrier_alone_is_refused_since_wgsls_would_wait() {
     let program = compile(
         "(define-shader s (:compute :workgroup-size (2)) (&uniform (n :int :storage :read-write))

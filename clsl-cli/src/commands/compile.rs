@@ -62,7 +62,10 @@ impl Compile {
             definition: Some(name.to_uppercase()),
             ..Diagnostic::error(kind, span, text)
         };
-        if let Some(why) = output::objection(name) {
+        // An uninterned symbol is no duplicate to the compiler, whatever it spells.
+        let is_twin = compilation.program(name).is_some_and(|first| !std::ptr::eq(first, program));
+        let twin = is_twin.then(|| "they would replace another program's".into());
+        if let Some(why) = output::objection(name).or(twin) {
             let text = format!("the program's name is its files' too, and {why}: rename it.");
             return Err(refuse(Kind::Unsupported, text));
         }

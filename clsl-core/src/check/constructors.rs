@@ -5,6 +5,7 @@ use crate::arena::Handle;
 use crate::diagnostic::Kind;
 use crate::expand::{Callee, MakeArray, Node};
 use crate::limits;
+use crate::reporter::Budget;
 use crate::reporter::counted;
 use crate::types::{Element, Struct, Ty};
 
@@ -118,18 +119,19 @@ impl Checker<'_> {
 
     /// A `ty` of all its `parts`, or an array that is filled with one.
     pub(super) fn composite(&mut self, ty: Ty, parts: Vec<Expr>, at: &Node) -> Checked<Expr> {
-        if self
-            .types()
-            .elements(ty)
-            .and_then(|(_, length)| length)
-            .is_some_and(|length| length as usize > limits::CONSTRUCTED_PARTS)
-        {
+        let length = self.types().elements(ty).and_then(|(_, length)| length).unwrap_or(0) as usize;
+        if length > limits::CONSTRUCTED_PARTS {
             let text = format!(
                 "an array that is not all zeros is written out, and this one is past the limit of {} elements. Fill it in a loop, or use a storage buffer.",
                 limits::CONSTRUCTED_PARTS
             );
             return self.refuse(Kind::Limit, at, text);
         }
+        self.expander.reporter.spend(
+            Budget::Forms,
+            length.saturating_sub(parts.len()),
+            &at.form,
+        )?;
         Ok(Expr::construct(ty, parts, at))
     }
 
@@ -207,6 +209,7 @@ impl Checker<'_> {
         if self.types().is_unsized(Ty::Struct(of)) {
             return self.refuse(Kind::Type, at, format!("{} ends in an array with no length, so only a storage buffer holds one. Assign its slots there.", self.a(Ty::Struct(of))));
         }
+        self.expander.reporter.spend(Budget::Forms, slots.len(), &at.form)?;
         let given = self.keyword_arguments(
             &name,
             &slots.iter().map(|slot| &*slot.name).collect::<Vec<_>>(),

@@ -21,6 +21,7 @@ impl Checker<'_> {
         node: &Node,
         check: impl FnOnce(&mut Self) -> Checked<T>,
     ) -> Checked<T> {
+        self.expander.reporter.proceed()?;
         self.repeated_forms += usize::from(self.frame.inlined > 0);
         if self.depth > limits::CHECKED_NESTING || self.repeated_forms > limits::REPEATED_FORMS {
             return Err(self.exhausted(node).into());

@@ -6,6 +6,7 @@ use crate::diagnostic::Kind;
 use crate::expand::{Node, NodeKind, Number};
 use crate::limits;
 use crate::lisp::numeric::{self, Answer, Fault};
+use crate::reporter::Budget;
 use crate::syntax::{ArithmeticError, Datum, Real};
 use crate::types::{Element, Ty};
 
@@ -153,6 +154,7 @@ impl Checker<'_> {
         if reach > limits::PARAMETERS {
             return self.refuse(Kind::Limit, at, format!("/= compares every two of its arguments, and these are more than the limit of {}.", limits::PARAMETERS));
         }
+        self.expander.reporter.spend(Budget::Forms, reach * reach, &at.form)?;
         self.share_type(&operands);
         self.with_prelude(at, |checker, prelude| {
             let held: Vec<_> =

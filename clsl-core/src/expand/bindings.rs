@@ -25,6 +25,10 @@ impl Expander<'_> {
             return Err(self.malformed(written, format!("{written} is one of Lisp's constants, so it can't name a variable: choose another name.")));
         }
         let name = self.name(written, "a variable")?;
+        // A library's own build has checked its names, and it can't know its importer's.
+        if self.reporter.sources.get(written.span.source).is_some_and(|source| source.is_imported) {
+            return Ok(name);
+        }
         let kind = self
             .names
             .uniforms

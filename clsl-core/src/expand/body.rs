@@ -12,7 +12,7 @@ use crate::builtins::{Calling, Special, advice_for_name};
 use crate::diagnostic::Kind;
 use crate::limits;
 use crate::lisp::numeric;
-use crate::reporter::{Refusable, Reported};
+use crate::reporter::{Budget, Refusable, Reported};
 use crate::spelling::suggestion;
 use crate::syntax::{Datum, DatumKind, Symbol};
 use crate::types::Ty;
@@ -99,6 +99,7 @@ impl Expander<'_> {
     }
 
     fn within_budget(&mut self, form: &Datum) -> Refusable<()> {
+        self.reporter.spend(Budget::Forms, 1, form)?;
         let Body { depth, forms, exhausted, expanding, .. } = &self.body;
         let limit = match exhausted {
             Some(error) => return Err(*error),

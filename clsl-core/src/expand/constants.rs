@@ -8,7 +8,7 @@ use super::{Constant, Expander, NodeKind};
 use crate::diagnostic::Kind;
 use crate::lisp;
 use crate::reporter::Refusable;
-use crate::syntax::{Datum, Symbol};
+use crate::syntax::{Datum, DatumKind, Symbol};
 use crate::types::Ty;
 
 /// A constant's value, and how code sees it.
@@ -48,6 +48,12 @@ impl Expander<'_> {
         };
         let value = lisp::evaluate(value_form, &mut self.symbols, &self.primitives)
             .map_err(|why| refuse(self, why))?;
+        // So that a chain of constants computes each of them once.
+        let quote =
+            Datum { kind: DatumKind::Symbol(self.symbols.intern("quote")), span: value.span };
+        self.primitives
+            .constants
+            .insert(name.clone(), Datum::list_of([quote, value.clone()], value.span));
         let types = &mut self.definitions.types;
         let Some(ty) = declared.or_else(|| types.type_of_data(&value)) else {
             return Ok(Named::Data(value));

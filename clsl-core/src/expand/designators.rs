@@ -28,6 +28,7 @@ const OTHER_NAMES: &[(&[&str], &str)] = &[
 impl Expander<'_> {
     /// Any type that `designator` names.
     pub(super) fn any_type(&mut self, designator: &Datum) -> Refusable<Ty> {
+        self.reporter.proceed()?;
         if let Some(ty) = designator.keyword().and_then(Ty::from_keyword) {
             return Ok(ty);
         }

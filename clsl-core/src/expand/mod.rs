@@ -46,6 +46,7 @@ pub(crate) use tree::*;
 use crate::arena::Handle;
 use crate::builtins::{self, Builtin, Library};
 use crate::diagnostic::Kind;
+use crate::limits::NAME_BYTES;
 use crate::lisp::{Macro, Primitives};
 use crate::reporter::{Refusable, Reported, Reporter};
 use crate::source::Span;
@@ -132,7 +133,12 @@ impl<'a> Expander<'a> {
 
     /// The symbol that `datum` is, where it names `what`.
     fn name(&mut self, datum: &Datum, what: &str) -> Refusable<Symbol> {
+        self.reporter.proceed()?;
         match datum.symbol() {
+            Some(name) if name.name().len() > NAME_BYTES => {
+                let text = format!("this name is longer than the limit of {NAME_BYTES} bytes.");
+                Err(self.reporter.error(Kind::Limit, datum, text))
+            }
             Some(name) if !name.is("t") && !name.name().starts_with('&') => Ok(name.clone()),
             _ => Err(self.malformed(
                 datum,
@@ -141,10 +147,21 @@ impl<'a> Expander<'a> {
         }
     }
 
+    /// The Lisp that passed the limit has been refused, and any more would only be refused alike.
+    fn stop_if_lisp_is_spent(&mut self) {
+        if self.primitives.are_spent()
+            && let Some(error) = self.reporter.earlier_error()
+        {
+            self.reporter.stop(error);
+        }
+    }
+
     fn expand_macro(&mut self, definition: &Rc<Macro>, call: &Datum) -> Refusable<Datum> {
-        let expansion = definition
-            .expand(call, &mut self.symbols, &self.primitives)
-            .map_err(|error| self.reporter.add(error))?;
+        self.reporter.proceed()?;
+        let expansion = definition.expand(call, &mut self.symbols, &self.primitives);
+        let expansion = expansion.map_err(|error| self.reporter.add(error));
+        self.stop_if_lisp_is_spent();
+        let expansion = expansion?;
         if let Some(expansions) = &mut self.expansions {
             expansions.push((call.clone(), expansion.clone()));
         }

@@ -104,7 +104,9 @@ impl Expander<'_> {
     /// Takes `name` for the definition at `form`, unless another has it.
     pub(super) fn claim(&mut self, space: Space, name: &Symbol, form: &Datum) -> Refusable<()> {
         if space == Space::Operator {
-            self.may_name_an_operator(name, form)?;
+            // Its calls would otherwise be taken for the special form's, and be further mistakes.
+            self.may_name_an_operator(name, form)
+                .inspect_err(|&error| _ = self.names.operators.insert(name.clone(), Err(error)))?;
         }
         let Some(&first) = self.names.claims.get(&(space, name.clone())) else {
             self.names.claims.insert((space, name.clone()), form.span);

@@ -9,7 +9,7 @@ use crate::arena::Handle;
 use crate::diagnostic::Kind;
 use crate::ir::{Domain, InputPrimitive, OutputPrimitive, Spacing, StageOptions, Winding};
 use crate::limits;
-use crate::reporter::{Refusable, all_of};
+use crate::reporter::{Budget, Refusable, all_of};
 use crate::spelling::suggestion;
 use crate::syntax::{Datum, Symbol};
 use crate::target::Target;
@@ -344,6 +344,7 @@ impl Expander<'_> {
             debug: self.flag(debug)?,
         };
         let variants = self.variants(program, [switches, variants])?;
+        self.reporter.spend(Budget::Programs, variants.len(), written_name)?;
         self.definitions.programs.extend(variants);
         Ok(())
     }

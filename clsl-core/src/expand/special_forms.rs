@@ -77,6 +77,11 @@ pub(crate) static SPECIAL_FORMS: &[SpecialForm] = &[
         let all = prog1(x, f, a)?;
         Ok(NodeKind::NthValue(0, Box::new(x.node(all, f))))
     }),
+    special("prog2", "first second form ...", 2..=MANY, "Evaluates the forms in order, and gives the second one's value.", |x, f, a| {
+        let (first, rest) = (x.form(&a[0]), prog1(x, f, &a[1..])?);
+        let second = NodeKind::NthValue(0, Box::new(x.node(rest, f)));
+        Ok(NodeKind::Progn(vec![first, x.node(second, f)]))
+    }).yielding(),
     special("locally", "body ...", 0..=MANY, "As `progn`, with declarations of its own.", |x, f, a| {
         x.scoped(|x| Ok(x.declaring_body(x.body.declared.len(), Vec::new(), a, f).kind))
     }),

@@ -144,6 +144,7 @@ impl Expander<'_> {
         for (name, form) in definitions {
             self.reporter.definition = Some(name.clone());
             define(self, &name, &form);
+            self.stop_if_lisp_is_spent();
         }
         self.reporter.definition = None;
     }
@@ -242,6 +243,9 @@ impl Expander<'_> {
     }
 
     fn refuse_top_level(&mut self, form: &Datum) {
+        if self.reporter.proceed().is_err() {
+            return;
+        }
         let head = form.call().map_or("", |(head, _)| head.name());
         let macros = self.names.operators.keys().map(Symbol::name);
         let advice = match (head, OTHER_NAMES.iter().find(|(names, _)| names.contains(&head))) {

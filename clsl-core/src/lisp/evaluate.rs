@@ -54,11 +54,19 @@ impl<'a> Machine<'a> {
     }
 
     pub fn spend(&mut self, steps: usize) -> Result<(), Unwind> {
-        self.steps = self.steps.saturating_add(steps as u64);
+        let steps = steps.saturating_add(self.heap.bindings_passed.take() / 16) as u64;
+        self.steps = self.steps.saturating_add(steps);
         if self.steps > limits::MACRO_STEPS {
             return Err(Unwind::Limit(format!(
                 "runs past the limit of {} steps: does a loop in it never end?",
                 limits::MACRO_STEPS
+            )));
+        }
+        self.primitives.steps.set(self.primitives.steps.get() + steps);
+        if self.primitives.are_spent() {
+            return Err(Unwind::Limit(format!(
+                "takes the macros and constants together past the limit of {} steps.",
+                limits::ALL_MACRO_STEPS
             )));
         }
         Ok(())
@@ -128,6 +136,7 @@ impl<'a> Machine<'a> {
 
     /// Each form in turn, but for declarations.
     pub fn body(&mut self, forms: &[Datum], environment: Environment) -> Ran {
+        self.spend(forms.len() / 4)?;
         let mut forms = forms.iter().filter(|form| form.operands_of("declare").is_none());
         forms.try_fold(Value::Nil, |_, form| self.evaluate(form, environment))
     }
@@ -162,6 +171,7 @@ impl<'a> Machine<'a> {
         value: Value,
         outer: Environment,
     ) -> Result<Environment, Unwind> {
+        self.spend(1)?;
         match name.symbol() {
             Some(symbol) if !symbol.is("t") => {
                 Ok(self.heap.bind(Namespace::Variable, Some(symbol), value, outer))
@@ -198,6 +208,8 @@ impl<'a> Machine<'a> {
         if let Some(special) =
             head.symbol().and_then(Symbol::interned_name).and_then(special_forms::find)
         {
+            // It may look at operands that it does not evaluate.
+            self.spend(operands.len() / 4)?;
             return special(self, operands, environment);
         }
         let function = self.function(head, environment)?;
@@ -220,6 +232,7 @@ impl<'a> Machine<'a> {
         environment: Environment,
     ) -> Result<Function, Unwind> {
         if let Some([lambda_list, body @ ..]) = designator.operands_of("lambda") {
+            self.spend(body.len())?;
             return Ok(Function::Closure {
                 name: None,
                 lambda_list: lambda_list.clone(),
@@ -301,7 +314,12 @@ impl<'a> Machine<'a> {
         self.call(function, arguments)
     }
 
-    fn compute(&mut self, name: &Symbol, compute: numeric::Function, arguments: &[Value]) -> Ran {
+    pub fn compute(
+        &mut self,
+        name: &Symbol,
+        compute: numeric::Function,
+        arguments: &[Value],
+    ) -> Ran {
         let reals =
             arguments.iter().map(|&argument| self.real(argument)).collect::<Result<Vec<_>, _>>()?;
         match compute(&reals) {

@@ -22,10 +22,29 @@ fn with_point(digits: String) -> String {
     if digits.contains('.') { digits } else { digits + ".0" }
 }
 
+struct Arguments<'a> {
+    all: &'a [Value],
+    taken: usize,
+}
+
+impl Arguments<'_> {
+    fn are_spent(&self) -> bool {
+        self.taken == self.all.len()
+    }
+
+    /// The next, or `again` the last one taken.
+    fn take(&mut self, again: bool) -> Option<Value> {
+        let position = self.taken.checked_sub(again.into())?;
+        self.all.get(position).copied().inspect(|_| self.taken = position + 1)
+    }
+}
+
 /// One directive: its parameters, and its letter in lower case.
 struct Directive<'a> {
     parameters: Vec<&'a str>,
     letter: char,
+    /// Whether it is `~:p`, which takes the argument before it.
+    goes_back: bool,
 }
 
 impl<'a> Directive<'a> {
@@ -40,7 +59,10 @@ impl<'a> Directive<'a> {
         let Some((at, letter)) = found else { return fault("the format string ends in a tilde.") };
         let parameters = control[..at].split(',').collect();
         *control = &control[at + letter.len_utf8()..];
-        Ok(Self { parameters, letter: letter.to_ascii_lowercase() })
+        let goes_back = letter == ':' && control.starts_with(['p', 'P']);
+        *control = &control[goes_back.into()..];
+        let letter = if goes_back { 'p' } else { letter.to_ascii_lowercase() };
+        Ok(Self { parameters, letter, goes_back })
     }
 
     fn number(&self, position: usize) -> Option<usize> {
@@ -69,14 +91,18 @@ impl Machine<'_> {
         Ok(if readably { datum.to_string() } else { for_people(&datum) })
     }
 
-    pub fn format(&mut self, control: Value, mut arguments: &[Value]) -> Result<String, Unwind> {
+    pub fn format(&mut self, control: Value, all: &[Value]) -> Result<String, Unwind> {
         let Some(DatumKind::String(control)) = self.kind(control).cloned() else {
             return self.not_a(control, "a format string");
         };
-        self.interpret(&control, &mut arguments)
+        self.interpret(&control, &mut Arguments { all, taken: 0 })
     }
 
-    fn interpret(&mut self, mut control: &str, arguments: &mut &[Value]) -> Result<String, Unwind> {
+    fn interpret(
+        &mut self,
+        mut control: &str,
+        arguments: &mut Arguments,
+    ) -> Result<String, Unwind> {
         let mut text = String::new();
         self.spend(control.len() / 8)?;
         while let Some((literal, after)) = control.split_once('~') {
@@ -91,21 +117,21 @@ impl Machine<'_> {
                     control = control.trim_start_matches([' ', '\t']);
                     continue;
                 }
-                '^' if arguments.is_empty() => return Ok(text),
+                '^' if arguments.are_spent() => return Ok(text),
                 '^' => continue,
                 '(' => {
                     let inner = enclosed(&mut control, '(', ')')?;
                     self.deeper(|machine| machine.interpret(inner, arguments))?.to_lowercase()
                 }
                 'a' | 's' | 'd' | 'b' | 'x' | 'f' | 'p' | '{' => {
-                    let Some(&argument) = arguments.split_off_first() else {
+                    let Some(argument) = arguments.take(directive.goes_back) else {
                         return fault(format!("no argument is left for ~{}.", directive.letter));
                     };
                     self.directive(&directive, argument, &mut control)?
                 }
                 other => {
                     return fault(format!(
-                        "the Lisp that runs macros has no format directive ~{other}. It has ~a ~s ~d ~b ~x ~f ~p ~% ~& ~~ ~{{ ~^ and ~(."
+                        "the Lisp that runs macros has no format directive ~{other}. It has ~a ~s ~d ~b ~x ~f ~p ~:p ~% ~& ~~ ~{{ ~^ and ~(."
                     ));
                 }
             };
@@ -134,8 +160,8 @@ impl Machine<'_> {
         let text = match (directive.letter, real.and_then(|real| real.integer())) {
             ('{', _) => {
                 let (inner, items) = (enclosed(control, '{', '}')?, self.items(argument)?);
-                let (mut left, mut text) = (&items[..], String::new());
-                while !left.is_empty() {
+                let (mut left, mut text) = (Arguments { all: &items, taken: 0 }, String::new());
+                while !left.are_spent() {
                     text += &self.deeper(|machine| machine.interpret(inner, &mut left))?;
                 }
                 return Ok(text);

@@ -1,5 +1,6 @@
 //! The interpreter's values, and their passage from and to datums.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use super::evaluate::{Machine, Ran, Unwind, fault};
@@ -71,6 +72,8 @@ pub(super) struct Heap {
     pub vectors: Arena<Vec<Value>>,
     pub functions: Arena<Function>,
     pub bindings: Arena<Binding>,
+    /// How many the searches have passed since fuel was last spent.
+    pub bindings_passed: Cell<usize>,
 }
 
 impl Heap {
@@ -101,6 +104,7 @@ impl Heap {
                 return within.0;
             }
             within = binding.outer;
+            self.bindings_passed.set(self.bindings_passed.get() + 1);
         }
     }
 }
@@ -236,7 +240,7 @@ impl Machine<'_> {
     }
 
     fn export_within(&mut self, value: Value, call: Span, depth: usize) -> Result<Datum, Unwind> {
-        self.spend(1)?;
+        self.spend(1 + self.text_length(value) / 16)?;
         let Some(depth) = depth.checked_sub(1) else {
             return Err(Unwind::Limit(format!(
                 "makes a form that nests deeper than the limit of {}.",
@@ -271,6 +275,15 @@ impl Machine<'_> {
         Ok(Datum { kind, span: if call.contains(span) { span } else { call } })
     }
 
+    /// The bytes of a string or a name, which whoever prints or compares it must go through.
+    fn text_length(&self, value: Value) -> usize {
+        match self.kind(value) {
+            Some(DatumKind::String(text)) => text.len(),
+            Some(DatumKind::Symbol(symbol) | DatumKind::Keyword(symbol)) => symbol.name().len(),
+            _ => 0,
+        }
+    }
+
     pub fn eql(&self, a: Value, b: Value) -> bool {
         match (self.kind(a), self.kind(b)) {
             (Some(DatumKind::Real(a)), Some(DatumKind::Real(b))) => {
@@ -287,7 +300,7 @@ impl Machine<'_> {
     pub fn equal(&mut self, a: Value, b: Value) -> Result<bool, Unwind> {
         let mut pending = vec![(a, b)];
         while let Some((a, b)) = pending.pop() {
-            self.spend(1)?;
+            self.spend(1 + self.text_length(a) / 256)?;
             match (a, b, self.kind(a), self.kind(b)) {
                 (Value::Cons(a), Value::Cons(b), ..) => {
                     let (a, b) = (self.heap.conses[a], self.heap.conses[b]);

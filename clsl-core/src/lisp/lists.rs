@@ -62,9 +62,7 @@ pub(super) static PRIMITIVES: &[Primitive] = &[
     primitive("last", 1..=2, |m, a| kept(m, a).and_then(|front| m.nthcdr(front.len(), a[0]))),
     primitive("butlast", 1..=2, |m, a| kept(m, a).map(|front| m.list(&front))),
     primitive("member", 2..=MANY, |m, a| member(m, a[0], a[1], &a[2..])),
-    primitive("adjoin", 2..=4, |m, a| {
-        Ok(if member(m, a[0], a[1], &a[2..])? == Value::Nil { m.cons(a[0], a[1]) } else { a[1] })
-    }),
+    primitive("adjoin", 2..=MANY, |m, a| m.adjoin(a[0], a[1], &a[2..])),
     primitive("assoc", 2..=MANY, |m, a| {
         let test = m.test(&a[2..])?;
         for entry in m.items(a[1])?.into_iter().filter(|&entry| entry != Value::Nil) {
@@ -95,6 +93,7 @@ pub(super) static PRIMITIVES: &[Primitive] = &[
             .map(|entry| m.parts(entry))
             .collect::<Result<Vec<_>, _>>()?;
         replace(m, a[1], &|m, part| {
+            m.spend(entries.len() / 4)?;
             Ok(entries.iter().find(|(old, _)| m.eql(*old, part)).map(|&(_, new)| new))
         })
     }),
@@ -106,6 +105,13 @@ pub(super) static PRIMITIVES: &[Primitive] = &[
 impl Machine<'_> {
     pub fn nthcdr(&mut self, count: usize, list: Value) -> Ran {
         (0..count).try_fold(list, |list, _| self.spend(1).and_then(|()| self.cdr(list)))
+    }
+
+    /// Unlike `member`, it gives its `:key` the item too.
+    pub fn adjoin(&mut self, item: Value, list: Value, keywords: &[Value]) -> Ran {
+        let key = self.test(keywords)?.key(self, item)?;
+        let is_new = member(self, key, list, keywords)? == Value::Nil;
+        Ok(if is_new { self.cons(item, list) } else { list })
     }
 }
 

@@ -20,6 +20,15 @@ pub(super) fn find(name: &str) -> Option<SpecialForm> {
             *m.contents(cell) = longer;
             Ok(longer)
         },
+        "pushnew" => |m, a, env| {
+            let [item, place, keywords @ ..] = a else { return malformed() };
+            let (item, cell) = (m.first_value(item, env)?, m.cell(place, env)?);
+            let keywords = m.arguments(keywords, env)?;
+            let list = *m.contents(cell);
+            let longer = m.adjoin(item, list, &keywords)?;
+            *m.contents(cell) = longer;
+            Ok(longer)
+        },
         "pop" => |m, a, env| {
             let cell = m.cell(&shaped::<1>(a)?[0], env)?;
             let list = *m.contents(cell);

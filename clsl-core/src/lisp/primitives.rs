@@ -1,16 +1,16 @@
 //! The table of functions that macro bodies may call, and those of symbols, strings and types.
 //! The functions of reals are in `numeric`.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
 
 use super::evaluate::{Machine, Ran, Unwind, fault};
 use super::heap::Value;
-use super::{lists, sequences};
+use super::{lists, numeric, sequences};
 use crate::source::Span;
-use crate::syntax::{Datum, DatumKind, Real, Symbol};
+use crate::syntax::{Datum, DatumKind, Real, Symbol, upper_case};
 
 pub(super) struct Primitive {
     pub name: &'static str,
@@ -38,11 +38,23 @@ pub(crate) struct Primitives {
     pub constants: FxHashMap<Symbol, Datum>,
     /// Whether a name is that of a constructor of the shader's. A call of one gives its own form.
     pub(super) is_constructor: fn(&str) -> bool,
+    /// The steps of every run so far.
+    pub(super) steps: Cell<u64>,
 }
 
 impl Primitives {
     pub fn new(is_constructor: fn(&str) -> bool) -> Self {
-        Self { table: OnceCell::new(), constants: FxHashMap::default(), is_constructor }
+        Self {
+            table: OnceCell::new(),
+            constants: FxHashMap::default(),
+            is_constructor,
+            steps: Cell::new(0),
+        }
+    }
+
+    /// Whether the runs together have passed their limit.
+    pub fn are_spent(&self) -> bool {
+        self.steps.get() > crate::limits::ALL_MACRO_STEPS
     }
 
     fn all() -> impl Iterator<Item = &'static Primitive> {
@@ -94,7 +106,7 @@ static PRIMITIVES: &[Primitive] = &[
         let form = m.export(a[0], Span::NONE)?;
         let constant = match &form.kind {
             DatumKind::Symbol(name) => {
-                name.is("t") || name.interned_name().and_then(super::numeric::constant).is_some()
+                name.is("t") || name.interned_name().and_then(numeric::constant).is_some()
             }
             DatumKind::List(items) => items.first().is_none_or(|head| head.is("quote")),
             _ => true,
@@ -136,7 +148,7 @@ static PRIMITIVES: &[Primitive] = &[
     primitive("symbol-name", 1..=1, |m, a| m.text(a[0]).and_then(|text| m.string(&text))),
     primitive("string", 1..=1, |m, a| m.text(a[0]).and_then(|text| m.string(&text))),
     primitive("string-upcase", 1..=1, |m, a| {
-        m.text(a[0]).and_then(|text| m.string(&text.to_uppercase()))
+        m.text(a[0]).and_then(|text| m.string(&upper_case(&text)))
     }),
     primitive("string-downcase", 1..=1, |m, a| {
         m.text(a[0]).and_then(|text| m.string(&text.to_lowercase()))
@@ -162,6 +174,15 @@ static PRIMITIVES: &[Primitive] = &[
     primitive("prin1-to-string", 1..=1, |m, a| {
         m.printed(a[0], true).and_then(|text| m.string(&text))
     }),
+    // SBCL's byte specifier is the same cons.
+    primitive("byte", 2..=2, |m, a| m.index(a[0]).and(m.index(a[1])).map(|_| m.cons(a[0], a[1]))),
+    primitive("byte-size", 1..=1, |m, a| m.car(a[0])),
+    primitive("byte-position", 1..=1, |m, a| m.cdr(a[0])),
+    primitive("ldb", 2..=2, |m, a| m.of_byte("ldb", a)),
+    primitive("ldb-test", 2..=2, |m, a| m.of_byte("ldb-test", a)),
+    primitive("mask-field", 2..=2, |m, a| m.of_byte("mask-field", a)),
+    primitive("dpb", 3..=3, |m, a| m.of_byte("dpb", a)),
+    primitive("deposit-field", 3..=3, |m, a| m.of_byte("deposit-field", a)),
     primitive("complex", 2..=2, |m, a| {
         let parts = m.real(a[0])?.unified(m.real(a[1])?);
         Ok(if parts[1].integer() == Some(0) {
@@ -178,6 +199,16 @@ fn compare_text(m: &mut Machine, arguments: &[Value], holds: fn(&str, &str) -> b
 }
 
 impl Machine<'_> {
+    /// Calls the function `name`, whose last two arguments are a byte specifier and an integer.
+    fn of_byte(&mut self, name: &str, arguments: &[Value]) -> Ran {
+        let (new, byte) = arguments.split_at(arguments.len() - 2);
+        let (Value::Cons(_), Some(function)) = (byte[0], numeric::find_of_bytes(name)) else {
+            return self.not_a(byte[0], "a byte specifier");
+        };
+        let ((size, position), name) = (self.parts(byte[0])?, self.symbols.intern(name));
+        self.compute(&name, function, &[new, &[size, position, byte[1]]].concat())
+    }
+
     /// What a string, a symbol or a character spells.
     fn text(&mut self, value: Value) -> Result<String, Unwind> {
         match self.kind(value) {

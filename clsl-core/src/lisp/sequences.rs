@@ -99,7 +99,7 @@ pub(super) struct Test {
 }
 
 impl Test {
-    fn key(&self, m: &mut Machine, element: Value) -> Ran {
+    pub fn key(&self, m: &mut Machine, element: Value) -> Ran {
         self.key.filter(|&key| key != Value::Nil).map_or(Ok(element), |key| m.call(key, &[element]))
     }
 

@@ -18,6 +18,7 @@ pub(super) fn find(name: &str) -> Option<SpecialForm> {
         "lambda" => |m, a, env| closure(m, None, a, env),
         "progn" | "locally" => |m, a, env| m.body(a, env),
         "prog1" => |m, a, env| m.arguments(a, env)?.first().copied().map_or_else(malformed, Ok),
+        "prog2" => |m, a, env| m.arguments(a, env)?.get(1).copied().map_or_else(malformed, Ok),
         "the" => |m, a, env| m.evaluate(&shaped::<2>(a)?[1], env),
         "if" => |m, a, env| match a {
             [test, branches @ ..] if matches!(branches.len(), 1 | 2) => {
@@ -97,6 +98,7 @@ fn closure(
     environment: Environment,
 ) -> Ran {
     let [lambda_list, body @ ..] = definition else { return malformed() };
+    m.spend(body.len())?;
     let closure = Function::Closure {
         name: name.cloned(),
         lambda_list: lambda_list.clone(),

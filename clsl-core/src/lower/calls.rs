@@ -15,7 +15,7 @@ use crate::limits::PARAMETERS;
 pub(super) struct Instance {
     pub function: Handle<check::Function>,
     /// For each parameter, where its argument is if it is not passed.
-    paths: Vec<Option<Path>>,
+    pub paths: Vec<Option<Path>>,
     returned: Wanted,
 }
 

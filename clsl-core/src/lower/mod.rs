@@ -27,11 +27,14 @@ use crate::check::{self, Checker};
 use crate::diagnostic::Severity;
 use crate::expand::Uniform;
 use crate::ir::{self, Builder, Module, Scalar, Site, Stage, Value};
+use crate::limits::STAGE_INSTRUCTIONS;
 use crate::source::Span;
 
 /// A stage's IR, and what the IR does not say.
 pub(crate) struct Lowered {
     pub module: Module,
+    /// The module's size. Past [`STAGE_INSTRUCTIONS`] lowering stopped, and it is not whole.
+    pub instructions: usize,
     /// The collective operations that a declaration makes a warning, or lets be.
     pub severities: FxHashMap<Site, Option<Severity>>,
     /// The name of the definition that each function came from.
@@ -147,15 +150,25 @@ impl<'a> Lowering<'a> {
 
     /// Lowers the functions that have been called, and those that they call.
     fn finish(mut self) -> Lowered {
-        while let Some((instance, handle, span)) = self.shared.pending.pop_front() {
+        let size =
+            |function: &ir::Function| function.instructions.len() + function.parameters.len();
+        let mut instructions =
+            self.module.entry_point.map_or(0, |main| size(&self.module.functions[main]));
+        while instructions <= STAGE_INSTRUCTIONS
+            && let Some((instance, handle, span)) = self.shared.pending.pop_front()
+        {
             self.lowerer(&self.checker.functions[instance.function], handle, span)
                 .function_body(&instance);
+            // An argument that is not passed costs as much to lower as one that is.
+            instructions +=
+                size(&self.module.functions[handle]) + instance.paths.iter().flatten().count();
         }
         if self.shared.has_exact_arithmetic {
             self.module.options.rounding_mode_rte = vec![Scalar::Float];
         }
         Lowered {
             module: self.module,
+            instructions,
             severities: self.shared.severities,
             definitions: self.shared.definitions,
             unset_outputs: self.shared.unset_outputs,

@@ -40,11 +40,9 @@ fn run(
     lines: &mut Vec<String>,
 ) -> Refusable<()> {
     let (lowered, handles) = lower::functions(checker, &Homes::default(), functions);
-    pipeline::verify(
-        &mut checker.expander.reporter,
-        &lowered.module,
-        forms.first().map_or(Span::NONE, |form| form.span),
-    )?;
+    let Some(first) = forms.first() else { return Ok(()) };
+    super::stages::within_limits(&mut checker.expander.reporter, &lowered, first)?;
+    pipeline::verify(&mut checker.expander.reporter, &lowered.module, first.span)?;
     let executable = Executable::new(&lowered.module);
     for ((&function, handle), form) in functions.iter().zip(handles).zip(forms) {
         let resources = Resources::default();

@@ -1,5 +1,7 @@
 //! The compiler, from top to bottom.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use rustc_hash::FxHashSet;
 
 use super::bindings::Bindings;
@@ -10,10 +12,10 @@ use crate::check::Checker;
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::expand::{self, Expander};
 use crate::ir::{self, Module};
-use crate::reporter::{Refusable, Reporter, all_of};
-use crate::source::{Loader, Source, Sources};
+use crate::reporter::{Budget, Refusable, Reported, Reporter, all_of};
+use crate::source::{Loader, Source, Sources, Span};
 use crate::syntax::{self, Datum, Symbols};
-use crate::{limits, lower, target};
+use crate::{limits, target};
 
 /// Compiles `roots`, and the files that they include, as one set of definitions.
 pub fn compile(roots: Vec<Source>, loader: &mut dyn Loader) -> Compilation {
@@ -99,7 +101,7 @@ fn build_program(
     wants_wgsl: bool,
 ) -> Option<Program> {
     checker.expander.reporter.definition = Some(program.name.clone());
-    let named = program.stages.as_ref().ok()?;
+    let named = checker.expander.reporter.proceed().ok().and(program.stages.as_ref().ok())?;
     let stages: Vec<_> = named.iter().map(|(shader, _)| &shaders[shader.index()]).collect();
     let fit = stages::check_neighbours(checker, &stages, named);
     let trimmed = fit.ok().and_then(|()| variants::trim(checker, program, &stages));
@@ -109,7 +111,11 @@ fn build_program(
     let mut modules =
         build_modules(checker, &stages, &bindings).and_then(|modules| fit.map(|()| modules));
     if let (true, Ok(modules)) = (program.debug, &mut modules) {
-        let sources = std::sync::Arc::new(checker.expander.reporter.sources.clone());
+        // Each stage carries the sources, and an instruction takes about 16 bytes.
+        let reporter = &mut checker.expander.reporter;
+        let bytes: usize = reporter.sources.iter().map(|(_, source)| source.text.len()).sum();
+        reporter.spend(Budget::Instructions, modules.len() * bytes / 16, &program.form).ok()?;
+        let sources = std::sync::Arc::new(reporter.sources.clone());
         modules.iter_mut().for_each(|module| module.debug_sources = Some(sources.clone()));
     }
     let code = modules
@@ -137,27 +143,24 @@ fn build_modules(
     bindings: &Bindings,
 ) -> Refusable<Vec<Module>> {
     all_of(stages.iter().map(|stage| {
-        let plan = stages::plan(checker, stage, stages)?;
-        let (span, lowered) =
-            (plan.shader.form.span, lower::shader(checker, &bindings.homes, &plan));
-        verify(&mut checker.expander.reporter, &lowered.module, span)?;
-        divergence::report(&mut checker.expander.reporter, &lowered)?;
+        let lowered = stages::lower(checker, &bindings.homes, stage, stages)?;
+        let Expander { reporter, definitions, .. } = &mut checker.expander;
+        let span = definitions.shaders[stage.shader].form.span;
+        verify(reporter, &lowered.module, span)?;
+        let modules = std::slice::from_ref(&lowered.module);
+        target::Error::catching(modules, || divergence::report(reporter, &lowered))
+            .map_err(|bug| report_bug(reporter, span, bug))??;
         Ok(lowered.module)
     }))
 }
 
-pub(super) fn verify(
-    reporter: &mut Reporter,
-    module: &Module,
-    span: crate::source::Span,
-) -> Refusable<()> {
-    ir::verify(module).map_err(|error| {
-        reporter.add(Diagnostic::error(
-            Kind::Internal,
-            span,
-            target::Error::internal(module, error).to_string(),
-        ))
-    })
+pub(super) fn verify(reporter: &mut Reporter, module: &Module, span: Span) -> Refusable<()> {
+    ir::verify(module)
+        .map_err(|error| report_bug(reporter, span, target::Error::internal(module, error)))
+}
+
+fn report_bug(reporter: &mut Reporter, span: Span, bug: target::Error) -> Reported {
+    reporter.add(Diagnostic::error(Kind::Internal, span, bug.to_string()))
 }
 
 fn emit(
@@ -196,8 +199,8 @@ pub struct Answers<T> {
 /// Reads the definitions of `roots` and the forms of `extra`, and runs `work` on them.
 ///
 /// It runs on a thread of its own where there are threads, so that the limits on nesting need not
-/// suit the smallest stack that a caller may have.
-pub(super) fn session<T: Send>(
+/// suit the smallest stack that a caller may have. A panic becomes an internal error.
+pub(super) fn session<T: Default + Send>(
     roots: Vec<Source>,
     extra: Vec<Source>,
     loader: &mut dyn Loader,
@@ -205,12 +208,16 @@ pub(super) fn session<T: Send>(
 ) -> Answers<T> {
     let mut job = Some(move || {
         let (mut sources, mut symbols) = (Sources::default(), Symbols::default());
-        let syntax::Forms { definitions, forms, errors } =
-            syntax::read_all(roots, extra, loader, &mut sources, &mut symbols);
-        let (reporter, answers) =
-            work(Expander::new(Reporter::new(&sources), symbols), definitions, forms);
-        // What was not read defines nothing, so the other errors may well be its echoes.
-        let diagnostics = if errors.is_empty() { reporter.finish() } else { errors };
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            let syntax::Forms { definitions, forms, errors } =
+                syntax::read_all(roots, extra, loader, &mut sources, &mut symbols);
+            let (reporter, answers) =
+                work(Expander::new(Reporter::new(&sources), symbols), definitions, forms);
+            // What was not read defines nothing, so the other errors may well be its echoes.
+            (if errors.is_empty() { reporter.finish() } else { errors }, answers)
+        }));
+        let (diagnostics, answers) =
+            outcome.unwrap_or_else(|panic| (vec![Diagnostic::of_panic(&*panic)], T::default()));
         Answers { sources, diagnostics, answers }
     });
     let answers = std::thread::scope(|scope| {

@@ -8,9 +8,9 @@ use crate::check::{CheckedShader, Checker};
 use crate::diagnostic::Kind;
 use crate::expand::{self, Expander, Shader};
 use crate::ir::{self, Domain, InputPrimitive};
-use crate::limits::LOCATIONS;
-use crate::lower::{StagePlan, varyings};
-use crate::reporter::{Refusable, all_of, counted, listed};
+use crate::limits::{LOCATIONS, STAGE_INSTRUCTIONS};
+use crate::lower::{self, Homes, Lowered, StagePlan, varyings};
+use crate::reporter::{Budget, Refusable, Reporter, all_of, counted, listed};
 use crate::syntax::{Datum, Symbol};
 
 /// A shader, checked by itself.
@@ -178,12 +178,37 @@ fn made_by(shader: &Shader) -> Option<InputPrimitive> {
     })
 }
 
-/// What lowering needs of `stage`, which is one of `stages`.
-pub(super) fn plan<'a>(
-    checker: &'a Checker,
-    stage: &'a Stage,
+/// The IR of `stage`, which is one of `stages`, if it is within the limits.
+pub(super) fn lower(
+    checker: &mut Checker,
+    homes: &Homes,
+    stage: &Stage,
     stages: &[&Stage],
-) -> Refusable<StagePlan<'a>> {
+) -> Refusable<Lowered> {
+    checker.expander.reporter.proceed()?;
+    let lowered = lower::shader(checker, homes, &plan(checker, stage, stages)?);
+    let Expander { reporter, definitions, .. } = &mut checker.expander;
+    within_limits(reporter, &lowered, &definitions.shaders[stage.shader].form).map(|()| lowered)
+}
+
+/// Refuses `form` if lowering it stopped at the limit, or the compilation has no room for it.
+pub(super) fn within_limits(
+    reporter: &mut Reporter,
+    lowered: &Lowered,
+    form: &Datum,
+) -> Refusable<()> {
+    if lowered.instructions > STAGE_INSTRUCTIONS {
+        let text = format!(
+            "this comes to more than the limit of {STAGE_INSTRUCTIONS} instructions. A function is compiled \
+             again for each set of textures and arrays that it is given."
+        );
+        let error = reporter.error(Kind::Limit, form, text);
+        return Err(reporter.stop(error));
+    }
+    reporter.spend(Budget::Instructions, lowered.instructions, form)
+}
+
+fn plan<'a>(checker: &'a Checker, stage: &'a Stage, stages: &[&Stage]) -> Refusable<StagePlan<'a>> {
     let shaders = &checker.expander.definitions.shaders;
     let fragment = stages
         .last()

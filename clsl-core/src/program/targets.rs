@@ -31,6 +31,16 @@ pub(super) fn emit(
     modules: &[Module],
     layout: Option<&[Binding]>,
 ) -> Result<Code, Diagnostic> {
+    target::Error::catching(modules, || translate(interface, modules, layout)).unwrap_or_else(
+        |bug| Err(Diagnostic::error(Kind::Internal, interface.span, bug.to_string())),
+    )
+}
+
+fn translate(
+    interface: &Interface,
+    modules: &[Module],
+    layout: Option<&[Binding]>,
+) -> Result<Code, Diagnostic> {
     let (mut spirv, mut features) = (Vec::new(), Vec::new());
     for mut module in facing(ClipSpace::YDown, interface, modules) {
         if module.debug_sources.is_none() && has_messages(&module) {

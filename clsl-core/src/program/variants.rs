@@ -10,7 +10,7 @@ use crate::arena::Handle;
 use crate::builtins::Wanted;
 use crate::check::Checker;
 use crate::expand::{Program, Uniform, UniformKind};
-use crate::{ir, lower};
+use crate::ir;
 
 /// What a stage keeps of what it declares. By default that is all of it.
 #[derive(Clone, Default)]
@@ -40,7 +40,7 @@ pub(super) fn trim(
     // Backwards, since what a fragment shader does not read is not computed for it.
     for (stage, kind) in trimmed.iter_mut().zip(kinds).rev() {
         stage.kept.dropped_values = Wanted::at(unread.positions().map(|input| input + 1));
-        let lowered = lower::shader(checker, &homes, &stages::plan(checker, stage, stages).ok()?);
+        let lowered = stages::lower(checker, &homes, stage, stages).ok()?;
         stage.kept.uniforms = Some(lowered.reached_uniforms);
         if is_direct || kind == ir::Stage::Vertex {
             (stage.kept.dropped_inputs, unread) =

@@ -15,22 +15,30 @@ pub(super) fn parse(text: &str, symbols: &mut Symbols) -> Result<DatumKind, Stri
         Some(("", name)) if !name.is_empty() && !name.contains(':') => {
             return Ok(DatumKind::Keyword(symbols.intern(name)));
         }
-        Some((package, name)) => {
-            let name = name.strip_prefix(':').unwrap_or(name);
-            let known = PACKAGES.iter().any(|each| each.eq_ignore_ascii_case(package));
-            if !known || name.is_empty() || name.contains(':') {
-                return Err(format!(
-                    "{text} has a colon, which in Lisp follows a package's name, and clsl has no packages. \
-                     A keyword starts with its colon, and a typed name is a list: (name :float)."
-                ));
-            }
-            name
-        }
+        Some(_) => unqualified(text).filter(|name| !name.is_empty()).ok_or_else(|| {
+            format!(
+                "{text} has a colon, which in Lisp follows a package's name, and clsl has no packages. \
+                 A keyword starts with its colon, and a typed name is a list: (name :float)."
+            )
+        })?,
     };
     if name.bytes().all(|byte| byte == b'.') {
         return Err("a dot stands only before the last item of a list.".into());
     }
     Ok(symbol(name, symbols))
+}
+
+/// What follows the package in `text`, if that is one of [`PACKAGES`].
+pub(super) fn unqualified(text: &str) -> Option<&str> {
+    let (package, name) = text.split_once(':')?;
+    let name = name.strip_prefix(':').unwrap_or(name);
+    let known = PACKAGES.iter().any(|each| each.eq_ignore_ascii_case(package));
+    (known && !name.contains(':')).then_some(name)
+}
+
+/// Whether `text` is neither a number nor dots alone.
+pub(super) fn is_name(text: &str) -> bool {
+    number(text).is_none() && text.bytes().any(|byte| byte != b'.')
 }
 
 /// The symbol `name`, or the empty list for `nil`.

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::reader::read_counting;
 use super::{Datum, Symbols, read};
 use crate::arena::Handle;
 use crate::diagnostic::{Diagnostic, Kind};
@@ -35,6 +36,8 @@ pub(crate) fn read_all(
         seen: FxHashSet::default(),
         open: Vec::new(),
         bytes: 0,
+        loaded_bytes: 0,
+        form_count: 0,
         forms: Vec::new(),
         errors: Vec::new(),
     };
@@ -69,11 +72,26 @@ struct Gatherer<'a> {
     /// The names of the sources being read, outermost first.
     open: Vec<String>,
     bytes: usize,
+    loaded_bytes: usize,
+    form_count: usize,
     forms: Vec<Datum>,
     errors: Vec<Diagnostic>,
 }
 
 impl Gatherer<'_> {
+    /// Whether a limit has been passed, after which nothing more is read.
+    fn is_stopped(&self) -> bool {
+        self.errors.last().is_some_and(|error| error.kind == Kind::Limit)
+    }
+
+    fn refuse(&mut self, error: Diagnostic) {
+        match self.errors.len() {
+            _ if self.is_stopped() => {}
+            limits::ERRORS => self.errors.push(Diagnostic::too_many(error.span)),
+            _ => self.errors.push(error),
+        }
+    }
+
     fn gather(&mut self, handle: Handle<Source>) {
         let source = &self.sources[handle];
         self.seen.insert(source.name.clone());
@@ -85,25 +103,26 @@ impl Gatherer<'_> {
                 source.name,
                 limits::SOURCE_BYTES
             );
-            return self.errors.push(Diagnostic::error(
+            return self.refuse(Diagnostic::error(
                 Kind::Limit,
                 source.included_at.unwrap_or(start),
                 text,
             ));
         }
         self.open.push(source.name.clone());
-        let reading = read(&source.text, handle, self.symbols);
+        let reading = read_counting(&source.text, handle, self.symbols, &mut self.form_count);
         for form in reading.datums {
             match form.operands_of("include") {
+                Some(_) if self.is_stopped() => {}
                 Some(operands) => {
                     if let Err(error) = self.include(&form, operands) {
-                        self.errors.push(Diagnostic { form: Some(form.brief()), ..error });
+                        self.refuse(Diagnostic { form: Some(form.brief()), ..error });
                     }
                 }
                 None => self.forms.push(form),
             }
         }
-        self.errors.extend(reading.error);
+        reading.error.into_iter().for_each(|error| self.refuse(error));
         self.open.pop();
     }
 
@@ -123,6 +142,14 @@ impl Gatherer<'_> {
                 );
             }
         };
+        self.loaded_bytes += source.text.len();
+        if self.loaded_bytes > limits::LOADED_BYTES {
+            let text = format!(
+                "with {path} the INCLUDE forms load more than the limit of {} bytes: include each file once.",
+                limits::LOADED_BYTES
+            );
+            return refuse(Kind::Limit, text);
+        }
         if let Some(first) = self.open.iter().position(|name| *name == source.name) {
             let chain = self.open[first..].join(", which includes ");
             return refuse(
@@ -137,7 +164,8 @@ impl Gatherer<'_> {
             );
         }
         if !self.seen.contains(&source.name) {
-            let handle = self.sources.add(Source { included_at: Some(operand.span), ..source });
+            let (included_at, is_imported) = (Some(operand.span), includer.is_imported);
+            let handle = self.sources.add(Source { included_at, is_imported, ..source });
             self.gather(handle);
         }
         Ok(())

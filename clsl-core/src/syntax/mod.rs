@@ -12,4 +12,5 @@ pub use datum::{Datum, DatumKind};
 pub(crate) use includes::{Forms, read_all};
 pub use number::{ArithmeticError, Ratio, Real, Rounding};
 pub use reader::{Reading, read};
+pub(crate) use symbol::upper_case;
 pub use symbol::{Symbol, Symbols};

@@ -2,7 +2,9 @@
 
 use std::fmt::{self, Write};
 
-use super::{Datum, DatumKind};
+use super::reader::reads_bare;
+use super::{Datum, DatumKind, upper_case};
+use crate::limits::NESTING;
 
 /// The columns that [`Datum::brief`] and [`Datum::pretty`] aim to stay within.
 const WIDTH: usize = 80;
@@ -10,7 +12,8 @@ const WIDTH: usize = 80;
 /// On one line, names in upper case, as Lisp prints it.
 impl fmt::Display for Datum {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Printer { out: f, upper: true, depth: usize::MAX, length: usize::MAX }.print(self)
+        Printer { out: f, upper: true, backquotes: 0, depth: usize::MAX, length: usize::MAX }
+            .print(self)
     }
 }
 
@@ -57,7 +60,9 @@ impl Datum {
         room: usize,
     ) -> Result<String, String> {
         let mut out = Bounded { text: String::new(), room };
-        match (Printer { out: &mut out, upper, depth, length }).print(self) {
+        // A message, which is in upper case, may quote a part of a template with its commas.
+        let backquotes = if upper { NESTING } else { 0 };
+        match (Printer { out: &mut out, upper, backquotes, depth, length }).print(self) {
             Ok(()) => Ok(out.text),
             Err(fmt::Error) => Err(out.text),
         }
@@ -111,6 +116,8 @@ impl Write for Bounded {
 struct Printer<'a> {
     out: &'a mut dyn Write,
     upper: bool,
+    /// How many backquotes around here no comma has answered.
+    backquotes: usize,
     /// How many more levels of lists show their operands.
     depth: usize,
     /// How many items of a list show.
@@ -120,20 +127,21 @@ struct Printer<'a> {
 impl Printer<'_> {
     fn print(&mut self, datum: &Datum) -> fmt::Result {
         if let Some((head, [operand])) = datum.call()
-            && let Some(prefix) = head.interned_name().and_then(reader_prefix)
+            && let Some((prefix, change)) = head.interned_name().and_then(reader_prefix)
+            && let Some(inner) = self.backquotes.checked_add_signed(change)
         {
-            self.out.write_str(prefix)?;
-            return self.print(operand);
+            let would_splice = operand.symbol().is_some_and(|name| name.name().starts_with('@'));
+            self.out.write_str(if prefix == "," && would_splice { ", " } else { prefix })?;
+            let outer = std::mem::replace(&mut self.backquotes, inner);
+            return self.print(operand).map(|()| self.backquotes = outer);
         }
         match &datum.kind {
             DatumKind::Real(real) => write!(self.out, "{real}"),
             DatumKind::Complex(parts) => {
-                self.name("#c", "")?;
-                write!(self.out, "({} {})", parts[0], parts[1])
+                let prefix = if self.upper { "#C" } else { "#c" };
+                write!(self.out, "{prefix}({} {})", parts[0], parts[1])
             }
-            DatumKind::String(text) => {
-                write!(self.out, "\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
-            }
+            DatumKind::String(text) => self.delimited(text, '"'),
             DatumKind::Character(' ') => self.out.write_str("#\\Space"),
             DatumKind::Character('\n') => self.out.write_str("#\\Newline"),
             DatumKind::Character('\t') => self.out.write_str("#\\Tab"),
@@ -150,13 +158,20 @@ impl Printer<'_> {
     }
 
     fn name(&mut self, prefix: &str, name: &str) -> fmt::Result {
-        let barred = name.contains(|c: char| c.is_whitespace() || "()\"'`,;|:[]{}".contains(c));
-        let text = if barred {
-            format!("{prefix}|{}|", name.replace('\\', "\\\\").replace('|', "\\|"))
-        } else {
-            format!("{prefix}{name}")
-        };
-        self.out.write_str(&if self.upper { text.to_uppercase() } else { text })
+        let shown = if self.upper { &upper_case(name) } else { name };
+        self.out.write_str(prefix)?;
+        if reads_bare(name) { self.out.write_str(shown) } else { self.delimited(shown, '|') }
+    }
+
+    fn delimited(&mut self, text: &str, delimiter: char) -> fmt::Result {
+        self.out.write_char(delimiter)?;
+        for c in text.chars() {
+            if c == delimiter || matches!(c, '\\' | '\r') {
+                self.out.write_char('\\')?;
+            }
+            self.out.write_char(c)?;
+        }
+        self.out.write_char(delimiter)
     }
 
     fn items(&mut self, open: &str, items: &[Datum], dotted: bool) -> fmt::Result {
@@ -182,13 +197,14 @@ impl Printer<'_> {
     }
 }
 
-fn reader_prefix(operator: &str) -> Option<&'static str> {
+/// What the reader takes for `operator`, and how many backquotes that opens.
+fn reader_prefix(operator: &str) -> Option<(&'static str, isize)> {
     Some(match operator {
-        "quote" => "'",
-        "function" => "#'",
-        "quasiquote" => "`",
-        "unquote" => ",",
-        "unquote-splicing" => ",@",
+        "quote" => ("'", 0),
+        "function" => ("#'", 0),
+        "quasiquote" => ("`", 1),
+        "unquote" => (",", -1),
+        "unquote-splicing" => (",@", -1),
         _ => return None,
     })
 }

@@ -24,12 +24,23 @@ pub struct Reading {
 
 /// Reads all of `text`, which is that of `source`.
 pub fn read(text: &str, source: Handle<Source>, symbols: &mut Symbols) -> Reading {
+    read_counting(text, source, symbols, &mut 0)
+}
+
+/// The same, for one of several texts whose `forms` share a limit.
+pub(super) fn read_counting(
+    text: &str,
+    source: Handle<Source>,
+    symbols: &mut Symbols,
+    forms: &mut usize,
+) -> Reading {
     let at = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
     let mut reader = Reader {
         text,
         at,
         source,
         symbols,
+        forms,
         depth: 0,
         backquotes: 0,
         skipping: false,
@@ -71,6 +82,7 @@ struct Reader<'a> {
     at: usize,
     source: Handle<Source>,
     symbols: &'a mut Symbols,
+    forms: &'a mut usize,
     depth: usize,
     /// How many backquotes around here no comma has answered.
     backquotes: usize,
@@ -80,6 +92,14 @@ struct Reader<'a> {
     items: Vec<Datum>,
     /// What each spelling has been found to mean.
     atoms: FxHashMap<&'a str, DatumKind>,
+}
+
+/// Whether `name` reads as the symbol of that name with no bars around it.
+pub(super) fn reads_bare(name: &str) -> bool {
+    !name.contains(|c| ends_atom(c) || matches!(c, '|' | ':') || objection(c).is_some())
+        && !name.starts_with(['#', '~'])
+        && !name.starts_with("//")
+        && atom::is_name(name)
 }
 
 fn ends_atom(c: char) -> bool {
@@ -172,6 +192,12 @@ impl<'a> Reader<'a> {
                 _ if c.is_whitespace() => continue,
                 _ => self.atom(start)?,
             };
+            *self.forms += 1;
+            if *self.forms > limits::FORMS {
+                let text =
+                    format!("the sources have more forms than the limit of {}.", limits::FORMS);
+                return Err(Box::new(Diagnostic::error(Kind::Limit, self.span(start), text)));
+            }
             return Ok(Item::Datum(Datum { kind, span: self.span(start) }));
         }
     }
@@ -217,6 +243,10 @@ impl<'a> Reader<'a> {
     }
 
     fn comma(&mut self, start: usize) -> Read<DatumKind> {
+        if self.skipping {
+            self.eat("@");
+            return self.prefixed(start, "unquote");
+        }
         if self.backquotes == 0 {
             return Err(self.error(
                 start,
@@ -279,7 +309,7 @@ impl<'a> Reader<'a> {
             && c != '|'
         {
             self.at += c.len_utf8();
-            if let Some(text) = objection(c) {
+            if let Some(text) = objection(c).filter(|_| !self.skipping) {
                 return Err(self.error(self.at - c.len_utf8(), text));
             }
         }
@@ -290,7 +320,16 @@ impl<'a> Reader<'a> {
         self.at = start;
         let token = self.token()?;
         if let Some('|') = self.peek() {
-            return self.barred(token);
+            return Ok(match token.strip_prefix(':') {
+                Some(start) => {
+                    let name = self.barred(start)?;
+                    DatumKind::Keyword(self.symbols.intern(&name))
+                }
+                None => {
+                    let name = self.barred(atom::unqualified(token).unwrap_or(token))?;
+                    atom::symbol(&name, self.symbols)
+                }
+            });
         }
         if let Some(known) = self.atoms.get(token) {
             return Ok(known.clone());
@@ -303,17 +342,13 @@ impl<'a> Reader<'a> {
     }
 
     /// A name with parts between bars, which starts with `token`.
-    fn barred(&mut self, token: &str) -> Read<DatumKind> {
-        let mut name = token.strip_prefix(':').unwrap_or(token).to_owned();
+    fn barred(&mut self, token: &str) -> Read<String> {
+        let mut name = token.to_owned();
         while self.eat("|") {
             name += &self.delimited(self.at - 1, '|', "bar")?;
             name += self.token()?;
         }
-        Ok(if token.starts_with(':') {
-            DatumKind::Keyword(self.symbols.intern(&name))
-        } else {
-            atom::symbol(&name, self.symbols)
-        })
+        Ok(name)
     }
 
     /// What follows a `#`; `None` for a comment, or a form that a feature test drops.
@@ -326,16 +361,27 @@ impl<'a> Reader<'a> {
                 DatumKind::List(items) => DatumKind::Vector(items),
                 _ => return Err(self.error(start, "a vector has no dot in it.")),
             },
+            Some('\\') if self.skipping => {
+                self.next();
+                self.token().map(|_| DatumKind::List([].into()))?
+            }
+            // Other syntax is a prefix of the form that follows, as in #2A((1)) and #p"a".
+            Some(c) if self.skipping => {
+                if c.is_ascii_digit() {
+                    self.at += self.rest().find(|c: char| !c.is_ascii_digit()).unwrap_or(0);
+                    self.next();
+                }
+                return Ok(None);
+            }
             Some('c') => self.complex(start)?,
             Some('x') => self.in_radix(start, 16)?,
             Some('o') => self.in_radix(start, 8)?,
             Some('b') => self.in_radix(start, 2)?,
             Some('\\') => self.character(start)?,
             Some(':') => {
-                let name = self.token()?;
-                DatumKind::Symbol(self.symbols.fresh(name))
+                let name = self.token().and_then(|token| self.barred(token))?;
+                DatumKind::Symbol(self.symbols.fresh(&name))
             }
-            _ if self.skipping => return Ok(None),
             _ => {
                 let text = format!(
                     "clsl does not read {}. After # it reads ', (, c, x, o, b, \\, :, |, + and -.",

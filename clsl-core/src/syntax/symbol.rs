@@ -53,8 +53,15 @@ impl Hash for Symbol {
 /// The name in upper case, as Lisp prints it.
 impl fmt::Display for Symbol {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.name.to_uppercase())
+        f.write_str(&upper_case(&self.name))
     }
+}
+
+/// `name` in upper case, as far as that folds back to it: `ß` must not become `SS`.
+pub(crate) fn upper_case(name: &str) -> String {
+    let letter = |c: char| c.to_uppercase().next().filter(|_| c.to_uppercase().len() == 1);
+    let upper: String = name.chars().map(|c| letter(c).unwrap_or(c)).collect();
+    if upper.to_lowercase() == name.to_lowercase() { upper } else { name.to_ascii_uppercase() }
 }
 
 impl fmt::Debug for Symbol {

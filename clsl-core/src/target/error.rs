@@ -1,7 +1,9 @@
 //! Why a back end made no code.
 
 use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use crate::diagnostic::panicked;
 use crate::ir::Module;
 use crate::source::Span;
 
@@ -28,6 +30,14 @@ impl Error {
     /// The report of a bug that was found in `module`.
     pub fn internal(module: &Module, message: impl fmt::Display) -> Self {
         Self::Internal { message: message.to_string(), ir: module.to_string() }
+    }
+
+    /// Runs `work` on `modules`. If it panics, that is reported as a bug that was found in them.
+    pub fn catching<T>(modules: &[Module], work: impl FnOnce() -> T) -> Result<T, Self> {
+        catch_unwind(AssertUnwindSafe(work)).map_err(|panic| Self::Internal {
+            message: panicked(&*panic),
+            ir: modules.iter().map(Module::to_string).collect::<Vec<_>>().join("\n"),
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! The IR types that the language's types become, which also decide their layout.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::{Element, Ty, Types};
 use crate::ir::{self, Member, Name, Scalar, Type};
@@ -15,8 +15,8 @@ pub struct Representation {
     structs: FxHashMap<Ty, Type>,
     /// The twins of the structs that hold booleans, as a block holds them.
     stored_structs: FxHashMap<Ty, Type>,
-    struct_names: FxHashSet<Name>,
-    global_names: FxHashSet<Name>,
+    struct_names: FxHashMap<Name, u32>,
+    global_names: FxHashMap<Name, u32>,
 }
 
 impl Representation {
@@ -100,12 +100,17 @@ impl Representation {
 }
 
 /// `name`, or the first of `name-2`, `name-3` and so on that is not in `taken`, which it joins.
-fn unique_name(taken: &mut FxHashSet<Name>, name: &str) -> Name {
+/// That keeps the last number of each name, so that the search goes on from there.
+fn unique_name(taken: &mut FxHashMap<Name, u32>, name: &str) -> Name {
     let mut candidate = Name::from(name);
-    let mut number = 1;
-    while !taken.insert(candidate.clone()) {
+    let mut number = taken.get(name).copied().unwrap_or(1);
+    while taken.contains_key(&candidate) {
         number += 1;
         candidate = format!("{name}-{number}").into();
+    }
+    taken.insert(candidate.clone(), 1);
+    if let Some(last) = taken.get_mut(name) {
+        *last = number;
     }
     candidate
 }

@@ -5,8 +5,9 @@ use clsl_runtime::Group;
 use super::calls::{Calls, Reached};
 use crate::arena::Handle;
 use crate::ir::{
-    BuiltIn, Detail, Dimension, Effect, Event, Function, Global, Instruction, Literal, Lod, Module,
-    Op, Scalar, Signature, Space, Stage, TexelKind, TextureShape, Type, Value,
+    BuiltIn, Constant, ConstantData, Detail, Dimension, Effect, Event, Function, Global,
+    Instruction, Literal, Lod, Module, Op, Scalar, Signature, Space, Stage, TexelKind,
+    TextureShape, Type, Value,
 };
 use crate::limits::PARAMETERS;
 use crate::source::Span;
@@ -17,6 +18,9 @@ pub(super) const NESTING: usize = 127;
 
 const MEMBERS: usize = 1023;
 const CONSTRUCTED_ELEMENTS: u32 = 2047;
+const CONSTANT_PARTS: usize = 1 << 20;
+/// naga's limit, which is far past any device's.
+const WORKGROUP_SIDE: u32 = 1 << 14;
 
 const DOUBLES: &str = "doubles (a float pair, :dfloat, has nearly their precision)";
 
@@ -34,6 +38,12 @@ pub(super) fn check_stage(module: &Module) -> Result<(), Error> {
             refuse("tessellation shaders", Span::NONE)
         }
         Stage::Geometry => refuse("geometry shaders", Span::NONE),
+        Stage::Vertex if module.built_in(Space::Output, BuiltIn::Position).is_none() => {
+            refuse("a vertex shader that gives no position", Span::NONE)
+        }
+        _ if module.options.workgroup_size.iter().flatten().any(|&side| side > WORKGROUP_SIDE) => {
+            refuse(format!("a workgroup with a side of more than {WORKGROUP_SIDE}"), Span::NONE)
+        }
         Stage::Vertex | Stage::Fragment | Stage::Compute => Ok(()),
     }
 }
@@ -142,7 +152,19 @@ impl Checker<'_> {
     fn of_constructor(&self, value: Value) -> Option<&'static str> {
         let constant = &self.module.constants[value.constant()?];
         let long = self.module.types.part_count(constant.ty)? > CONSTRUCTED_ELEMENTS;
-        (long && !constant.is_zero()).then_some("a constant array of more than 2047 elements")
+        match long && !constant.is_zero() {
+            true => Some("a constant array of more than 2047 elements"),
+            false => (self.room_after(constant, CONSTANT_PARTS).is_none())
+                .then_some("a constant of more than 1048576 parts"),
+        }
+    }
+
+    /// What is left of `room` once `constant` is written out, with a part each time that it occurs.
+    fn room_after(&self, constant: &Constant, room: usize) -> Option<usize> {
+        let ConstantData::Parts(parts) = &constant.data else { return Some(room) };
+        parts.iter().try_fold(room.checked_sub(parts.len())?, |room, &part| {
+            self.room_after(&self.module.constants[part], room)
+        })
     }
 
     fn of_instruction(

@@ -46,7 +46,7 @@ impl Files {
         });
         let (mut known, mut absent) = (BTreeMap::new(), BTreeSet::new());
         for (path, text) in rust.map(|(path, text)| (path.into(), text)).chain(included) {
-            let contents = read(&path, watcher).map(|_| text.into());
+            let contents = read(&path, watcher).and_then(|_| Source::decode(text.into()));
             absent.extend(contents.is_err().then(|| path.clone()));
             known.insert(path, contents);
         }

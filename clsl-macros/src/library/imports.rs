@@ -128,7 +128,7 @@ impl Imports {
         self.0.iter().flat_map(|Import { library, path, .. }| {
             library.texts.iter().map(move |text| {
                 let source = Source::new(library.name_here(&text.file), &text.text);
-                (Source { first_line: text.first_line, ..source }, path)
+                (Source { first_line: text.first_line, is_imported: true, ..source }, path)
             })
         })
     }

@@ -279,10 +279,12 @@ impl<'m> Writer<'m> {
 
     pub fn constant(&self, handle: Handle<Constant>) -> String {
         let Some(constant) = self.module.constants.get(handle) else { return "?".into() };
-        format!("({} {})", self.module.types.designator(constant.ty), self.data(constant, 0))
+        format!("({} {})", self.module.types.designator(constant.ty), self.data(handle, 0))
     }
 
-    fn data(&self, constant: &Constant, depth: u32) -> String {
+    /// A part is made before its whole, so one that is not would lead round in a circle.
+    fn data(&self, whole: Handle<Constant>, depth: u32) -> String {
+        let constant = &self.module.constants[whole];
         let zeros =
             |scalar, count: u8| spaced((0..count).map(|_| literal(Literal::from_bits(scalar, 0))));
         match (&constant.data, constant.ty) {
@@ -293,11 +295,14 @@ impl<'m> Writer<'m> {
             }
             (ConstantData::Zero, _) => ":zero".into(),
             (ConstantData::Parts(parts), _) => spaced(parts.iter().map(|&part| {
-                match self.module.constants.get(part).filter(|_| depth <= Types::DEEPEST) {
-                    Some(inner @ Constant { ty: Type::Scalar(_), .. }) => {
-                        self.data(inner, depth + 1)
-                    }
-                    Some(inner) => format!("({})", self.data(inner, depth + 1)),
+                match self
+                    .module
+                    .constants
+                    .get(part)
+                    .filter(|_| part < whole && depth <= Types::DEEPEST)
+                {
+                    Some(Constant { ty: Type::Scalar(_), .. }) => self.data(part, depth + 1),
+                    Some(_) => format!("({})", self.data(part, depth + 1)),
                     None => "?".into(),
                 }
             })),

@@ -1,8 +1,9 @@
-//! Has a struct of `lighting` in its own types, though it does not depend on that crate.
+//! Has a struct of `lighting` in its own types, though it does not depend on that crate. It
+//! knows clsl by another name than its libraries do.
 
 #![deny(warnings)]
 
-clsl::clsl! {
+shading::clsl! {
     use materials::surfaces;
     (define-shader show :fragment (&uniform (bulb lamp)) (vec4 (glow bulb) 1))
     (define-program preview :vertex cover :fragment show)

@@ -80,6 +80,11 @@ impl<T> Arena<T> {
         Handle::new(self.0.len() - 1)
     }
 
+    /// Gives back the room that was kept for more items.
+    pub fn shrink(&mut self) {
+        self.0.shrink_to_fit();
+    }
+
     /// How many items there are.
     pub fn len(&self) -> usize {
         self.0.len()

@@ -49,6 +49,13 @@ clsl::clsl! {
               (aref found 5) (float (texture-samples picture)))))
     (define-program each-sample :compute each-sample)
 
+    (define-shader wide (:compute :workgroup-size (512))
+        (&uniform (a :uint :storage :read) (b :uint :storage :read) (c :uint :storage :read)
+                  (d :uint :storage :read) (e :uint :storage :read) (f :uint :storage :read)
+                  (g :uint :storage :read) (h :uint :storage :read) (total :uint :storage :read-write))
+      (atomic-incf total (+ a b c d e f g h)))
+    (define-program wide :compute wide)
+
     (define-shader numbered :fragment ((shade :float)) (vec4 (* shade (float (primitive-id)))))
     (define-program numbered :vertex stripe :fragment numbered)
 }
@@ -238,4 +245,23 @@ fn a_device_that_lacks_a_feature_gives_an_error_that_names_it() {
 
     let error = RenderPipeline::new(&plain_gpu().device, plain::PROGRAM, &formats).unwrap_err();
     assert_eq!(error, Error::NoVertexShader { program: "plain" });
+}
+
+#[test]
+fn a_program_past_webgpus_default_limits_runs_on_the_device_that_it_asks_for() -> Result<(), Error>
+{
+    let error = ComputePipeline::new(&plain_gpu().device, wide::PROGRAM).unwrap_err().to_string();
+    assert!(
+        error.contains("max_storage_buffers_per_shader_stage of 9, and the device has 8"),
+        "{error}"
+    );
+
+    let descriptor = clsl::wgpu::device_descriptor(&[&wide::PROGRAM]);
+    let (device, queue) = &pollster::block_on(gpu().adapter.request_device(&descriptor)).unwrap();
+    let (a, total) = (&Storage::from_value(device, &1)?, &Storage::zeroed(device)?);
+    let buffers = wide::MaterialBindings { a, b: a, c: a, d: a, e: a, f: a, g: a, h: a, total };
+    let group = BindGroup::new(device, buffers);
+    ComputePipeline::new(device, wide::PROGRAM)?.dispatch(device, queue, &[&group], [1; 3]);
+    assert_eq!(total.read(device, queue)?, 8 * 512);
+    Ok(())
 }

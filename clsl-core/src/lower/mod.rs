@@ -159,6 +159,7 @@ impl<'a> Lowering<'a> {
         {
             self.lowerer(&self.checker.functions[instance.function], handle, span)
                 .function_body(&instance);
+            self.module.functions[handle].instructions.shrink();
             // An argument that is not passed costs as much to lower as one that is.
             instructions +=
                 size(&self.module.functions[handle]) + instance.paths.iter().flatten().count();

@@ -28,9 +28,9 @@ pub enum Error {
         /// The field of `wgpu::Limits`.
         limit: &'static str,
         /// What the program needs.
-        needed: u32,
+        needed: u64,
         /// What the device has.
-        available: u32,
+        available: u64,
     },
     /// A pipeline was given the `Constants` of another program.
     OtherProgram {

@@ -4,71 +4,14 @@ use std::num::NonZero;
 use std::vec::Vec;
 
 use super::Error;
+use super::device::check_device;
 use crate::{
     Access, Binding, BindingKind, Dimension, Group, Reflection, SamplerKind, Stage, TexelKind,
-    TextureShape, VertexBuffer, WgpuFeature, Wgsl,
+    TextureShape, VertexBuffer, Wgsl,
 };
 
 fn wgsl(program: &Reflection) -> Result<Wgsl, Error> {
     program.wgsl().map_err(|reason| Error::NoWgsl { program: program.name(), reason })
-}
-
-/// The features to open a device with, for `program`.
-pub fn required_features(program: &Reflection) -> wgpu::Features {
-    let features = program.wgsl().map_or(&[][..], |wgsl| wgsl.features);
-    features.iter().fold(wgpu::Features::empty(), |all, &feature| all | feature.into())
-}
-
-/// What to open a device with for `programs`: their features, and WebGPU's default limits, raised
-/// where push constants or arrays of textures need that.
-pub fn device_descriptor(programs: &[&Reflection]) -> wgpu::DeviceDescriptor<'static> {
-    let mut descriptor = wgpu::DeviceDescriptor::default();
-    for program in programs {
-        descriptor.required_features |= required_features(program);
-        for (_, limit, needed) in needed_limits(program, &mut descriptor.required_limits) {
-            *limit = needed.max(*limit);
-        }
-    }
-    descriptor
-}
-
-/// The limits whose defaults may be 0: each with its name, and what `program` needs of it.
-fn needed_limits<'l>(
-    program: &Reflection,
-    limits: &'l mut wgpu::Limits,
-) -> [(&'static str, &'l mut u32, u32); 2] {
-    let pushed = program.push_range().map_or(0, |range| range.size);
-    let bindings = program.wgsl().map_or(&[][..], |wgsl| wgsl.bindings);
-    let elements = bindings.iter().filter_map(|binding| binding.count).sum();
-    [
-        ("max_immediate_size", &mut limits.max_immediate_size, pushed),
-        (
-            "max_binding_array_elements_per_shader_stage",
-            &mut limits.max_binding_array_elements_per_shader_stage,
-            elements,
-        ),
-    ]
-}
-
-fn check_device(program: &Reflection, device: &wgpu::Device) -> Result<(), Error> {
-    check_features(program, device.features())?;
-    let mut limits = device.limits();
-    match needed_limits(program, &mut limits).into_iter().find(|(_, has, needs)| **has < *needs) {
-        Some((limit, &mut available, needed)) => {
-            Err(Error::LowLimit { program: program.name(), limit, needed, available })
-        }
-        None => Ok(()),
-    }
-}
-
-/// Checks that `available`, an adapter's or a device's features, has all that `program` needs.
-pub fn check_features(program: &Reflection, available: wgpu::Features) -> Result<(), Error> {
-    let missing = required_features(program).difference(available);
-    if missing.is_empty() {
-        Ok(())
-    } else {
-        Err(Error::MissingFeatures { program: program.name(), missing })
-    }
 }
 
 /// The module of all `program`'s stages. Each entry point is named as its stage is.
@@ -191,27 +134,5 @@ pub(super) fn view_dimension(dimension: Dimension, arrayed: bool) -> wgpu::Textu
         (Dimension::D3, _) => wgpu::TextureViewDimension::D3,
         (Dimension::Cube, false) => wgpu::TextureViewDimension::Cube,
         (Dimension::Cube, true) => wgpu::TextureViewDimension::CubeArray,
-    }
-}
-
-impl From<WgpuFeature> for wgpu::Features {
-    fn from(feature: WgpuFeature) -> Self {
-        match feature {
-            WgpuFeature::Immediates => Self::IMMEDIATES,
-            WgpuFeature::TextureBindingArray => Self::TEXTURE_BINDING_ARRAY,
-            WgpuFeature::SampledTextureAndStorageBufferArrayNonUniformIndexing => {
-                Self::SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING
-            }
-            WgpuFeature::PrimitiveIndex => Self::PRIMITIVE_INDEX,
-            WgpuFeature::TextureAdapterSpecificFormatFeatures => {
-                Self::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES
-            }
-            WgpuFeature::TextureFormat16BitNorm => Self::TEXTURE_FORMAT_16BIT_NORM,
-            WgpuFeature::VertexWritableStorage => Self::VERTEX_WRITABLE_STORAGE,
-            WgpuFeature::ClipDistances => Self::CLIP_DISTANCES,
-            WgpuFeature::DualSourceBlending => Self::DUAL_SOURCE_BLENDING,
-            WgpuFeature::ShaderEarlyDepthTest => Self::SHADER_EARLY_DEPTH_TEST,
-            WgpuFeature::Subgroup => Self::SUBGROUP,
-        }
     }
 }

@@ -4,6 +4,7 @@
 
 mod bind_group;
 mod buffers;
+mod device;
 mod dynamic;
 mod error;
 mod layouts;
@@ -13,10 +14,10 @@ mod textures;
 mod vertices;
 
 pub use bind_group::BindGroup;
+pub use device::{check_features, device_descriptor, required_features};
 pub use error::Error;
 pub use layouts::{
-    bind_group_layout, check_features, device_descriptor, layout_entry, pipeline_layout,
-    required_features, shader_module, vertex_attributes,
+    bind_group_layout, layout_entry, pipeline_layout, shader_module, vertex_attributes,
 };
 pub use pass::{Pass, push};
 pub use pipelines::{ComputePipeline, RenderPipeline};

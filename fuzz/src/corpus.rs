@@ -4,6 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use clsl_core::builtins;
+use clsl_core::ir::Stage;
 use clsl_core::source::{NoFiles, Source};
 use clsl_core::types::{Ty, Types};
 
@@ -12,6 +13,9 @@ use crate::tree::Tree;
 
 /// A longer seed costs more than it finds.
 const SEED_BYTES: usize = 5_000;
+
+/// Those that can be a program alone.
+const STAGES: [Stage; 3] = [Stage::Fragment, Stage::Compute, Stage::Vertex];
 
 /// The parameters that `mistakes.clsl` expects.
 const PARAMETERS: &str = "(i :int) (u :uint) (x :float) (d :double) (p :dfloat) (z :complex) \
@@ -37,9 +41,19 @@ fn files(folder: &Path) -> Vec<PathBuf> {
     paths.into_iter().flat_map(within).collect()
 }
 
+/// `text` with a number for each `{name}` of a format string, which a change may then mend.
+fn with_holes_filled(text: &str) -> String {
+    let mut parts = text.split('{');
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |text, part| match part.split_once('}') {
+        Some((name, rest)) if !name.contains(char::is_whitespace) => text + "2" + rest,
+        _ => text + "{" + part,
+    })
+}
+
 /// The forms that start with one of `openings`, in any text, such as Rust's strings.
 fn forms_in(text: &str, openings: &[&str]) -> Vec<Tree> {
-    let text = text.replace("\\\"", "\"").replace("\\\n", "\n");
+    let text = with_holes_filled(&text.replace("\\\"", "\"").replace("\\\n", "\n"));
     let (mut rest, mut forms) = (&*text, Vec::new());
     while let Some(start) = rest.find('(') {
         rest = &rest[start..];
@@ -47,7 +61,7 @@ fn forms_in(text: &str, openings: &[&str]) -> Vec<Tree> {
         let form = (openings.iter().any(|opening| rest.starts_with(opening)))
             .then(|| Tree::read(&mut after))
             .flatten();
-        // Braces are Rust's, in a format string or after a form that never closes.
+        // Braces are Rust's, after a form that never closes.
         match form.filter(|form| !form.to_string().contains(['{', '}'])) {
             Some(form) => {
                 forms.push(form);
@@ -75,7 +89,7 @@ pub fn sources() -> Vec<Tree> {
     let lisp = Tree::of_forms(&read("tests/language/build_time.lisp"));
     texts.extend(lisp.items().iter().map(|form| {
         format!("(define-macro m (&rest xs) (length (format nil \"~s\" {form})))")
-            + &program_around("(m 1 (2 3))", &[], &[":int".into()])
+            + &program_around(Stage::Fragment, "(m 1 (2 3))", &[], &[":int".into()])
     }));
     texts.iter().filter(|text| text.len() < SEED_BYTES).map(|text| Tree::of_forms(text)).collect()
 }
@@ -115,7 +129,12 @@ fn seed_of(forms: &[Tree], index: usize) -> Option<String> {
         ("exactly" | "nearly", [_, _, results, body]) => {
             let results: Vec<_> = results.items().iter().map(Tree::to_string).collect();
             format!("(define-function subject ((a :int) (b :int)) {body})")
-                + &program_around("(subject a0 a1)", &[":int".into(), ":int".into()], &results)
+                + &program_around(
+                    STAGES[index % 3],
+                    "(subject a0 a1)",
+                    &[":int".into(), ":int".into()],
+                    &results,
+                )
         }
         _ => return None,
     };
@@ -158,13 +177,17 @@ fn with_what_it_names(text: String, forms: &[Tree], index: usize) -> String {
 }
 
 /// A program that stores the values of `call`, whose variables `a0` and so on have `parameters`.
-fn program_around(call: &str, parameters: &[String], results: &[String]) -> String {
+fn program_around(stage: Stage, call: &str, parameters: &[String], results: &[String]) -> String {
     let each = |types: &[String], show: &dyn Fn(usize, &str) -> String| -> String {
         types.iter().enumerate().map(|(index, ty)| show(index, ty)).collect()
     };
+    let (heading, value) = match stage {
+        Stage::Compute => ("(:compute :workgroup-size (4 2))".into(), ""),
+        _ => (stage.to_string(), "(vec4 1)"),
+    };
     format!(
-        "(define-shader s :fragment (&uniform {}{}) (multiple-value-bind ({}) {call} {}) (vec4 1))
-         (define-program p :fragment s)",
+        "(define-shader s {heading} (&uniform {}{}) (multiple-value-bind ({}) {call} {}) {value})
+         (define-program p {stage} s)",
         each(parameters, &|index, ty| format!("(a{index} {ty}) ")),
         each(results, &|index, ty| format!("(r{index} {ty} :storage :read-write) ")),
         each(results, &|index, _| format!("v{index} ")),
@@ -172,7 +195,7 @@ fn program_around(call: &str, parameters: &[String], results: &[String]) -> Stri
     )
 }
 
-/// A call of each built-in, in its first signature and one from the middle.
+/// A call of each built-in, in each of its [`STAGES`], with a different signature in each.
 fn builtin_calls() -> Vec<String> {
     let spelt = |types: &[Ty]| -> Vec<_> {
         types.iter().map(|&ty| Types::default().designator(ty)).collect()
@@ -180,11 +203,14 @@ fn builtin_calls() -> Vec<String> {
     let mut texts = Vec::new();
     for row in builtins::all() {
         let signatures = row.signatures();
-        for signature in signatures.iter().step_by(signatures.len() / 2 + 1) {
+        let stages = STAGES.into_iter().filter(|stage| row.stages.contains(stage));
+        let spread = signatures.iter().step_by(signatures.len() / 3 + 1).cycle();
+        for (stage, signature) in stages.zip(spread) {
             let arguments: String =
                 (0..signature.parameters.len()).map(|index| format!(" a{index}")).collect();
             let (parameters, results) = (spelt(&signature.parameters), spelt(&signature.results));
             texts.push(program_around(
+                stage,
                 &format!("({}{arguments})", row.name),
                 &parameters,
                 &results,

@@ -30,7 +30,8 @@ const WRAPPERS: &str = "(let ((w ?)) w) (let ((w ?)) (setf w ?) w) (progn ! ?) (
     (aref (vector ? ?) 1) (aref (vector ? ?) (truncate (x (fragment-coord)))) (- ?) (+ ? ?) (* ? 0)
     (/ ? ?) (mod ? !) (ash ? !) (max ? !) (expt ? 2) (case ! (1 ?) (t ?)) (macrolet ((w () '?)) (w))
     (symbol-macrolet ((w ?)) w) (locally (declare (optimize (safety 0))) ?) (progn (discard) ?)
-    (progn (format t \"~a\" ?) ?) (progn (assert (= ? ?)) ?) (progn (barrier) ?) (subgroup-add ?)
+    (progn (format t \"~a\" ?) ?) (progn (assert (= ? ?)) ?) (progn (barrier) ?) (subgroup-sum ?)
+    (if (subgroup-first-p) ? ?) (if (= (local-invocation-index) 1) ? ?) (if (= (vertex-index) 1) ? ?)
     (progn (loop) ?) (progn (return ?) ?) (when +on+ ?) (if +on+ ? ?) (if +late+ ? ?) (+ ? +size+)
     (float ?) (int ?) (x (vec2 ?)) (dfdx ?)";
 

@@ -65,6 +65,18 @@ shading::clsl! {
     (define-function origin-of ((last hit)) (origin (hit-by last)))
 }
 
+#[no_implicit_prelude]
+mod bare {
+    ::clsl::clsl! {
+        (define-struct tint (colour :vec4) (on :bool))
+        (define-specialization-constant +gain+ 1.0)
+        (define-function dimmed ((of tint)) (* (tint-colour of) 1/2))
+        (define-shader wash :vertex ((at :vec2) &uniform (tint tint) (paper :sampler2d) (by :float :storage :push))
+          (* (dimmed tint) (sample paper at :level by) +gain+))
+        (define-program wash :vertex wash)
+    }
+}
+
 const fn is_ours(_: &impl Default) -> bool {
     true
 }

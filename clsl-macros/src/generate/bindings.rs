@@ -29,7 +29,7 @@ impl Generator<'_> {
                 /// The buffer of the group's uniform block.
                 pub uniforms: &'a #clsl::#handle<#block, B>
             });
-            arms.push((0, quote!(#clsl::Bound::from(self.uniforms))));
+            arms.push((0, quote!(::core::convert::From::from(self.uniforms))));
         }
 
         // Beside an error it is not known which textures need a sampler, so these take either.
@@ -40,28 +40,29 @@ impl Generator<'_> {
             let sampled = wgsl.iter().flat_map(|wgsl| &wgsl.bindings).any(|binding| {
                 matches!(binding.kind, BindingKind::Sampler { texture, .. } if (binding.group, texture) == (group, number))
             });
-            let ty =
-                if let (None, Ty::Texture(shape), None) = (wgsl, resource.ty, &resource.sampler) {
-                    let parameter = format_ident!("T{number}");
-                    bounds.extend(
-                        self.texture_parameters(shape)
-                            .map(|of| quote!(#parameter: #clsl::AnyTexture<#of>)),
-                    );
-                    anything.push(parameter.clone());
-                    quote!(#parameter)
-                } else if let Some(ty) = self.handle_type(resource, sampled) {
-                    let borrow = sampled.then(|| quote!(&));
-                    match resource.count {
+            let ty = if let (None, Ty::Texture(shape), None) =
+                (wgsl, resource.ty, &resource.sampler)
+            {
+                let parameter = format_ident!("T{number}");
+                bounds.extend(
+                    self.texture_parameters(shape)
+                        .map(|of| quote!(#parameter: #clsl::AnyTexture<#of>)),
+                );
+                anything.push(parameter.clone());
+                quote!(#parameter)
+            } else if let Some(ty) = self.handle_type(resource, sampled) {
+                let borrow = sampled.then(|| quote!(&));
+                match resource.count {
                     Some(_) => arrays.push(
-                        quote!(#number => self.#name.get(index).copied().map(#clsl::Bound::from)),
+                        quote!(#number => self.#name.get(index).copied().map(::core::convert::From::from)),
                     ),
-                    None => arms.push((number, quote!(#clsl::Bound::from(#borrow self.#name)))),
+                    None => arms.push((number, quote!(::core::convert::From::from(#borrow self.#name)))),
                 }
-                    ty
-                } else {
-                    // WGSL has no such shape, so no stage uses it.
-                    continue;
-                };
+                ty
+            } else {
+                // WGSL has no such shape, so no stage uses it.
+                continue;
+            };
             let documentation =
                 self.typed_documentation(resource.documentation.as_deref(), resource.ty);
             fields.push(quote!(#documentation pub #name: #ty));

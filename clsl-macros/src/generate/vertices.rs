@@ -61,7 +61,7 @@ impl Generator<'_> {
             impl<B: #clsl::Backend> #clsl::VertexBuffers<B> for VertexBuffers<'_, B> {
                 fn buffer(&self, slot: u32) -> ::core::option::Option<#clsl::Bound<'_, B>> {
                     ::core::option::Option::Some(match slot {
-                        #(#slots => #clsl::Bound::from(self.#names),)*
+                        #(#slots => ::core::convert::From::from(self.#names),)*
                         _ => return ::core::option::Option::None,
                     })
                 }

@@ -38,6 +38,11 @@ fn a_module_damaged_in_memory_is_refused_or_valid() {
 #[test]
 fn what_the_fuzzer_found_stays_mended() {
     let main = "(:function main () :void (:return))";
+    let fragment = |global: &str, body: &str| {
+        format!(
+            "(:module :fragment {global} (:function main () :void {body} (:return)) (:entry-point main))"
+        )
+    };
     for (target, case) in [
         (
             Target::Reader,
@@ -46,6 +51,29 @@ fn what_the_fuzzer_found_stays_mended() {
         (
             Target::Reader,
             "(unquote a) `(unquote @a) `(a ,(unquote-splicing b)) \"a\\\r\nb\"".into(),
+        ),
+        (
+            Target::Form,
+            fragment("(:global g :private :int :initial (:int 1) :specialization 70000)", ""),
+        ),
+        (
+            Target::Form,
+            fragment("(:global g :private (:array :int 2))", "(p (:access g (:int -1))) (:load p)"),
+        ),
+        (
+            Target::Form,
+            fragment(
+                "(:global g :handle :sampler1d :group 1 :binding 4294967295)",
+                "(it (:load g)) (:sample it (:float 0.0))",
+            ),
+        ),
+        (
+            Target::Form,
+            "(:module :compute (:global id :input :uvec3 :built-in :local-invocation-id)
+               (:global team :input :uint :built-in :subgroup-id)
+               (:function main () :void (n (:load team)) (p (:access id n)) (:load p) (:return))
+               (:entry-point main :workgroup-size (2 2 1)))"
+                .into(),
         ),
         (Target::Form, format!("(:module :vertex {main} (:entry-point main))")),
         (

@@ -157,6 +157,28 @@ fn on_the_executor_a_subgroup_is_together_again_after_a_loop_and_at_a_barrier() 
 }
 
 #[test]
+fn a_workgroup_of_three_dimensions_keeps_its_ids_beside_a_subgroups() {
+    let pipeline = Pipeline::new(
+        On::Both,
+        "(define-function along ((axis :uint)) (aref (global-invocation-id) axis))
+         (define-shader compute (:compute :workgroup-size (4 3 2))
+             (&uniform (seen (:array (:array :uvec4 2)) :storage :read-write))
+           (let ((me (+ (along 0) (* 8 (+ (along 1) (* 6 (along 2)))))))
+             (setf (aref seen me)
+                   (vector (uvec4 (local-invocation-id) (local-invocation-index))
+                           (uvec4 (workgroup-size) (if (< (subgroup-invocation-id) (subgroup-size)) 1 0))))))",
+    );
+    let expected = (0..192).map(|me| {
+        let [x, y, z] = [me % 4, me / 8 % 3, me / 48 % 2];
+        [[x, y, z, x + 4 * y + 12 * z], [4, 3, 2, 1]]
+    });
+    let expected: Vec<_> = expected.collect();
+    for run in pipeline.dispatch([2; 3], &[storage("seen", &[[0u32; 8]; 192])]) {
+        assert_eq!(run.read::<[[u32; 4]; 2]>("seen"), expected, "{}", run.what);
+    }
+}
+
+#[test]
 fn the_fragments_of_a_subgroup_agree() {
     let pipeline = Pipeline::new(
         On::Both,

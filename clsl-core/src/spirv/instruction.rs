@@ -142,7 +142,10 @@ impl<'t, 'm> Code<'t, 'm> {
             return constant;
         }
         for &operand in operands {
-            ids.push(self.value(operand));
+            // What a negative index reaches is undefined, but SPIR-V allows no such constant.
+            let is_negative = op == ir::Op::Access
+                && matches!(self.translator.module.literal(operand), Some(ir::Literal::Int(..0)));
+            ids.push(if is_negative { self.translator.uint(0) } else { self.value(operand) });
         }
         if matches!(op, ir::Op::Load | ir::Op::Access)
             && let Some(id) = self.reach_handle(instruction, ids)

@@ -29,7 +29,7 @@ pub use self::declared::Declared;
 use self::printer::{Printer, Text};
 use self::resources::Resources;
 use crate::ir::Module;
-use crate::passes::{defer_discard, drop_messages};
+use crate::passes::{defer_discard, drop_messages, line_up_workgroup};
 use crate::target::Error;
 
 /// A program's code for wgpu.
@@ -58,6 +58,7 @@ pub fn translate_into(
     declared: &[Declared],
     layout: &[Binding],
 ) -> Result<Wgsl, Error> {
+    modules.iter_mut().for_each(line_up_workgroup);
     modules.iter().try_for_each(support::check_stage)?;
     modules.iter_mut().for_each(drop_messages);
     modules.iter_mut().for_each(defer_discard);

@@ -19,6 +19,8 @@ pub(super) const NESTING: usize = 127;
 const MEMBERS: usize = 1023;
 const CONSTRUCTED_ELEMENTS: u32 = 2047;
 const CONSTANT_PARTS: usize = 1 << 20;
+/// WGSL's limit on a constant's id. No device has so many bindings or locations.
+const HIGHEST_NUMBER: u32 = 65_535;
 /// naga's limit, which is far past any device's.
 const WORKGROUP_SIDE: u32 = 1 << 14;
 
@@ -54,6 +56,15 @@ pub(super) fn check_fixed(ty: Type) -> Result<(), Error> {
 }
 
 pub(super) fn check(module: &Module, calls: &Calls<'_>) -> Result<(), Error> {
+    for (_, Global { options, span, .. }) in module.globals.iter() {
+        let numbers = [options.binding, options.sampler, options.location, options.specialization];
+        if numbers.into_iter().flatten().any(|number| number > HIGHEST_NUMBER) {
+            return refuse(
+                format!("a binding, a location or a constant's id past {HIGHEST_NUMBER}"),
+                *span,
+            );
+        }
+    }
     let mut checker = Checker { module, structs: Vec::new() };
     for (_, of) in module.types.structs().iter() {
         let inner = of.members.iter().find_map(|member| checker.of_type(member.ty));

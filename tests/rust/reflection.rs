@@ -127,6 +127,11 @@ fn resources_have_their_kinds_and_shapes() {
         ("marks", 2, 1, ResourceKind::Image, Access::Write),
     ];
     assert_eq!(Vec::from_iter(all), expected);
+    let sorts = resources.iter().map(|at| (at.ty.is_texture(), at.ty.is_image()));
+    assert_eq!(
+        Vec::from_iter(sorts),
+        [(true, false), (true, false), (false, false), (false, true)]
+    );
     assert_eq!(resources[2].ty.to_string(), "(:array :ivec2)");
     assert_eq!(resources[3].format, Some(ImageFormat::Rg16Float));
     let shape = resources[0].ty.texture_shape().unwrap();

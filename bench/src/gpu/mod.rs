@@ -54,6 +54,11 @@ fn difference(expected: &[u32], found: &[u32], are_floats: bool) -> Option<usize
     expected.iter().zip(found).position(|pair| !agree(pair))
 }
 
+fn median(mut numbers: Vec<f64>) -> f64 {
+    numbers.sort_by(f64::total_cmp);
+    numbers[numbers.len() / 2]
+}
+
 /// Times the builds that are `saved` in a folder, or else new ones.
 pub fn run(saved: Option<&Path>) {
     let device = Device::open();
@@ -77,16 +82,20 @@ pub fn run(saved: Option<&Path>) {
                 );
             }
         }
-        // A CPU is shared with other work, so its best times are rarer.
-        let seconds = if device.is_cpu { 4.0 } else { 0.5 };
-        let (start, mut least) = (Instant::now(), [f64::INFINITY; BUILDS.len()]);
+        // A CPU is shared with other work, so it takes more rounds to settle.
+        let seconds = if device.is_cpu { 10.0 } else { 0.5 };
+        let (start, mut rounds) = (Instant::now(), Vec::new());
         while start.elapsed().as_secs_f64() < seconds {
-            for (least, &pipeline) in least.iter_mut().zip(&pipelines) {
-                *least = least.min(loaded.time(pipeline));
-            }
+            rounds.push(pipelines.map(|pipeline| loaded.time(pipeline)));
         }
-        let [glslang, naga, unguarded, checked, guarded] = least;
-        let (unsafe_ratio, safe_ratio) = (unguarded / glslang.min(naga), guarded / checked);
+        let least: [f64; BUILDS.len()] = std::array::from_fn(|build| {
+            rounds.iter().map(|round| round[build]).fold(f64::INFINITY, f64::min)
+        });
+        let [glslang, naga, unguarded, checked, guarded] = std::array::from_fn(|build| build);
+        let ratio =
+            |a, b| median(rounds.iter().map(|round: &[f64; 5]| round[a] / round[b]).collect());
+        let unsafe_ratio = f64::max(ratio(unguarded, glslang), ratio(unguarded, naga));
+        let safe_ratio = ratio(guarded, checked);
         let times = least.map(|time| format!("{time:.3}")).join(" | ");
         println!("| {} | {times} | {unsafe_ratio:.3} | {safe_ratio:.3} |", kernel.name);
     }

@@ -78,3 +78,24 @@ fn a_macro_rules_can_fill_in_names_and_numbers() {
     assert_eq!(narrow::WORKGROUP_SIZE, [4, 1, 1]);
     assert!(narrow::WGSL.contains("atomicAdd(&total, 7i)"), "{}", narrow::WGSL);
 }
+
+mod long {
+    clsl::clsl! {
+        r#"(define-macro long-cond (n) `(cond ,@(loop for k below 1000 collect `((= ,n ,k) ,(* 2 k))) (t 0)))
+           (define-macro long-let (n) `(let* ,(loop repeat 5000 collect `(,n (1+ ,n))) ,n))
+           (define-macro define-chain (name)
+             (let ((names (cons name (loop repeat 2000 collect (gensym)))))
+               `(progn ,@(loop for (caller callee) on names
+                               collect `(define-function ,caller ((n :int))
+                                          ,(if callee `(1+ (,callee n)) 'n))))))
+           (define-chain chain)
+           (define-function all ((n :int)) (let ((n (long-cond n))) (chain (long-let n))))
+           (define-shader long :fragment ((n :int)) (all n))
+           (define-program long :fragment long)"#
+    }
+}
+
+#[test]
+fn long_code_compiles_in_rustc() {
+    assert_eq!(long::cpu::all(999), 1998 + 5000 + 2000);
+}

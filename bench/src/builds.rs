@@ -18,10 +18,12 @@ impl Game {
         let game = Self(Path::new(BENCH).join("target/games").join(name));
         _ = fs::remove_dir_all(&game.0);
         fs::create_dir_all(game.0.join("src")).unwrap();
+        // Cargo builds a dependency incrementally only if it is by path, as few users' would be.
+        let profile = "[profile.dev.package.\"*\"]\nincremental = false";
         game.write(
             "Cargo.toml",
             &format!(
-                "[package]\nname = \"game\"\nedition = \"2024\"\n[workspace]\n{dependencies}\n"
+                "[package]\nname = \"game\"\nedition = \"2024\"\n[workspace]\n{dependencies}\n{profile}\n"
             ),
         );
         files.iter().for_each(|(name, text)| game.write(name, text));

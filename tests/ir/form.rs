@@ -211,3 +211,25 @@ fn the_table_describes_each_operation() {
     assert_eq!(Op::Dfdx.uniformity(), Uniformity::Collective);
     assert!(Op::Multiply.contractible() && !Op::Floor.contractible());
 }
+
+#[test]
+fn an_exit_knows_the_construct_that_it_leaves() {
+    let module = module(
+        "(:module :compute
+           (:function main () :void (flag (:var :bool)) (test (:load flag))
+             (:loop (:body (:if test (:then (:exit-loop)) (:else (:continue))) (:unreachable))
+                    (:continuing (:if test (:then (:exit-if)) (:else (:exit-if))) (:break-if test)))
+             (:return))
+           (:entry-point main :workgroup-size (1 1 1)))",
+    );
+    let main = &module.functions[module.entry_point.unwrap()];
+    let constructs = main.statements().filter(|(_, each)| each.op.kind() == OpKind::Construct);
+    let [outer, first, second] = Vec::from_iter(constructs.map(|(handle, _)| handle))[..] else {
+        panic!("{module}")
+    };
+    let exits = main.exits().into_iter().map(|(exit, left)| (main.instructions[exit].op, left));
+    let expected =
+        [(Op::ExitLoop, outer), (Op::ExitIf, second), (Op::ExitIf, second), (Op::BreakIf, outer)];
+    assert_eq!(Vec::from_iter(exits), expected);
+    assert_eq!([outer, first, second].map(|each| main.completes(each)), [true, false, true]);
+}

@@ -105,3 +105,12 @@ fn what_a_form_prints_comes_before_its_values_or_its_failed_assertion() {
     assert_prints(&outcome, 1, &["a", "b", "1", "c"]);
     assert!(outcome.err.contains("the assertion (< 2 1) failed"), "{}", outcome.err);
 }
+
+#[test]
+fn a_removed_definition_uncovers_the_built_in_and_may_be_made_again() {
+    let input = "(define-function norm ((v :vec2)) (x v)) (norm (vec2 3 4))
+        (remove-definition 'norm) (norm (vec2 3 4)) (remove-definition norm)
+        (define-function norm ((v :vec2)) (y v)) (norm (vec2 3 4))";
+    let outcome = session("repl-remove", "repl", input);
+    assert_prints(&outcome, 0, &["NORM", "3.0", "T", "5.0", "NIL", "NORM", "4.0"]);
+}

@@ -1,7 +1,7 @@
 //! Walks of a function's blocks and of a module's calls. Neither recurses, so no depth of nesting
 //! and no chain of calls can overflow the stack, and both end on a module that is not verified.
 
-use super::{Block, Detail, Function, Instruction, Module};
+use super::{Block, Detail, Function, Instruction, Module, Op};
 use crate::arena::Handle;
 
 /// An instruction of a module.
@@ -90,6 +90,32 @@ impl Function {
             Event::Instruction(handle) => Some((handle, &self.instructions[handle])),
             _ => None,
         })
+    }
+
+    /// Each terminator that leaves a construct, with that construct.
+    #[doc(alias = "terminator-target")]
+    pub fn exits(&self) -> Vec<(Handle<Instruction>, Handle<Instruction>)> {
+        let (mut exits, mut ifs, mut loops) = (Vec::new(), Vec::new(), Vec::new());
+        for event in self.walk() {
+            let (Event::Instruction(handle) | Event::Middle(handle) | Event::End(handle)) = event;
+            let op = self.instructions[handle].op;
+            let open = if matches!(op, Op::If | Op::ExitIf) { &mut ifs } else { &mut loops };
+            match (event, op) {
+                (Event::Instruction(_), Op::If | Op::Loop) => open.push(handle),
+                (Event::End(_), _) => _ = open.pop(),
+                (_, Op::ExitIf | Op::ExitLoop | Op::BreakIf) => {
+                    exits.extend(open.last().map(|&construct| (handle, construct)));
+                }
+                _ => {}
+            }
+        }
+        exits
+    }
+
+    /// Whether some exit leaves `construct`. If none does, only `:unreachable` may follow it.
+    #[doc(alias = "construct-completes-p")]
+    pub fn completes(&self, construct: Handle<Instruction>) -> bool {
+        self.exits().iter().any(|&(_, left)| left == construct)
     }
 }
 

@@ -19,6 +19,11 @@ impl Place {
             bytes: span.range(),
         }
     }
+
+    #[cfg(feature = "execute")]
+    pub fn whole(source: &Source) -> Self {
+        Self { source: identity(source), bytes: 0..source.text.len() }
+    }
 }
 
 fn identity(source: &Source) -> (String, u32, usize) {

@@ -66,7 +66,10 @@ impl Listener {
         entries.push(source.clone());
         let (definitions, replaced) = sort_out(&entries, loader);
         let own = definitions.iter().filter(|each| each.entry + 1 == entries.len());
-        let names: Vec<_> = own.map(|each| each.key.1.to_uppercase()).collect();
+        let names: Vec<_> = match removed_by(&source) {
+            Some(name) => vec![if self.names.contains(&name) { "T" } else { "NIL" }.into()],
+            None => own.map(|each| each.key.1.to_uppercase()).collect(),
+        };
         if names.is_empty() && !has_defining_head(&source) {
             return self.run(source, loader);
         }
@@ -127,15 +130,32 @@ fn has_defining_head(source: &Source) -> bool {
     head.is_some_and(|head| crate::expand::DEFINING_FORMS.iter().any(|form| form.0 == head))
 }
 
-/// The definitions of `entries` that stand, and the places of those that are replaced.
+/// The name that it gives to `remove-definition`, quoted or not.
+fn removed_by(source: &Source) -> Option<String> {
+    let reading = syntax::read(&source.text, Span::NONE.source, &mut Symbols::default());
+    let [form] = &reading.datums[..] else { return None };
+    let [name] = form.operands_of("remove-definition")? else { return None };
+    let name = name.operands_of("quote").and_then(<[_]>::first).unwrap_or(name);
+    Some(name.symbol()?.name().into())
+}
+
+/// The definitions of `entries` that stand, and the places of those that are replaced or removed.
 fn sort_out(entries: &[Source], loader: &mut dyn Loader) -> (Vec<Definition>, Vec<Place>) {
-    let mut replaced = Vec::new();
+    let removals: Vec<_> = entries
+        .iter()
+        .enumerate()
+        .filter_map(|(entry, it)| Some((entry, removed_by(it)?)))
+        .collect();
+    let mut replaced: Vec<_> =
+        removals.iter().map(|&(entry, _)| Place::whole(&entries[entry])).collect();
     // Once a macro is replaced, its calls may define other things.
     loop {
         let mut blanking = Blanking { loader, places: &replaced };
         let all = definitions(blanking.all(entries), &mut blanking);
-        let is_replaced =
-            |old: &&Definition| all.iter().any(|new| new.key == old.key && new.entry > old.entry);
+        let is_replaced = |old: &&Definition| {
+            all.iter().any(|new| new.key == old.key && new.entry > old.entry)
+                || removals.iter().any(|(entry, name)| *name == old.key.1 && *entry > old.entry)
+        };
         let places = all.iter().filter(is_replaced).map(|each| each.place.clone());
         let places: Vec<_> = places.filter(|place| !replaced.contains(place)).collect();
         if places.is_empty() {

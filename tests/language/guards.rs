@@ -138,6 +138,19 @@ fn an_operand_without_its_guard_waits_for_the_test_before_it() {
 }
 
 #[test]
+fn a_place_without_its_guard_may_be_asked_only_for_its_type() {
+    let function = "(define-function f ((v :vec3) (i :int)) (declare (optimize (safety 0))) (typecase (aref (swizzle v :zyx) i) (:float 1) (t 2)))";
+    assert_eq!(evaluate(function, "(f (vec3 0) 1)").unwrap(), "1");
+}
+
+#[test]
+fn a_matrix_that_a_loop_steps_is_indexed_as_any_other() {
+    // Its diagonal is 1, 3 and then 5.
+    let function = "(define-function f ((i :int)) (loop for m from (mat2 1) by (mat2 2) repeat 3 sum (aref m i)))";
+    assert_eq!(evaluate(function, "(f 0) (f 1) (f 2)").unwrap(), "#(9.0 0.0)\n#(0.0 9.0)\n#(0.0 0.0)");
+}
+
+#[test]
 fn a_form_prints_as_lisp_prints_it() {
     let definitions = "(define-struct ray (from :vec2) (hit :bool)) (define-uniform *ray* (:array :dfloat 2) :value (list 1/2 1d10))";
     for (form, printed) in [
@@ -150,6 +163,7 @@ fn a_form_prints_as_lisp_prints_it() {
         ("(let ((i 0)) (symbol-macrolet ((next (incf i))) (declare (type :int next)) i))", "0"),
         ("(let ((d 1d0) (on t)) (* (float (/ (if on 1.0 2.0) 3.0) d) d))", "0.3333333432674408d0"),
         ("(let ((zero 0.0)) (atan zero (- zero)))", "3.1415927"),
+        ("(let ((a (ivec2 1))) (loop for x across a do (setf a (ivec2 10)) sum x))", "11"),
         (
             "(values 1.5d0 (sqrt #c(-4.0 0.0)) nil (mat2 2))",
             "1.5d0 #C(0.0 2.0) NIL #(#(2.0 0.0) #(0.0 2.0))",

@@ -22,11 +22,7 @@ impl Checker<'_> {
             Some(length) => self.number(Number::Real(i128::from(length).into()), true, at),
             None => Expr::computing(Ty::UINT, Vec::new(), at, |_| ExprKind::Length(place)),
         };
-        Ok(if prelude.iter().all(|statement| statement.is_pure) {
-            length
-        } else {
-            length.after(prelude, at)
-        })
+        Ok(length.after_effects(prelude, at))
     }
 
     fn sequences(

@@ -245,6 +245,13 @@ impl Expr {
         Self::progn(prelude, at)
     }
 
+    /// The same, where it reads nothing that `prelude` binds. That is left out whole or not at all,
+    /// since a statement with an effect may read what a pure one binds.
+    pub(super) fn after_effects(self, prelude: Vec<Expr>, at: &Node) -> Self {
+        let is_pure = prelude.iter().all(|statement| statement.is_pure);
+        if is_pure { self } else { self.after(prelude, at) }
+    }
+
     /// The numbers that it is written with, if it is a number or is constructed of numbers alone.
     pub fn written_numbers(&self) -> Option<Vec<&Number>> {
         match &self.kind {

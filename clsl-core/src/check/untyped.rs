@@ -122,7 +122,6 @@ impl Checker<'_> {
             }
             None => Expr::boolean(false, at),
         };
-        prelude.retain(|statement| !statement.is_pure);
-        Ok(body.after(prelude, at))
+        Ok(body.after_effects(prelude, at))
     }
 }

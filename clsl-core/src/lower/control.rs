@@ -247,8 +247,12 @@ impl Lowerer<'_> {
     }
 
     /// A counter that nothing assigns is one value for a whole pass, and has not gone back past
-    /// its `first` if the loop stops where it would.
+    /// its `first` if the loop stops where it would. A matrix that is indexed stays in `memory`.
     fn begin_pass(&mut self, counter: &Counter, memory: Value, first: Value) {
+        if self.function.variables[counter.variable].is_indexed {
+            self.bindings[counter.variable.index()] = Some(Location::at(&self.e, memory));
+            return;
+        }
         let number = self.e.op(Op::Load, [memory]);
         self.bindings[counter.variable.index()] = Some(Location::of(&self.e, number));
         match (&counter.is_in_order, counter.falls) {

@@ -147,7 +147,10 @@ fn a_place_without_its_guard_may_be_asked_only_for_its_type() {
 fn a_matrix_that_a_loop_steps_is_indexed_as_any_other() {
     // Its diagonal is 1, 3 and then 5.
     let function = "(define-function f ((i :int)) (loop for m from (mat2 1) by (mat2 2) repeat 3 sum (aref m i)))";
-    assert_eq!(evaluate(function, "(f 0) (f 1) (f 2)").unwrap(), "#(9.0 0.0)\n#(0.0 9.0)\n#(0.0 0.0)");
+    assert_eq!(
+        evaluate(function, "(f 0) (f 1) (f 2)").unwrap(),
+        "#(9.0 0.0)\n#(0.0 9.0)\n#(0.0 0.0)"
+    );
 }
 
 #[test]

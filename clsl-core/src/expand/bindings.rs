@@ -52,14 +52,10 @@ impl Expander<'_> {
         Ok(name)
     }
 
-    /// Refuses a `name` that one form binds twice, where that form's bindings start at `mark`.
-    pub(super) fn unbound_since(
-        &mut self,
-        mark: usize,
-        name: &Symbol,
-        written: &Datum,
-    ) -> Refusable<()> {
-        if self.body.variables.bound_since(mark, name) {
+    /// The same, unless one form binds it twice, where that form's bindings start at `mark`.
+    pub(super) fn distinct_name(&mut self, mark: usize, written: &Datum) -> Refusable<Symbol> {
+        let name = self.variable_name(written)?;
+        if self.body.variables.bound_since(mark, &name) {
             return Err(self.reporter.error(
                 Kind::Duplicate,
                 written,
@@ -68,7 +64,18 @@ impl Expander<'_> {
                 ),
             ));
         }
-        Ok(())
+        Ok(name)
+    }
+
+    /// Binds a name that must differ from those bound since `mark`.
+    pub(super) fn bind_distinct(
+        &mut self,
+        mark: usize,
+        written: &Datum,
+        declared: Option<Ty>,
+    ) -> Refusable<Handle<Variable>> {
+        self.distinct_name(mark, written)?;
+        self.bind_new(written, declared)
     }
 
     pub(super) fn bind_new(
@@ -108,11 +115,7 @@ impl Expander<'_> {
         names: impl IntoIterator<Item = &'d Datum>,
     ) -> Refusable<Vec<Handle<Variable>>> {
         let mark = self.body.variables.mark();
-        all_of(names.into_iter().map(|written| {
-            let name = self.variable_name(written)?;
-            self.unbound_since(mark, &name, written)?;
-            self.bind_new(written, None)
-        }))
+        all_of(names.into_iter().map(|written| self.bind_distinct(mark, written, None)))
     }
 
     /// The items of the list that is a form's first operand, written like `example`.
@@ -220,6 +223,7 @@ impl Expander<'_> {
 
     pub(super) fn symbol_macrolet(&mut self, form: &Datum, operands: &[Datum]) -> Expanded {
         let definitions = self.first_list(operands, "(symbol-macrolet ((red (x color))) ...)")?;
+        let mark = self.body.variables.mark();
         self.scoped(|expander| {
             for definition in definitions {
                 let Some([name, expansion]) = definition.list() else {
@@ -227,7 +231,7 @@ impl Expander<'_> {
                         expander.malformed(definition, "a symbol macro is written (name form).")
                     );
                 };
-                let name = expander.variable_name(name)?;
+                let name = expander.distinct_name(mark, name)?;
                 expander.body.variables.bind(name, Meaning::Macro(expansion.clone()));
             }
             Ok(expander
@@ -241,6 +245,7 @@ impl Expander<'_> {
         let place = Box::new(self.form(&operands[1]));
         let instance = self.hidden_variable("instance", &operands[1]);
         let mut statements = vec![self.node(NodeKind::Alias(instance, place), &operands[1])];
+        let mark = self.body.variables.mark();
         self.scoped(|expander| {
             for entry in entries {
                 let (name, slot) = if let Some([name, slot]) = entry.list() {
@@ -248,7 +253,8 @@ impl Expander<'_> {
                 } else {
                     (entry, entry)
                 };
-                let (name, slot) = (expander.variable_name(name)?, expander.name(slot, "a slot")?);
+                let (name, slot) =
+                    (expander.distinct_name(mark, name)?, expander.name(slot, "a slot")?);
                 // Found here but not read, so that a slot that the struct lacks is refused where it is named.
                 let place = Box::new(expander.node(NodeKind::Slot(instance, slot.clone()), entry));
                 let unused = expander.hidden_variable("slot", entry);

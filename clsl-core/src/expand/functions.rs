@@ -140,7 +140,7 @@ impl Expander<'_> {
             Some(_) => return Err(self.malformed(item, "a parameter that may be left out is written (name default), or ((name type) default).")),
         };
         let variable = self.typed_name(name, mark)?;
-        let supplied = supplied.map(|name| self.bind_new(name, None)).transpose()?;
+        let supplied = supplied.map(|name| self.bind_distinct(mark, name, None)).transpose()?;
         Ok(Parameter { variable, passing, default: Some(default), supplied })
     }
 
@@ -155,9 +155,7 @@ impl Expander<'_> {
             }
             None => (item, None),
         };
-        let symbol = self.variable_name(name)?;
-        self.unbound_since(mark, &symbol, name)?;
-        self.bind_new(name, ty)
+        self.bind_distinct(mark, name, ty)
     }
 
     /// The macro whose lambda list and body are `rest`.

@@ -6,7 +6,7 @@ use crate::arena::Handle;
 use crate::diagnostic::Kind;
 use crate::lisp::loop_clauses::{self, Bound, Clause, Driver, Gathering, Loop, Range};
 use crate::reporter::{Refusable, all_of};
-use crate::syntax::Datum;
+use crate::syntax::{Datum, Symbol};
 
 type Name = Handle<Variable>;
 
@@ -41,10 +41,13 @@ impl Expander<'_> {
                 variables.iter().map(|(_, first, _)| x.form(first)).collect()
             }
             .into_iter();
-            let mut statements = Vec::new();
+            let (mut statements, mark) = (Vec::new(), x.body.variables.mark());
             for &(name, first, _) in &variables {
                 let value = parallel.next().unwrap_or_else(|| x.form(first));
-                let variable = x.bind_new(name, None)?;
+                let variable = match sequential {
+                    true => x.bind_new(name, None)?,
+                    false => x.bind_distinct(mark, name, None)?,
+                };
                 statements.push(x.node(NodeKind::Bind(vec![variable], Box::new(value)), first));
             }
             let (label, body) =
@@ -83,6 +86,7 @@ impl Expander<'_> {
         self.scoped(|x| {
             let (block, end) = (x.bind_label(name.as_ref()), x.new_label());
             let mut builder = Builder {
+                mark: x.body.variables.mark(),
                 x,
                 form,
                 block,
@@ -92,6 +96,7 @@ impl Expander<'_> {
                 prologue: Vec::new(),
                 untyped: Vec::new(),
                 totals: Vec::new(),
+                purposes: Vec::new(),
                 result: None,
             };
             // Every clause sees every variable, so all are bound before any body is expanded.
@@ -141,10 +146,20 @@ fn may_step_early(whole: &Loop, position: usize) -> bool {
     })
 }
 
+/// What clauses make of a total, or of the loop's value. In Lisp they must agree.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Sum,
+    Extreme,
+    Truth,
+}
+
 /// Builds the tree of one extended loop.
 struct Builder<'b, 'a> {
     x: &'b mut Expander<'a>,
     form: &'b Datum,
+    /// Where the bindings of its variables start, which must all differ.
+    mark: usize,
     /// What `return` leaves.
     block: Label,
     /// What a finished clause leaves, for `finally`.
@@ -157,6 +172,8 @@ struct Builder<'b, 'a> {
     untyped: Vec<Name>,
     /// Each total's name, its variable, and the one that says whether it has had a value.
     totals: Vec<(Option<Datum>, Name, Name)>,
+    /// The purpose of each named total, and with no name, that of the loop's value.
+    purposes: Vec<(Option<Symbol>, Purpose)>,
     result: Option<NodeKind>,
 }
 
@@ -229,7 +246,7 @@ impl Builder<'_, '_> {
     /// A variable whose type is not known yet; with no `name`, one that no code can name.
     fn untyped(&mut self, name: Option<&Datum>) -> Refusable<Name> {
         let variable = match name {
-            Some(name) => self.x.bind_new(name, None)?,
+            Some(name) => self.x.bind_distinct(self.mark, name, None)?,
             None => self.x.hidden_variable("total", self.form),
         };
         self.untyped.push(variable);
@@ -251,8 +268,31 @@ impl Builder<'_, '_> {
         self.x.reporter.error(Kind::Unsupported, self.form, text)
     }
 
+    /// Refuses a clause that has another purpose for its total than an earlier one has.
+    fn check_purpose(&mut self, clause: &Clause) -> Refusable<()> {
+        let (into, purpose) = match *clause {
+            Clause::Gather(Gathering::Sum | Gathering::Count, _, into) => (into, Purpose::Sum),
+            Clause::Gather(Gathering::Maximize | Gathering::Minimize, _, into) => {
+                (into, Purpose::Extreme)
+            }
+            Clause::Always(..) | Clause::Thereis(_) => (None, Purpose::Truth),
+            _ => return Ok(()),
+        };
+        let name = into.map(|written| self.x.variable_name(written)).transpose()?;
+        match self.purposes.iter().find(|(other, _)| *other == name) {
+            None => self.purposes.push((name, purpose)),
+            Some(&(_, earlier)) if earlier == purpose => {}
+            Some(_) => {
+                let text = "two kinds of clause make one value here. SUM goes only with COUNT, MAXIMIZE with MINIMIZE, and ALWAYS with NEVER and THEREIS. Give each total its own name with INTO.";
+                return Err(self.x.malformed(into.unwrap_or(self.form), text));
+            }
+        }
+        Ok(())
+    }
+
     /// Binds a clause's variables. If it drives the loop, gives what it does on each pass.
     fn prepare(&mut self, clause: &Clause, may_step_early: bool) -> Refusable<Option<Vec<Node>>> {
+        self.check_purpose(clause)?;
         match clause {
             Clause::With(variables) => {
                 let values: Vec<_> = variables
@@ -260,7 +300,7 @@ impl Builder<'_, '_> {
                     .map(|(_, form)| self.x.progn(form.cloned().as_slice(), self.form))
                     .collect();
                 for ((name, _), value) in variables.iter().zip(values) {
-                    let variable = self.x.bind_new(name, None)?;
+                    let variable = self.x.bind_distinct(self.mark, name, None)?;
                     self.prologue.push(self.bind(variable, value));
                 }
             }
@@ -325,7 +365,7 @@ impl Builder<'_, '_> {
                 Bound::By => by = held,
             }
         }
-        let variable = self.x.bind_new(name, None)?;
+        let variable = self.x.bind_distinct(self.mark, name, None)?;
         let samples = [from, by].into_iter().chain(to).collect();
         self.prologue.push(self.node(NodeKind::BindLike(variable, samples)));
         let counter = self.counter(variable, by, range.downward, to.is_some());

@@ -219,8 +219,7 @@ impl Expander<'_> {
         let Some([written_name, rest @ ..]) = item.list().filter(|parts| parts.len() >= 2) else {
             return Err(self.malformed(item, "a shader's parameter is written (name type), as in (uv :vec2), inside the list of them all."));
         };
-        let name = self.variable_name(written_name)?;
-        self.unbound_since(0, &name, written_name)?;
+        let name = self.distinct_name(0, written_name)?;
         match section {
             Section::Uniforms => {
                 let uniform = self.uniform(name.clone(), rest, item, None)?;

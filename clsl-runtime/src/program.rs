@@ -80,3 +80,14 @@ impl RunsOnWgpu<Compute> for Compute {}
 /// The type of `WGSL` in a program that WGSL can't express. The constant's documentation says why.
 #[derive(Clone, Copy, Debug)]
 pub struct NoWgsl;
+
+/// The words of SPIR-V whose little-endian bytes generated code holds.
+#[doc(hidden)]
+pub const fn __words<const BYTES: usize, const WORDS: usize>(bytes: &[u8; BYTES]) -> [u32; WORDS] {
+    let (mut words, mut at): ([u32; WORDS], _) = (bytemuck::must_cast(*bytes), 0);
+    while cfg!(target_endian = "big") && at < WORDS {
+        words[at] = words[at].swap_bytes();
+        at += 1;
+    }
+    words
+}

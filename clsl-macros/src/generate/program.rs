@@ -1,12 +1,10 @@
 //! A program's module: its code, `PROGRAM`, and the structs that feed it. Also a bind group's.
 
-use std::fmt::Write;
-
 use clsl_core::diagnostic::Diagnostic;
 use clsl_core::program::Program;
 use clsl_core::runtime::{Group, Stage};
-use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{ToTokens, format_ident, quote};
 
 use super::{Generator, documentation};
 
@@ -20,12 +18,14 @@ pub fn block_name(group: Group) -> Ident {
     format_ident!("{}", format!("{group:?}"))
 }
 
-/// An array of `words`. The compiler's lexer makes the tokens much faster than a macro can.
-fn words(words: &[u32]) -> TokenStream {
-    let mut text = String::from("[");
-    words.iter().for_each(|word| write!(text, "{word},").unwrap_or_default());
-    text.push(']');
-    text.parse::<proc_macro::TokenStream>().unwrap_or_default().into()
+/// An array of `words`. rustc takes one string much faster than a literal for each.
+fn words(clsl: &impl ToTokens, words: &[u32]) -> TokenStream {
+    let mut bytes = Vec::with_capacity(4 * words.len());
+    for word in words {
+        bytes.extend_from_slice(&word.to_le_bytes());
+    }
+    let (length, count, bytes) = (bytes.len(), words.len(), Literal::byte_string(&bytes));
+    quote!(#clsl::__words::<#length, #count>(#bytes))
 }
 
 impl Generator<'_> {
@@ -34,7 +34,7 @@ impl Generator<'_> {
         let mut items = TokenStream::new();
         for (index, (stage, shader)) in interface.stages.iter().enumerate() {
             let spirv = program.code.as_ref().and_then(|code| code.spirv.get(index));
-            let (name, spirv) = (spirv_name(*stage), words(spirv.map_or(&[], Vec::as_slice)));
+            let (name, spirv) = (spirv_name(*stage), words(clsl, spirv.map_or(&[], Vec::as_slice)));
             let shader = documentation::plain(shader);
             let documentation = format!("The SPIR-V of {shader}, whose entry point is `main`.");
             items.extend(quote!(#[doc = #documentation] pub const #name: &[u32] = &#spirv;));

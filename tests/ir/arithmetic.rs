@@ -143,6 +143,11 @@ fn float(case: &Case, position: usize, index: usize, lane: u32, random: &mut Ran
                 + if index.is_multiple_of(usize::from(rows) + 1) { 5.0 } else { 0.0 }
         }
         (Op::Refract, _) => quarters(1, random),
+        // Halves and their neighbours, and numbers with more digits than a float or an integer has.
+        (Op::Floor | Op::Ceiling | Op::Truncate | Op::Round, _) => {
+            let whole = sign * random.pick(&[0.0, 0.0, 2e7, 1e10, 2f64.powi(52)]);
+            whole + quarters(4, random) + random.pick(&[0.0, 0.0, -1e-12, 1e-12])
+        }
         (Op::Convert, _) if case.given[0].scalar() == Some(Scalar::Uint) => {
             random.real(-2.0, 31.9).exp2()
         }

@@ -269,7 +269,7 @@ impl Translator<'_> {
         self.scalar(Scalar::Uint, value.into())
     }
 
-    fn scalar(&mut self, scalar: Scalar, bits: u64) -> Id {
+    pub fn scalar(&mut self, scalar: Scalar, bits: u64) -> Id {
         let ty = Some(self.ty(Type::Scalar(scalar)));
         match scalar {
             Scalar::Bool if bits == 0 => self.intern(Op::ConstantFalse, ty, &[]),

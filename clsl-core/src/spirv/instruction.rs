@@ -91,10 +91,8 @@ impl<'t, 'm> Code<'t, 'm> {
 
     /// Emits what the table of operations has for `op` of operands of kind `scalar`.
     pub fn by_table(&mut self, op: ir::Op, scalar: Scalar, ty: Type, operands: &[u32]) -> Id {
-        if let (ir::Op::Divide | ir::Op::Mod | ir::Op::Rem, Type::Vector(_, width), true) =
-            (op, ty, scalar.is_integer())
-        {
-            return self.divide_by_component(op, scalar, width, operands);
+        if let Some(id) = self.detour(op, scalar, ty, operands) {
+            return id;
         }
         match op.opcode(scalar) {
             Some(Opcode::Core(op)) if ty == Type::Void => {
@@ -105,18 +103,6 @@ impl<'t, 'm> Code<'t, 'm> {
             Some(Opcode::Glsl(op)) => self.extended(op, ty, operands),
             None => unreachable!("the verifier lets {op} take no {scalar}"),
         }
-    }
-
-    /// NVIDIA's driver can give wrong components for an integer vector divided by a constant.
-    fn divide_by_component(&mut self, op: ir::Op, scalar: Scalar, width: u8, vectors: &[Id]) -> Id {
-        let ty = Type::shaped(scalar, 1);
-        let divide = |at| {
-            let pair =
-                [0, 1].map(|side| self.compute(Op::CompositeExtract, ty, &[vectors[side], at]));
-            self.by_table(op, scalar, ty, &pair)
-        };
-        let components: Vec<_> = (0..width.into()).map(divide).collect();
-        self.compute(Op::CompositeConstruct, Type::Vector(scalar, width), &components)
     }
 
     pub fn instruction(&mut self, handle: Handle<Instruction>) {
@@ -161,10 +147,8 @@ impl<'t, 'm> Code<'t, 'm> {
             (ir::Op::Mod | ir::Op::Rem, _) if scalar != Scalar::Uint => {
                 return self.remainder(instruction, scalar, ids[0], ids[1]);
             }
-            // SPIR-V's own is undefined if the bounds are the wrong way round.
-            (ir::Op::Clamp, _) if scalar.is_integer() && !self.has_ordered_bounds(operands) => {
-                let raised = self.by_table(ir::Op::Max, scalar, ty, &ids[..2]);
-                return self.by_table(ir::Op::Min, scalar, ty, &[raised, ids[2]]);
+            (ir::Op::Clamp, _) if scalar.is_integer() => {
+                return self.clamp(instruction, scalar, ids);
             }
             (ir::Op::WorkgroupUniformLoad, _) => return self.workgroup_uniform_load(ty, ids[0]),
             _ if op.team() == Some(ir::Team::Subgroup) => {
@@ -232,48 +216,6 @@ impl<'t, 'm> Code<'t, 'm> {
         let copy = self.compute_as(Op::CopyLogical, laid_out, &[value]);
         self.emit(Op::Store, &[ids[0], copy]);
         Some(copy)
-    }
-
-    /// Vulkan leaves `OpSMod` and `OpSRem` undefined for negative operands, and drivers mix up
-    /// `OpFMod` and `OpFRem`, so a remainder is built from the quotient.
-    fn remainder(&mut self, instruction: &Instruction, scalar: Scalar, a: Id, b: Id) -> Id {
-        let Instruction { op, ty, exact, .. } = *instruction;
-        let mut quotient = self.by_table(ir::Op::Divide, scalar, ty, &[a, b]);
-        let mut steps = vec![quotient];
-        if scalar.is_float() {
-            let round = if op == ir::Op::Mod { Glsl::Floor } else { Glsl::Trunc };
-            quotient = self.extended(round, ty, &[quotient]);
-        }
-        let product = self.by_table(ir::Op::Multiply, scalar, ty, &[b, quotient]);
-        steps.push(product);
-        for step in steps.into_iter().filter(|_| exact) {
-            self.translator.decorate(step, Decoration::NoContraction, &[]);
-        }
-        let remainder = self.by_table(ir::Op::Subtract, scalar, ty, &[a, product]);
-        if scalar.is_float() || op == ir::Op::Rem {
-            return remainder;
-        }
-        let truths = Type::shaped(Scalar::Bool, ty.shape().map_or(1, |(_, width)| width));
-        let zero = self.translator.null(ty);
-        let divisors = self.translator.module.components(instruction.operands[1]);
-        let positive = divisors.is_some_and(|all| all.iter().all(|each| each.integer() > Some(0)));
-        let wrong_sign = if positive {
-            self.compute(Op::SLessThan, truths, &[remainder, zero])
-        } else {
-            let signs = self.compute(Op::BitwiseXor, ty, &[remainder, b]);
-            let differ = self.compute(Op::SLessThan, truths, &[signs, zero]);
-            let inexact = self.compute(Op::INotEqual, truths, &[remainder, zero]);
-            self.compute(Op::LogicalAnd, truths, &[differ, inexact])
-        };
-        let moved = self.compute(Op::IAdd, ty, &[remainder, b]);
-        self.compute(Op::Select, ty, &[wrong_sign, moved, remainder])
-    }
-
-    fn has_ordered_bounds(&self, operands: &[Value]) -> bool {
-        let bound = |index: usize| self.translator.module.components(operands[index]);
-        bound(1).zip(bound(2)).is_some_and(|(lows, highs)| {
-            lows.iter().zip(highs).all(|(low, high)| low.integer() <= high.integer())
-        })
     }
 
     fn atomic_operands(&mut self, pointer: Type, ids: &[Id]) -> Vec<Id> {

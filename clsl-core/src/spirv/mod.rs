@@ -5,6 +5,7 @@ mod collective;
 mod control;
 mod debug;
 mod declare;
+mod detours;
 mod handles;
 mod image;
 mod instruction;

@@ -33,6 +33,11 @@
 (mapcar (lambda (x) (typecase x (null 0) (integer 1) ((or ratio float) 2) (keyword 3) (symbol 4) (string 5) (cons 6) (t 7))) '(nil 1 1.0 :a a "s" (1) #(1)))
 (list (format nil "~a ~s ~d~~" "a" "b" 3) (format nil "~{~a~^, ~}" '(1 2 3)) (format nil "~(~a~) item~p" 'big 2) (format nil "~3,'0d ~x ~b ~,2f ~f|~3a|" 7 255 5 1.236 0.5 'a))
 
+;;; Loops that see what their bodies assign.
+(let ((v (vector 1 2 3 4))) (loop for x across v for i from 1 below 4 do (incf (aref v i) x)) v)
+(let ((l (list 1 2 3)) (seen nil)) (dolist (x l seen) (push x seen) (setf (third l) (+ x 10))))
+(loop for i below 6 sum i into s maximize (- i) into m when (= i 3) do (setf s 0 m -9) finally (return (list s m)))
+
 ;;; Control.
 (let ((x 1) (y 2)) (let ((x y) (y x)) (let* ((x (* x 10)) (y (+ x y))) (list x y))))
 (list (cond (nil 1) (2)) (case 'b ((a b) 1) (t 2)) (case 3 (1 'one)) (and 1 2) (or nil 3) (when nil 1) (unless nil 1 2) (prog1 1 2) (ecase :a (:a 1)))

@@ -8,12 +8,24 @@ use crate::syntax::{Datum, DatumKind};
 
 pub(super) fn find(name: &str) -> Option<SpecialForm> {
     Some(match name {
-        "dolist" => |m, a, env| each(m, a, env, |m, list| Ok((m.items(list)?, Value::Nil))),
+        "dolist" => |m, a, env| {
+            each(m, a, env, |m, mut list, pass| {
+                while list != Value::Nil {
+                    let item = m.car(list)?;
+                    pass(m, item)?;
+                    list = m.cdr(list)?;
+                }
+                Ok(Value::Nil)
+            })
+        },
         "dotimes" => |m, a, env| {
-            each(m, a, env, |m, count| {
+            each(m, a, env, |m, count, pass| {
                 let count = if m.real(count)?.sign().is_lt() { 0 } else { m.index(count)? };
-                m.spend(count)?;
-                Ok(((0..count).map(|n| m.number(n as i128)).collect(), m.number(count as i128)))
+                for n in 0..count {
+                    let n = m.number(n as i128);
+                    pass(m, n)?;
+                }
+                Ok(m.number(count as i128))
             })
         },
         "do" => |m, a, env| m.block(None, env, |m, env| do_form(m, false, a, env)),
@@ -23,19 +35,17 @@ pub(super) fn find(name: &str) -> Option<SpecialForm> {
     })
 }
 
-/// The values that a variable takes in turn, and the one that the result form sees.
-type Course = fn(&mut Machine, Value) -> Result<(Vec<Value>, Value), Unwind>;
+/// Makes a pass for each value that a variable takes, and gives the one that the result form sees.
+type Course = fn(&mut Machine, Value, &dyn Fn(&mut Machine, Value) -> Ran) -> Ran;
 
 fn each(m: &mut Machine, operands: &[Datum], env: Environment, course: Course) -> Ran {
     let [header, body @ ..] = operands else { return malformed() };
     let [variable, subject, result @ ..] = list_in(header)? else { return malformed() };
     m.block(None, env, |m, env| {
         let subject = m.first_value(subject, env)?;
-        let (values, last) = course(m, subject)?;
-        for value in values {
-            let inner = m.bind(variable, value, env)?;
-            m.body(body, inner)?;
-        }
+        let last = course(m, subject, &|m, value| {
+            m.bind(variable, value, env).and_then(|inner| m.body(body, inner))
+        })?;
         let inner = m.bind(variable, last, env)?;
         m.several = None;
         m.body(result, inner)
@@ -87,7 +97,7 @@ enum Cursor {
     None,
     Range { to: Option<Value>, by: Value },
     List { rest: Value, by: Option<Value> },
-    Items(std::vec::IntoIter<Value>),
+    Items { sequence: Value, positions: std::ops::Range<usize> },
     Countdown(i128),
 }
 
@@ -234,10 +244,12 @@ impl<'a> Run<'a> {
                 }
                 (pattern, if *tails { *rest } else { m.car(*rest)? })
             }
-            (Clause::For(pattern, _), Cursor::Items(items)) => match items.next() {
-                Some(item) => (pattern, item),
-                None => return Ok(false),
-            },
+            (Clause::For(pattern, _), Cursor::Items { sequence, positions }) => {
+                match positions.next() {
+                    Some(position) => (pattern, m.element(*sequence, position)?),
+                    None => return Ok(false),
+                }
+            }
             (Clause::For(pattern, Driver::Equals { first: form, then }), _) => {
                 (pattern, m.first_value(then.filter(|_| !first).unwrap_or(form), self.env)?)
             }
@@ -267,6 +279,10 @@ impl<'a> Run<'a> {
             Clause::Gather(how, form, into) => {
                 let value = m.first_value(form, env)?;
                 let total = self.total(*into);
+                // The body may have assigned a named total.
+                if let (Some(name), Some(_), None) = (into, total.value, total.last) {
+                    total.value = Some(m.first_value(name, env)?);
+                }
                 gather(m, total, *how, value)?;
                 if let Some((name, value)) = into.zip(total.value) {
                     m.assign(name, value, env)?;
@@ -301,9 +317,10 @@ fn start(m: &mut Machine, driver: &Driver, env: Environment) -> Result<(Value, C
             rest: m.first_value(list, env)?,
             by: by.map(|by| m.first_value(by, env)).transpose()?,
         },
-        Driver::Across(vector) => Cursor::Items(
-            m.first_value(vector, env).and_then(|vector| m.elements(vector))?.into_iter(),
-        ),
+        Driver::Across(vector) => {
+            let sequence = m.first_value(vector, env)?;
+            Cursor::Items { sequence, positions: 0..m.elements(sequence)?.len() }
+        }
         Driver::Equals { .. } => Cursor::None,
     };
     Ok((Value::Nil, cursor))

@@ -129,6 +129,14 @@ impl Machine<'_> {
         self.spend(items.len()).map(|()| items)
     }
 
+    pub fn element(&mut self, sequence: Value, index: usize) -> Ran {
+        let found = match sequence {
+            Value::Vector(vector) => self.heap.vectors[vector].get(index).copied(),
+            other => self.elements(other)?.get(index).copied(),
+        };
+        found.map_or_else(|| fault(format!("the index {index} is out of range.")), Ok)
+    }
+
     /// A sequence of the kind that `model` is.
     fn like(&mut self, model: Value, items: Vec<Value>) -> Ran {
         let ty = self.symbol(match model {
@@ -176,12 +184,7 @@ impl Machine<'_> {
 }
 
 fn elt(m: &mut Machine, arguments: &[Value]) -> Ran {
-    let index = m.index(arguments[1])?;
-    let found = match arguments[0] {
-        Value::Vector(vector) => m.heap.vectors[vector].get(index).copied(),
-        other => m.elements(other)?.get(index).copied(),
-    };
-    found.map_or_else(|| fault(format!("the index {index} is out of range.")), Ok)
+    m.index(arguments[1]).and_then(|index| m.element(arguments[0], index))
 }
 
 fn reverse(m: &mut Machine, arguments: &[Value]) -> Ran {

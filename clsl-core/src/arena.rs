@@ -100,6 +100,11 @@ impl<T> Arena<T> {
         self.0.get(handle.0 as usize)
     }
 
+    /// Every item, oldest first.
+    pub fn items(&self) -> &[T] {
+        &self.0
+    }
+
     /// Every handle, oldest first. The iterator does not borrow the arena.
     pub fn handles(&self) -> impl DoubleEndedIterator<Item = Handle<T>> + use<T> {
         (0..self.0.len()).map(Handle::new)

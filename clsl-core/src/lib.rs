@@ -3,6 +3,7 @@
 //! The modules are listed in layers: each imports only from those before it.
 
 pub mod arena;
+pub mod few;
 pub mod limits;
 pub mod source;
 

@@ -179,5 +179,13 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 
 /// Every result, or the first error; unlike `collect`, it runs them all, so that all report.
 pub(crate) fn all_of<T, E>(results: impl IntoIterator<Item = Result<T, E>>) -> Result<Vec<T>, E> {
-    results.into_iter().collect::<Vec<_>>().into_iter().collect()
+    let results = results.into_iter();
+    let (mut all, mut first_error) = (Vec::with_capacity(results.size_hint().0), None);
+    for result in results {
+        match result {
+            Ok(each) => all.push(each),
+            Err(error) => _ = first_error.get_or_insert(error),
+        }
+    }
+    first_error.map_or(Ok(all), Err)
 }

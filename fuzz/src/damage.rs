@@ -128,7 +128,10 @@ fn damage_function(module: &mut Module, random: &mut Random) {
         }
         (10, _) => instruction.exact ^= true,
         (11, _) if random.one_in(2) => instruction.operands.push(value),
-        (11, _) => _ = instruction.operands.pop(),
+        (11, _) => {
+            instruction.operands =
+                instruction.operands.split_last().map_or(&[][..], |it| it.1).into()
+        }
         (12..=15, Detail::Indexes(indexes)) => {
             indexes.iter_mut().for_each(|it| *it = count(random))
         }

@@ -233,7 +233,14 @@ impl Emitter<'_> {
 
     /// The components of `value` as reals, if it is a constant.
     pub fn constants(&self, value: Value) -> Option<Vec<f64>> {
-        Some(self.module.components(value)?.into_iter().map(crate::ir::meaning::number).collect())
+        Some(
+            self.module
+                .components(value)?
+                .iter()
+                .copied()
+                .map(crate::ir::meaning::number)
+                .collect(),
+        )
     }
 
     /// Whether `value` is a constant whose every component passes `test`.

@@ -78,8 +78,8 @@ impl Emitter<'_> {
         if let Some(literal) = self.module.literal(constant) {
             return literal.integer().map(Range::only);
         }
-        let components = self.module.components(constant)?.into_iter();
-        components.filter_map(Literal::integer).map(Range::only).reduce(Range::join)
+        let components = self.module.components(constant)?;
+        components.iter().filter_map(|it| it.integer()).map(Range::only).reduce(Range::join)
     }
 
     /// The range of what `maker` would give if nothing wrapped.

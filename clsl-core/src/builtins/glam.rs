@@ -163,14 +163,15 @@ impl Entry<'_> {
             DatumKind::Symbol(name) => {
                 let name = self.spell(owner, name.name());
                 match name.parse::<i128>() {
-                    Ok(width) => DatumKind::Real(width.into()),
+                    Ok(width) => Real::from(width).into(),
                     Err(_) => DatumKind::Symbol(symbols.intern(&name)),
                 }
             }
             // The double that is written with the same digits.
-            DatumKind::Real(Real::Single(x)) if self.is_doubled => {
-                DatumKind::Real(Real::Double(x.to_string().parse().unwrap_or((*x).into())))
-            }
+            DatumKind::Real(real) if self.is_doubled => match **real {
+                Real::Single(x) => Real::Double(x.to_string().parse().unwrap_or(x.into())).into(),
+                other => other.into(),
+            },
             other => other.clone(),
         };
         Datum { kind, span: Span::NONE }

@@ -1,7 +1,7 @@
 //! Variables: binding them, and the temporaries that hold a value so that it runs once.
 
 use super::{
-    Binding, Checked, Checker, Expr, ExprKind, Place, Root, Slot, Stop, Values, Variable,
+    Binding, Bound, Checked, Checker, Expr, ExprKind, Place, Root, Slot, Stop, Values, Variable,
     VariableKind,
 };
 use crate::arena::Handle;
@@ -53,11 +53,7 @@ impl Checker<'_> {
         typed
     }
 
-    pub(super) fn bind_expr(
-        variables: Vec<(usize, Handle<Variable>)>,
-        value: Expr,
-        at: &Node,
-    ) -> Expr {
+    pub(super) fn bind_expr(variables: Bound, value: Expr, at: &Node) -> Expr {
         let (is_pure, values) = (
             value.is_pure,
             if value.values.is_never() { Values::Never } else { Values::One(Slot::Nil) },
@@ -76,7 +72,7 @@ impl Checker<'_> {
             return held;
         }
         let temporary = self.new_variable(None, VariableKind::Temporary);
-        prelude.push(Self::bind_expr(vec![(0, temporary)], expr, at));
+        prelude.push(Self::bind_expr(Bound::one((0, temporary)), expr, at));
         temporary
     }
 
@@ -98,7 +94,7 @@ impl Checker<'_> {
         prelude: &mut Vec<Expr>,
         at: &Node,
     ) -> Refusable<Vec<Expr>> {
-        let (mut leaves, mut variables) = (Vec::new(), Vec::new());
+        let (mut leaves, mut variables) = (Vec::new(), Bound::new());
         for position in 0..count {
             let slot = expr.values.get(position);
             if let Slot::Mismatch(mismatch) = slot {
@@ -232,7 +228,7 @@ impl Checker<'_> {
                 return Ok(statement);
             }
         };
-        let mut bound = Vec::new();
+        let mut bound = Bound::new();
         for (position, &variable) in variables.iter().enumerate() {
             let expand::Variable { name, declared, .. } = &source.variables[variable];
             let (slot, was_pending) =

@@ -117,7 +117,7 @@ impl Checker<'_> {
     /// The small integer `n`, as a scalar or vector of type `ty`.
     pub(super) fn constant(&mut self, n: i128, ty: Ty, at: &Node) -> Checked<Expr> {
         let scalar = ty.element().map_or(ty, Ty::Scalar);
-        let number = self.number(Number::Real(n.into()), false, at);
+        let number = self.number(Number::from(n), false, at);
         let number = self.coerce(number, scalar, &at.form, || "this needs".into())?;
         Ok(if scalar == ty { number } else { Expr::construct(ty, vec![number], at) })
     }

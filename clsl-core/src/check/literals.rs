@@ -1,5 +1,7 @@
 //! Written numbers, which have no type until they meet one. Those that branches join share their fate.
 
+use std::iter;
+
 use crate::arena::{Arena, Handle};
 use crate::expand::Number;
 use crate::syntax::{Datum, Real};
@@ -11,8 +13,11 @@ use crate::types::{Ty, Types};
 pub(super) struct Elements(u8);
 
 impl Elements {
-    fn of(elements: &[Element]) -> Self {
-        Self(elements.iter().fold(0, |bits, &element| bits | 1 << element as u8))
+    const fn of(elements: &[Element]) -> Self {
+        match elements {
+            [] => Self(0),
+            [first, rest @ ..] => Self(1 << *first as u8 | Self::of(rest).0),
+        }
     }
 
     pub fn has(self, element: Element) -> bool {
@@ -32,11 +37,19 @@ pub(super) struct Written {
 pub(crate) struct Pending {
     /// The group that this one has joined, or itself.
     parent: Handle<Pending>,
-    members: Vec<Written>,
+    first: Written,
+    /// Those that have joined it.
+    others: Vec<Written>,
     /// The types whose kind suits them all. Whether a float holds each exactly is asked later, so
     /// that `(* x 1/3)` is refused for its ratio and not for its product.
     suits: Elements,
     decided: Option<Element>,
+}
+
+impl Pending {
+    fn members(&self) -> impl Iterator<Item = &Written> {
+        iter::once(&self.first).chain(&self.others)
+    }
 }
 
 #[derive(Default)]
@@ -48,7 +61,8 @@ impl Literals {
         self.0.add(Pending {
             parent,
             suits: written.suits(),
-            members: vec![written],
+            first: written,
+            others: Vec::new(),
             decided: None,
         })
     }
@@ -67,13 +81,14 @@ impl Literals {
     pub(super) fn unite(&mut self, a: Handle<Pending>, b: Handle<Pending>) -> Handle<Pending> {
         let mut roots = [self.root(a), self.root(b)];
         // The smaller joins the larger, which keeps chains short.
-        roots.sort_by_key(|&root| self.0[root].members.len());
+        roots.sort_by_key(|&root| self.0[root].others.len());
         let [small, large] = roots;
         if small != large {
-            let members = std::mem::take(&mut self.0[small].members);
+            let (first, others) =
+                (self.0[small].first.clone(), std::mem::take(&mut self.0[small].others));
             self.0[small].parent = large;
             self.0[large].suits.0 &= self.0[small].suits.0;
-            self.0[large].members.extend(members);
+            self.0[large].others.extend(iter::once(first).chain(others));
         }
         large
     }
@@ -87,11 +102,11 @@ impl Literals {
     }
 
     pub(super) fn are_integers(&self, pending: Handle<Pending>) -> bool {
-        self.group(pending).members.iter().all(|member| member.integer().is_some())
+        self.group(pending).members().all(|member| member.integer().is_some())
     }
 
     pub(super) fn is_length(&self, pending: Handle<Pending>) -> bool {
-        self.group(pending).members.iter().any(|member| member.is_length)
+        self.group(pending).members().any(|member| member.is_length)
     }
 
     /// Their type: the one decided, or the one that they have with no context.
@@ -116,7 +131,7 @@ impl Literals {
         let root = self.root(pending);
         let group = &mut self.0[root];
         if group.decided != Some(element) {
-            group.members.iter().try_for_each(|member| {
+            group.members().try_for_each(|member| {
                 member.fits(element).map_err(|text| (member.form.clone(), text))
             })?;
             group.decided = Some(element);
@@ -127,8 +142,7 @@ impl Literals {
     /// Whether they are reals that were written with no point, and so have no size of their own.
     pub(super) fn are_rational(&self, pending: Handle<Pending>) -> bool {
         self.group(pending)
-            .members
-            .iter()
+            .members()
             .all(|member| matches!(member.number.parts(), [real] if real.is_rational()))
     }
 
@@ -136,19 +150,19 @@ impl Literals {
     pub(super) fn round(&mut self, pending: Handle<Pending>, element: Element) {
         let root = self.root(pending);
         let in_range = |member: &Written| matches!(member.number.parts(), [real] if element == Double || real.to_f32().is_finite());
-        if self.0[root].members.iter().all(in_range) {
+        if self.0[root].members().all(in_range) {
             self.0[root].decided.get_or_insert(element);
         }
     }
 
     pub(super) fn describe(&self, pending: Handle<Pending>) -> String {
-        format!("the number {}", self.group(pending).members[0].number)
+        format!("the number {}", self.group(pending).first.number)
     }
 }
 
 impl Written {
     fn integer(&self) -> Option<i128> {
-        if let Number::Real(real) = self.number { real.integer() } else { None }
+        self.number.real()?.integer()
     }
 
     fn suits(&self) -> Elements {

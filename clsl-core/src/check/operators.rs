@@ -86,7 +86,7 @@ impl Checker<'_> {
             return Ok(None);
         }
         let mut numbers: Vec<_> =
-            answers.into_iter().map(|real| self.number(Number::Real(real), counts, at)).collect();
+            answers.into_iter().map(|real| self.number(real.into(), counts, at)).collect();
         Ok(Some(if numbers.len() == 1 {
             numbers.swap_remove(0)
         } else {

@@ -9,6 +9,7 @@ use super::literals::Elements;
 use super::{Checked, Checker, Expr, Slot};
 use crate::builtins::{Builtin, Calling, Constraint, Signature};
 use crate::expand::Node;
+use crate::few::Few;
 use crate::types::Ty;
 
 /// What matters of an argument.
@@ -93,8 +94,8 @@ impl Overloads {
 }
 
 impl Checker<'_> {
-    fn arguments(&self, operands: &[Expr]) -> Vec<Argument> {
-        let mut arguments = Vec::with_capacity(operands.len());
+    fn arguments(&self, operands: &[Expr]) -> Few<Argument> {
+        let mut arguments = Few::new();
         for operand in operands {
             let slot = operand.values.get(0);
             arguments.push(match (slot, self.known(slot)) {

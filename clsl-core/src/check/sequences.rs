@@ -19,7 +19,7 @@ impl Checker<'_> {
         let mut prelude = Vec::new();
         let place = self.place(sequence, &mut prelude)?;
         let length = match self.sequence(place.ty, "LENGTH", at)?.1 {
-            Some(length) => self.number(Number::Real(i128::from(length).into()), true, at),
+            Some(length) => self.number(Number::from(i128::from(length)), true, at),
             None => Expr::computing(Ty::UINT, Vec::new(), at, |_| ExprKind::Length(place)),
         };
         Ok(length.after_effects(prelude, at))

@@ -4,6 +4,7 @@ use crate::arena::{Arena, Handle};
 use crate::builtins::Lowering;
 use crate::builtins::textures::{Role, TextureFunction};
 use crate::expand::{Node, Number, Policy, Uniform};
+use crate::few::Few;
 use crate::ir::{BuiltIn, Name, Op, Piece, Stage};
 use crate::source::Span;
 use crate::syntax::{Datum, Symbol};
@@ -107,8 +108,8 @@ pub(crate) enum ExprKind {
     SetOutput(BuiltIn, Vec<Expr>),
     WorkgroupUniformLoad(Place),
     Message(Box<Message>),
-    /// Binds each variable to the value at its position.
-    Bind(Vec<(usize, Handle<Variable>)>, Box<Expr>),
+
+    Bind(Bound, Box<Expr>),
     /// With no forms, it is `nil`.
     Progn(Vec<Expr>),
     Prog1(Box<[Expr; 2]>),
@@ -126,6 +127,9 @@ pub(crate) enum ExprKind {
     Loop(Label, Box<Expr>, Vec<Counter>),
     Dotimes(Box<Dotimes>),
 }
+
+/// Variables, each with the position of its value.
+pub(crate) type Bound = Few<(usize, Handle<Variable>)>;
 
 /// A variable that its loop steps after each pass, which does not count as assigning it.
 #[derive(Clone)]
@@ -264,7 +268,7 @@ impl Expr {
     }
 
     pub(super) fn written_real(&self) -> Option<crate::syntax::Real> {
-        if let ExprKind::Number(Number::Real(real)) = self.kind { Some(real) } else { None }
+        if let ExprKind::Number(number) = &self.kind { number.real() } else { None }
     }
 
     pub(super) fn written_integer(&self) -> Option<i128> {

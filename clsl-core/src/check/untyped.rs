@@ -4,6 +4,7 @@ use super::{Binding, Checked, Checker, Expr, ExprKind, Place, Root, VariableKind
 use crate::arena::Handle;
 use crate::diagnostic::Kind;
 use crate::expand::{self, Node, NodeKind, Typecase};
+use crate::few::Few;
 use crate::reporter::{Refusable, listed};
 use crate::types::Ty;
 
@@ -35,7 +36,7 @@ impl Checker<'_> {
         let body = self.expr(body)?;
         let start = |&variable: &Name| match *self.binding(variable) {
             Binding::Place(Place { root: Root::Variable(typed), ty, .. }) => Some(Self::bind_expr(
-                vec![(0, typed)],
+                Few::one((0, typed)),
                 Expr::computing(ty, Vec::new(), at, |_| ExprKind::Zero(ty)),
                 at,
             )),
@@ -83,7 +84,7 @@ impl Checker<'_> {
         let form = self.source().variables[samples[0]].form.clone();
         let first = Node { kind: NodeKind::Variable(samples[0]), form, policy: at.policy };
         let first = self.typed(&first, ty, || "the variable that this starts is".into())?;
-        Ok(Self::bind_expr(vec![(0, typed)], first, at))
+        Ok(Self::bind_expr(Few::one((0, typed)), first, at))
     }
 
     /// The variable that `bind_like` made, and its type.

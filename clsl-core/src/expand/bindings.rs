@@ -340,7 +340,7 @@ impl Expander<'_> {
         let place = self.form(&operands[0]);
         let delta = match operands.get(1) {
             Some(delta) => self.form(delta),
-            None => self.node(NodeKind::Number(Number::Real(1.into())), form),
+            None => self.node(NodeKind::Number(Number::from(1)), form),
         };
         Ok(NodeKind::Modify(self.builtin(function), Box::new([place, delta])))
     }

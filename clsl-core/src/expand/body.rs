@@ -49,8 +49,15 @@ pub(super) struct Body {
 }
 
 impl Body {
-    pub fn under(policy: Policy) -> Self {
-        Self { policy, ..Self::default() }
+    /// Gives this state, and starts afresh. The scopes stay, since making their tables takes a step
+    /// for each symbol.
+    pub fn restart(&mut self) -> Self {
+        let mut old = std::mem::take(self);
+        old.variables.unbind_to(0);
+        old.operators.unbind_to(0);
+        std::mem::swap(&mut self.variables, &mut old.variables);
+        std::mem::swap(&mut self.operators, &mut old.operators);
+        old
     }
 }
 
@@ -124,9 +131,9 @@ impl Expander<'_> {
 
     fn expand(&mut self, form: &Datum) -> Refusable<Node> {
         let kind = match &form.kind {
-            DatumKind::Real(real) => NodeKind::Number(Number::Real(*real)),
+            DatumKind::Real(real) => NodeKind::Number(Number::Real(real.clone())),
             DatumKind::Complex(parts) => NodeKind::Number(Number::Complex(parts.clone())),
-            DatumKind::Keyword(_) => NodeKind::Quoted(form.clone()),
+            DatumKind::Keyword(_) => NodeKind::Quoted(form.clone().into()),
             DatumKind::Vector(items) => self.written_array(items)?,
             DatumKind::Symbol(name) => return self.variable(name, form),
             DatumKind::List(items) => match items.split_first() {
@@ -187,7 +194,7 @@ impl Expander<'_> {
             return self.constant(constant.clone()?, form);
         }
         match name.interned_name().and_then(numeric::constant) {
-            Some(real) => Ok(NodeKind::Number(Number::Real(real))),
+            Some(real) => Ok(NodeKind::Number(real.into())),
             None if name.is("t") => Ok(NodeKind::True),
             None if self.expands_only => Ok(NodeKind::Nil),
             None => self.glam_constant(name).ok_or_else(|| self.undefined_variable(name, form)),

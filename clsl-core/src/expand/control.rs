@@ -131,7 +131,7 @@ impl Expander<'_> {
     fn keys(&mut self, keys: &Datum) -> Refusable<Vec<Node>> {
         let keys = keys.list().unwrap_or(std::slice::from_ref(keys));
         all_of(keys.iter().map(|key| match self.constant_integer(key).filter(|_| key.list().is_none()) {
-            Some(n) => Ok(self.node(NodeKind::Number(Number::Real(n.into())), key)),
+            Some(n) => Ok(self.node(NodeKind::Number(Number::from(n)), key)),
             None => Err(self.malformed(key, "a key of CASE is a written integer or a constant, and no other form. COND takes any test.")),
         }))
     }

@@ -48,7 +48,7 @@ impl Expander<'_> {
         form: &Datum,
         bind: impl FnOnce(&mut Self) -> Parameters,
     ) -> Function {
-        self.body = Body::under(self.names.policy);
+        self.body.policy = self.names.policy;
         let (parameters, last_form) = (bind(self), body.last().unwrap_or(form).clone());
         let body = match parameters {
             // With no name bound, every variable would be a further mistake.
@@ -58,7 +58,7 @@ impl Expander<'_> {
             _ => self.function_body(Some(name), 0, body, form),
         };
         let Body { declared: variables, locals, label_count: labels, calls, uniforms, .. } =
-            std::mem::take(&mut self.body);
+            self.body.restart();
         let refused = parameters.as_ref().err().copied();
         Function {
             name: name.clone(),

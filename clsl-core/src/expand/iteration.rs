@@ -187,7 +187,7 @@ impl Builder<'_, '_> {
     }
 
     fn number(&self, n: i128) -> Node {
-        self.node(NodeKind::Number(Number::Real(n.into())))
+        self.node(NodeKind::Number(Number::from(n)))
     }
 
     fn call<const N: usize>(&self, function: &str, operands: [Node; N]) -> Node {

@@ -1,12 +1,10 @@
 //! Lexical scopes, in which finding a name costs the same however many are bound.
 
-use rustc_hash::FxHashMap;
-
 use crate::syntax::Symbol;
 
 pub(super) struct Scope<T> {
-    /// The place in `bound` of each name's innermost binding.
-    innermost: FxHashMap<Symbol, usize>,
+    /// By symbol: the place in `bound` of its innermost binding.
+    innermost: Vec<Option<usize>>,
     bound: Vec<Bound<T>>,
 }
 
@@ -19,22 +17,29 @@ struct Bound<T> {
 
 impl<T> Default for Scope<T> {
     fn default() -> Self {
-        Self { innermost: FxHashMap::default(), bound: Vec::new() }
+        Self { innermost: Vec::new(), bound: Vec::new() }
     }
 }
 
 impl<T> Scope<T> {
     pub fn bind(&mut self, name: Symbol, meaning: T) {
-        let hidden = self.innermost.insert(name.clone(), self.bound.len());
+        if self.innermost.len() <= name.index() {
+            self.innermost.resize(name.index() + 1, None);
+        }
+        let hidden = self.innermost[name.index()].replace(self.bound.len());
         self.bound.push(Bound { name, meaning, hidden });
     }
 
+    fn place(&self, name: &Symbol) -> Option<usize> {
+        if name.index() < self.innermost.len() { self.innermost[name.index()] } else { None }
+    }
+
     pub fn find(&self, name: &Symbol) -> Option<&T> {
-        Some(&self.bound[*self.innermost.get(name)?].meaning)
+        Some(&self.bound[self.place(name)?].meaning)
     }
 
     pub fn bound_since(&self, mark: usize, name: &Symbol) -> bool {
-        self.innermost.get(name).is_some_and(|&place| place >= mark)
+        self.place(name).is_some_and(|place| place >= mark)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -50,10 +55,7 @@ impl<T> Scope<T> {
         while self.bound.len() > mark
             && let Some(Bound { name, hidden, .. }) = self.bound.pop()
         {
-            match hidden {
-                Some(place) => self.innermost.insert(name, place),
-                None => self.innermost.remove(&name),
-            };
+            self.innermost[name.index()] = hidden;
         }
     }
 }

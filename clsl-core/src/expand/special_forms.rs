@@ -180,8 +180,12 @@ fn the(x: &mut Expander, form: &Datum, operands: &[Datum]) -> Expanded {
 
 fn quote(x: &mut Expander, _: &Datum, operands: &[Datum]) -> Expanded {
     match &operands[0].kind {
-        DatumKind::Symbol(name) if !name.is("t") => Ok(NodeKind::Quoted(operands[0].clone())),
-        DatumKind::List(items) if !items.is_empty() => Ok(NodeKind::Quoted(operands[0].clone())),
+        DatumKind::Symbol(name) if !name.is("t") => {
+            Ok(NodeKind::Quoted(operands[0].clone().into()))
+        }
+        DatumKind::List(items) if !items.is_empty() => {
+            Ok(NodeKind::Quoted(operands[0].clone().into()))
+        }
         _ => Ok(x.form(&operands[0]).kind),
     }
 }

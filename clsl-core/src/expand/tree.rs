@@ -121,15 +121,24 @@ pub(crate) struct Node {
 /// A written number.
 #[derive(Clone)]
 pub(crate) enum Number {
-    Real(Real),
+    Real(Rc<Real>),
     Complex(Rc<[Real; 2]>),
 }
 
+impl<T: Into<Real>> From<T> for Number {
+    fn from(real: T) -> Self {
+        Self::Real(Rc::new(real.into()))
+    }
+}
+
 impl Number {
+    pub fn real(&self) -> Option<Real> {
+        if let Self::Real(real) = self { Some(**real) } else { None }
+    }
     /// The real, or a complex number's two parts.
     pub fn parts(&self) -> &[Real] {
         match self {
-            Self::Real(real) => std::slice::from_ref(real),
+            Self::Real(real) => std::slice::from_ref(&**real),
             Self::Complex(parts) => &parts[..],
         }
     }
@@ -150,7 +159,7 @@ pub(crate) enum NodeKind {
     True,
     Nil,
     /// A keyword or a quoted datum, which some built-ins take. It is no value.
-    Quoted(Datum),
+    Quoted(Box<Datum>),
     Constant(Rc<Constant>),
     Variable(Handle<Variable>),
     Uniform(Handle<Uniform>),

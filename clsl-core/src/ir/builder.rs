@@ -6,6 +6,7 @@ use super::{
     Block, Detail, Function, Instruction, Literal, Module, Name, Op, Scalar, Space, Type, Value,
 };
 use crate::arena::Handle;
+use crate::few::Few;
 use crate::source::Span;
 
 /// Appends instructions to the innermost of a stack of open blocks, whose bottom is the body of a
@@ -85,7 +86,8 @@ impl<'m> Builder<'m> {
 
     /// Opens a new block. One that is never given to a construct is not part of the module.
     pub fn begin_block(&mut self) {
-        self.open.push(self.module.functions[self.function].blocks.add(Block::default()));
+        let block = Block(Vec::with_capacity(8));
+        self.open.push(self.module.functions[self.function].blocks.add(block));
     }
 
     /// Closes the innermost open block, and gives it. The function's body stays open.
@@ -146,7 +148,7 @@ impl<'m> Builder<'m> {
     /// Builds an instruction from its fields, as a pass that copies one does. `ty` matters only
     /// where the operation takes a type, and is the pointer's for a `:var`.
     pub fn append(&mut self, op: Op, ty: Type, operands: &[Value], detail: Detail) -> Value {
-        let (operands, span) = (operands.to_vec(), self.span);
+        let (operands, span) = (Few::from(operands), self.span);
         let mut instruction =
             Instruction { op, ty, operands, detail, exact: false, name: None, span };
         match result_type(self.module, self.function(), &instruction) {

@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use super::{Module, Scalar, Type, Value};
 use crate::arena::Handle;
+use crate::few::Few;
 
 /// One boolean or number. Floats compare by their bits, so `-0.0` is not `0.0` and a NaN is itself.
 #[derive(Clone, Copy, Debug)]
@@ -153,15 +154,15 @@ impl Module {
     }
 
     /// The components of `value`, if it is a constant scalar or vector.
-    pub fn components(&self, value: Value) -> Option<Vec<Literal>> {
+    pub fn components(&self, value: Value) -> Option<Few<Literal>> {
         let constant = &self.constants[value.constant()?];
         let (scalar, width) = constant.ty.shape()?;
         match &constant.data {
-            ConstantData::Scalar(literal) => Some(vec![*literal]),
+            ConstantData::Scalar(literal) => Some(Few::one(*literal)),
             ConstantData::Parts(parts) => {
                 parts.iter().map(|&part| self.literal(part.into())).collect()
             }
-            ConstantData::Zero => Some(vec![Literal::from_bits(scalar, 0); width.into()]),
+            ConstantData::Zero => Some((0..width).map(|_| Literal::from_bits(scalar, 0)).collect()),
         }
     }
 }

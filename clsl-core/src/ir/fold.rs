@@ -6,6 +6,7 @@ use super::{
     Constant, Detail, Function, Instruction, Literal, Module, Op, Scalar, Signature, Type, Value,
 };
 use crate::arena::Handle;
+use crate::few::Few;
 
 /// Inserting into a longer array of zeros would spell out every element.
 const LONGEST_FOLDED_INSERT: u32 = 4096;
@@ -15,7 +16,7 @@ pub(super) fn fold(
     function: Handle<Function>,
     instruction: &Instruction,
 ) -> Option<Value> {
-    let operands = &instruction.operands[..];
+    let operands = &*instruction.operands;
     if !operands.is_empty()
         && operands.iter().all(|operand| matches!(operand, Value::Constant(_)))
         && let Some(constant) = constant_result(module, instruction)
@@ -88,7 +89,8 @@ fn constant_result(module: &mut Module, instruction: &Instruction) -> Option<Han
     let first = operands[0].constant()?;
     let position = |module: &Module, value| module.literal(value)?.integer()?.try_into().ok();
     match (op, detail) {
-        (Op::Construct, _) if !matches!(ty, Type::Vector(..)) => {
+        (Op::Splat, _) => Some(module.composite(ty, vec![first; ty.shape()?.1.into()])),
+        (Op::Construct, _) if module.types.part_count(ty) == Some(operands.len() as u32) => {
             Some(module.composite(ty, operands.iter().filter_map(|part| part.constant()).collect()))
         }
         (Op::Extract, Detail::Indexes(indexes)) => {
@@ -132,7 +134,7 @@ fn inserted(
 /// The components of a scalar or vector result, from those of scalar or vector operands.
 fn components(
     instruction: &Instruction,
-    operands: &[Vec<Literal>],
+    operands: &[Few<Literal>],
     to: Scalar,
     width: usize,
 ) -> Option<Vec<Bits>> {
@@ -143,8 +145,8 @@ fn components(
     };
     let each = 0..width;
     match (op.signature(), &instruction.detail) {
-        (Signature::Construct, _) => Some(operands.concat().iter().map(|x| x.bits()).collect()),
-        (Signature::Splat, _) => Some(vec![at(0, 0); width]),
+        (Signature::Construct, _) => Some(operands.iter().flatten().map(|x| x.bits()).collect()),
+
         (Signature::Swizzle, Detail::Indexes(indexes)) => {
             Some(indexes.iter().map(|&index| at(0, index as usize)).collect())
         }

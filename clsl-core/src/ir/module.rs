@@ -6,6 +6,7 @@ use super::{
     BuiltIn, Constant, Global, Name, Op, PointerType, Space, Stage, StageOptions, Type, Types,
 };
 use crate::arena::{Arena, Handle, UniqueArena};
+use crate::few::Few;
 use crate::source::{Sources, Span};
 
 /// One stage of a program.
@@ -181,7 +182,7 @@ pub struct Instruction {
     /// The type of its result, or [`Type::Void`].
     pub ty: Type,
     /// The values that it takes.
-    pub operands: Vec<Value>,
+    pub operands: Few<Value>,
     /// What it takes that is no value.
     pub detail: Detail,
     /// Whether no driver may fuse it with another operation, or reassociate it.

@@ -22,10 +22,10 @@ pub(super) fn result_type(
     function: &Function,
     instruction: &Instruction,
 ) -> Option<Typed> {
-    let Instruction { op, ty, operands, detail, .. } = instruction;
+    let (Instruction { op, ty, detail, .. }, operands) = (instruction, &*instruction.operands);
     // Nearly every instruction has few operands, and so needs no allocation.
     let of = |operand| module.type_of(function, operand);
-    let types: &[Type] = match operands[..] {
+    let types: &[Type] = match *operands {
         [] => &[],
         [a] => &[of(a)],
         [a, b] => &[of(a), of(b)],

@@ -79,7 +79,7 @@ impl Function {
     /// Walks the whole function. Blocks that no construct holds are not met.
     pub fn walk(&self) -> Walk<'_> {
         let entered = vec![false; self.blocks.len()];
-        let mut walk = Walk { function: self, rest: &[], open: Vec::new(), entered };
+        let mut walk = Walk { function: self, rest: &[], open: Vec::with_capacity(8), entered };
         walk.rest = walk.enter(self.body);
         walk
     }
@@ -138,10 +138,18 @@ impl Module {
             Done,
         }
         let calls = |function: Handle<Function>| {
-            let mut calls = Vec::new();
-            for (instruction, each) in self.functions[function].statements() {
-                if let Detail::Callee(callee) = each.detail {
-                    calls.push((instruction, callee));
+            let (mut calls, caller) = (Vec::new(), &self.functions[function]);
+            // Most functions call none, and need not be walked.
+            if caller
+                .instructions
+                .items()
+                .iter()
+                .any(|each| matches!(each.detail, Detail::Callee(_)))
+            {
+                for (instruction, each) in caller.statements() {
+                    if let Detail::Callee(callee) = each.detail {
+                        calls.push((instruction, callee));
+                    }
                 }
             }
             (function, calls.into_iter())

@@ -115,7 +115,7 @@ impl Machine<'_> {
     }
 
     pub fn number(&mut self, real: impl Into<Real>) -> Value {
-        self.atom(DatumKind::Real(real.into()))
+        self.atom(real.into().into())
     }
 
     pub fn string(&mut self, text: &str) -> Ran {
@@ -164,11 +164,9 @@ impl Machine<'_> {
     }
 
     pub fn real(&mut self, value: Value) -> Result<Real, Unwind> {
-        if let Some(&DatumKind::Real(real)) = self.kind(value) {
-            Ok(real)
-        } else {
-            self.not_a(value, "a real number")
-        }
+        self.kind(value)
+            .and_then(DatumKind::real)
+            .map_or_else(|| self.not_a(value, "a real number"), Ok)
     }
 
     pub fn index(&mut self, value: Value) -> Result<usize, Unwind> {

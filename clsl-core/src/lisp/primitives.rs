@@ -250,7 +250,7 @@ impl Machine<'_> {
 
     fn is_named_type(&self, value: Value, ty: &str) -> Option<bool> {
         let kind = self.kind(value);
-        let real = if let Some(&DatumKind::Real(real)) = kind { Some(real) } else { None };
+        let real = kind.and_then(DatumKind::real);
         let is = |ty| self.is_named_type(value, ty) == Some(true);
         Some(match ty {
             "t" => true,

@@ -7,6 +7,7 @@ use super::{Diverged, Flow, Lowerer};
 use crate::arena::Handle;
 use crate::builtins::Wanted;
 use crate::check::{self, Expr, ExprKind};
+use crate::few::Few;
 use crate::ir::{self, Op, Parameter, Type, Value};
 use crate::limits::PARAMETERS;
 
@@ -68,7 +69,7 @@ impl Lowerer<'_> {
         function: Handle<check::Function>,
         arguments: &[Expr],
         wanted: Wanted,
-    ) -> Flow<Vec<Value>> {
+    ) -> Flow<Few<Value>> {
         let callee = &self.checker.functions[function];
         // A function that names a constant is that constant, so that a table in it is stored once.
         if arguments.is_empty() && callee.body.written_numbers().is_some() {

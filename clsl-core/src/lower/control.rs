@@ -6,6 +6,7 @@ use super::{Diverged, Flow, Lowerer};
 use crate::arena::Handle;
 use crate::builtins::Wanted;
 use crate::check::{Counter, Dotimes, Expr, Label, Root};
+use crate::few::Few;
 use crate::ir::{Block, Literal, Op, Type, Value};
 
 /// A block of the typed tree that is being lowered: an IR loop, or the function's body.
@@ -63,7 +64,7 @@ impl Lowerer<'_> {
         }
     }
 
-    fn load_all(&mut self, carriers: &[Value]) -> Vec<Value> {
+    fn load_all(&mut self, carriers: &[Value]) -> Few<Value> {
         carriers.iter().map(|&carrier| self.e.op(Op::Load, [carrier])).collect()
     }
 
@@ -71,7 +72,7 @@ impl Lowerer<'_> {
         &mut self,
         [test, then, otherwise]: &[Expr; 3],
         wanted: Wanted,
-    ) -> Flow<Vec<Value>> {
+    ) -> Flow<Few<Value>> {
         let condition = self.value(test)?;
         self.choose(condition, |lowerer, holds| {
             lowerer.values(if holds { then } else { otherwise }, wanted)
@@ -82,8 +83,8 @@ impl Lowerer<'_> {
     pub(super) fn choose(
         &mut self,
         condition: Value,
-        mut branch: impl FnMut(&mut Self, bool) -> Flow<Vec<Value>>,
-    ) -> Flow<Vec<Value>> {
+        mut branch: impl FnMut(&mut Self, bool) -> Flow<Few<Value>>,
+    ) -> Flow<Few<Value>> {
         if let Some(Literal::Bool(holds)) = self.e.module.literal(condition) {
             return branch(self, holds);
         }
@@ -112,9 +113,11 @@ impl Lowerer<'_> {
         }
         match first {
             None => Err(self.diverge(Op::Unreachable, &[])),
-            Some(value) => {
-                Ok(value.map(|_| result).into_iter().chain(self.load_all(&carriers)).collect())
-            }
+            Some(value) => Ok(value
+                .map(|_| result)
+                .into_iter()
+                .chain(self.load_all(&carriers).iter().copied())
+                .collect()),
         }
     }
 
@@ -130,7 +133,7 @@ impl Lowerer<'_> {
             let decided = self.e.literal(Literal::Bool(decisive));
             Ok(self.choose(so_far, |lowerer, holds| {
                 if holds == decisive {
-                    Ok(vec![decided])
+                    Ok(Few::one(decided))
                 } else {
                     lowerer.values(operand, Wanted::FIRST)
                 }
@@ -152,7 +155,7 @@ impl Lowerer<'_> {
         label: Label,
         wanted: Wanted,
         body: impl FnOnce(&mut Self) -> Diverged,
-    ) -> Flow<Vec<Value>> {
+    ) -> Flow<Few<Value>> {
         self.exits.push(Exit::new(label, wanted, Some(self.e.depth())));
         let (body, _) = self.block_of(body);
         let (continuing, _) = self.block_of(|lowerer| lowerer.diverge(Op::NextIteration, &[]));
@@ -208,7 +211,7 @@ impl Lowerer<'_> {
     }
 
     /// A loop that runs once.
-    pub(super) fn block(&mut self, label: Label, body: &Expr, wanted: Wanted) -> Flow<Vec<Value>> {
+    pub(super) fn block(&mut self, label: Label, body: &Expr, wanted: Wanted) -> Flow<Few<Value>> {
         self.repeat(label, wanted, |lowerer| lowerer.return_from(label, body))
     }
 
@@ -218,7 +221,7 @@ impl Lowerer<'_> {
         body: &Expr,
         counters: &[Counter],
         wanted: Wanted,
-    ) -> Flow<Vec<Value>> {
+    ) -> Flow<Few<Value>> {
         let start = |counter: &Counter| {
             let variable = counter.variable;
             if self.function.variables[variable].is_assigned {
@@ -275,7 +278,7 @@ impl Lowerer<'_> {
         Ok(())
     }
 
-    pub(super) fn dotimes(&mut self, dotimes: &Dotimes, wanted: Wanted) -> Flow<Vec<Value>> {
+    pub(super) fn dotimes(&mut self, dotimes: &Dotimes, wanted: Wanted) -> Flow<Few<Value>> {
         let Dotimes { label, is_left, variable, ref count, ref body, ref result } = *dotimes;
         let count = self.value(count)?;
         let start = self.e.number(count, 0);

@@ -9,6 +9,7 @@ use crate::arena::Handle;
 use crate::builtins::Wanted;
 use crate::check::{CheckedShader, Place, Root, Variable};
 use crate::expand::{Input, Shader};
+use crate::few::Few;
 use crate::ir::{BuiltIn, GlobalOptions, Literal, Op, Scalar, Space, Stage, Type, Value};
 use crate::source::Span;
 use crate::types::Ty;
@@ -257,7 +258,7 @@ impl Lowerer<'_> {
                 let next = lowerer.e.with(Op::Add, count, 1);
                 lowerer.e.op(Op::Store, [counter, next]);
             }
-            Ok(Vec::new())
+            Ok(Few::new())
         });
     }
 

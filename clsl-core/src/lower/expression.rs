@@ -5,51 +5,30 @@ use crate::builtins::{Lowering, Wanted};
 use crate::check::{Expr, ExprKind};
 use crate::diagnostic::Severity;
 use crate::expand::Policy;
+use crate::few::Few;
 use crate::ir::{Literal, Site, Team, Type, Value};
 use crate::source::Span;
 use crate::types::{Element, Ty};
 
-/// The values of an expression. Most have one at most, which takes no allocation.
-enum Given {
-    One(Option<Value>),
-    Several(Vec<Value>),
-}
-
-impl Given {
-    fn into_vec(self) -> Vec<Value> {
-        match self {
-            Self::One(value) => Vec::from_iter(value),
-            Self::Several(values) => values,
-        }
-    }
-}
-
 impl Lowerer<'_> {
-    /// The `wanted` values of `expr`, in order.
-    pub(super) fn values(&mut self, expr: &Expr, wanted: Wanted) -> Flow<Vec<Value>> {
-        self.given(expr, wanted).map(Given::into_vec)
-    }
-
     pub(super) fn value(&mut self, expr: &Expr) -> Flow<Value> {
-        Ok(match self.given(expr, Wanted::FIRST)? {
-            Given::One(Some(value)) => value,
-            several => several.into_vec()[0],
-        })
+        Ok(self.values(expr, Wanted::FIRST)?[0])
     }
 
     pub(super) fn effects(&mut self, expr: &Expr) -> Flow<()> {
-        self.given(expr, Wanted::NONE).map(drop)
+        self.values(expr, Wanted::NONE).map(drop)
     }
 
-    pub(super) fn operands(&mut self, operands: &[Expr]) -> Flow<Vec<Value>> {
-        let mut values = Vec::with_capacity(operands.len());
+    pub(super) fn operands(&mut self, operands: &[Expr]) -> Flow<Few<Value>> {
+        let mut values = Few::new();
         for operand in operands {
             values.push(self.value(operand)?);
         }
         Ok(values)
     }
 
-    fn given(&mut self, expr: &Expr, wanted: Wanted) -> Flow<Given> {
+    /// The `wanted` values of `expr`, in order.
+    pub(super) fn values(&mut self, expr: &Expr, wanted: Wanted) -> Flow<Few<Value>> {
         let outer = (self.e.span, self.e.guarded, self.e.exact);
         // The library has no text, so its code is the user's call's.
         if expr.span.source != Span::NONE.source {
@@ -62,14 +41,14 @@ impl Lowerer<'_> {
         if computed == wanted {
             return values;
         }
-        let (mut values, nil) =
-            (values?.into_vec().into_iter(), self.e.literal(Literal::Bool(false)));
+        let (values, nil) = (values?, self.e.literal(Literal::Bool(false)));
+        let mut values = values.iter().copied();
         let value_at =
             |position| if computed.has(position) { values.next().unwrap_or(nil) } else { nil };
-        Ok(Given::Several(wanted.positions().map(value_at).collect()))
+        Ok(wanted.positions().map(value_at).collect())
     }
 
-    fn lower(&mut self, expr: &Expr, wanted: Wanted) -> Flow<Given> {
+    fn lower(&mut self, expr: &Expr, wanted: Wanted) -> Flow<Few<Value>> {
         let value = match &expr.kind {
             ExprKind::Number(_)
             | ExprKind::True
@@ -137,12 +116,12 @@ impl Lowerer<'_> {
             }
             ExprKind::Logic { decisive, operands } => Some(self.logic(*decisive, operands)?),
             ExprKind::Call(function, arguments) => {
-                return self.call(*function, arguments, wanted).map(Given::Several);
+                return self.call(*function, arguments, wanted);
             }
             ExprKind::Progn(forms) => return self.progn(forms, wanted),
             ExprKind::Prog1(forms) => {
                 return self
-                    .given(&forms[0], wanted)
+                    .values(&forms[0], wanted)
                     .and_then(|values| self.effects(&forms[1]).map(|()| values));
             }
             ExprKind::Values(operands) => {
@@ -153,33 +132,36 @@ impl Lowerer<'_> {
                 let each = needed.map(|(position, operand)| {
                     self.values(operand, Wanted::at(wanted.has(position).then_some(0)))
                 });
-                return Ok(Given::Several(each.collect::<Flow<Vec<_>>>()?.concat()));
+                return Ok(each.collect::<Flow<Vec<_>>>()?.iter().flatten().copied().collect());
             }
             ExprKind::NthValue(position, value) => {
-                return self.given(value, Wanted::at(wanted.has(0).then_some(*position)));
+                return self.values(value, Wanted::at(wanted.has(0).then_some(*position)));
             }
-            ExprKind::If(parts) => return self.if_form(parts, wanted).map(Given::Several),
+            ExprKind::If(parts) => return self.if_form(parts, wanted),
             ExprKind::Block(label, body) => {
-                return self.block(*label, body, wanted).map(Given::Several);
+                return self.block(*label, body, wanted);
             }
             ExprKind::Return(label, value) => return Err(self.return_from(*label, value)),
             ExprKind::Loop(label, body, counters) => {
-                return self.loop_form(*label, body, counters, wanted).map(Given::Several);
+                return self.loop_form(*label, body, counters, wanted);
             }
-            ExprKind::Dotimes(dotimes) => return self.dotimes(dotimes, wanted).map(Given::Several),
+            ExprKind::Dotimes(dotimes) => return self.dotimes(dotimes, wanted),
         };
-        Ok(Given::One(if wanted.has(0) { value } else { None }))
+        Ok(match value {
+            Some(value) if wanted.has(0) => Few::one(value),
+            _ => Few::new(),
+        })
     }
 
-    fn progn(&mut self, forms: &[Expr], wanted: Wanted) -> Flow<Given> {
+    fn progn(&mut self, forms: &[Expr], wanted: Wanted) -> Flow<Few<Value>> {
         let Some((last, others)) = forms.split_last() else {
             let nil = |_| self.e.literal(Literal::Bool(false));
-            return Ok(Given::Several(wanted.positions().map(nil).collect()));
+            return Ok(wanted.positions().map(nil).collect());
         };
         for form in others {
             self.effects(form)?;
         }
-        self.given(last, wanted)
+        self.values(last, wanted)
     }
 
     /// Runs `build`, and notes what `expr`'s declarations say of the instructions that it adds.
@@ -210,17 +192,19 @@ impl Lowerer<'_> {
         result
     }
 
-    fn operation(&mut self, lowering: Lowering, operands: &[Value], wanted: Wanted) -> Given {
+    fn operation(&mut self, lowering: Lowering, operands: &[Value], wanted: Wanted) -> Few<Value> {
         let value = match lowering {
-            Lowering::Several(_) if wanted == Wanted::NONE => return Given::One(None),
-            Lowering::Several(code) => return Given::Several(code(&mut self.e, operands, wanted)),
+            Lowering::Several(_) if wanted == Wanted::NONE => return Few::new(),
+            Lowering::Several(code) => {
+                return code(&mut self.e, operands, wanted)[..].into();
+            }
             Lowering::Identity => operands[0],
             Lowering::Op(op) => self.e.build(op, operands),
             Lowering::Code(code) => code(&mut self.e, operands),
             Lowering::Input(built_in) => self.e.input(built_in),
             Lowering::Library(..) => unreachable!("the checker makes a call of it"),
         };
-        Given::One(wanted.has(0).then_some(value))
+        if wanted.has(0) { Few::one(value) } else { Few::new() }
     }
 
     /// A composite of its parts. One scalar alone fills a vector, and one element an array.

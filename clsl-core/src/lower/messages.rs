@@ -2,6 +2,7 @@
 
 use super::{Flow, Lowerer};
 use crate::check::Message;
+use crate::few::Few;
 use crate::ir::{Detail, Notation, Op, Piece, Type, Value};
 use crate::types::{Element, Ty};
 
@@ -38,7 +39,7 @@ impl Lowerer<'_> {
 
     fn when(&mut self, condition: Value, build: impl Fn(&mut Self) -> Flow<()>) -> Flow<()> {
         let branch = |lowerer: &mut Self, holds| {
-            if holds { build(lowerer) } else { Ok(()) }.map(|()| Vec::new())
+            if holds { build(lowerer) } else { Ok(()) }.map(|()| Few::new())
         };
         self.choose(condition, branch).map(drop)
     }

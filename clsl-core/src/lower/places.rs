@@ -7,6 +7,7 @@ use super::{Flow, Lowerer};
 use crate::arena::Handle;
 use crate::builtins::{Emitter, Wanted};
 use crate::check::{Expr, ExprKind, Place, Root, Step, Variable};
+use crate::few::Few;
 use crate::ir::{Literal, Op, Scalar, Space, Type, Value};
 use crate::types::{Element, Ty};
 
@@ -15,7 +16,7 @@ use crate::types::{Element, Ty};
 pub(super) struct Location {
     /// A pointer, or a value that is in no memory.
     pub root: Value,
-    pub indices: Vec<Index>,
+    pub indices: Few<Index>,
     /// The components of the vector there, if not all of it is meant.
     pub swizzle: Option<Vec<u32>>,
     /// The type of what the indices reach.
@@ -45,7 +46,7 @@ impl Location {
     pub fn of(e: &Emitter, value: Value) -> Self {
         Self {
             root: value,
-            indices: Vec::new(),
+            indices: Few::new(),
             swizzle: None,
             ty: e.type_of(value),
             may_be_empty: false,
@@ -74,10 +75,11 @@ impl Location {
     }
 
     fn pointer(&self, e: &mut Emitter) -> Value {
-        let operands: Vec<_> = std::iter::once(self.root)
-            .chain(self.indices.iter().map(|index| index.value))
-            .collect();
-        if self.indices.is_empty() { self.root } else { e.build(Op::Access, &operands) }
+        if self.indices.is_empty() {
+            return self.root;
+        }
+        let indices = self.indices.iter().map(|index| index.value);
+        e.build(Op::Access, &Few::from_iter(std::iter::once(self.root).chain(indices)))
     }
 
     /// What is there, taking each index to be in range.
@@ -85,8 +87,10 @@ impl Location {
         let whole = if let Type::Pointer(_) = e.type_of(self.root) {
             let pointer = self.pointer(e);
             e.op(Op::Load, [pointer])
+        } else if self.indices.is_empty() {
+            self.root
         } else {
-            let path: Vec<_> = self
+            let path: Few<_> = self
                 .indices
                 .iter()
                 .map_while(|index| Some(e.module.literal(index.value)?.bits() as u32))
@@ -133,17 +137,18 @@ impl Location {
     pub fn store(self, e: &mut Emitter, value: Value) {
         let in_range = self.in_range(e);
         e.only_if(in_range, |e| {
-            // One component at a time, so that other invocations' writes to the rest are kept.
-            let parts = match &self.swizzle {
-                Some(components) => (0..)
-                    .zip(components)
-                    .map(|(from, &to)| (self.clone().part(e, to), e.extract(value, from)))
-                    .collect(),
-                None => vec![(self, value)],
-            };
-            for (location, part) in parts {
+            let store = |e: &mut Emitter, location: &Self, value| {
                 let pointer = location.pointer(e);
-                e.op(Op::Store, [pointer, part]);
+                e.op(Op::Store, [pointer, value]);
+            };
+            let Some(components) = &self.swizzle else {
+                store(e, &self, value);
+                return None;
+            };
+            // One component at a time, so that other invocations' writes to the rest are kept.
+            for (from, &to) in (0..).zip(components) {
+                let (location, part) = (self.clone().part(e, to), e.extract(value, from));
+                store(e, &location, part);
             }
             None
         });
@@ -188,7 +193,7 @@ impl Lowerer<'_> {
         value: &Expr,
     ) -> Flow<()> {
         let source = &self.function.variables;
-        let used: Vec<_> = variables
+        let used: Few<_> = variables
             .iter()
             .copied()
             .filter(|&(_, variable)| source[variable].is_read || source[variable].is_assigned)
@@ -201,7 +206,9 @@ impl Lowerer<'_> {
             return Ok(());
         }
         let values = self.values(value, Wanted::at(used.iter().map(|&(position, _)| position)))?;
-        used.iter().zip(values).for_each(|(&(_, variable), value)| self.bind(variable, value));
+        for (&(_, variable), &value) in used.iter().zip(&values) {
+            self.bind(variable, value);
+        }
         Ok(())
     }
 
@@ -256,7 +263,14 @@ impl Lowerer<'_> {
 
     pub(super) fn locate(&mut self, root: Root, steps: &[Step]) -> Location {
         let root = self.root(root);
-        steps.iter().fold(root, |location, step| self.step(location, step))
+        self.follow(root, steps)
+    }
+
+    fn follow(&mut self, mut location: Location, steps: &[Step]) -> Location {
+        for step in steps {
+            location = self.step(location, step);
+        }
+        location
     }
 
     fn step(&mut self, location: Location, step: &Step) -> Location {
@@ -287,18 +301,15 @@ impl Lowerer<'_> {
         sequence.indexed(&self.e, Index { value: index, test })
     }
 
-    /// Where `place` is: for components of float pairs, one location in each half.
-    fn locations(&mut self, root: Location, place: &Place) -> Vec<Location> {
-        let (steps, last) = place.steps.split_at(place.steps.len() - usize::from(place.in_pairs));
-        let location = steps.iter().fold(root, |location, step| self.step(location, step));
-        let half = |lowerer: &mut Self, half, last| {
-            let half = location.clone().part(&mut lowerer.e, half);
-            lowerer.step(half, last)
-        };
-        match last {
-            [last] => vec![half(self, 0, last), half(self, 1, last)],
-            _ => vec![location],
-        }
+    /// Where `place` is, which is of components of float pairs: one location in each half.
+    fn halves(&mut self, root: Location, place: &Place) -> [Location; 2] {
+        let (last, steps) =
+            place.steps.split_last().expect("a component is a step from its vector");
+        let pairs = self.follow(root, steps);
+        [0, 1].map(|half| {
+            let half = pairs.clone().part(&mut self.e, half);
+            self.step(half, last)
+        })
     }
 
     pub(super) fn read(&mut self, place: &Place) -> Value {
@@ -310,20 +321,20 @@ impl Lowerer<'_> {
     /// What `place` would hold if its root were at `root`.
     pub(super) fn read_from(&mut self, root: Location, place: &Place) -> Value {
         if !place.in_pairs {
-            let location =
-                place.steps.iter().fold(root, |location, step| self.step(location, step));
-            return location.load(&mut self.e);
+            return self.follow(root, &place.steps).load(&mut self.e);
         }
-        let halves = self.locations(root, place).into_iter();
-        let parts: Vec<_> = halves.map(|location| location.load(&mut self.e)).collect();
+        let parts = self.halves(root, place).map(|location| location.load(&mut self.e));
         let pair = self.e.ir_type(place.ty);
         self.e.construct(pair, &parts)
     }
 
     pub(super) fn write(&mut self, place: &Place, value: Value) {
         let root = self.root(place.root);
-        for (half, location) in (0..).zip(self.locations(root, place)) {
-            let part = if place.in_pairs { self.e.extract(value, half) } else { value };
+        if !place.in_pairs {
+            return self.follow(root, &place.steps).store(&mut self.e, value);
+        }
+        for (half, location) in (0..).zip(self.halves(root, place)) {
+            let part = self.e.extract(value, half);
             location.store(&mut self.e, part);
         }
     }

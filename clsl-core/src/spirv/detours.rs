@@ -94,7 +94,7 @@ impl Code<'_, '_> {
     pub fn clamp(&mut self, instruction: &Instruction, scalar: Scalar, ids: &[Id]) -> Id {
         let bound = |index: usize| self.translator.module.components(instruction.operands[index]);
         let are_ordered = bound(1).zip(bound(2)).is_some_and(|(lows, highs)| {
-            lows.iter().zip(highs).all(|(low, high)| low.integer() <= high.integer())
+            lows.iter().zip(&highs).all(|(low, high)| low.integer() <= high.integer())
         });
         if are_ordered {
             return self.by_table(ir::Op::Clamp, scalar, instruction.ty, ids);

@@ -9,6 +9,7 @@ use super::needs_table;
 use super::translator::Translator;
 use super::words::{Id, Section};
 use crate::arena::Handle;
+use crate::few::Few;
 use crate::ir::{
     self, Detail, Function, Instruction, Opcode, Scalar, Signature, Space, Type, Value,
 };
@@ -46,8 +47,8 @@ impl<'t, 'm> Code<'t, 'm> {
         }
     }
 
-    pub fn values(&mut self, values: &[Value]) -> Vec<Id> {
-        let mut ids = Vec::with_capacity(values.len());
+    pub fn values(&mut self, values: &[Value]) -> Few<Id> {
+        let mut ids = Few::new();
         for &value in values {
             ids.push(self.value(value));
         }
@@ -86,7 +87,10 @@ impl<'t, 'm> Code<'t, 'm> {
 
     fn extended(&mut self, op: Glsl, ty: Type, operands: &[Id]) -> Id {
         let head = [self.translator.glsl(), self.translator.uses(needs_table::GLSL, op as u32)];
-        self.compute(Op::ExtInst, ty, &[&head, operands].concat())
+        let (ty, id) = (self.translator.ty(ty), self.translator.id());
+        self.translator.uses_opcode(Op::ExtInst, operands.len() + 4);
+        self.body.add(Op::ExtInst, &[ty, id, head[0], head[1]], operands);
+        id
     }
 
     /// Emits what the table of operations has for `op` of operands of kind `scalar`.
@@ -172,7 +176,7 @@ impl<'t, 'm> Code<'t, 'm> {
                 return self.compute(Op::FunctionCall, ty, ids);
             }
             (ir::Op::Splat, _) => {
-                *ids = vec![ids[0]; ty.shape().map_or(1, |(_, width)| width.into())]
+                ids.resize(ty.shape().map_or(1, |(_, width)| width.into()), ids[0])
             }
             (ir::Op::Swizzle, _) => ids.push(ids[0]),
             (ir::Op::Insert, _) => ids.swap(0, 1),

@@ -8,7 +8,7 @@ const PACKAGES: [&str; 3] = ["clsl", "cl", "common-lisp"];
 /// The datum that `text` spells, or what is wrong with it.
 pub(super) fn parse(text: &str, symbols: &mut Symbols) -> Result<DatumKind, String> {
     if let Some(number) = number(text) {
-        return number.map(DatumKind::Real);
+        return number.map(DatumKind::from);
     }
     let name = match text.split_once(':') {
         None => text,

@@ -19,7 +19,7 @@ pub struct Datum {
 #[derive(Clone, Debug)]
 pub enum DatumKind {
     /// An integer, a ratio or a float.
-    Real(Real),
+    Real(Rc<Real>),
     /// `#c(real imaginary)`, its parts of one kind.
     Complex(Rc<[Real; 2]>),
     /// A string.
@@ -36,6 +36,19 @@ pub enum DatumKind {
     Dotted(Rc<[Datum]>),
     /// `#(...)`.
     Vector(Rc<[Datum]>),
+}
+
+impl From<Real> for DatumKind {
+    fn from(real: Real) -> Self {
+        Self::Real(Rc::new(real))
+    }
+}
+
+impl DatumKind {
+    /// The number, if it is a real.
+    pub fn real(&self) -> Option<Real> {
+        if let Self::Real(real) = self { Some(**real) } else { None }
+    }
 }
 
 impl Datum {
@@ -88,10 +101,7 @@ impl Datum {
 
     /// The number, if it is a real.
     pub fn real(&self) -> Option<Real> {
-        match self.kind {
-            DatumKind::Real(real) => Some(real),
-            _ => None,
-        }
+        self.kind.real()
     }
 
     /// The number, if it is an integer.

@@ -5,8 +5,6 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
 use super::{Datum, DatumKind, Symbols, atom};
 use crate::arena::Handle;
 use crate::diagnostic::{Diagnostic, Kind};
@@ -45,12 +43,12 @@ pub(super) fn read_counting(
         backquotes: 0,
         skipping: false,
         items: Vec::new(),
-        atoms: FxHashMap::default(),
+        recent: vec![None; RECENT],
     };
-    let mut datums = Vec::new();
+    let mut whole = 0;
     let error = loop {
         match reader.item() {
-            Ok(Item::Datum(datum)) => datums.push(datum),
+            Ok(Item::Datum) => whole += 1,
             Ok(Item::End) => break None,
             Ok(Item::Close) => {
                 break Some(reader.error(
@@ -62,8 +60,12 @@ pub(super) fn read_counting(
             Err(error) => break Some(error),
         }
     };
-    Reading { datums, error: error.map(|error| *error) }
+    reader.items.truncate(whole);
+    Reading { datums: reader.items, error: error.map(|error| *error) }
 }
+
+/// How many spellings the reader remembers. A prime, so that they spread.
+const RECENT: usize = 251;
 
 const MISPLACED_DOT: &str = "a dot stands only before the last item of a list.";
 
@@ -71,7 +73,8 @@ const MISPLACED_DOT: &str = "a dot stands only before the last item of a list.";
 type Read<T> = Result<T, Box<Diagnostic>>;
 
 enum Item {
-    Datum(Datum),
+    /// It is the last of the reader's `items`.
+    Datum,
     Dot,
     Close,
     End,
@@ -88,10 +91,10 @@ struct Reader<'a> {
     backquotes: usize,
     /// Whether `#+` or `#-` drops what is being read, so that its atoms need not make sense.
     skipping: bool,
-    /// The items so far of all the lists that are open, the innermost's last.
+    /// The datums so far of the text and of all the lists that are open, the innermost's last.
     items: Vec<Datum>,
-    /// What each spelling has been found to mean.
-    atoms: FxHashMap<&'a str, DatumKind>,
+    /// What some spellings have been found to mean, each at a place that its bytes choose.
+    recent: Vec<Option<(&'a str, DatumKind)>>,
 }
 
 /// Whether `name` reads as the symbol of that name with no bars around it.
@@ -168,29 +171,27 @@ impl<'a> Reader<'a> {
                 self.at += 1;
             }
             let start = self.at;
-            let Some(c) = self.next() else { return Ok(Item::End) };
-            let kind = match c {
-                '(' => self.list(start)?,
-                ')' => return Ok(Item::Close),
-                ';' => {
-                    self.skip_line();
-                    continue;
+            if start == bytes.len() {
+                return Ok(Item::End);
+            }
+            let kind = match bytes[start] {
+                b'a'..=b'z' | b'0'..=b'9' | b'*' | b'+' | b'-' | b':' => self.atom(start)?,
+                b'(' => {
+                    self.at += 1;
+                    self.list(start)?
                 }
-                '/' if self.peek() == Some('/') => {
-                    self.skip_line();
-                    continue;
+                b')' => {
+                    self.at += 1;
+                    return Ok(Item::Close);
                 }
-                '"' => DatumKind::String(self.delimited(start, '"', "string")?.into()),
-                '\'' => self.prefixed(start, "quote")?,
-                '`' | '~' => self.backquote(start)?,
-                ',' => self.comma(start)?,
-                '.' if self.peek().is_none_or(ends_atom) => return Ok(Item::Dot),
-                '#' => match self.dispatch(start)? {
+                b'.' if self.rest()[1..].chars().next().is_none_or(ends_atom) => {
+                    self.at += 1;
+                    return Ok(Item::Dot);
+                }
+                _ => match self.rarer(start)? {
                     Some(kind) => kind,
                     None => continue,
                 },
-                _ if c.is_whitespace() => continue,
-                _ => self.atom(start)?,
             };
             *self.forms += 1;
             if *self.forms > limits::FORMS {
@@ -198,29 +199,46 @@ impl<'a> Reader<'a> {
                     format!("the sources have more forms than the limit of {}.", limits::FORMS);
                 return Err(Box::new(Diagnostic::error(Kind::Limit, self.span(start), text)));
             }
-            return Ok(Item::Datum(Datum { kind, span: self.span(start) }));
+            self.items.push(Datum { kind, span: self.span(start) });
+            return Ok(Item::Datum);
         }
     }
 
-    fn skip_line(&mut self) {
-        self.at += self.rest().find(['\n', '\r']).unwrap_or(self.rest().len());
+    /// What any other character starts; `None` for space, a comment, or a form that is dropped.
+    fn rarer(&mut self, start: usize) -> Read<Option<DatumKind>> {
+        Ok(Some(match self.next().unwrap_or(' ') {
+            c if c.is_whitespace() => return Ok(None),
+            c if c == ';' || c == '/' && self.peek() == Some('/') => {
+                self.at += self.rest().find(['\n', '\r']).unwrap_or(self.rest().len());
+                return Ok(None);
+            }
+            '"' => DatumKind::String(self.delimited(start, '"', "string")?.into()),
+            '\'' => self.prefixed(start, "quote")?,
+            '`' | '~' => self.backquote(start)?,
+            ',' => self.comma(start)?,
+            '#' => return self.dispatch(start),
+            _ => self.atom(start)?,
+        }))
     }
 
-    fn nested_item(&mut self, start: usize) -> Read<Item> {
-        if self.depth == limits::NESTING {
+    /// Goes one level deeper, into what opens at `start`.
+    fn descend(&mut self, start: usize) -> Read<()> {
+        self.depth += 1;
+        if self.depth > limits::NESTING {
             let text = format!("forms nest deeper than the limit of {}.", limits::NESTING);
             return Err(Box::new(Diagnostic::error(Kind::Limit, self.span(start), text)));
         }
-        self.depth += 1;
-        let item = self.item();
-        self.depth -= 1;
-        item
+        Ok(())
     }
 
     /// The datum that must follow the prefix at `start`.
     fn operand(&mut self, start: usize) -> Read<Datum> {
         let end = self.at;
-        if let Item::Datum(datum) = self.nested_item(start)? {
+        self.descend(start)?;
+        if let Item::Datum = self.item()?
+            && let Some(datum) = self.items.pop()
+        {
+            self.depth -= 1;
             return Ok(datum);
         }
         self.at = end;
@@ -263,22 +281,21 @@ impl<'a> Reader<'a> {
     fn list(&mut self, start: usize) -> Read<DatumKind> {
         let opening = self.at - start;
         let (first, mut dot) = (self.items.len(), None);
+        self.descend(start)?;
         loop {
-            let item = self.nested_item(start)?;
-            let count = self.items.len() - first;
-            match item {
-                Item::Datum(datum) => self.items.push(datum),
-                Item::Dot if dot.is_none() && count > 0 => dot = Some(count),
-                Item::Close if dot.is_none() => {
-                    return Ok(DatumKind::List(self.items.drain(first..).collect()));
+            match self.item()? {
+                Item::Datum => {}
+                Item::Dot if dot.is_none() && self.items.len() > first => {
+                    dot = Some(self.items.len())
                 }
-                Item::Close if dot == Some(count - 1) => {
-                    return Ok(dotted(self.items.split_off(first)));
-                }
+                Item::Close if dot.is_none_or(|dot| dot + 1 == self.items.len()) => break,
                 Item::Dot | Item::Close => return Err(self.error(start, MISPLACED_DOT)),
                 Item::End => return Err(self.unclosed(start, opening, "parenthesis")),
             }
         }
+        self.depth -= 1;
+        let items = self.items.drain(first..);
+        Ok(if dot.is_some() { dotted(items.collect()) } else { DatumKind::List(items.collect()) })
     }
 
     /// The text up to `close`, with a backslash escaping the character after it.
@@ -298,11 +315,14 @@ impl<'a> Reader<'a> {
     /// The constituents from here to the end of the atom.
     fn token(&mut self) -> Read<&'a str> {
         let (start, bytes) = (self.at, self.text.as_bytes());
-        // Nearly all names and numbers are of these bytes alone.
+        // Nearly all names and numbers are of these bytes alone, and end at one of the next three.
         while self.at < bytes.len()
             && matches!(bytes[self.at], b'a'..=b'z' | b'-'..=b':' | b'*' | b'+')
         {
             self.at += 1;
+        }
+        if self.at < bytes.len() && matches!(bytes[self.at], b' ' | b')' | b'\n') {
+            return Ok(&self.text[start..self.at]);
         }
         while let Some(c) = self.peek()
             && !ends_atom(c)
@@ -331,11 +351,16 @@ impl<'a> Reader<'a> {
                 }
             });
         }
-        if let Some(known) = self.atoms.get(token) {
-            return Ok(known.clone());
+        let (bytes, length) = (token.as_bytes(), token.len());
+        let key = [bytes[0], bytes[length / 2], bytes[length - 1], length as u8];
+        let recent = &mut self.recent[u32::from_le_bytes(key) as usize % RECENT];
+        if let Some((spelling, kind)) = recent
+            && *spelling == token
+        {
+            return Ok(kind.clone());
         }
         match atom::parse(token, self.symbols) {
-            Ok(kind) => Ok(self.atoms.entry(token).or_insert(kind).clone()),
+            Ok(kind) => Ok(recent.insert((token, kind)).1.clone()),
             Err(_) if self.skipping => Ok(DatumKind::List([].into())),
             Err(text) => Err(self.error(start, text)),
         }
@@ -421,7 +446,7 @@ impl<'a> Reader<'a> {
         {
             // Lisp has no complex rational whose imaginary part is 0.
             if real.is_rational() && imaginary.integer() == Some(0) {
-                return Ok(DatumKind::Real(real));
+                return Ok(real.into());
             }
             return Ok(DatumKind::Complex(Rc::new(real.unified(imaginary))));
         }
@@ -437,7 +462,7 @@ impl<'a> Reader<'a> {
             .unwrap_or_else(|| {
                 Err(format!("{} is not a number in base {radix}.", &self.text[start..self.at]))
             })
-            .map(DatumKind::Real)
+            .map(DatumKind::from)
             .map_err(|text| self.error(start, text))
     }
 

@@ -2,13 +2,17 @@
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 /// A name. Symbols of one [`Symbols`] table compare by identity, so a gensym equals only itself.
 #[derive(Clone)]
-pub struct Symbol {
+pub struct Symbol(Rc<Entry>);
+
+struct Entry {
+    /// What it hashes as. Its address would make the order of a table differ between runs.
     id: u32,
     interned: bool,
     name: Arc<str>,
@@ -17,28 +21,33 @@ pub struct Symbol {
 impl Symbol {
     /// The name, in lower case.
     pub fn name(&self) -> &str {
-        &self.name
+        &self.0.name
+    }
+
+    /// Its number among those of its table, for indexing a side table.
+    pub(crate) fn index(&self) -> usize {
+        self.0.id as usize
     }
 
     /// The name, shared rather than copied.
     pub fn shared_name(&self) -> Arc<str> {
-        self.name.clone()
+        self.0.name.clone()
     }
 
     /// The name, unless this is a gensym, which must never be taken for what its name spells.
     pub fn interned_name(&self) -> Option<&str> {
-        self.interned.then_some(&*self.name)
+        if self.0.interned { Some(self.name()) } else { None }
     }
 
     /// Whether this is the interned symbol `name`.
     pub fn is(&self, name: &str) -> bool {
-        self.interned && &*self.name == name
+        self.0.interned && self.name() == name
     }
 }
 
 impl PartialEq for Symbol {
     fn eq(&self, other: &Self) -> bool {
-        self.id == other.id
+        self.0.id == other.0.id
     }
 }
 
@@ -46,14 +55,14 @@ impl Eq for Symbol {}
 
 impl Hash for Symbol {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u32(self.id);
+        state.write_u32(self.0.id);
     }
 }
 
 /// The name in upper case, as Lisp prints it.
 impl fmt::Display for Symbol {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&upper_case(&self.name))
+        f.write_str(&upper_case(self.name()))
     }
 }
 
@@ -88,8 +97,8 @@ impl Symbols {
         if let Some(known) = self.interned.get(&*folded) {
             return known.clone();
         }
-        let symbol = Symbol { interned: true, ..self.fresh(&folded) };
-        self.interned.insert(symbol.name.clone(), symbol.clone());
+        let symbol = self.add(&folded, true);
+        self.interned.insert(symbol.shared_name(), symbol.clone());
         symbol
     }
 
@@ -101,7 +110,11 @@ impl Symbols {
 
     /// A new symbol that no other equals.
     pub fn fresh(&mut self, name: &str) -> Symbol {
+        self.add(&name.to_lowercase(), false)
+    }
+
+    fn add(&mut self, name: &str, interned: bool) -> Symbol {
         self.count += 1;
-        Symbol { id: self.count, interned: false, name: name.to_lowercase().into() }
+        Symbol(Rc::new(Entry { id: self.count, interned, name: name.into() }))
     }
 }

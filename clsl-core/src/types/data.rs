@@ -18,7 +18,7 @@ impl Types {
     pub(crate) fn type_of_data(&mut self, datum: &Datum) -> Option<Ty> {
         let element = match &datum.kind {
             _ if datum.is("t") || datum.is_nil() => Element::Bool,
-            DatumKind::Real(Real::Double(_)) => Element::Double,
+            DatumKind::Real(real) if matches!(**real, Real::Double(_)) => Element::Double,
             DatumKind::Real(real) => match real.integer() {
                 Some(n) if i32::try_from(n).is_ok() => Element::Int,
                 Some(n) => u32::try_from(n).ok().map(|_| Element::Uint)?,
@@ -115,7 +115,7 @@ fn constructed(datum: &Datum, ty: Ty) -> Vec<Datum> {
             Some(inner) => constructed(part, inner),
             None => vec![part.clone()],
         };
-    let zero = || Datum { kind: DatumKind::Real(0.into()), span: datum.span };
+    let zero = || Datum { kind: Real::from(0).into(), span: datum.span };
     match (&parts.iter().flat_map(spread).collect::<Vec<_>>()[..], ty) {
         ([only], Ty::Vector(_, width)) => vec![only.clone(); width.into()],
         ([only], Ty::Matrix { columns, rows, .. }) => (0..columns * rows)
@@ -153,10 +153,10 @@ fn scalar(datum: &Datum, element: Element) -> Result<Data, &'static str> {
         (_, DatumKind::Complex(parts)) if element.is_complex() => {
             Ok(Data::Parts(vec![float(parts[0])?, float(parts[1])?]))
         }
-        (_, &DatumKind::Real(real)) if element.is_complex() => {
-            Ok(Data::Parts(vec![float(real)?, Data::Number(0.0)]))
+        (_, DatumKind::Real(real)) if element.is_complex() => {
+            Ok(Data::Parts(vec![float(**real)?, Data::Number(0.0)]))
         }
-        (_, &DatumKind::Real(real)) => float(real),
+        (_, DatumKind::Real(real)) => float(**real),
         _ => Err("a number"),
     }
 }

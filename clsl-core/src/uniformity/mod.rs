@@ -29,9 +29,14 @@ use summary::Summaries;
 ///
 /// `severity` is asked about each instruction that needs uniformity; `None` leaves it out.
 pub fn failures(module: &Module, severity: &dyn Fn(Site) -> Option<Severity>) -> Vec<Failure> {
-    let instructions = module.functions.iter().flat_map(|(_, each)| each.instructions.iter());
-    let mut scopes =
-        BTreeSet::from_iter(instructions.filter_map(|(_, each)| each.op.team().map(Scope::of)));
+    let mut scopes = BTreeSet::new();
+    for function in module.functions.items() {
+        for instruction in function.instructions.items() {
+            if let Some(team) = instruction.op.team() {
+                scopes.insert(Scope::of(team));
+            }
+        }
+    }
     scopes.extend((module.stage == Stage::TessellationControl).then_some(Scope::Whole));
     let mut failures = Vec::new();
     for scope in scopes {

@@ -213,7 +213,7 @@ impl Body<'_, '_> {
                 other => other.integer().unwrap_or(0) as f64,
             };
             let components = self.printer.module.components(instruction.operands[at])?;
-            Some(components.into_iter().map(number).collect::<Vec<f64>>())
+            Some(components.iter().copied().map(number).collect::<Vec<f64>>())
         };
         let unless_each = |at: usize, fits: fn(f64) -> bool| {
             operands[at].constant && !numbers(at).is_some_and(|all| all.into_iter().all(fits))

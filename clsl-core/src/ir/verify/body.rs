@@ -10,7 +10,8 @@ use crate::arena::Handle;
 use crate::ir::form::Writer;
 use crate::ir::typing::{Typed, result_type};
 use crate::ir::{
-    Block, Detail, Error, Event, Function, Instruction, Module, Op, Scalar, Site, Type, Value,
+    Block, Detail, Error, Event, Function, Instruction, Module, Op, Scalar, Site, Stage, Type,
+    Value,
 };
 
 pub(super) fn check(
@@ -131,7 +132,7 @@ impl Body<'_> {
             self.check_defined(operand)?;
         }
         self.check_types(instruction)?;
-        if !op.stages().contains(&self.module.stage) {
+        if op.stages().len() < Stage::ALL.len() && !op.stages().contains(&self.module.stage) {
             let (stages, stage) = (op.stages().iter().map(|it| it.to_string()), self.module.stage);
             let stages = stages.collect::<Vec<_>>().join(" and ");
             return Err(format!("{op} belongs to {stages} modules, and this one is {stage}"));

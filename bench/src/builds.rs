@@ -61,8 +61,9 @@ pub fn run() {
         let text = wgsl_to_wgpu::create_shader_modules(source, Default::default(), wgsl_to_wgpu::demangle_identity).unwrap();
         std::fs::write(std::env::var("OUT_DIR").unwrap() + "/shader.rs", text).unwrap();
     }"#;
-    let files =
-        [("build.rs", script), ("shader.wgsl", &small.wgsl), ("src/main.rs", "fn main() {}")];
+    // It takes only groups that are numbered from 0.
+    let wgsl = small.wgsl.replace("@group(1)", "@group(0)");
+    let files = [("build.rs", script), ("shader.wgsl", &wgsl), ("src/main.rs", "fn main() {}")];
     let theirs = Game::new("wgsl_to_wgpu", "[build-dependencies]\nwgsl_to_wgpu = \"0.19\"", &files);
     let [our_time, their_time] =
         [&ours, &theirs].map(|game| milliseconds(|| game.cargo("build")) / 1e3);

@@ -5,31 +5,17 @@ pub(crate) fn nearest<S: AsRef<str>>(
     name: &str,
     candidates: impl IntoIterator<Item = S>,
 ) -> Option<S> {
-    // Hyphens and underscores don't count, so that `inversesqrt` is `inverse-sqrt`.
-    let letters = |text: &str| text.chars().filter(|c| !matches!(c, '-' | '_')).collect::<Vec<_>>();
-    let wanted = letters(name);
-    let allowed = (wanted.len() / 3).min(3);
-    let mut is_wanted = [false; 128];
-    name.bytes().chain(*b"-_").filter(u8::is_ascii).for_each(|it| is_wanted[it as usize] = true);
-    let scored = candidates.into_iter().filter_map(|candidate| {
-        // Each letter that `name` lacks is an edit, which rules most out before any work.
-        let mut strangers = 0;
-        for &byte in candidate.as_ref().as_bytes() {
-            strangers += usize::from(byte < 128 && !is_wanted[byte as usize]);
-            if strangers > allowed {
-                return None;
-            }
+    let wanted = Wanted::new(name);
+    let mut best: Option<(usize, S)> = None;
+    for candidate in candidates {
+        let Some(edits) = wanted.edits_to(candidate.as_ref()) else { continue };
+        // Ties go to the first in the alphabet, whatever order a hash table gave.
+        if best.as_ref().is_none_or(|best| (edits, candidate.as_ref()) < (best.0, best.1.as_ref()))
+        {
+            best = Some((edits, candidate));
         }
-        let other = letters(candidate.as_ref());
-        let close =
-            !other.is_empty() && other.len().abs_diff(wanted.len()) <= allowed && other.len() < 100;
-        let edits = close.then(|| distance(&wanted, &other)).filter(|&edits| edits <= allowed)?;
-        (candidate.as_ref() != name).then_some((edits, candidate))
-    });
-    // Ties go to the first in the alphabet, whatever order a hash table gave.
-    scored
-        .min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())))
-        .map(|(_, candidate)| candidate)
+    }
+    Some(best?.1)
 }
 
 /// " Did you mean NAME?", or nothing.
@@ -40,6 +26,45 @@ pub(crate) fn suggestion<S: AsRef<str>>(
     nearest(name, candidates).map_or_else(String::new, |found| {
         format!(" Did you mean {}?", found.as_ref().to_uppercase())
     })
+}
+
+/// A name that candidates are compared with.
+struct Wanted<'a> {
+    name: &'a str,
+    letters: Vec<char>,
+    has_byte: [bool; 128],
+}
+
+impl<'a> Wanted<'a> {
+    fn new(name: &'a str) -> Self {
+        let mut has_byte = [false; 128];
+        name.bytes().chain(*b"-_").filter(u8::is_ascii).for_each(|it| has_byte[it as usize] = true);
+        Self { name, letters: letters(name), has_byte }
+    }
+
+    /// The edits that make `candidate` of it, if that is another name and they are few.
+    fn edits_to(&self, candidate: &str) -> Option<usize> {
+        let allowed = (self.letters.len() / 3).min(3);
+        // Each letter that the name lacks is an edit, which rules most out before any work.
+        let mut strangers = 0;
+        for &byte in candidate.as_bytes() {
+            strangers += usize::from(byte < 128 && !self.has_byte[byte as usize]);
+            if strangers > allowed {
+                return None;
+            }
+        }
+        let other = letters(candidate);
+        let is_close =
+            (1..100).contains(&other.len()) && other.len().abs_diff(self.letters.len()) <= allowed;
+        (is_close && candidate != self.name)
+            .then(|| distance(&self.letters, &other))
+            .filter(|&edits| edits <= allowed)
+    }
+}
+
+/// Hyphens and underscores don't count, so that `inversesqrt` is `inverse-sqrt`.
+fn letters(name: &str) -> Vec<char> {
+    name.chars().filter(|c| !matches!(c, '-' | '_')).collect()
 }
 
 /// The insertions, deletions, changes and swaps of neighbours that turn `a` into `b`.

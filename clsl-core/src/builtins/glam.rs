@@ -220,6 +220,7 @@ impl Catalogue {
     }
 
     /// Each of those, with its parameters and its documentation string.
+    #[cfg(feature = "tools")]
     pub fn headings(&self, owner: Owner, symbols: &mut Symbols) -> Vec<(String, Datum, String)> {
         let heading = |entry: Entry| {
             let name =

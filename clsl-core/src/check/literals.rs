@@ -79,10 +79,10 @@ impl Literals {
     }
 
     pub(super) fn unite(&mut self, a: Handle<Pending>, b: Handle<Pending>) -> Handle<Pending> {
-        let mut roots = [self.root(a), self.root(b)];
+        let (a, b) = (self.root(a), self.root(b));
         // The smaller joins the larger, which keeps chains short.
-        roots.sort_by_key(|&root| self.0[root].others.len());
-        let [small, large] = roots;
+        let (small, large) =
+            if self.0[a].others.len() <= self.0[b].others.len() { (a, b) } else { (b, a) };
         if small != large {
             let (first, others) =
                 (self.0[small].first.clone(), std::mem::take(&mut self.0[small].others));

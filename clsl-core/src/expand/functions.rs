@@ -33,6 +33,7 @@ impl Expander<'_> {
     }
 
     /// A function of no parameters whose body is `form`.
+    #[cfg(any(feature = "execute", feature = "tools"))]
     pub fn function_around(&mut self, form: &Datum) -> Handle<Function> {
         let name = self.symbols.fresh("form");
         let function =

@@ -14,6 +14,7 @@ pub(crate) struct SpecialForm {
     pub name: &'static str,
     /// Its operands, as the reference writes them.
     pub syntax: &'static str,
+    #[cfg_attr(not(feature = "tools"), expect(dead_code))]
     pub documentation: &'static str,
     /// Whether no definition may take its name. One added later must not be, or it would break
     /// programs that have the name.

@@ -5,9 +5,11 @@ mod blanking;
 #[cfg(feature = "execute")]
 mod caller;
 mod divergence;
+#[cfg(feature = "tools")]
 mod documentation;
 #[cfg(feature = "execute")]
 mod evaluation;
+#[cfg(feature = "tools")]
 mod expansion;
 #[cfg(feature = "refit")]
 mod fit;
@@ -31,9 +33,11 @@ mod vertices;
 
 #[cfg(feature = "execute")]
 pub use caller::{CALLER, compile_caller};
+#[cfg(feature = "tools")]
 pub use documentation::{Topic, TopicKind, find_topics, standard_topics, topics};
 #[cfg(feature = "execute")]
 pub use evaluation::evaluate;
+#[cfg(feature = "tools")]
 pub use expansion::expand;
 #[cfg(feature = "execute")]
 pub use listener::Listener;

@@ -13,8 +13,6 @@ mod flow;
 mod graph;
 mod summary;
 
-use std::collections::BTreeSet;
-
 pub use failure::{Failure, Kind, Need, Step, StepKind};
 
 pub use crate::ir::Site;
@@ -29,17 +27,16 @@ use summary::Summaries;
 ///
 /// `severity` is asked about each instruction that needs uniformity; `None` leaves it out.
 pub fn failures(module: &Module, severity: &dyn Fn(Site) -> Option<Severity>) -> Vec<Failure> {
-    let mut scopes = BTreeSet::new();
+    let mut is_needed = [module.stage == Stage::TessellationControl, false];
     for function in module.functions.items() {
         for instruction in function.instructions.items() {
             if let Some(team) = instruction.op.team() {
-                scopes.insert(Scope::of(team));
+                is_needed[Scope::of(team) as usize] = true;
             }
         }
     }
-    scopes.extend((module.stage == Stage::TessellationControl).then_some(Scope::Whole));
     let mut failures = Vec::new();
-    for scope in scopes {
+    for scope in [Scope::Whole, Scope::Subgroup].into_iter().filter(|&it| is_needed[it as usize]) {
         let mut summaries = Summaries::new(module);
         for function in module.callees_first(module.entry_point).unwrap_or_default() {
             let analysis = flow::analyse(module, function, scope, &summaries, severity);

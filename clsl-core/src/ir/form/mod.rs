@@ -1,8 +1,10 @@
 //! The external form: a module as an s-expression. `Display` for [`Module`](super::Module) writes
 //! it, and `FromStr` reads it.
 
+#[cfg(feature = "tools")]
 mod data;
 mod labels;
+#[cfg(feature = "tools")]
 mod read;
 mod write;
 

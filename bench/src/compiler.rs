@@ -76,15 +76,14 @@ fn stripped_length(module: &[u32]) -> usize {
 }
 
 pub fn run(twins: &Twins) {
-    let [ours, both, theirs, process] = fastest(
+    let [ours, both, theirs] = fastest(
         3.0,
-        [
-            &mut || drop(clsl(&twins.clsl)),
-            &mut || drop(clsl_both(&twins.clsl)),
-            &mut || drop(naga(&twins.wgsl, false)),
-            &mut || drop(glslang(&twins.glsl)),
-        ],
+        [&mut || drop(clsl(&twins.clsl)), &mut || drop(clsl_both(&twins.clsl)), &mut || {
+            drop(naga(&twins.wgsl, false))
+        }],
     );
+    // By itself, since a process leaves the caches cold for whatever runs next.
+    let [process] = fastest(1.0, [&mut || drop(glslang(&twins.glsl))]);
     let build = if cfg!(debug_assertions) { "unoptimised" } else { "optimised" };
     let title = format!("Source to SPIR-V, {} lines, {build}", twins.clsl.lines().count());
     heading(&title, &["Compiler", "ms", "naga's time over this", "Words, names stripped"]);

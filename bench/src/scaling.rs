@@ -57,15 +57,22 @@ pub fn run_one(shape: &str, size: &str) {
     println!("{} {time} {idle} {}", text.lines().count(), peak_megabytes());
 }
 
-/// What the fastest of several processes prints. Each starts with fresh memory, as a macro does.
-fn measured(shape: &str, size: u32) -> [f64; 4] {
-    let once = |_| {
-        let mut command = Command::new(std::env::current_exe().unwrap());
-        let said = output(command.args(["scaling", shape, &size.to_string()]));
-        let numbers: Vec<f64> = said.split_whitespace().map(|it| it.parse().unwrap()).collect();
-        <[f64; 4]>::try_from(numbers).unwrap()
-    };
-    (0..(40 / size).max(3)).map(once).min_by(|a, b| a[1].total_cmp(&b[1])).unwrap()
+/// What a process prints, which starts with fresh memory as a macro does.
+fn measure(shape: &str, size: u32) -> [f64; 4] {
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    let said = output(command.args(["scaling", shape, &size.to_string()]));
+    let numbers: Vec<f64> = said.split_whitespace().map(|it| it.parse().unwrap()).collect();
+    numbers.try_into().unwrap()
+}
+
+/// The median run of each size, by turns. The fastest would favour short runs, which fit in a quiet
+/// moment.
+fn medians(shape: &str) -> [[f64; 4]; 3] {
+    let mut rounds = [(); 7].map(|()| [1, 10, 100].map(|size| measure(shape, size)));
+    [0, 1, 2].map(|size| {
+        rounds.sort_by(|a, b| a[size][1].total_cmp(&b[size][1]));
+        rounds[rounds.len() / 2][size]
+    })
 }
 
 pub fn run() {
@@ -80,8 +87,7 @@ pub fn run() {
     heading("SPIR-V and WGSL at 1, 10 and 100 times the size, optimised", &columns);
     for shape in SHAPES {
         let mut first = None;
-        for size in [1, 10, 100] {
-            let [lines, time, idle, peak] = measured(shape, size);
+        for [lines, time, idle, peak] in medians(shape) {
             let each = [time / lines, (peak - idle) / lines];
             let first = first.get_or_insert(each);
             println!(

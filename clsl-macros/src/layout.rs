@@ -92,7 +92,11 @@ impl Layout {
                 Gap::Spaces(spaces) => (0, spaces),
                 Gap::Lines(lines, spaces) => (lines, spaces),
             };
-            layout.text += &("\n".repeat(lines) + &" ".repeat(spaces));
+            for (count, blank) in [(lines, '\n'), (spaces, ' ')] {
+                for _ in 0..count {
+                    layout.text.push(blank);
+                }
+            }
             comment = comment.filter(|_| lines == 0).or((token.text == ";").then_some(index));
             previous = Some(index);
 

@@ -13,11 +13,9 @@ pub fn flatten(stream: TokenStream) -> (Vec<Token>, Vec<Span>) {
 
     // rust-analyzer puts every token at 1:1, but prints the bytes of its spans.
     let differ = |places: &[Place]| places.len() < 2 || places.iter().any(|at| *at != places[0]);
-    let by = |find: fn(Span, Span) -> Place| {
-        let places: Vec<_> = flat.edges.iter().map(|&(first, last)| find(first, last)).collect();
-        Some(places).filter(|places| differ(places))
-    };
-    if let Some(places) = by(lines).or_else(|| by(bytes)) {
+    let by_bytes = || flat.edges.iter().map(|&(first, last)| bytes(first, last)).collect();
+    let places = Some(flat.by_lines()).filter(|places| differ(places));
+    if let Some(places) = places.or_else(|| Some(by_bytes()).filter(|it: &Vec<_>| differ(it))) {
         flat.tokens.iter_mut().zip(places).for_each(|(token, place)| token.place = place);
     }
     (flat.tokens, flat.spans)
@@ -28,9 +26,8 @@ pub fn is_rustcs(span: &Span) -> bool {
     span.local_file().is_some() || format!("{span:?}").contains(" bytes(")
 }
 
-fn lines(first: Span, last: Span) -> Place {
-    let point = |span: Span| Point { line: span.line(), column: span.column() };
-    Place::Lines(point(first), point(last.end()))
+fn point(span: Span) -> Point {
+    Point { line: span.line(), column: span.column() }
 }
 
 fn bytes(first: Span, last: Span) -> Place {
@@ -60,6 +57,24 @@ impl Flat {
         self.tokens.push(Token { kind, text: text.to_string(), place: Place::Unknown });
         self.spans.push(span);
         self.edges.push((span, span));
+    }
+
+    /// Each question to rustc is slow, so a token's end is asked only if its length does not tell.
+    fn by_lines(&self) -> Vec<Place> {
+        let starts: Vec<_> = self.edges.iter().map(|&(first, _)| point(first)).collect();
+        let place = |(index, token): (usize, &Token)| {
+            let start = starts[index];
+            let end = Point { column: start.column + token.text.len(), ..start };
+            // It has a span of its own, and is a bracket or reaches just to the next token.
+            let is_told = token.kind != Kind::Literal
+                && index > 0
+                && starts[index - 1] != start
+                && starts.get(index + 1).is_some_and(|&next| {
+                    next == end || next > end && matches!(token.kind, Kind::Open | Kind::Close)
+                });
+            Place::Lines(start, if is_told { end } else { point(self.edges[index].1.end()) })
+        };
+        self.tokens.iter().enumerate().map(place).collect()
     }
 
     /// Keeps a stack of its own, since brackets may nest deeper than any call stack.

@@ -8,11 +8,11 @@ fn is_of_messages(op: Op) -> bool {
 
 /// Whether [`drop_messages`] would change `module`.
 pub fn has_messages(module: &Module) -> bool {
-    module
-        .functions
-        .iter()
-        .flat_map(|(_, each)| each.statements())
-        .any(|(_, each)| is_of_messages(each.op))
+    module.functions.items().iter().any(|function| {
+        // Most functions were never given one, and need not be walked.
+        function.instructions.items().iter().any(|each| is_of_messages(each.op))
+            && function.statements().any(|(_, each)| is_of_messages(each.op))
+    })
 }
 
 /// Leaves `module` as if `:debugging` were false. What only its messages used is then not reached,

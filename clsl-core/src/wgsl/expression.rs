@@ -54,11 +54,14 @@ impl Expression {
 
     /// A call of one of WGSL's functions or constructors.
     pub fn call(function: &str, arguments: &[Self]) -> Self {
-        let last = arguments.len().saturating_sub(1);
-        let texts = arguments.iter().enumerate().map(|(index, argument)| {
-            argument.within(if index == last { Precedence::Less } else { Precedence::Other })
-        });
-        let text = format!("{function}({})", texts.collect::<Vec<_>>().join(", "));
+        let mut text = String::with_capacity(64) + function + "(";
+        if let [others @ .., last] = arguments {
+            for argument in others {
+                text = argument.after(text, Precedence::Other) + ", ";
+            }
+            text = last.after(text, Precedence::Less);
+        }
+        text.push(')');
         Self::of(text, Precedence::Primary, arguments)
     }
 
@@ -68,7 +71,7 @@ impl Expression {
     }
 
     pub fn unary(operator: &str, operand: Self) -> Self {
-        let text = format!("{operator}{}", operand.within(Precedence::Primary));
+        let text = operand.after(operator.into(), Precedence::Primary);
         Self::of(text, Precedence::Unary, &[operand])
     }
 
@@ -81,19 +84,20 @@ impl Expression {
             "<=" | ">" | ">=" | "==" | "!=" => (Other, Sum, Sum),
             _ => (Other, Unary, Unary),
         };
-        let text = format!("{} {operator} {}", left.within(on_left), right.within(on_right));
+        let text = left.after(String::with_capacity(64), on_left) + " " + operator + " ";
+        let text = right.after(text, on_right);
         Self::of(text, own, &[left, right])
     }
 
     /// A part of the value: `accessor` is `.member`, `.xy` or `[2]`.
     pub fn part(&self, accessor: &str) -> Self {
-        let text = self.within(Precedence::Primary) + accessor;
+        let text = self.after(String::new(), Precedence::Primary) + accessor;
         Self { text, precedence: Precedence::Primary, ..*self }
     }
 
     /// The element at `index`, which is computed.
     pub fn element(self, index: Self) -> Self {
-        let text = format!("{}[{}]", self.within(Precedence::Primary), index.text);
+        let text = self.after(String::new(), Precedence::Primary) + "[" + &index.text + "]";
         Self::of(text, Precedence::Primary, &[self, index])
     }
 
@@ -101,8 +105,12 @@ impl Expression {
         Self { volatile: true, constant: false, cheap: false, ..self }
     }
 
-    /// The text, in parentheses if it holds together less tightly than `loosest`.
-    fn within(&self, loosest: Precedence) -> String {
-        if self.precedence <= loosest { self.text.clone() } else { format!("({})", self.text) }
+    /// `before` and then the text, in parentheses if it holds together less tightly than `loosest`.
+    fn after(&self, before: String, loosest: Precedence) -> String {
+        if self.precedence <= loosest {
+            before + &self.text
+        } else {
+            before + "(" + &self.text + ")"
+        }
     }
 }

@@ -119,7 +119,8 @@ pub(super) fn member(name: &str) -> String {
 /// `name` as that of a variable or a function.
 pub(super) fn value(name: &str) -> String {
     let name = snake_case(name);
-    let in_family = |start: &&str| name.starts_with(start);
+    let initial = name.as_bytes()[0];
+    let in_family = |start: &&str| start.as_bytes()[0] == initial && name.starts_with(start);
     let clashes = PREDECLARED.contains(&*name) || FAMILIES.iter().any(in_family);
     escaped(name, clashes)
 }

@@ -37,6 +37,7 @@
 (let ((v (vector 1 2 3 4))) (loop for x across v for i from 1 below 4 do (incf (aref v i) x)) v)
 (let ((l (list 1 2 3)) (seen nil)) (dolist (x l seen) (push x seen) (setf (third l) (+ x 10))))
 (loop for i below 6 sum i into s maximize (- i) into m when (= i 3) do (setf s 0 m -9) finally (return (list s m)))
+(loop for a = 0 then b and b = 1 then (+ a b) and (c) = (list a) repeat 6 collect (list a c))
 
 ;;; Control.
 (let ((x 1) (y 2)) (let ((x y) (y x)) (let* ((x (* x 10)) (y (+ x y))) (list x y))))

@@ -53,8 +53,8 @@ pub(super) const ROWS: &[Builtin] = &[
     special("copy-seq", "sequence", "A copy, as binding or passing it also makes.", Special::Copy),
     special(
         "reduce",
-        "function sequence &key initial-value from-end",
-        "Combines the elements two at a time, from the left or `:from-end`.",
+        "function sequence &key initial-value from-end key start end",
+        "Combines the elements, or what `key` gives for them, two at a time, from the left or `:from-end`. `start` and `end` are written.",
         Special::Reduce,
     ),
     quantifier(

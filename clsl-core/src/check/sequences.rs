@@ -1,5 +1,7 @@
 //! `length`, `map`, and `every` and its kin. The function is called once for each position, in line.
 
+use std::ops::Range;
+
 use super::{Binding, Checked, Checker, Closure, Expr, ExprKind, Place, Step};
 use crate::builtins::{Builtin, Calling, Lowering, Quantifier};
 use crate::diagnostic::Kind;
@@ -128,11 +130,13 @@ impl Checker<'_> {
 
     pub(super) fn reduce_sequence(&mut self, arguments: &[Node], at: &Node) -> Checked<Expr> {
         let callee = self.function(&arguments[0])?;
-        let keywords =
-            self.keyword_arguments("REDUCE", &["initial-value", "from-end"], &arguments[2..])?;
-        let [initial, from_end] = [0, 1].map(|wanted| {
+        let known = ["initial-value", "from-end", "key", "start", "end"];
+        let keywords = self.keyword_arguments("REDUCE", &known, &arguments[2..])?;
+        let [initial, from_end, key, start, end] = [0, 1, 2, 3, 4].map(|wanted| {
             keywords.iter().find(|&&(key, _)| key == wanted).map(|&(_, value)| value)
         });
+        let [key, end] = [key, end].map(|it| it.filter(|it| !matches!(it.kind, NodeKind::Nil)));
+        let key = key.map(|key| self.function(key)).transpose()?;
         if let Some(flag) =
             from_end.filter(|flag| !matches!(flag.kind, NodeKind::True | NodeKind::Nil))
         {
@@ -143,24 +147,57 @@ impl Checker<'_> {
             let Sequences { places, length } =
                 checker.sequences("REDUCE", &arguments[1..2], prelude, at)?;
             let (place, ty) = &places[0];
-            let mut items = (0..length)
-                .map(|index| checker.read(Self::part(place.clone(), Step::Part(index), *ty), at))
-                .collect::<Checked<Vec<_>>>()?;
+            let mut indexes: Vec<_> = checker.bounded(length, [start, end], at)?.collect();
             if from_end {
-                items.reverse();
+                indexes.reverse();
             }
-            let mut items =
-                initial.map(|value| checker.value(value)).transpose()?.into_iter().chain(items);
-            let first = items.next().expect("a sequence has an element");
-            items.try_fold(first, |total, item| {
-                let mut operands = [checker.hold(total, prelude, at), item]
-                    .map(|leaf| checker.stand_in(Binding::Leaf(leaf), at));
+            let mut total = initial.map(|value| checker.value(value)).transpose()?;
+            for index in indexes {
+                let held = total.map(|total| checker.hold(total, prelude, at));
+                let element = Self::part(place.clone(), Step::Part(index), *ty);
+                let item = match key {
+                    Some(key) => {
+                        let element = checker.stand_in(Binding::Place(element), at);
+                        checker
+                            .first_of_call(key, &[element], at)
+                            .map(|it| checker.hold(it, prelude, at))?
+                    }
+                    None => checker.read(element, at)?,
+                };
+                let Some(held) = held else {
+                    total = Some(item);
+                    continue;
+                };
+                let mut operands =
+                    [held, item].map(|leaf| checker.stand_in(Binding::Leaf(leaf), at));
                 operands.rotate_left(from_end.into());
-                checker
-                    .deeper(at, |checker| checker.call(callee, &operands, at))
-                    .and_then(|next| checker.first_value(next))
-            })
+                total = Some(checker.first_of_call(callee, &operands, at)?);
+            }
+            Ok(total.expect("the bounds hold an element"))
         })
+    }
+
+    fn first_of_call(&mut self, callee: Closure, arguments: &[Node], at: &Node) -> Checked<Expr> {
+        let call = self.deeper(at, |checker| checker.call(callee, arguments, at))?;
+        self.first_value(call)
+    }
+
+    /// The indexes from a call's `:start` below its `:end`, in a sequence of `length`.
+    fn bounded(
+        &mut self,
+        length: u32,
+        [start, end]: [Option<&Node>; 2],
+        at: &Node,
+    ) -> Checked<Range<u32>> {
+        let mut bound = |node: Option<&Node>, default: u32| {
+            node.map_or(Ok(Some(default.into())), |node| {
+                self.value(node).map(|it| it.written_integer())
+            })
+        };
+        match (bound(start, 0)?, bound(end, length)?) {
+(Some(start), Some(end)) if 0 <= start && start < end && end <= length.into() => Ok(start as u32..end as u32),
+_ => self.refuse(Kind::Range, at, format!(":start and :end are written integers from 0 to {length}, with an element between them. LOOP takes bounds that are computed.")),
+}
     }
 
     pub(super) fn map(&mut self, ty: Option<Ty>, operands: &[Node], at: &Node) -> Checked<Expr> {

@@ -4,7 +4,7 @@ use super::special_forms::Expanded;
 use super::{Callee, Counter, Expander, Label, Node, NodeKind, Number, Variable};
 use crate::arena::Handle;
 use crate::diagnostic::Kind;
-use crate::lisp::loop_clauses::{self, Bound, Clause, Driver, Gathering, Loop, Range};
+use crate::lisp::loop_clauses::{self, Bound, Clause, Driver, Gathering, Loop, Range, Stepped};
 use crate::reporter::{Refusable, all_of};
 use crate::syntax::{Datum, Symbol};
 
@@ -253,14 +253,31 @@ impl Builder<'_, '_> {
         Ok(variable)
     }
 
-    /// Assigns `value` to `variable`, which takes its type if it has none.
-    fn give(&mut self, variable: Name, value: Node) -> Vec<Node> {
-        let (held, hold) = self.hold(value);
-        vec![
-            hold,
-            self.node(NodeKind::TypeLike(variable, vec![held])),
-            self.set(variable, self.read(held)),
-        ]
+    /// Assigns each variable its value, once all are computed. One takes its value's type if it has none.
+    fn give(&mut self, pairs: Vec<(Name, Node)>) -> Vec<Node> {
+        let (mut holds, mut sets) = (Vec::new(), Vec::new());
+        for (variable, value) in pairs {
+            let (held, hold) = self.hold(value);
+            holds.push(hold);
+            sets.extend([
+                self.node(NodeKind::TypeLike(variable, vec![held])),
+                self.set(variable, self.read(held)),
+            ]);
+        }
+        holds.into_iter().chain(sets).collect()
+    }
+
+    fn step_together<'d>(
+        &mut self,
+        all: &[Stepped<'d>],
+        form: fn(&Stepped<'d>) -> &'d Datum,
+    ) -> Vec<Node> {
+        let pair = |it: &Stepped<'d>| match self.x.form(it.variable).kind {
+            NodeKind::Variable(variable) => Some((variable, self.x.form(form(it)))),
+            _ => None,
+        };
+        let pairs = all.iter().filter_map(pair).collect();
+        self.give(pairs)
     }
 
     fn refuse_lists(&mut self) -> crate::reporter::Reported {
@@ -310,7 +327,9 @@ impl Builder<'_, '_> {
             Clause::For(name, Driver::Across(sequence)) => {
                 return self.across(name, sequence).map(Some);
             }
-            Clause::For(name, Driver::Equals { .. }) => _ = self.untyped(Some(name))?,
+            Clause::Equals(all) => {
+                all.iter().try_for_each(|it| self.untyped(Some(it.variable)).map(drop))?
+            }
             Clause::For(_, Driver::List { .. })
             | Clause::Gather(Gathering::Collect | Gathering::Append, ..) => {
                 return Err(self.refuse_lists());
@@ -416,7 +435,8 @@ impl Builder<'_, '_> {
         self.counters.push(counter);
         let mut pass =
             vec![self.stop_unless(self.call("<", [self.read(index), self.read(length)]))];
-        pass.extend(self.give(variable, self.call("aref", [self.read(whole), self.read(index)])));
+        let element = self.call("aref", [self.read(whole), self.read(index)]);
+        pass.extend(self.give(vec![(variable, element)]));
         Ok(pass)
     }
 
@@ -436,15 +456,16 @@ impl Builder<'_, '_> {
                 let value = Box::new(self.x.form(form));
                 vec![self.x.node(NodeKind::Return(self.block, value), form)]
             }
-            Clause::For(name, Driver::Equals { first, then }) => {
-                let NodeKind::Variable(variable) = self.x.form(name).kind else {
-                    return Vec::new();
-                };
-                let first = self.x.form(first);
-                let first = self.give(variable, first);
-                let Some(then) = then.map(|form| self.x.form(form)) else { return first };
-                let is_first = self.is_first_pass();
-                vec![self.branch(is_first, first, vec![self.set(variable, then)])]
+            Clause::Equals(ref all) => {
+                let first = self.step_together(all, |it| it.first);
+                if all.iter().all(|it| it.then.is_none()) {
+                    return first;
+                }
+                let (later, is_first) = (
+                    self.step_together(all, |it| it.then.unwrap_or(it.first)),
+                    self.is_first_pass(),
+                );
+                vec![self.branch(is_first, first, later)]
             }
             Clause::Gather(how, form, into) => self.gather(how, form, into),
             Clause::If(test, ref then, ref otherwise) => {

@@ -2,7 +2,7 @@
 
 use super::evaluate::{Machine, Ran, Unwind, fault};
 use super::heap::{Environment, Value};
-use super::loop_clauses::{self, Bound, Clause, Driver, Gathering, Loop};
+use super::loop_clauses::{self, Bound, Clause, Driver, Gathering, Loop, Stepped};
 use super::special_forms::{SpecialForm, bindings, leave, list_in, malformed};
 use crate::syntax::{Datum, DatumKind};
 
@@ -178,6 +178,9 @@ impl<'a> Run<'a> {
                 self.give(m, pattern, start, true)?;
                 return Ok(cursor);
             }
+            Clause::Equals(all) => {
+                all.iter().try_for_each(|it| self.give(m, it.variable, Value::Nil, true))?
+            }
             Clause::Repeat(count) => {
                 let count = m
                     .first_value(count, env)
@@ -250,8 +253,16 @@ impl<'a> Run<'a> {
                     None => return Ok(false),
                 }
             }
-            (Clause::For(pattern, Driver::Equals { first: form, then }), _) => {
-                (pattern, m.first_value(then.filter(|_| !first).unwrap_or(form), self.env)?)
+            (Clause::Equals(all), _) => {
+                let value = |it: &Stepped| {
+                    m.first_value(it.then.filter(|_| !first).unwrap_or(it.first), self.env)
+                };
+                let values = all.iter().map(value).collect::<Result<Vec<_>, _>>()?;
+                return all
+                    .iter()
+                    .zip(values)
+                    .try_for_each(|(it, value)| self.give(m, it.variable, value, false))
+                    .map(|()| true);
             }
             _ => return Ok(true),
         };
@@ -292,7 +303,11 @@ impl<'a> Run<'a> {
                 let branch = if m.holds(test, env)? { then } else { otherwise };
                 branch.iter().try_for_each(|inner| self.perform(m, inner).map(drop))?;
             }
-            Clause::Always(..) | Clause::With(_) | Clause::For(..) | Clause::Repeat(_) => {}
+            Clause::Always(..)
+            | Clause::With(_)
+            | Clause::For(..)
+            | Clause::Equals(_)
+            | Clause::Repeat(_) => {}
         }
         Ok(true)
     }
@@ -321,7 +336,6 @@ fn start(m: &mut Machine, driver: &Driver, env: Environment) -> Result<(Value, C
             let sequence = m.first_value(vector, env)?;
             Cursor::Items { sequence, positions: 0..m.elements(sequence)?.len() }
         }
-        Driver::Equals { .. } => Cursor::None,
     };
     Ok((Value::Nil, cursor))
 }

@@ -15,6 +15,8 @@ pub(crate) enum Clause<'a> {
     /// Variables bound together, each with its initial form if it has one.
     With(Vec<(&'a Datum, Option<&'a Datum>)>),
     For(&'a Datum, Driver<'a>),
+    /// `for` with `=`, of variables that take their values together.
+    Equals(Vec<Stepped<'a>>),
     Repeat(&'a Datum),
     /// `while` goes on where the test is `true`, and `until` where it is not.
     While(bool, &'a Datum),
@@ -37,10 +39,13 @@ pub(crate) enum Driver<'a> {
         by: Option<&'a Datum>,
     },
     Across(&'a Datum),
-    Equals {
-        first: &'a Datum,
-        then: Option<&'a Datum>,
-    },
+}
+
+/// A variable of `for`, with the form after its `=` and the one after `then`.
+pub(crate) struct Stepped<'a> {
+    pub variable: &'a Datum,
+    pub first: &'a Datum,
+    pub then: Option<&'a Datum>,
 }
 
 #[derive(Default)]
@@ -129,7 +134,7 @@ impl<'a> Parser<'a> {
             "with" if outermost => {
                 Clause::With(self.joined(|parser| Ok((parser.next()?, parser.after("=")?)))?)
             }
-            "for" | "as" if outermost => Clause::For(self.next()?, self.driver()?),
+            "for" | "as" if outermost => self.for_clause()?,
             "repeat" if outermost => Clause::Repeat(self.next()?),
             test @ ("while" | "until") if outermost => Clause::While(test == "while", self.next()?),
             test @ ("always" | "never") if outermost => {
@@ -191,6 +196,19 @@ impl<'a> Parser<'a> {
         })
     }
 
+    fn for_clause(&mut self) -> Result<Clause<'a>, String> {
+        const ONLY_EQUALS: &str = "in clsl, AND joins only FOR clauses that have =. Give this one a FOR of its own, and it steps after those before it.";
+        if self.rest.get(1).and_then(word) != Some("=") {
+            let clause = Clause::For(self.next()?, self.driver()?);
+            return if self.peek() == Some("and") { Err(ONLY_EQUALS.into()) } else { Ok(clause) };
+        }
+        self.joined(|parser| {
+            let (variable, first) = (parser.next()?, parser.after("=")?.ok_or(ONLY_EQUALS)?);
+            Ok(Stepped { variable, first, then: parser.after("then")? })
+        })
+        .map(Clause::Equals)
+    }
+
     fn driver(&mut self) -> Result<Driver<'a>, String> {
         let tails = self.peek() == Some("on");
         if self.eat(&["in", "on"]) {
@@ -199,9 +217,7 @@ impl<'a> Parser<'a> {
         if let Some(vector) = self.after("across")? {
             return Ok(Driver::Across(vector));
         }
-        if let Some(first) = self.after("=")? {
-            return Ok(Driver::Equals { first, then: self.after("then")? });
-        }
+
         let mut range = Range::default();
         while let Some(preposition) = self.peek() {
             let bound = match preposition {

@@ -234,7 +234,7 @@ fn tolerance(case: &Case, expected: Literal, _: &[Vec<Literal>]) -> f64 {
 /// Runs the `part`th quarter of the cases, so that the quarters share the cores.
 fn run_quarter(part: usize) {
     let in_compute = |case: &Case| case.op.stages().contains(&Stage::Compute);
-    let runs = CASES.chunk_by(|a, b| in_compute(a) == in_compute(b)).flat_map(|run| run.chunks(48));
+    let runs = CASES.chunk_by(|a, b| in_compute(a) == in_compute(b)).flat_map(|run| run.chunks(8));
     let (mut differences, mut count) = (Vec::new(), 0);
     for cases in runs.skip(part).step_by(4) {
         differences.extend(Batch::new(cases).differences(

@@ -217,7 +217,8 @@ fn rows() -> impl Iterator<Item = &'static Builtin> {
         .flat_map(|(_, rows)| *rows)
 }
 
-/// Runs the signatures whose widest element type is one of `elements`.
+/// Runs the signatures whose widest element type is one of `elements`, `batch` to a shader. Lavapipe
+/// takes time that grows with the square of a shader's size.
 fn check(elements: &[Element], batch: usize) {
     let mut random = Random(1);
     let mut all: Vec<_> = rows().flat_map(|row| cases_of(row, &mut random)).collect();
@@ -238,22 +239,22 @@ fn check(elements: &[Element], batch: usize) {
 
 #[test]
 fn signatures_of_integers_compute_what_lisp_does() {
-    check(&[Element::Bool, Element::Int, Element::Uint], 60);
+    check(&[Element::Bool, Element::Int, Element::Uint], 6);
 }
 
 #[test]
 fn signatures_of_floats_compute_what_lisp_does() {
-    check(&[Element::Float, Element::Complex], 60);
+    check(&[Element::Float, Element::Complex], 6);
 }
 
 #[test]
 fn signatures_of_doubles_compute_what_lisp_does() {
-    check(&[Element::Double, Element::DoubleComplex], 60);
+    check(&[Element::Double, Element::DoubleComplex], 6);
 }
 
 #[test]
 fn signatures_of_float_pairs_compute_what_lisp_does() {
-    check(&[Element::Pair], 4);
+    check(&[Element::Pair], 1);
 }
 
 /// One with signatures has its cases above, and SBCL fails on one that `shader.lisp` lacks.

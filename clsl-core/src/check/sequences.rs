@@ -52,17 +52,23 @@ impl Checker<'_> {
         Ok(sequences)
     }
 
-    /// The first value of `callee` at each position.
+    /// The call of `callee` on the elements at `index`.
+    fn call_at(
+        &mut self,
+        callee: Closure,
+        sequences: &Sequences,
+        index: u32,
+        at: &Node,
+    ) -> Checked<Expr> {
+        let element = |(place, ty): &(Place, Ty)| {
+            self.stand_in(Binding::Place(Self::part(place.clone(), Step::Part(index), *ty)), at)
+        };
+        let arguments: Vec<_> = sequences.places.iter().map(element).collect();
+        self.deeper(at, |checker| checker.call(callee, &arguments, at))
+    }
+
     fn at_each(&mut self, callee: Closure, sequences: &Sequences, at: &Node) -> Checked<Vec<Expr>> {
-        let mut results = Vec::new();
-        for index in 0..sequences.length {
-            let element = |(place, ty): &(Place, Ty)| {
-                self.stand_in(Binding::Place(Self::part(place.clone(), Step::Part(index), *ty)), at)
-            };
-            let arguments: Vec<_> = sequences.places.iter().map(element).collect();
-            results.push(self.deeper(at, |checker| checker.call(callee, &arguments, at))?);
-        }
-        Ok(results)
+        (0..sequences.length).map(|index| self.call_at(callee, sequences, index, at)).collect()
     }
 
     /// A predicate's booleans by one operation on whole vectors, where it has one.
@@ -144,25 +150,23 @@ impl Checker<'_> {
         }
         let from_end = from_end.is_some_and(|flag| matches!(flag.kind, NodeKind::True));
         self.with_prelude(at, |checker, prelude| {
-            let Sequences { places, length } =
-                checker.sequences("REDUCE", &arguments[1..2], prelude, at)?;
-            let (place, ty) = &places[0];
-            let mut indexes: Vec<_> = checker.bounded(length, [start, end], at)?.collect();
+            let sequences = checker.sequences("REDUCE", &arguments[1..2], prelude, at)?;
+            let (place, ty) = &sequences.places[0];
+            let mut indexes: Vec<_> =
+                checker.bounded(sequences.length, [start, end], at)?.collect();
             if from_end {
                 indexes.reverse();
             }
             let mut total = initial.map(|value| checker.value(value)).transpose()?;
             for index in indexes {
                 let held = total.map(|total| checker.hold(total, prelude, at));
-                let element = Self::part(place.clone(), Step::Part(index), *ty);
                 let item = match key {
                     Some(key) => {
-                        let element = checker.stand_in(Binding::Place(element), at);
-                        checker
-                            .first_of_call(key, &[element], at)
-                            .map(|it| checker.hold(it, prelude, at))?
+                        let call = checker.call_at(key, &sequences, index, at)?;
+                        let value = checker.first_value(call)?;
+                        checker.hold(value, prelude, at)
                     }
-                    None => checker.read(element, at)?,
+                    None => checker.read(Self::part(place.clone(), Step::Part(index), *ty), at)?,
                 };
                 let Some(held) = held else {
                     total = Some(item);
@@ -171,15 +175,11 @@ impl Checker<'_> {
                 let mut operands =
                     [held, item].map(|leaf| checker.stand_in(Binding::Leaf(leaf), at));
                 operands.rotate_left(from_end.into());
-                total = Some(checker.first_of_call(callee, &operands, at)?);
+                let call = checker.deeper(at, |checker| checker.call(callee, &operands, at))?;
+                total = Some(checker.first_value(call)?);
             }
             Ok(total.expect("the bounds hold an element"))
         })
-    }
-
-    fn first_of_call(&mut self, callee: Closure, arguments: &[Node], at: &Node) -> Checked<Expr> {
-        let call = self.deeper(at, |checker| checker.call(callee, arguments, at))?;
-        self.first_value(call)
     }
 
     /// The indexes from a call's `:start` below its `:end`, in a sequence of `length`.
@@ -194,10 +194,17 @@ impl Checker<'_> {
                 self.value(node).map(|it| it.written_integer())
             })
         };
-        match (bound(start, 0)?, bound(end, length)?) {
-(Some(start), Some(end)) if 0 <= start && start < end && end <= length.into() => Ok(start as u32..end as u32),
-_ => self.refuse(Kind::Range, at, format!(":start and :end are written integers from 0 to {length}, with an element between them. LOOP takes bounds that are computed.")),
-}
+        if let (Some(start), Some(end)) = (bound(start, 0)?, bound(end, length)?)
+            && 0 <= start
+            && start < end
+            && end <= length.into()
+        {
+            return Ok(start as u32..end as u32);
+        }
+        let text = format!(
+            ":start and :end are written integers from 0 to {length}, with an element between them. LOOP takes bounds that are computed."
+        );
+        self.refuse(Kind::Range, at, text)
     }
 
     pub(super) fn map(&mut self, ty: Option<Ty>, operands: &[Node], at: &Node) -> Checked<Expr> {

@@ -461,10 +461,8 @@ impl Builder<'_, '_> {
                 if all.iter().all(|it| it.then.is_none()) {
                     return first;
                 }
-                let (later, is_first) = (
-                    self.step_together(all, |it| it.then.unwrap_or(it.first)),
-                    self.is_first_pass(),
-                );
+                let later = self.step_together(all, |it| it.then.unwrap_or(it.first));
+                let is_first = self.is_first_pass();
                 vec![self.branch(is_first, first, later)]
             }
             Clause::Gather(how, form, into) => self.gather(how, form, into),

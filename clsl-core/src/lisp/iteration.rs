@@ -258,11 +258,10 @@ impl<'a> Run<'a> {
                     m.first_value(it.then.filter(|_| !first).unwrap_or(it.first), self.env)
                 };
                 let values = all.iter().map(value).collect::<Result<Vec<_>, _>>()?;
-                return all
-                    .iter()
-                    .zip(values)
-                    .try_for_each(|(it, value)| self.give(m, it.variable, value, false))
-                    .map(|()| true);
+                for (it, value) in all.iter().zip(values) {
+                    self.give(m, it.variable, value, false)?;
+                }
+                return Ok(true);
             }
             _ => return Ok(true),
         };

@@ -217,7 +217,6 @@ impl<'a> Parser<'a> {
         if let Some(vector) = self.after("across")? {
             return Ok(Driver::Across(vector));
         }
-
         let mut range = Range::default();
         while let Some(preposition) = self.peek() {
             let bound = match preposition {

@@ -7,6 +7,9 @@ use serde_json::Value as Json;
 
 const HEADER: &str = "//! Written by `grammar/generator.rs` from Khronos's grammar. Do not edit.\n";
 
+/// The extensions that the back end uses, and that no version of SPIR-V holds.
+const EXTENSIONS: [&str; 1] = ["SPV_KHR_subgroup_uniform_control_flow"];
+
 /// The kinds of enumerants that the back end emits and that may need a capability.
 const EMITTED_KINDS: [(&str, &str); 9] = [
     ("BuiltIn", "BUILT_INS"),
@@ -42,7 +45,13 @@ fn needs(core: &Json, glsl: &Json) -> String {
     for (table, list) in lists {
         out += &format!("\n#[rustfmt::skip]\npub(super) static {table}: &[Row] = &[\n");
         for entry in sorted(list) {
-            let Some((_, minor)) = version(&entry["version"], Some((1, 0))) else { continue };
+            let minor = match version(&entry["version"], Some((1, 0))) {
+                Some((_, minor)) => minor,
+                None if strings(&entry["extensions"]).iter().any(|it| EXTENSIONS.contains(it)) => {
+                    u8::MAX
+                }
+                None => continue,
+            };
             out += &format!(
                 "    ({}, {:?}, {minor}, &[{}], &{:?}),\n",
                 number(entry),

@@ -8,7 +8,8 @@ import { pathToFileURL } from 'node:url';
 
 const [prefix, folder] = process.argv.slice(2);
 const { create } = await import(pathToFileURL(resolve(prefix, 'node_modules/webgpu/index.js')));
-const gpu = create(['backend=null']);
+// Dawn crashes if this is collected while its device is in use.
+const gpu = (globalThis.gpu = create(['backend=null']));
 const adapter = await gpu.requestAdapter();
 const device = await adapter.requestDevice({ requiredFeatures: [...adapter.features] });
 

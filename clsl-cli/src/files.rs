@@ -1,5 +1,6 @@
 //! Reads the files of the command line, and those that they include.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -13,29 +14,47 @@ use crate::report::{Failed, Report};
 
 /// Compiles `paths` as one set of definitions, prints the diagnostics, and fails on an error.
 pub fn compile(paths: &[PathBuf], report: &Report) -> Result<Compilation, Failed> {
-    let mut files = Files::default();
-    let compilation = clsl_core::compile(files.roots(paths, report)?, &mut files);
-    report.diagnostics(&compilation.sources, &compilation.diagnostics)?;
-    Ok(compilation)
+    Files::default().compile(paths, report)
 }
 
 #[derive(Default)]
 pub struct Files<'a> {
-    /// The files that have been read, each as its whole path and as it was first spelt.
-    known: Vec<(PathBuf, PathBuf)>,
+    /// How each file that has been opened was first spelt, by its whole path.
+    spellings: HashMap<PathBuf, PathBuf>,
+    /// The folder that each source's includes start from, by its name.
+    folders: HashMap<String, PathBuf>,
     watcher: Option<&'a Watcher>,
 }
 
 impl<'a> Files<'a> {
     /// Files that `watcher`, if there is one, is told of before they are read.
     pub fn watched_by(watcher: Option<&'a Watcher>) -> Self {
-        Self { known: Vec::new(), watcher }
+        Self { watcher, ..Self::default() }
     }
 
     /// The file at `path`, to read.
-    pub fn open(&self, path: &Path) -> std::io::Result<File> {
+    pub fn open(&mut self, path: &Path) -> std::io::Result<File> {
         self.watcher.inspect(|watcher| watcher.watch(path));
-        File::open(path)
+        let file = File::open(path)?;
+        self.spellings.entry(whole(path)).or_insert_with(|| path.into());
+        Ok(file)
+    }
+
+    /// As [`compile`].
+    pub fn compile(&mut self, paths: &[PathBuf], report: &Report) -> Result<Compilation, Failed> {
+        let compilation = clsl_core::compile(self.roots(paths, report)?, self);
+        report.diagnostics(&compilation.sources, &compilation.diagnostics)?;
+        Ok(compilation)
+    }
+
+    /// Fails if to write `path` would replace a file that has been read.
+    pub fn check_output(&self, path: &Path, report: &Report) -> Result<(), Failed> {
+        if !(path.is_file() && self.spellings.contains_key(&whole(path))) {
+            return Ok(());
+        }
+        let text =
+            format!("{} is an input, and would be lost: write to another file.", path.display());
+        Err(report.failure(Some(path), &text))
     }
 
     /// The sources at `paths`. Each that can't be read is reported.
@@ -53,23 +72,24 @@ impl<'a> Files<'a> {
         self.open(path)
             .and_then(|file| file.take(SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes))
             .map_err(|error| format!("{error}."))?;
-        // A pipe has no whole path.
-        let whole = path.canonicalize().unwrap_or_else(|_| path.into());
-        let known = self.known.iter().position(|(known, _)| *known == whole).unwrap_or_else(|| {
-            self.known.push((whole, path.into()));
-            self.known.len() - 1
-        });
-        Ok(Source::new(self.known[known].1.display().to_string(), Source::decode(bytes)?))
+        let whole = whole(path);
+        let spelt = self.spellings.get(&whole).map_or(path, PathBuf::as_path);
+        let name = spelt.display().to_string();
+        // As in the macro, a link's includes start from the folder of what it leads to.
+        let file = if spelt.is_symlink() { &whole } else { spelt };
+        self.folders.extend(file.parent().map(|folder| (name.clone(), folder.into())));
+        Ok(Source::new(name, Source::decode(bytes)?))
     }
+}
+
+fn whole(path: &Path) -> PathBuf {
+    // A pipe has no whole path.
+    path.canonicalize().unwrap_or_else(|_| path.into())
 }
 
 impl Loader for Files<'_> {
     fn load(&mut self, path: &str, includer: &Source) -> Result<Source, String> {
-        let known =
-            self.known.iter().find(|(_, spelt)| spelt.display().to_string() == includer.name);
-        // As in the macro, a link's includes start from the folder of what it leads to.
-        let file = known.map(|(whole, spelt)| if spelt.is_symlink() { whole } else { spelt });
-        let folder = file.and_then(|file| file.parent()).unwrap_or(Path::new(""));
+        let folder = self.folders.get(&includer.name).map_or(Path::new(""), PathBuf::as_path);
         self.read(&folder.join(path))
     }
 }

@@ -29,14 +29,17 @@ impl Lines {
     }
 
     /// The next lines that close all they open; `None` at the end. `defined` are names to complete.
-    pub fn next(&mut self, defined: &[String]) -> Result<Option<String>, ReadlineError> {
+    pub fn next<'n>(
+        &mut self,
+        defined: impl Iterator<Item = &'n str>,
+    ) -> Result<Option<String>, ReadlineError> {
         let Self::Terminal(editor) = self else {
             let mut text = String::new();
             while io::stdin().lock().read_line(&mut text)? > 0 && !Listener::is_complete(&text) {}
             return Ok(Some(text).filter(|text| !text.is_empty()));
         };
         if let Some(lisp) = editor.helper_mut() {
-            lisp.defined = defined.into();
+            lisp.defined = defined.map(String::from).collect();
         }
         match editor.readline("clsl> ") {
             Ok(text) => Ok(Some(text)),

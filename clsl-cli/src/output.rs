@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use tempfile::TempPath;
+
 /// Why a file's name can't start with `stem` on every system, and stay in its folder.
 pub fn objection(stem: &str) -> Option<String> {
     let is_device = |name: &str| match name.as_bytes() {
@@ -24,13 +26,17 @@ pub fn objection(stem: &str) -> Option<String> {
 /// that fails to write leaves what was there.
 pub fn write_all(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<(), (PathBuf, io::Error)> {
     fs::create_dir_all(folder).map_err(|error| (folder.into(), error))?;
-    let mut passing = Vec::new();
-    let outcome = write_and_rename(folder, files, &mut passing);
-    for path in passing.iter().filter(|_| outcome.is_err()) {
-        // One that was renamed is gone already, and the first error is the one to report.
-        let _ = fs::remove_file(path);
-    }
-    outcome
+    let write = |(name, bytes): &(String, Vec<u8>)| {
+        let path = folder.join(name);
+        match write_beside(&path, folder, bytes) {
+            Ok(passing) => Ok((passing, path)),
+            Err(error) => Err((path, error)),
+        }
+    };
+    let written = files.iter().map(write).collect::<Result<Vec<_>, _>>()?;
+    written
+        .into_iter()
+        .try_for_each(|(passing, path)| passing.persist(&path).map_err(|it| (path, it.error)))
 }
 
 /// Writes one file in that way, unless `path` is a link, a pipe or a device, which must stay one.
@@ -44,24 +50,17 @@ pub fn write_one(path: &Path, bytes: Vec<u8>) -> io::Result<()> {
     }
 }
 
-fn write_and_rename(
-    folder: &Path,
-    files: &[(String, Vec<u8>)],
-    passing: &mut Vec<PathBuf>,
-) -> Result<(), (PathBuf, io::Error)> {
-    for (index, (name, bytes)) in files.iter().enumerate() {
-        let path = folder.join(format!(".clsl-{}-{index}.tmp", std::process::id()));
-        let failed = |error| (folder.join(name), error);
-        match folder.join(name).symlink_metadata() {
-            Ok(there) if there.is_dir() => return Err(failed(io::ErrorKind::IsADirectory.into())),
-            Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(failed(error)),
-            _ => {}
-        }
-        let mut file = File::create_new(&path).map_err(failed)?;
-        passing.push(path);
-        file.write_all(bytes).map_err(failed)?;
+/// Writes what is meant for `path` under a name that no file in `folder` has.
+fn write_beside(path: &Path, folder: &Path, bytes: &[u8]) -> io::Result<TempPath> {
+    match path.symlink_metadata() {
+        Ok(there) if there.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
+        Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+        _ => {}
     }
-    passing.iter().zip(files).try_for_each(|(path, (name, _))| {
-        fs::rename(path, folder.join(name)).map_err(|error| (folder.join(name), error))
-    })
+    // Made here, it has the permissions of any new file, and not those of a secret.
+    let create = |path: &Path| File::create_new(path);
+    let mut file =
+        tempfile::Builder::new().prefix(".clsl-").suffix(".tmp").make_in(folder, create)?;
+    file.as_file_mut().write_all(bytes)?;
+    Ok(file.into_temp_path())
 }

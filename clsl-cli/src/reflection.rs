@@ -17,6 +17,7 @@ pub fn of(types: &Types, interface: &Interface, code: &Code, target: Target) -> 
         Some(wgsl) => (wgsl.bindings.clone(), wgsl.features.iter().map(|at| at.name()).collect()),
         None => (interface.bindings(), code.features.iter().map(|at| at.name()).collect()),
     };
+    let tables = wgsl.map_or(&[][..], |wgsl| &wgsl.tables);
     let stages = interface.stages.iter().map(|(stage, shader)| {
         let entry_point = if wgsl.is_some() { stage.name() } else { "main" };
         json!({ "stage": stage.name(), "shader": **shader, "entry_point": entry_point })
@@ -70,8 +71,14 @@ pub fn of(types: &Types, interface: &Interface, code: &Code, target: Target) -> 
         "specialization_constants": Vec::from_iter(constants),
         "declared_groups": Vec::from_iter(declared),
         "resources": resources,
-        "bindings": Vec::from_iter(bindings.into_iter().map(binding)),
+        "bindings": Vec::from_iter(bindings.into_iter().map(|each| binding(each, tables))),
     })
+}
+
+/// The name of the target that `json` is for, if it is a reflection.
+pub fn target_in(json: &[u8]) -> Option<String> {
+    let json: Value = serde_json::from_slice(json).ok()?;
+    json.get("format_version").and(json["target"].as_str()).map(String::from)
 }
 
 fn stages(stages: impl IntoIterator<Item = Stage>) -> Vec<&'static str> {
@@ -95,7 +102,7 @@ fn shape(shape: TextureShape) -> Value {
     })
 }
 
-fn binding(binding: Binding) -> Value {
+fn binding(binding: Binding, tables: &[u32]) -> Value {
     let kind = match binding.kind {
         BindingKind::UniformBlock => json!({ "kind": "uniform-block" }),
         BindingKind::StorageBuffer(access) => {
@@ -118,6 +125,7 @@ fn binding(binding: Binding) -> Value {
             json!({ "kind": "shared-sampler", "sampler": kind.name() })
         }
         BindingKind::Zero => json!({ "kind": "zero" }),
+        BindingKind::Tables => json!({ "kind": "tables", "words": tables }),
         _ => json!({ "kind": "unknown" }),
     };
     let (group, number) = (binding.group.index(), binding.number);

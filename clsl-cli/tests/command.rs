@@ -255,3 +255,87 @@ fn disassemble_prints_a_stage_as_it_prints_its_file_and_refuses_half_of_one() {
     let half = folder.run("disassemble half.spv");
     assert!(half.code == 1 && half.err.contains("half.spv can't be read"), "{}", half.err);
 }
+
+#[test]
+fn the_json_describes_the_code_that_lies_beside_it() {
+    let folder = Folder::with("stale", &[("card.clsl", CARD), ("out/notes.wgsl", "")]);
+    assert_eq!(folder.run("compile card.clsl --out-dir out").code, 0);
+    let first = folder.list("out");
+    let other = folder.run("compile card.clsl --target wgpu --out-dir out");
+    assert!(other.code == 1 && other.err.contains("--out-dir of its own"), "{}", other.err);
+    assert_eq!(folder.list("out"), first);
+
+    fs::write(folder.0.join("card.clsl"), CARD.replace(" :fragment shade)", ")")).unwrap();
+    assert_eq!(folder.run("compile card.clsl --out-dir out").code, 0);
+    assert_eq!(folder.list("out"), ["notes.wgsl", "two-words.json", "two-words.vertex.spv"]);
+}
+
+#[test]
+fn a_browser_gets_its_own_text_and_a_large_table_its_words() {
+    let source = "(define-constant +all+ (coerce (loop for i below 4096 collect i) 'vector))
+        (define-shader s (:compute :workgroup-size (8)) (&uniform (n :int :storage :read-write))
+          (setf n (subgroup-sum (aref +all+ n))))
+        (define-program p :compute s)";
+    let folder = Folder::with("browser", &[("p.clsl", source)]);
+    assert_eq!(folder.run("compile p.clsl --target wgpu").code, 0);
+    assert_eq!(
+        folder.read("p.browser.wgsl"),
+        [&b"enable subgroups;\n"[..], &folder.read("p.wgsl")].concat()
+    );
+    let json: Value = serde_json::from_slice(&folder.read("p.json")).unwrap();
+    let tables =
+        json["bindings"].as_array().unwrap().iter().find(|it| it["kind"] == "tables").unwrap();
+    assert_eq!(tables["words"], json!(Vec::from_iter(0..4096)));
+
+    fs::write(folder.0.join("p.clsl"), source.replace("subgroup-sum", "abs")).unwrap();
+    assert_eq!(folder.run("compile p.clsl --target wgpu").code, 0);
+    assert_eq!(folder.list("."), ["p.clsl", "p.json", "p.wgsl"]);
+}
+
+/// Runs `script` in a shell, where `$0` is the command.
+#[cfg(unix)]
+fn in_a_shell(folder: &Folder, script: &str) -> Outcome {
+    let mut shell = Command::new("sh");
+    Folder::finish(shell.args(["-c", script, env!("CARGO_BIN_EXE_clsl")]).current_dir(&folder.0))
+}
+
+#[test]
+#[cfg(unix)]
+fn what_a_killed_run_left_is_in_no_later_one_s_way() {
+    let folder = Folder::with("leftover", &[("card.clsl", CARD)]);
+    let outcome = in_a_shell(&folder, r#"touch .clsl-$$-0.tmp; exec "$0" compile card.clsl"#);
+    assert_eq!(outcome.code, 0, "{}", outcome.err);
+}
+
+/// Fails unless ten times the `size` takes less than thirty times as long, where a square would
+/// take a hundred. `prepare` gives what is to be timed.
+fn assert_grows_in_step<F: Fn() -> Outcome>(size: usize, prepare: impl Fn(usize) -> F) {
+    let [small, large] = [size, 10 * size].map(|size| {
+        let run = prepare(size);
+        let time = |_| {
+            let (start, outcome) = (std::time::Instant::now(), run());
+            assert_eq!(outcome.code, 0, "{}", outcome.err);
+            start.elapsed()
+        };
+        (0..2).map(time).min().unwrap()
+    });
+    assert!(large < 30 * small, "{small:?}, and then {large:?}");
+}
+
+#[test]
+fn many_files_with_an_include_take_time_in_step_with_their_number() {
+    assert_grows_in_step(400, |count| {
+        let file = |n| {
+            (
+                format!("{n}.clsl"),
+                format!("(include \"common.clsl\") (define-function f{n} () (one))"),
+            )
+        };
+        let files: Vec<_> = (0..count).map(file).collect();
+        let mut all: Vec<_> = files.iter().map(|(name, text)| (&**name, &**text)).collect();
+        let arguments = all.iter().fold("check".to_owned(), |all, (name, _)| all + " " + name);
+        all.push(("common.clsl", "(define-function one () 1)"));
+        let folder = Folder::with("many-files", &all);
+        move || folder.run(&arguments)
+    });
+}

@@ -33,6 +33,7 @@ pub mod builtins;
 mod expand;
 
 mod check;
+mod common_lisp;
 
 mod lower;
 

@@ -21,8 +21,11 @@ pub const INCLUDE_DEPTH: usize = 64;
 /// The steps that the body of one macro call may take.
 pub const MACRO_STEPS: u64 = 1_000_000;
 
+/// The steps that the value of one constant may take, which may be a large table.
+pub const CONSTANT_STEPS: u64 = 10 * MACRO_STEPS;
+
 /// The steps of all the Lisp that one compilation runs.
-pub const ALL_MACRO_STEPS: u64 = 20 * MACRO_STEPS;
+pub const ALL_MACRO_STEPS: u64 = 30 * MACRO_STEPS;
 
 /// How deep the forms of a macro's body may nest as it runs, calls included.
 pub const MACRO_DEPTH: usize = 3_000;

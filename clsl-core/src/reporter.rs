@@ -78,6 +78,12 @@ impl<'a> Reporter<'a> {
         })
     }
 
+    /// Doubts `form`, and goes on.
+    pub fn warn(&mut self, kind: Kind, form: &Datum, text: impl Into<String>) {
+        let error = Diagnostic::error(kind, form.span, text);
+        self.add(Diagnostic { severity: Severity::Warning, form: Some(form.brief()), ..error });
+    }
+
     /// Adds a diagnostic, with the current definition and the form at its span if it has none.
     pub fn add(&mut self, mut diagnostic: Diagnostic) -> Reported {
         if self.is_stopped {

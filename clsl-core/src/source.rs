@@ -1,6 +1,7 @@
 //! Source texts, and spans of them.
 
 use std::ops::Range;
+use std::path::{Path, PathBuf};
 
 use crate::arena::{Arena, Handle};
 
@@ -32,6 +33,20 @@ impl Source {
             included_at: None,
             is_imported: false,
         }
+    }
+
+    /// The path that leads from `folder` to `file`, which are both canonical. It names the file in
+    /// the same way wherever the two are checked out.
+    pub fn name_of(file: &Path, folder: &Path) -> String {
+        let mut up = PathBuf::new();
+        for ancestor in folder.ancestors() {
+            match file.strip_prefix(ancestor) {
+                Ok(down) => return up.join(down).display().to_string(),
+                Err(_) => up.push(".."),
+            }
+        }
+        // It is on another drive.
+        file.display().to_string()
     }
 
     /// The text of a file's `bytes`, or why they are none, for a [`Loader`] to give. It has no

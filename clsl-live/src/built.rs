@@ -1,6 +1,6 @@
 //! An invocation's source as the build saw it, under names that are paths on this machine.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use clsl_core::diagnostic::Diagnostic;
 use clsl_core::program::{Compilation, compile_importing};
@@ -71,7 +71,14 @@ pub fn includes(origin: &Origin) -> impl Iterator<Item = (&Part, &Include)> {
 pub fn path_of(part: &Part, name: &str) -> PathBuf {
     match part.rust_file {
         Some((path, _)) if name == part.name => path.into(),
-        _ => Path::new(part.folder).join(name),
+        // The folder is canonical, so each `..` leads to its parent.
+        _ => Path::new(name).components().fold(part.folder.into(), |mut path: PathBuf, step| {
+            match step {
+                Component::ParentDir => _ = path.pop(),
+                step => path.push(step),
+            }
+            path
+        }),
     }
 }
 

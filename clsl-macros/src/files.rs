@@ -1,6 +1,6 @@
 //! Reads the files that `include` forms name, and tells Cargo of them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -17,8 +17,9 @@ pub struct Files {
     root: PathBuf,
     /// The whole path of each file that was read, by its source's name.
     read: BTreeMap<String, PathBuf>,
-    /// What libraries' forms found, which is not looked for again: it may be another crate's.
-    imported: Vec<Include>,
+    /// What has been found, by the includer's name and the path as written. What a library's forms
+    /// found is not looked for again, since it may be another crate's.
+    found: HashMap<(String, String), Source>,
     /// What the invocation's own forms found.
     own: Vec<Include>,
 }
@@ -27,7 +28,9 @@ impl Files {
     pub fn of_this_crate(imported: Vec<Include>) -> Self {
         let root = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or(".".into()));
         let root = root.canonicalize().unwrap_or(root);
-        Self { root, read: BTreeMap::new(), imported, own: Vec::new() }
+        let found =
+            imported.into_iter().map(|it| ((it.includer, it.path), Source::new(it.file, it.text)));
+        Self { root, read: BTreeMap::new(), found: found.collect(), own: Vec::new() }
     }
 
     /// The files that must travel with the invocation, if it is a library.
@@ -49,9 +52,9 @@ impl Files {
 
 impl Loader for Files {
     fn load(&mut self, path: &str, includer: &Source) -> Result<Source, String> {
-        let is_this = |known: &&Include| known.includer == includer.name && known.path == path;
-        if let Some(known) = self.imported.iter().chain(&self.own).find(is_this) {
-            return Ok(Source::new(&known.file, &known.text));
+        let key = (includer.name.clone(), path.to_owned());
+        if let Some(known) = self.found.get(&key) {
+            return Ok(known.clone());
         }
         let (written, file) =
             (path.into(), includer.included_at.map(|_| self.root.join(&includer.name)));
@@ -60,12 +63,12 @@ impl Loader for Files {
             if file.is_some() { "." } else { ". Paths start from the folder of Cargo.toml." };
         let path = folder.join(path).canonicalize().map_err(|error| format!("{error}{hint}"))?;
         // Relative, so that what is built does not depend on where.
-        let name = path.strip_prefix(&self.root).unwrap_or(&path).display().to_string();
+        let name = Source::name_of(&path, &self.root);
         let text = read(&path)?;
         self.read.insert(name.clone(), path);
         let includer = includer.name.clone();
         self.own.push(Include { includer, path: written, file: name.clone(), text: text.clone() });
-        Ok(Source::new(name, text))
+        Ok(self.found.entry(key).or_insert(Source::new(name, text)).clone())
     }
 }
 

@@ -66,7 +66,9 @@ impl Flat {
             let start = starts[index];
             let end = Point { column: start.column + token.text.len(), ..start };
             // It has a span of its own, and is a bracket or reaches just to the next token.
+            // Columns count characters as written, which a name that is not ASCII may not keep.
             let is_told = token.kind != Kind::Literal
+                && token.text.is_ascii()
                 && index > 0
                 && starts[index - 1] != start
                 && starts.get(index + 1).is_some_and(|&next| {

@@ -67,6 +67,9 @@ pub enum BindingKind {
     SharedSampler(SamplerKind),
     /// wgpu only: a uniform buffer of 16 bytes of zeros, which keeps float pairs exact.
     Zero,
+    /// wgpu only: a read-only storage buffer that holds [`Wgsl::tables`](crate::Wgsl::tables), the
+    /// constant arrays that are too large for the text.
+    Tables,
 }
 
 keywords! {
@@ -105,6 +108,13 @@ keywords! {
         ShaderEarlyDepthTest = "shader-early-depth-test",
         /// For the operations and inputs of subgroups.
         Subgroup = "subgroup",
+    }
+}
+
+impl WgpuFeature {
+    /// What a browser needs at the start of a text that has `features`. Native wgpu refuses it.
+    pub fn browser_directives(features: &[Self]) -> &'static str {
+        if features.contains(&Self::Subgroup) { "enable subgroups;\n" } else { "" }
     }
 }
 

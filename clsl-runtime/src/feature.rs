@@ -58,5 +58,16 @@ keywords! {
         SignedZeroInfNanPreserveFloat32 = "signed-zero-inf-nan-preserve-float32",
         /// `shaderSignedZeroInfNanPreserveFloat64`, a property that needs no enabling.
         SignedZeroInfNanPreserveFloat64 = "signed-zero-inf-nan-preserve-float64",
+        /// `shaderImageGatherExtended`: `gather` with an offset, whose range is empty without it.
+        GatherOffsets = "gather-offsets",
+        /// `shaderSampleRateInterpolationFunctions`. Only a device of the portability subset can lack it.
+        InterpolationFunctions = "interpolation-functions",
+        /// `tessellationIsolines`. Only a device of the portability subset can lack it.
+        TessellationIsolines = "tessellation-isolines",
+        /// `tessellationPointMode`. Only a device of the portability subset can lack it.
+        TessellationPointMode = "tessellation-point-mode",
+        /// `shaderSubgroupUniformControlFlow`, of `VK_KHR_shader_subgroup_uniform_control_flow`: a
+        /// subgroup comes together after a branch, though the rest of its workgroup is elsewhere.
+        SubgroupUniformControlFlow = "subgroup-uniform-control-flow",
     }
 }

@@ -192,10 +192,17 @@ record! {
         pub bindings: &'static [Binding],
         /// The optional features that it needs.
         pub features: &'static [WgpuFeature],
+        /// What the binding of the kind [`Tables`](crate::BindingKind::Tables) holds, if there is one.
+        pub tables: &'static [u32],
     }
 }
 
 impl Wgsl {
+    /// What to put before the text for a browser's WebGPU. It is empty for most programs.
+    pub fn browser_directives(&self) -> &'static str {
+        WgpuFeature::browser_directives(self.features)
+    }
+
     /// The entries of each group's layout, from group 0 to the last that has any.
     pub fn layout_entries(&self) -> impl Iterator<Item = &'static [Binding]> + use<> {
         by_group(self.bindings)

@@ -99,7 +99,23 @@ fn control_flow() -> Vec<Program> {
            (result (:negate x))"#,
         |x| -x,
     );
-    vec![collatz, factor, choices, messages]
+    let switch = each(
+        "",
+        "(negative (:subtract x (:int 3)))
+         (result (:switch negative :int
+           (:case (-2 5) (:exit-switch (:int 100)))
+           (:case (0 7 8) (odd (:equal x (:int 11)))
+             (:if odd (:then (:exit-switch (:int 200))) (:else (:exit-if)))
+             (:exit-switch (:int 300)))
+           (:default (:exit-switch x))))",
+        |x| match x {
+            1 | 8 => 100,
+            11 => 200,
+            3 | 10 => 300,
+            _ => x,
+        },
+    );
+    vec![collatz, factor, choices, messages, switch]
 }
 
 fn variables() -> Vec<Program> {

@@ -1,4 +1,4 @@
-//! Random nests of branches, loops and exits, in every shape that the verifier allows.
+//! Random nests of branches, switches, loops and exits, in every shape that the verifier allows.
 
 use clsl_core::diagnostic::Severity;
 use clsl_core::execute::{ErrorKind, Executable, Resources};
@@ -12,6 +12,7 @@ const LANES: usize = 16;
 
 struct Construct {
     is_loop: bool,
+    is_switch: bool,
     in_continuing: bool,
     gives_value: bool,
     is_left: bool,
@@ -84,8 +85,19 @@ impl Writer<'_> {
             self.random.pick(&[true, false]),
             self.label(),
         );
-        let (test, condition) = if is_loop { Default::default() } else { self.condition() };
-        self.open.push(Construct { is_loop, in_continuing: false, gives_value, is_left: false });
+        let is_switch = !is_loop && self.random.pick(&[true, false, false]);
+        let (test, condition) = match (is_loop, is_switch) {
+            (true, _) => Default::default(),
+            (_, true) => self.value(),
+            _ => self.condition(),
+        };
+        self.open.push(Construct {
+            is_loop,
+            is_switch,
+            in_continuing: false,
+            gives_value,
+            is_left: false,
+        });
         let first = self.block();
         self.open.last_mut().unwrap().in_continuing = is_loop;
         let (second, ty) = (self.block(), if gives_value { ":uint" } else { "" });
@@ -96,6 +108,10 @@ impl Writer<'_> {
                      ({it}h (:less {it}g (:int 0)))
                      (:if {it}h (:then ({it}r (:load own)) (:return {it}r)) (:else (:exit-if))) {first})
                    (:continuing {second})))"
+            ),
+            false if is_switch => format!(
+                "{test} ({it}k (:shift-right {condition} (:uint 30)))
+                 ({it} (:switch {it}k {ty} (:case (0 3) {first}) (:default {second})))"
             ),
             false => format!("{test} ({it} (:if {condition} {ty} (:then {first}) (:else {second})))"),
         };
@@ -108,10 +124,14 @@ impl Writer<'_> {
 
     fn terminator(&mut self) -> String {
         let innermost = self.open.len().wrapping_sub(1);
-        let around =
-            self.open.iter().rposition(|it| it.is_loop).filter(|&it| !self.open[it].in_continuing);
+        let around = self
+            .open
+            .iter()
+            .rposition(|it| it.is_loop || it.is_switch)
+            .filter(|&it| !self.open[it].in_continuing);
         let mut choices = vec![("return", None)];
         match self.open.last() {
+            Some(Construct { is_switch: true, .. }) => choices.extend([("exit-switch", around); 4]),
             Some(Construct { is_loop: false, .. }) => {
                 choices.extend([("exit-if", Some(innermost)); 8])
             }
@@ -120,7 +140,9 @@ impl Writer<'_> {
             }
             _ => {}
         }
-        if around.is_some() {
+        if around.is_some_and(|it| self.open[it].is_switch) {
+            choices.extend([("exit-switch", around); 3]);
+        } else if around.is_some() {
             choices
                 .extend([("continue", None), ("continue", None), ("exit-loop", around)].repeat(2));
         }

@@ -68,3 +68,14 @@
 (list (ldb (byte 4 4) #x1b5) (dpb 3 (byte 2 8) -1025) (mask-field (byte 3 1) 255) (deposit-field 255 (byte 2 2) 0) (ldb-test (byte 1 0) 2) (byte-size (byte 5 6)) (byte-position (byte 5 6)))
 (let ((seen (list '(a 1)))) (pushnew 2 (cdr (car seen))) (pushnew 2 (cdr (car seen))) (pushnew '(a 3) seen :key #'car) (pushnew "b" seen :test #'equal) (pushnew "b" seen :test #'equal) seen)
 (list (format nil "~d lamp~:p, ~{~a leg~:P~^ ~}" 1 '(1 2)) (let ((n 0)) (list (prog2 (incf n) (incf n) (incf n)) n)))
+(list (loop for i from 1 collect i repeat 3) (loop for i from 1 until (> i 5) repeat 2 finally (return i)))
+(let ((it 7)) (list (loop for i to 2 when (* 2 i) collect it and collect it) (loop for i to 2 unless (oddp i) collect it else collect it) (loop for i to 2 if i if it collect it) (loop when 3 return it)))
+
+;;; Identity, and changes in place.
+(list (eq #'car #'car) (eq #'+ #'+) (eq #'car #'cdr) (flet ((f () 1)) (eq #'f #'f)) (and (member #'list (list #'car #'list)) t))
+(let ((v (vector 1 2 3))) (list (eq v (nreverse v)) v))
+
+;;; The parameters of FORMAT.
+(list (format nil "~2{~a~}" '(1 2 3)) (format nil "~0{~a~}" '(1)) (length (format nil "~3%~2~~0&a~2&")) (format nil "~5,',d" 12))
+(format nil "~,2f ~,0f ~3f ~2,3f ~,1f ~,2f ~f ~5f ~,10f ~6,2f ~,1f" 0.125 2.5 1.2345 0.5 0.25 2.675 1e10 1/3 0.1 -9.999 -0.04)
+(list (format nil "~(~a~^ x~) y" 'a) (length (format nil "a~(~&b~)")) (format nil "~a ~a" #("a" #\b) '("a" . "b")))

@@ -112,7 +112,7 @@ fn a_constant_table_is_stored_once_and_sizes_things() {
         program.modules[0].globals.iter().filter(|(_, global)| global.space == private).count(),
         1
     );
-    assert_eq!(count(&program.modules[0], Op::Var), 0);
+    assert!(!program.modules[0].to_string().contains("(:var (:array"));
 }
 
 #[test]
@@ -126,4 +126,26 @@ fn a_constant_is_a_rust_const() {
     }
     assert_eq!((MAX_LAMPS, WEIGHTS, UP), (4u32, [1f32, 0.25], [0f32, 1.0, 0.0]));
     assert_eq!(TORCH, Lamp { color: UP, lit: true });
+}
+
+/// With a mask, this loop kills the process on NVIDIA's driver 580.
+#[test]
+fn low_bits_are_tested_by_a_shift() {
+    for test in
+        ["(evenp b)", "(= (mod b 4) 1)", "(zerop (rem b 2))", "(< (logand b 1) 1)", "(logbitp 0 b)"]
+    {
+        let compilation = compile(&format!(
+            "(define-shader s (:compute :workgroup-size (1)) (&uniform (o :ivec2 :storage :read-write))
+               (let ((b (* 2 (y o)))) (dotimes (i (x o)) (incf b i) (when {test} (return))) (setf (x o) b)))
+             (define-program p :compute s)"
+        ));
+        let main = compilation.programs[0].modules[0].functions.items().last().unwrap();
+        let maker = |value| match value {
+            clsl_core::ir::Value::Instruction(handle) => Some(main.instructions[handle].op),
+            _ => None,
+        };
+        let tests = main.statements().filter(|(_, it)| matches!(it.op, Op::Equal | Op::NotEqual));
+        let tested: Vec<_> = tests.filter_map(|(_, it)| maker(it.operands[0])).collect();
+        assert_eq!(tested, [Op::ShiftLeft], "{test}");
+    }
 }

@@ -154,7 +154,7 @@ fn code_past_a_limit_is_refused_once() {
         ),
         (
             function("(m)".repeat(1000)) + "(define-macro m () (length (make-array 900000)))",
-            "takes the macros and constants together past the limit of 20000000 steps.",
+            "takes the macros and constants together past the limit of 30000000 steps.",
         ),
         (
             repeated(6, |k| format!("(define-switch s{k} t)"))

@@ -42,7 +42,28 @@ fn macro_bodies_compute_what_sbcl_does() {
 #[test]
 fn a_mistake_in_a_macro_body_is_named() {
     for (form, expected) in [
-        ("(open \"file\")", "the Lisp that runs macros has no function OPEN."),
+        (
+            "(open \"file\")",
+            "Common Lisp's OPEN is missing from the Lisp that runs macros. FLET and LABELS define a macro's own functions.",
+        ),
+        ("(normalize 1)", "the Lisp that runs macros has no function NORMALIZE."),
+        (
+            "(vec3 0 'x 0)",
+            "a component of VEC3 is a number, not X. A call of VEC3 in shader code belongs under a backquote.",
+        ),
+        ("(vec3 1 2)", "VEC3 takes 3 components, and these are 2."),
+        (
+            "(let ((v 1)) (declare (special v)) v)",
+            "the Lisp that runs macros has no SPECIAL variables: pass the value as an argument.",
+        ),
+        ("(let ((*print-base* 16)) 1)", "has no *PRINT-BASE*, so to bind it would change nothing."),
+        ("(format nil \"~99999a\" 1)", "99999 is too large for a format directive."),
+        ("(format nil \"~0^\")", "the Lisp that runs macros has no such parameter 1 of ~^."),
+        ("(format nil \"~)\")", "~) closes nothing."),
+        (
+            "(format nil \"~{~}\" \"~a\" nil)",
+            "the Lisp that runs macros needs the body of ~{ in the format string itself.",
+        ),
         ("(car 1)", "1 is not a list."),
         ("(car 1 2)", "CAR does not take 2 arguments."),
         ("(1 2)", "1 names no function."),
@@ -66,7 +87,7 @@ fn a_mistake_in_a_macro_body_is_named() {
             "a macro has no streams: (format nil ...) gives a string, and ERROR shows one.",
         ),
         ("(format nil \"~\")", "the format string ends in a tilde."),
-        ("(format nil \"~5,,,'*a\" 1)", "the Lisp that runs macros takes fewer parameters for ~a."),
+        ("(format nil \"~5,,,'*a\" 1)", "the Lisp that runs macros has no such parameter 4 of ~a."),
         ("(format nil \"~a\")", "no argument is left for ~a."),
         ("(format nil \"~{\" nil)", "~{ is never closed by ~}."),
         (
@@ -78,7 +99,7 @@ fn a_mistake_in_a_macro_body_is_named() {
         ("(destructuring-bind (&key ((1 a))) nil a)", "(1 A) names no keyword."),
         (
             "(loop for x)",
-            "after its variable, FOR takes from, to, below, downto, above, by, across, =, in or on.",
+            "after its variable, FOR takes from, to, below, downto, above, by, in, on, across or =.",
         ),
         ("(loop for x in)", "LOOP ends in the middle of a clause."),
         ("(loop for x to 1 below 2)", "this FOR clause says BELOW of a bound that it has already."),
@@ -137,4 +158,49 @@ fn an_expansion_is_shown_whole() {
         shown.split_whitespace().collect::<Vec<_>>().join(" "),
         "(define-function f ((k :int)) (+ 3 (expt k 2) (flet ((square (n) n)) (square k))))"
     );
+}
+
+#[test]
+fn a_vector_or_a_matrix_is_at_build_time_what_it_is_in_code() {
+    let constants = "(define-constant +up+ (vec3 10 20 30))
+                     (define-constant +cut+ (mat3x2 (mat2x3 1 2 3 4 5 6)))
+                     (define-constant +flat+ '(1 2 3 4) :type :mat2)
+                     (define-constant +quoted+ '(vec4 (vec2 1) 2 3))
+                     (define-constant +ways+ (vector +up+ (vec3 1)))";
+    // By the manual: a matrix is its columns, and one that is filled out has the identity around it.
+    for (form, expected) in [
+        ("(length +up+)", "3"),
+        ("(elt +up+ 1)", "20.0"),
+        ("(reduce #'+ +up+)", "60.0"),
+        ("(length +cut+)", "3"),
+        ("(aref (aref +cut+ 1) 1)", "5.0"),
+        ("(aref (aref +cut+ 2) 0)", "0.0"),
+        ("(length +flat+)", "2"),
+        ("(aref (aref +flat+ 1) 0)", "3.0"),
+        ("(aref +quoted+ 2)", "2.0"),
+        ("(aref (aref +ways+ 0) 2)", "30.0"),
+        ("(aref (aref (mat3 (mat2 7)) 2) 2)", "1.0"),
+        ("(aref (ivec4 (ivec2 1 2) 3 4) 1)", "2"),
+    ] {
+        let definitions = format!("{constants} (define-macro early () {form})");
+        for form in [form, "(early)"] {
+            assert_eq!(evaluate(&definitions, form).as_deref(), Ok(expected), "{definitions}");
+        }
+    }
+    let whole = format!("{constants} (define-macro early () `(* 2 ,(aref +ways+ 0)))");
+    assert_eq!(evaluate(&whole, "(z (early))").unwrap(), "60.0");
+}
+
+#[test]
+fn a_constant_is_one_to_constantp() {
+    let definitions =
+        "(define-constant +n+ 1) (define-macro known (form) (if (constantp form) 1 0))";
+    assert_eq!(evaluate(definitions, "(+ (* 10 (known +n+)) (known n))").unwrap(), "10");
+}
+
+#[test]
+fn loop_makes_a_large_table() {
+    let table = "(define-constant +t+ (coerce (loop for i below 131072 collect (mod (* i 7) 1009)) 'vector))";
+    let last = evaluate(table, "(let ((i 131071)) (aref +t+ i))").unwrap();
+    assert_eq!(last, (131_071 * 7 % 1009).to_string());
 }

@@ -10,23 +10,36 @@ mod webgpu;
 mod cases;
 mod code;
 mod debugging;
+mod divergence;
+mod extremes;
 mod forms;
 mod fuzzing;
 mod glam;
 mod guards;
 mod limits;
+mod loops;
 mod macros;
 mod messages;
+mod names;
 mod random;
 mod ranges;
 mod reader;
 mod reference;
 mod sbcl;
 mod signatures;
+mod wide;
 
 use clsl_core::program::Compilation;
 use clsl_core::source::{NoFiles, Source};
 use clsl_fuzz::Random;
+
+/// The source of a generator's choices, and how many programs it is to make. `CLSL_SEED` and
+/// `CLSL_PROGRAMS` choose others, and more.
+fn generation(stream: u64, count: usize) -> (Random, usize) {
+    let setting = |name| std::env::var(name).ok().map(|text| text.parse::<usize>().unwrap());
+    let seed = setting("CLSL_SEED").unwrap_or(1) as u64 * 2 + stream;
+    (Random(seed), setting("CLSL_PROGRAMS").unwrap_or(count))
+}
 
 fn try_compile(text: &str) -> Compilation {
     clsl_core::compile(vec![Source::new("test.clsl", text)], &mut NoFiles)

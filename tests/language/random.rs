@@ -79,6 +79,8 @@ const FORMS: &[(char, &[&str])] = &[
             "(isqrt $u)",
             "(rem $u $u)",
             "(logcount $u)",
+            "(ash %u (- (rem $u 4) (rem $u 5)))",
+            "(logxor $u (ash 1 (rem $u 6)))",
         ],
     ),
     (
@@ -113,7 +115,7 @@ const FORMS: &[(char, &[&str])] = &[
             "(> $p $p)",
             "(= $z $z)",
             "(every #'< $v $v)",
-            "(some (lambda (k) ! (> k $i)) $r)",
+            "(some (lambda (k) ! (> k $i)) (copy-seq $r))",
             "(when $t $t)",
             "(eq $t $t)",
         ],
@@ -127,7 +129,7 @@ const FORMS: &[(char, &[&str])] = &[
             "(swizzle $v :zxx)",
             "(cross %v %v)",
             "(thing-way $s)",
-            "(map :vec3 (lambda (k) (+ (float k) $f)) $r)",
+            "(map :vec3 (lambda (k) (+ (float k) $f)) (copy-seq $r))",
         ],
     ),
     ('w', &["(- $w $w)", "(ivec2 $i $i)", "(mod $w $i)", "(int (* %m (float %w)))"]),
@@ -183,6 +185,7 @@ const FORMS: &[(char, &[&str])] = &[
             "(setf @i %i @f %f)",
             "(when $t ! !)",
             "(unless $t !)",
+            "(let ((j (* 2 %i))) (dotimes (i (mod $i 5)) (incf j i) (when (evenp j) (return)) !))",
             "(dotimes (i (mod $i 3)) ! (when $t (return)) !)",
             "(let ((k 0)) (loop (when (> (incf k) 2) (return)) !))",
             "(setf (values @i @T) (values %i %T))",
@@ -321,21 +324,26 @@ impl Generator {
     }
 }
 
-/// `CLSL_SEED` and `CLSL_PROGRAMS` choose others, and more.
+/// Whether `body` changes a copy to no purpose, which is rightly refused.
+fn loses_a_write(body: &str) -> bool {
+    let function = format!("{DEFINITIONS} (define-function f ((a :int) (b :int)) {body})");
+    crate::try_compile(&function).diagnostics.iter().any(|it| it.text.contains("change is lost"))
+}
+
 fn check(has_doubles: bool, count: usize) {
-    let setting = |name| std::env::var(name).ok().map(|text| text.parse::<usize>().unwrap());
-    let seed = setting("CLSL_SEED").unwrap_or(1) as u64 * 2 + u64::from(has_doubles);
-    let mut generator =
-        Generator { random: Random(seed), has_doubles, blocks: Vec::new(), locals: Vec::new() };
+    let (random, count) = crate::generation(has_doubles.into(), count);
+    let mut generator = Generator { random, has_doubles, blocks: Vec::new(), locals: Vec::new() };
     let results = [Ty::INT, Ty::VEC3, Ty::FLOAT, Ty::INT];
-    let case = |_| Case {
-        body: generator.program(),
+    let case = |body| Case {
+        body,
         parameters: vec![Ty::INT; 2],
         results: results.into(),
         calls: every_pairing(),
         tolerance: exactly(),
     };
-    let programs: Vec<_> = (0..setting("CLSL_PROGRAMS").unwrap_or(count)).map(case).collect();
+    let bodies = (0..count).map(|_| generator.program()).filter(|body| !loses_a_write(body));
+    let programs: Vec<_> = bodies.map(case).collect();
+    assert!(programs.len() * 4 >= count * 3, "only {} of {count} are accepted", programs.len());
     cases::check_against_lisp(DEFINITIONS, &programs, 2);
 }
 

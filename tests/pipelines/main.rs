@@ -12,6 +12,7 @@ mod webgpu;
 
 mod buffers;
 mod coverage;
+mod discarding;
 mod fragments;
 mod geometry;
 mod images;
@@ -21,6 +22,7 @@ mod outputs;
 mod reflection;
 mod runs;
 mod subgroups;
+mod tables;
 mod tessellation;
 mod textures;
 mod uniformity;

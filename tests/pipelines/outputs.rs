@@ -75,7 +75,7 @@ fn a_depth_that_is_set_is_tested_and_written_and_else_the_fragments_own_is() {
     }
     let (canvas, _) = rasterise(&pipeline, 3, &[]);
     assert_eq!((drawn(canvas.texels(0).map(|it| it.0)), canvas.depths()), (passing, &depths[..]));
-    assert_needs(&pipeline, &[], &[]);
+    assert_needs(&pipeline, &[Feature::SignedZeroInfNanPreserveFloat32], &[]);
 }
 
 #[test]
@@ -224,7 +224,11 @@ fn with_early_tests_a_hidden_fragment_does_not_run_and_a_discarded_one_has_writt
         );
         let (pipeline, given) = (pipeline(On::Both, &shaders), [storage("count", &[0u32])]);
         let needed: &[_] = if early == "t" { &[WgpuFeature::ShaderEarlyDepthTest] } else { &[] };
-        assert_needs(&pipeline, &[Feature::FragmentStores], needed);
+        assert_needs(
+            &pipeline,
+            &[Feature::FragmentStores, Feature::SignedZeroInfNanPreserveFloat32],
+            needed,
+        );
         let depths = each_pixel(|_, y| if y == 3 { last_row } else { 0.25 });
         let adjust = |draw: &mut Draw| {
             with_depths(draw);

@@ -44,6 +44,15 @@ clsl::clsl! {
     (define-shader voting (:fragment :dual-source t) ((u :float))
       (values (subgroup-shuffle u 0) (if (subgroup-some (plusp u)) (subgroup-sum u) 0)))
 
+    (define-shader both-corner :vertex ((at :dfloat) (far :double)) (values (vec4 (float far 1.0)) (float (+ at at))))
+    (define-shader gathering :fragment ((u :float) &uniform (any :sampler2d)) (gather any (vec2 u) :offset (ivec2 1)))
+    (define-shader isolines (:tessellation-evaluation :patch-size 1 :domain :isolines) () (values (vec4 0) 0.0))
+    (define-shader angles :fragment ((u :float)) (atan (- u) -1.0))
+
+    (define-program pairs-and-doubles :vertex both-corner :fragment plain)
+    (define-program gathering :vertex corner :fragment gathering)
+    (define-program isolines :vertex corner :tessellation-control divide :tessellation-evaluation isolines :fragment plain)
+    (define-program angles :vertex corner :fragment angles)
     (define-program outputs :vertex clipped-corner :fragment voting)
     (define-program plain :vertex corner :fragment plain)
     (define-program vertex-stores :vertex counting-corner :fragment plain)
@@ -77,7 +86,10 @@ fn load_on_a_device_of_its_own(program: &Reflection) {
     // SAFETY: the device is this function's own, and outlives the objects.
     unsafe {
         let lacking = clsl::ash::missing_features(&gpu.instance, gpu.physical, program);
-        assert!(lacking.iter().all(|&it| it == RoundingModeRteFloat32), "{lacking:?}");
+        assert!(
+            lacking.iter().all(|&it| matches!(it, RoundingModeRteFloat32 | RoundingModeRteFloat64)),
+            "{lacking:?}"
+        );
         let device = gpu.instance.create_device(gpu.physical, &info, None).unwrap();
         ProgramObjects::new(&device, program).unwrap().destroy(&device);
         device.destroy_device(None);
@@ -87,7 +99,7 @@ fn load_on_a_device_of_its_own(program: &Reflection) {
 
 #[test]
 fn a_program_lists_the_features_that_it_needs_and_no_others() {
-    let programs: [(&Reflection, &[Feature]); 18] = [
+    let programs: [(&Reflection, &[Feature]); 22] = [
         (
             &outputs::PROGRAM,
             &[
@@ -106,15 +118,22 @@ fn a_program_lists_the_features_that_it_needs_and_no_others() {
         (&vertex_stores::PROGRAM, &[VertexStores]),
         (&fragment_stores::PROGRAM, &[FragmentStores]),
         (&doubles::PROGRAM, &[Float64]),
-        (&pairs::PROGRAM, &[RoundingModeRteFloat32]),
+        (&pairs::PROGRAM, &[RoundingModeRteFloat32, SignedZeroInfNanPreserveFloat32]),
+        (&pairs_and_doubles::PROGRAM, &[Float64, RoundingModeRteFloat32, RoundingModeRteFloat64]),
+        (&gathering::PROGRAM, &[GatherOffsets]),
+        (&isolines::PROGRAM, &[TessellationShaders, TessellationIsolines]),
+        (&angles::PROGRAM, &[SignedZeroInfNanPreserveFloat32]),
         (&patches::PROGRAM, &[TessellationShaders]),
-        (&dots::PROGRAM, &[TessellationShaders, TessellationAndGeometryPointSize]),
-        (&dots_to_lines::PROGRAM, &[GeometryShaders, TessellationShaders]),
+        (
+            &dots::PROGRAM,
+            &[TessellationShaders, TessellationAndGeometryPointSize, TessellationPointMode],
+        ),
+        (&dots_to_lines::PROGRAM, &[GeometryShaders, TessellationShaders, TessellationPointMode]),
         (&points::PROGRAM, &[GeometryShaders, TessellationAndGeometryPointSize]),
         (&numbered::PROGRAM, &[GeometryShaders]),
         (&each_sample::PROGRAM, &[SampleRateShading]),
         (&sample_number::PROGRAM, &[SampleRateShading]),
-        (&moved::PROGRAM, &[SampleRateShading]),
+        (&moved::PROGRAM, &[SampleRateShading, InterpolationFunctions]),
         (&cubes::PROGRAM, &[CubeArrays]),
         (&narrow_image::PROGRAM, &[ExtendedImageFormats]),
         (&sampled_image::PROGRAM, &[MultisampledImages]),
@@ -155,4 +174,47 @@ fn bindings_follow_the_stages_and_are_visible_to_those_that_reach_them() {
         ]
     );
     assert_eq!(code(&program).features, [GeometryShaders, VertexStores]);
+}
+
+/// Vulkan promises that a subgroup comes together after a branch only if its workgroup was.
+#[test]
+fn a_subgroup_that_must_meet_again_by_itself_needs_a_feature() {
+    for (body, is_needed) in [
+        ("(when own (incf n)) (incf n (subgroup-sum n))", false),
+        ("(when (subgroup-some own) (incf n (subgroup-sum n)))", false),
+        ("(when (subgroup-some own) (when own (incf n)) (incf n (subgroup-sum n)))", true),
+        (
+            "(loop while (subgroup-some (< n 9)) do (incf n (subgroup-max n)) (when own (incf n)))",
+            true,
+        ),
+    ] {
+        let program = program_of(&format!(
+            "(define-shader compute (:compute :workgroup-size (64)) (&uniform (out :uint :storage :read-write))
+               (let* ((n (local-invocation-index)) (own (< n 3))) {body} (setf out n)))"
+        ));
+        assert_eq!(
+            code(&program).features.contains(&SubgroupUniformControlFlow),
+            is_needed,
+            "{body}"
+        );
+        crate::spirv_tools::assert_valid(&code(&program).spirv[0]);
+    }
+}
+
+#[test]
+#[allow(unsafe_code)]
+fn features_that_are_enabled_twice_make_a_chain_that_ends() {
+    let mut features = DeviceFeatures::new(&[&plain::PROGRAM]);
+    _ = features.enable_with_portability_subset(vk::DeviceCreateInfo::default());
+    let info = features.enable(vk::DeviceCreateInfo::default());
+    // SAFETY: each link is one of Vulkan's structures in `features`, which `info` borrows.
+    let link =
+        |next: *const std::ffi::c_void| unsafe { next.cast::<vk::BaseInStructure>().as_ref() };
+    let chain = std::iter::successors(link(info.p_next), |last| link(last.p_next.cast()));
+    let kinds: Vec<_> = chain.take(5).map(|each| each.s_type).collect();
+    use vk::StructureType as Kind;
+    assert_eq!(
+        kinds,
+        [Kind::PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, Kind::PHYSICAL_DEVICE_VULKAN_1_2_FEATURES]
+    );
 }

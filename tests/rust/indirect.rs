@@ -35,12 +35,10 @@ fn a_shader_counts_into_commands_that_the_device_then_reads() {
     let next = &Storage::from_value(device, &DispatchIndirect { x: 0, y: 3, z: 2 }).unwrap();
     let batch = &Storage::<batches::Batch>::zeroed(device).unwrap();
     let group = BindGroup::new(device, planning::MaterialBindings { next, batch });
-    ComputePipeline::new(device, planning::PROGRAM).unwrap().dispatch(
-        device,
-        queue,
-        &[&group],
-        [1; 3],
-    );
+    ComputePipeline::new(device, planning::PROGRAM)
+        .unwrap()
+        .dispatch(device, queue, &[&group], [1; 3])
+        .unwrap();
 
     let count = &Storage::<u32>::zeroed(device).unwrap();
     let group = BindGroup::new(device, counting::MaterialBindings { count });

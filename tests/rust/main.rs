@@ -22,6 +22,7 @@ mod passes;
 mod programs;
 mod reflection;
 mod reloading;
+mod runtime_errors;
 mod scene;
 mod shared_textures;
 mod showcase;

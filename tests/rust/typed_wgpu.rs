@@ -85,7 +85,7 @@ fn typed_buffers_in_three_groups_are_written_and_read_back() -> Result<(), Error
     journal.write_head(queue, &Log { origin: [4.0; 4] });
     journal.write_tail(queue, 4, &[99])?;
     never_read.write(queue, &2.5);
-    ComputePipeline::new(device, drift::PROGRAM)?.dispatch(device, queue, &groups, [2, 1, 1]);
+    ComputePipeline::new(device, drift::PROGRAM)?.dispatch(device, queue, &groups, [2, 1, 1])?;
 
     let young = Particle { at: [1.0, 2.0, 3.0], age: 0.125 };
     let old = Particle { at: [11.0, 12.0, 13.0], age: 1e7 + 0.125 };
@@ -139,7 +139,7 @@ fn a_texture_that_is_only_fetched_binds_as_r32_float() -> Result<(), Error> {
         &device.queue(),
         &[&group],
         [1; 3],
-    );
+    )?;
 
     let texel: Vec<f32> = values(&webgpu::read_texture(device, &result));
     assert!(texel[0] == 1234.5 && (texel[1] - 0.5).abs() < 1.0 / 255.0, "{texel:?}");
@@ -210,7 +210,12 @@ fn each_sample_of_a_multisampled_texture_is_drawn_and_fetched() -> Result<(), Er
     let (picture, found) =
         (&Texture::<D2Multisampled, f32>::new(&picture)?, &Storage::zeroed(device)?);
     let group = BindGroup::new(device, each_sample::MaterialBindings { picture, found });
-    ComputePipeline::new(device, each_sample::PROGRAM)?.dispatch(device, queue, &[&group], [1; 3]);
+    ComputePipeline::new(device, each_sample::PROGRAM)?.dispatch(
+        device,
+        queue,
+        &[&group],
+        [1; 3],
+    )?;
     assert_eq!(found.read(device, queue)?, [0.5, 1.5, 2.5, 3.5, 0.0, 4.0]);
     Ok(())
 }
@@ -261,7 +266,7 @@ fn a_program_past_webgpus_default_limits_runs_on_the_device_that_it_asks_for() -
     let (a, total) = (&Storage::from_value(device, &1)?, &Storage::zeroed(device)?);
     let buffers = wide::MaterialBindings { a, b: a, c: a, d: a, e: a, f: a, g: a, h: a, total };
     let group = BindGroup::new(device, buffers);
-    ComputePipeline::new(device, wide::PROGRAM)?.dispatch(device, queue, &[&group], [1; 3]);
+    ComputePipeline::new(device, wide::PROGRAM)?.dispatch(device, queue, &[&group], [1; 3])?;
     assert_eq!(total.read(device, queue)?, 8 * 512);
     Ok(())
 }

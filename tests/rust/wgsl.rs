@@ -239,15 +239,21 @@ fn a_cond_is_a_chain_and_may_be_long() {
 }
 
 #[test]
-fn branches_nest_as_deep_as_wgsl_allows_and_no_deeper() {
-    let program = |depth: usize| {
-        let nest = "(when (< (x uv) (y uv)) (discard) ".repeat(depth) + &")".repeat(depth);
-        fragment("", &format!("(progn {nest} 0.0)"), "")
-    };
-    // naga needs more stack for it than a test's thread has.
-    let deepest =
-        std::thread::Builder::new().stack_size(64 << 20).spawn(move || text(&program(62)));
-    deepest.unwrap().join().unwrap();
-    let refusal = compile(&program(63)).code.unwrap().wgsl.unwrap_err();
-    assert!(refusal.text.contains("limit of 127"), "{refusal}");
+fn branches_that_nest_deeper_than_wgsl_allows_stand_in_a_row() {
+    let nest = "(when (< (x uv) (y uv)) (discard) ".repeat(90) + &")".repeat(90);
+    let text = text(&fragment("", &format!("(progn {nest} 0.0)"), ""));
+    assert!(!text.contains(&"    ".repeat(20)), "{text}");
+}
+
+#[test]
+fn a_fence_for_the_whole_device_is_refused_since_wgsls_covers_a_workgroup() {
+    let program = compile(
+        "(define-shader s (:compute :workgroup-size (1))
+             (&uniform (parts (:array :uint) :storage :read-write) (done :uint :storage :read-write))
+           (setf (aref parts (x (workgroup-id))) 1) (memory-barrier-buffer) (barrier)
+           (when (= (atomic-incf done) 3) (setf (aref parts 4) (loop for i below 4 sum (aref parts i)))))
+         (define-program p :compute s)",
+    );
+    let refusal = program.code.unwrap().wgsl.unwrap_err();
+    assert!(refusal.text.contains("MEMORY-BARRIER-BUFFER"), "{refusal}");
 }

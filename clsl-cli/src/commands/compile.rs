@@ -1,13 +1,17 @@
 //! `clsl compile`.
 
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use clsl_core::diagnostic::{Diagnostic, Kind};
 use clsl_core::program::{Compilation, Program};
+use clsl_core::runtime::Stage;
 use clsl_core::target;
 
+use crate::files::Files;
 use crate::report::{Failed, Report};
-use crate::{files, output, reflection};
+use crate::{output, reflection};
 
 /// Write each program's code, and its reflection as PROGRAM.json
 #[derive(clap::Args)]
@@ -28,13 +32,39 @@ enum Target {
     /// SPIR-V, as PROGRAM.STAGE.spv
     #[default]
     Vulkan,
-    /// WGSL, as PROGRAM.wgsl
+    /// WGSL, as PROGRAM.wgsl, and as PROGRAM.browser.wgsl if a browser needs another text
     Wgpu,
+}
+
+impl Target {
+    fn core(self) -> target::Target {
+        match self {
+            Self::Vulkan => target::Target::Vulkan,
+            Self::Wgpu => target::Target::Wgpu,
+        }
+    }
+
+    /// The name of each file of code that a program called `name` can have.
+    fn code_files(self, name: &str) -> Vec<String> {
+        match self {
+            Self::Vulkan => Stage::ALL.iter().map(|&stage| spirv_file(name, stage)).collect(),
+            Self::Wgpu => wgsl_files(name).into(),
+        }
+    }
+}
+
+fn spirv_file(name: &str, stage: Stage) -> String {
+    format!("{name}.{}.spv", stage.name())
+}
+
+fn wgsl_files(name: &str) -> [String; 2] {
+    [format!("{name}.wgsl"), format!("{name}.browser.wgsl")]
 }
 
 impl Compile {
     pub fn run(self, report: &Report) -> Result<(), Failed> {
-        let compilation = files::compile(&self.files, report)?;
+        let mut files = Files::default();
+        let compilation = files.compile(&self.files, report)?;
         if compilation.programs.is_empty() {
             return Err(report.failure(None, "the files define no program: see DEFINE-PROGRAM."));
         }
@@ -46,9 +76,49 @@ impl Compile {
             }
         }
         report.diagnostics(&compilation.sources, &refusals)?;
-        output::write_all(&self.out_dir, &outputs).map_err(|(path, error)| {
-            report.failure(Some(&path), &format!("{} can't be written: {error}.", path.display()))
-        })
+        let mut stale = Vec::new();
+        for program in &compilation.programs {
+            stale.extend(self.earlier_files(&program.interface.name, report)?);
+        }
+        let written: HashSet<_> = outputs.iter().map(|(name, _)| self.out_dir.join(name)).collect();
+        stale.retain(|path| !written.contains(path));
+        written.iter().chain(&stale).try_for_each(|path| files.check_output(path, report))?;
+
+        let fail = |path: &Path, done: &str, error| {
+            report.failure(Some(path), &format!("{} can't be {done}: {error}.", path.display()))
+        };
+        output::write_all(&self.out_dir, &outputs)
+            .map_err(|(path, error)| fail(&path, "written", error))?;
+        stale
+            .iter()
+            .try_for_each(|path| fs::remove_file(path).map_err(|it| fail(path, "removed", it)))
+    }
+
+    /// The code that an earlier run wrote for the program `name`. Fails if it is for the other
+    /// target, since one JSON can't describe both.
+    fn earlier_files(&self, name: &str, report: &Report) -> Result<Vec<PathBuf>, Failed> {
+        let json = self.out_dir.join(format!("{name}.json"));
+        let described = json.is_file().then(|| fs::read(&json).ok()).flatten();
+        let described = described.and_then(|bytes| reflection::target_in(&bytes));
+        let mut targets = [Target::Vulkan, Target::Wgpu].into_iter();
+        let Some(earlier) = targets.find(|it| Some(it.core().name()) == described.as_deref())
+        else {
+            return Ok(Vec::new());
+        };
+        let paths = earlier.code_files(name).into_iter().map(|file| self.out_dir.join(file));
+        let paths: Vec<_> = paths.filter(|path| path.is_file()).collect();
+        match paths.first() {
+            Some(path) if earlier.core() != self.target.core() => {
+                let text = format!(
+                    "{} describes {}, which is for {}: give each target an --out-dir of its own.",
+                    json.display(),
+                    path.display(),
+                    earlier.core(),
+                );
+                Err(report.failure(Some(&json), &text))
+            }
+            _ => Ok(paths),
+        }
     }
 
     /// The name and the bytes of each of `program`'s files.
@@ -65,6 +135,8 @@ impl Compile {
         // An uninterned symbol is no duplicate to the compiler, whatever it spells.
         let is_twin = compilation.program(name).is_some_and(|first| !std::ptr::eq(first, program));
         let twin = is_twin.then(|| "they would replace another program's".into());
+        let native = name.strip_suffix(".browser").and_then(|stem| compilation.program(stem));
+        let twin = twin.or(native.map(|_| "they would be taken for another program's".into()));
         if let Some(why) = output::objection(name).or(twin) {
             let text = format!("the program's name is its files' too, and {why}: rename it.");
             return Err(refuse(Kind::Unsupported, text));
@@ -72,27 +144,27 @@ impl Compile {
         let code = program.code.as_ref();
         let code = code.ok_or_else(|| refuse(Kind::Internal, "a bug in clsl: no code.".into()))?;
 
-        let (target, mut files) = match self.target {
+        let mut files: Vec<_> = match self.target {
             Target::Vulkan => {
                 let stages = program.interface.stages.iter().zip(&code.spirv);
-                let files = stages.map(|((stage, _), words)| {
-                    let bytes = words.iter().flat_map(|word| word.to_le_bytes()).collect();
-                    (format!("{name}.{}.spv", stage.name()), bytes)
+                let files = stages.map(|(&(stage, _), words)| {
+                    (
+                        spirv_file(name, stage),
+                        words.iter().flat_map(|it| it.to_le_bytes()).collect(),
+                    )
                 });
-                (target::Target::Vulkan, files.collect())
+                files.collect()
             }
             Target::Wgpu => {
                 let wgsl = code.wgsl.as_ref().map_err(|refusal| Diagnostic {
                     definition: refusal.definition.clone().or(Some(name.to_uppercase())),
                     ..refusal.clone()
                 })?;
-                (
-                    target::Target::Wgpu,
-                    vec![(format!("{name}.wgsl"), wgsl.text.clone().into_bytes())],
-                )
+                let texts = std::iter::once(wgsl.text.clone()).chain(wgsl.browser_text());
+                wgsl_files(name).into_iter().zip(texts.map(String::into_bytes)).collect()
             }
         };
-        let json = reflection::of(&compilation.types, &program.interface, code, target);
+        let json = reflection::of(&compilation.types, &program.interface, code, self.target.core());
         files.push((format!("{name}.json"), format!("{json:#}\n").into_bytes()));
         Ok(files)
     }

@@ -82,7 +82,8 @@ impl Render {
         let fail = |text: &dyn ToString| report.failure(None, &text.to_string());
         let program =
             compilation.program(picture::ALONE).ok_or_else(|| fail(&"nothing can be drawn."))?;
-        let textures = self.textures(program, &files, report)?;
+        let textures = self.textures(program, &mut files, report)?;
+        files.check_output(&self.output, report)?;
         let mut run = self.uniforms(&compilation, program, report)?;
         for (name, image) in &textures {
             run =
@@ -145,7 +146,7 @@ impl Render {
     fn textures<'p>(
         &self,
         program: &'p Program,
-        files: &Files,
+        files: &mut Files,
         report: &Report,
     ) -> Result<Vec<(&'p str, Image)>, Failed> {
         let resources = &program.interface.resources;

@@ -164,3 +164,36 @@ fn watching_draws_again_after_each_edit_and_outlives_a_mistake() {
     save(&folder, 1, (ColorType::Rgba, BitDepth::Eight), &[30; 4]);
     assert_eq!(after("Wrote"), [[60; 4]]);
 }
+
+#[test]
+fn no_input_is_overwritten() {
+    let folder =
+        Folder::with("render-over", &[("all.clsl", "(include \"s.clsl\")"), ("s.clsl", SHADERS)]);
+    save(&folder, 1, (ColorType::Rgb, BitDepth::Eight), &[1, 2, 3]);
+    for input in ["all.clsl", "./s.clsl", "paper.png"] {
+        let before = folder.read(input);
+        let outcome = folder
+            .run(&format!("render all.clsl --shader copy --texture paper=paper.png -o {input}"));
+        assert!(outcome.code == 1 && outcome.err.contains("is an input"), "{}", outcome.err);
+        assert_eq!(folder.read(input), before);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_largest_texture_fits_in_two_gigabytes_and_is_an_error_in_less() {
+    let folder = Folder::with("render-large", &[("s.clsl", SHADERS)]);
+    let mut encoder =
+        png::Encoder::new(fs::File::create(folder.0.join("paper.png")).unwrap(), 8192, 8192);
+    encoder.set_depth(BitDepth::One);
+    encoder.write_header().unwrap().write_image_data(&vec![255; 8192 * 1024]).unwrap();
+    let within = |kibibytes: u32| {
+        let render =
+            r#""$0" render s.clsl --shader copy --texture paper=paper.png --size 1 -o out.png"#;
+        crate::in_a_shell(&folder, &format!("ulimit -v {kibibytes}; {render}"))
+    };
+    let starved = within(1 << 20);
+    assert!(starved.code == 1 && starved.err.contains("not enough memory"), "{}", starved.err);
+    assert_eq!(within(2 << 20).code, 0);
+    assert_eq!(pixels(&folder, (1, 1)), [[255; 4]]);
+}

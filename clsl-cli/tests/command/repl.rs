@@ -114,3 +114,12 @@ fn a_removed_definition_uncovers_the_built_in_and_may_be_made_again() {
     let outcome = session("repl-remove", "repl", input);
     assert_prints(&outcome, 0, &["NORM", "3.0", "T", "5.0", "NIL", "NORM", "4.0"]);
 }
+
+#[test]
+fn many_definitions_take_time_in_step_with_their_number() {
+    crate::assert_grows_in_step(60, |count| {
+        let form = |n| format!("(define-function f{n} ((x :float)) (+ x (side) {n}))\n(f{n} 1)\n");
+        let input: String = (0..count).map(form).collect();
+        move || session("repl-many", "repl shapes.clsl", &input)
+    });
+}

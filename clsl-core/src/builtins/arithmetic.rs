@@ -2,6 +2,7 @@
 
 use super::Calling::Reduce;
 use super::Lowering::{Code, Identity, Library, Op as Does};
+use super::division::divide;
 use super::row::{
     Library::{Complex, Pairs},
     row,
@@ -25,6 +26,7 @@ pub(super) const ROWS: &[Builtin] = &[
         unary(COMPLEXES, Identity),
     ])
     .calling(Reduce)
+    .signless()
     .advice(matrix_and_scalar),
     row("-", "number &rest more", "`number` less the others; of one argument, its negation. Integers wrap.", &[
         binary(PLAIN, Does(Op::Subtract)),
@@ -39,6 +41,7 @@ pub(super) const ROWS: &[Builtin] = &[
         unary(COMPLEXES, Does(Op::Negate)),
     ])
     .calling(Reduce)
+    .signless()
     .advice(matrix_and_scalar),
     row("*", "&rest numbers", "The product: of vectors, component by component; with a matrix, as in linear algebra.", &[
         case(FLOATS.vectors(), &[T, Component], &[T], Does(Op::VectorTimesScalar)),
@@ -59,6 +62,7 @@ pub(super) const ROWS: &[Builtin] = &[
         unary(COMPLEXES, Identity),
     ])
     .calling(Reduce)
+    .signless()
     .advice(|types| {
         let fits_not = matches!(types, [Ty::Matrix { .. }, _] | [_, Ty::Matrix { .. }]) && types[0].element() == types[1].element();
         fits_not.then_some(
@@ -67,18 +71,18 @@ pub(super) const ROWS: &[Builtin] = &[
         )
     }),
     row("/", "number &rest divisors", "`number` divided by the others; of one argument, its reciprocal. Not of integers.", &[
-        binary(FLOATS, Does(Op::Divide)),
+        binary(FLOATS, Code(|e, a| divide(e, a[0], a[1]))),
         binary(PAIRS, Library(Pairs, "divide")),
         case(MATRICES, &[T, Component], &[T], Code(|e, a| by_column(e, Op::Divide, a))),
         case(COMPLEXES, &[T, Part], &[T], Code(|e, a| {
             let divisor = e.splat(a[1], 2);
-            e.op(Op::Divide, [a[0], divisor])
+            divide(e, a[0], divisor)
         })),
         case(COMPLEXES, &[Part, T], &[T], Library(Complex, "divide")),
         binary(COMPLEXES, Library(Complex, "divide")),
         unary(FLOATS, Code(|e, a| {
             let one = e.number(a[0], 1);
-            e.op(Op::Divide, [one, a[0]])
+            divide(e, one, a[0])
         })),
         unary(PAIRS, Library(Pairs, "reciprocal")),
         unary(COMPLEXES, Library(Complex, "reciprocal")),
@@ -97,12 +101,14 @@ pub(super) const ROWS: &[Builtin] = &[
         unary(PLAIN, Code(|e, a| e.with(Op::Add, a[0], 1))),
         unary(PAIRS, Library(Pairs, "increment")),
         unary(COMPLEXES, Library(Complex, "increment")),
-    ]),
+    ])
+    .signless(),
     row("1-", "number", "`number` minus one.", &[
         unary(PLAIN, Code(|e, a| e.with(Op::Subtract, a[0], 1))),
         unary(PAIRS, Library(Pairs, "decrement")),
         unary(COMPLEXES, Library(Complex, "decrement")),
-    ]),
+    ])
+    .signless(),
     row("min", "real &rest more", "The least of the arguments.", &[
         binary(PLAIN, Does(Op::Min)),
         binary(PAIRS, Library(Pairs, "least")),
@@ -174,7 +180,7 @@ pub(super) fn by_column(e: &mut Emitter, op: Op, operands: &[Value]) -> Value {
             }
         };
         let parts: Vec<_> = operands.iter().map(part).collect();
-        e.build(op, &parts)
+        if op == Op::Divide { divide(e, parts[0], parts[1]) } else { e.build(op, &parts) }
     };
     let columns: Vec<_> = (0..columns.into()).map(column).collect();
     e.construct(ty, &columns)

@@ -23,6 +23,7 @@ macro_rules! associative {
             &[binary(INTEGERS, $lowering), unary(INTEGERS, Identity)],
         )
         .calling(Reduce)
+        .signless()
     };
 }
 
@@ -35,6 +36,7 @@ macro_rules! complemented {
             $documentation,
             &[binary(INTEGERS, Code(|e, a| complemented(e, Op::$op, a, Complement::$which)))],
         )
+        .signless()
     };
 }
 
@@ -51,7 +53,7 @@ pub(super) const ROWS: &[Builtin] = &[
         Code(|e, a| complemented(e, Op::Logxor, a, Complement::Result)),
         "Of two integers, the bits in which they agree."
     ),
-    row("lognot", "integer", "Every bit flipped.", &[unary(INTEGERS, Does(Op::Lognot))]),
+    row("lognot", "integer", "Every bit flipped.", &[unary(INTEGERS, Does(Op::Lognot))]).signless(),
     complemented!("lognand", Logand, Result, "`(lognot (logand a b))`."),
     complemented!("lognor", Logior, Result, "`(lognot (logior a b))`."),
     complemented!("logandc1", Logand, First, "`(logand (lognot a) b)`."),
@@ -119,9 +121,11 @@ pub(super) const ROWS: &[Builtin] = &[
     row(
         "ash",
         "integer count",
-        "`integer` shifted left by `count` bits, or right by a negative count.",
+        "`integer` shifted left by `count` bits, or right by a negative count. \
+         The bits of a `:uint` count are read as signed.",
         &[case(INTEGERS, &[Each, Counts], &[T], Code(ash))],
-    ),
+    )
+    .shift(),
     row(
         "byte",
         "size position",
@@ -154,7 +158,8 @@ pub(super) const ROWS: &[Builtin] = &[
         "byte integer",
         "The bits of `byte`, moved down to bit 0. A place, if `integer` is one.",
         &[case(INTEGERS, &[BYTE, T], &[T], Code(ldb))],
-    ),
+    )
+    .signless(),
     row(
         "ldb-test",
         "byte integer",
@@ -182,7 +187,8 @@ pub(super) const ROWS: &[Builtin] = &[
                 e.op(Op::Logand, [a[1], mask])
             }),
         )],
-    ),
+    )
+    .signless(),
     row(
         "dpb",
         "new byte integer",
@@ -197,13 +203,15 @@ pub(super) const ROWS: &[Builtin] = &[
                 deposit(e, &[moved, a[1], a[2]])
             }),
         )],
-    ),
+    )
+    .signless(),
     row(
         "deposit-field",
         "new byte integer",
         "`integer` with the bits of `byte` taken from the same bits of `new`.",
         &[case(INTEGERS, &[Each, BYTE, Each], &[T], Code(deposit))],
-    ),
+    )
+    .signless(),
     row(
         "find-lsb",
         "integer",
@@ -292,7 +300,7 @@ fn shift(e: &mut Emitter, op: Op, value: Value, count: Value) -> Value {
 }
 
 fn ash(e: &mut Emitter, operands: &[Value]) -> Value {
-    let (value, count) = (operands[0], operands[1]);
+    let (value, count) = (operands[0], e.bitcast(operands[1], Scalar::Int));
     let counts = e.range(count);
     if counts.low >= 0 {
         return shift(e, Op::ShiftLeft, value, count);

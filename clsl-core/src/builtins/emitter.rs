@@ -129,7 +129,17 @@ impl Emitter<'_> {
     }
 
     pub fn op<const N: usize>(&mut self, op: Op, operands: [Value; N]) -> Value {
-        self.builder.build(op, &operands)
+        self.build(op, &operands)
+    }
+
+    /// As the builder's, but in a shape that drivers get right.
+    pub fn build(&mut self, op: Op, operands: &[Value]) -> Value {
+        if let &[a, b] = operands
+            && let Some(test) = super::parity::test(self, op, a, b)
+        {
+            return test;
+        }
+        self.builder.build(op, operands)
     }
 
     /// The component type and count of a scalar or a vector.

@@ -50,7 +50,7 @@ impl Facts {
 }
 
 impl Emitter<'_> {
-    fn maker(&self, value: Value) -> Option<&Instruction> {
+    pub(super) fn maker(&self, value: Value) -> Option<&Instruction> {
         let Value::Instruction(handle) = value else { return None };
         Some(&self.function().instructions[handle])
     }

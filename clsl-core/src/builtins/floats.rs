@@ -38,7 +38,7 @@ pub(super) const ROWS: &[Builtin] = &[
     row(
         "scale-float",
         "float exponent",
-        "`float` times two to the `exponent`.",
+        "`float` times two to the `exponent`, whose bits are read as signed.",
         &[case(FLOATS, &[T, Counts], &[T], Code(scale))],
     ),
     row(
@@ -117,7 +117,7 @@ fn words(e: &mut Emitter, double: Value) -> Value {
 }
 
 /// `magnitude` with the sign bit of `float`. Bits tell -0.0 from 0.0, as a GPU's arithmetic need not.
-fn with_sign(e: &mut Emitter, float: Value, magnitude: Value) -> Value {
+pub(super) fn with_sign(e: &mut Emitter, float: Value, magnitude: Value) -> Value {
     let combine = |e: &mut Emitter, [signed, unsigned]: [Value; 2], sign_bits: Value| {
         let other_bits = e.op(Op::Lognot, [sign_bits]);
         let parts =
@@ -200,8 +200,8 @@ fn bias(scalar: Scalar) -> i32 {
 fn scale(e: &mut Emitter, operands: &[Value]) -> Value {
     let (float, (scalar, _)) = (operands[0], e.shape(operands[0]));
     let bias = bias(scalar);
-    let exponent = e.with(Op::Min, operands[1], 4 * bias);
-    let exponent = e.bitcast(exponent, Scalar::Int);
+    let exponent = e.bitcast(operands[1], Scalar::Int);
+    let exponent = e.with(Op::Min, exponent, 4 * bias);
     if e.is_always(exponent, |n| n.abs() < bias.into()) {
         let factor = power_of_two(e, exponent, scalar);
         return e.op(Op::Multiply, [float, factor]);

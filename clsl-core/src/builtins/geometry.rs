@@ -1,8 +1,8 @@
 //! The GPU's vocabulary for vectors, matrices and blending, which Lisp has no names for.
 
-use super::Lowering::{Code, Op as Does};
+use super::Lowering::{Code, Library, Op as Does};
 use super::arithmetic::{by_column, dimensions};
-use super::row::row;
+use super::row::{Library::Pairs, row};
 use super::signature::Pattern::{AnyOf, Component, Each, From, T};
 use super::signature::*;
 use super::{Builtin, Emitter};
@@ -65,12 +65,16 @@ pub(super) const ROWS: &[Builtin] = &[
         "clamp",
         "real low high",
         "`(min (max real low) high)`.",
-        &[case(PLAIN, THREE, &[T], Code(clamp))],
+        &[
+            case(PLAIN, THREE, &[T], Code(clamp)),
+            case(PAIRS, THREE, &[T], Library(Pairs, "between")),
+        ],
     ),
     row(
         "smoothstep",
         "from to x",
-        "0 where `x` is at `from` or beyond it, 1 at `to` or beyond, and a smooth cubic between.",
+        "0 where `x` is at `from` or beyond it, 1 at `to` or beyond, and a smooth cubic between. \
+         Edges that meet make a step.",
         &[case(FLOATS, THREE, &[T], Code(smoothstep))],
     ),
     row(
@@ -152,8 +156,13 @@ fn smoothstep(e: &mut Emitter, operands: &[Value]) -> Value {
     if in_order(e, from, to) {
         return e.build(Op::Smoothstep, operands);
     }
-    let distances = [x, to].map(|end| e.op(Op::Subtract, [end, from]));
-    let along = e.op(Op::Divide, distances);
+    let [gone, whole] = [x, to].map(|end| e.op(Op::Subtract, [end, from]));
+    // Edges that meet make a step, with no division by a zero whose sign a driver may lose.
+    let (meet, is_past) = (e.with(Op::Equal, whole, 0), e.op(Op::GreaterEqual, [x, to]));
+    let whole = e.replace(meet, 1, whole);
+    let along = e.op(Op::Divide, [gone, whole]);
     let [zero, one] = [0, 1].map(|edge| e.number(x, edge));
+    let step = e.select(is_past, one, zero);
+    let along = e.select(meet, step, along);
     e.op(Op::Smoothstep, [zero, one, along])
 }

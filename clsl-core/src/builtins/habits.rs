@@ -120,6 +120,18 @@ const HABITS: &[(&[&str], &str)] = &[
     (&["texturenumlevels", "texturequerylevels"], "clsl calls it TEXTURE-LEVELS."),
     (&["arraylength"], "Lisp calls it LENGTH."),
     (&["atomicadd", "interlockedadd"], "clsl calls it ATOMIC-INCF."),
+    (
+        &[
+            "imageatomicadd",
+            "imageatomicmin",
+            "imageatomicmax",
+            "imageatomicexchange",
+            "textureatomicadd",
+            "textureatomicmin",
+            "textureatomicmax",
+        ],
+        "clsl has no atomics on a storage image's texels: use ATOMIC-INCF and its kin on a storage buffer.",
+    ),
     (&["atomicsub"], "clsl calls it ATOMIC-DECF."),
     (
         &["atomicand", "atomicor", "atomicxor"],

@@ -9,12 +9,15 @@ mod comparison;
 mod complex;
 mod composites;
 mod conversion;
+mod division;
 mod emitter;
 mod facts;
 mod floats;
 mod geometry;
 pub(crate) mod glam;
 mod habits;
+mod hyperbolic;
+mod parity;
 mod ranges;
 mod rounding;
 mod row;
@@ -28,7 +31,7 @@ pub(crate) use emitter::{Declarations, Emitter, Wanted};
 pub(crate) use facts::Facts;
 pub(crate) use habits::advice_for_name;
 pub use row::Builtin;
-pub(crate) use row::{Calling, Constraint, Library, Lowering, Quantifier, Special};
+pub(crate) use row::{Calling, Constraint, Library, Lowering, Quantifier, Special, Waiting};
 pub use signature::Signature;
 
 /// The built-ins by family, each family with its title.

@@ -2,6 +2,7 @@
 
 use super::Lowering::{Code, Library, Several};
 use super::conversion::to_integer;
+use super::division::divide;
 use super::row::{Library::Pairs, row};
 use super::signature::Pattern::{Each, Like, T};
 use super::signature::*;
@@ -269,38 +270,76 @@ fn divide_floats(
 ) -> Vec<Value> {
     let dividend = operands[0];
     let divisor = operands.get(1).copied().filter(|&divisor| !e.is_always(divisor, |n| n == 1.0));
-    let quotient =
-        divisor.map_or(dividend, |divisor| float_quotient(e, dividend, divisor, rounding));
     let op = match rounding {
         Floor => Op::Floor,
         Ceiling => Op::Ceiling,
         Truncate => Op::Truncate,
         Round => Op::Round,
     };
-    let whole = e.op(op, [quotient]);
-    let value = |position| match divisor {
-        _ if position == 0 => whole,
-        Some(divisor) => remainder(e, dividend, whole, divisor),
-        None => e.op(Op::Subtract, [dividend, whole]),
+    let Some(divisor) = divisor else {
+        let whole = e.op(op, [dividend]);
+        let value = |at| if at == 0 { whole } else { e.op(Op::Subtract, [dividend, whole]) };
+        return wanted.positions().map(value).collect();
     };
+    let mut quotient = divide(e, dividend, divisor);
+    // To scale up by a power of two loses nothing.
+    let scales_up =
+        |n: f64| n.abs() <= 1.0 && n.to_bits().trailing_zeros() >= f64::MANTISSA_DIGITS - 1;
+    if e.guarded && !e.is_always(divisor, scales_up) {
+        if rounding != Round {
+            return by_nearest_multiple(e, [dividend, divisor, quotient], rounding, wanted);
+        }
+        // A GPU's division may miss a half by a little, to either side.
+        let below = e.op(Op::Floor, [quotient]);
+        let half = e.with(Op::Add, below, 0.5);
+        let multiple = e.op(Op::Multiply, [half, divisor]);
+        let is_tie = e.op(Op::Equal, [multiple, dividend]);
+        quotient = e.select(is_tie, half, quotient);
+    }
+    let whole = e.op(op, [quotient]);
+    let value = |at| if at == 0 { whole } else { remainder(e, dividend, whole, divisor) };
     wanted.positions().map(value).collect()
 }
 
-/// A GPU's division may fall just short of a whole quotient, and `(mod 41.0 41.0)` would be 41.
-/// So a whole number that multiplies back to the dividend is taken instead; for `round`, a half.
-fn float_quotient(e: &mut Emitter, dividend: Value, divisor: Value, rounding: Rounding) -> Value {
-    let quotient = e.op(Op::Divide, [dividend, divisor]);
-    let power_of_two = |n: f64| n.to_bits().trailing_zeros() >= f64::MANTISSA_DIGITS - 1;
-    if !e.guarded || e.is_always(divisor, power_of_two) {
-        return quotient;
-    }
-    let nearest = if rounding == Round {
-        let below = e.op(Op::Floor, [quotient]);
-        e.with(Op::Add, below, 0.5)
-    } else {
-        e.op(Op::Round, [quotient])
-    };
+/// A GPU's quotient may fall on the wrong side of a whole number, or vanish. So it only names the
+/// nearest multiple of the divisor, and the side of that on which the dividend lies decides.
+fn by_nearest_multiple(
+    e: &mut Emitter,
+    [dividend, divisor, quotient]: [Value; 3],
+    rounding: Rounding,
+    wanted: Wanted,
+) -> Vec<Value> {
+    let nearest = e.op(Op::Round, [quotient]);
     let multiple = e.op(Op::Multiply, [nearest, divisor]);
-    let divides = e.op(Op::Equal, [multiple, dividend]);
-    e.select(divides, nearest, quotient)
+    // The remainder lies between zero and this.
+    let bound = match rounding {
+        Ceiling => e.op(Op::Negate, [divisor]),
+        Truncate => super::floats::with_sign(e, dividend, divisor),
+        _ => divisor,
+    };
+    let is_upward = e.with(Op::Greater, bound, 0);
+    let in_order = |e: &mut Emitter, a, b| {
+        let (low, high) = (e.select(is_upward, a, b), e.select(is_upward, b, a));
+        e.op(Op::Less, [low, high])
+    };
+    let overshoots = in_order(e, dividend, multiple);
+    let step = match rounding {
+        Ceiling => e.number(nearest, -1),
+        Truncate => e.op(Op::Sign, [nearest]),
+        _ => e.number(nearest, 1),
+    };
+    let next = e.op(Op::Subtract, [nearest, step]);
+    let whole = e.select(overshoots, next, nearest);
+    let value = |at| {
+        if at == 0 {
+            return whole;
+        }
+        // Rounding, or a fused multiplication, may take it just out of its range.
+        let (left, zero) = (remainder(e, dividend, whole, divisor), e.number(bound, 0));
+        let tests = [in_order(e, left, zero), e.op(Op::Equal, [multiple, dividend])];
+        let (is_none, is_past) = (e.op(Op::Or, tests), in_order(e, bound, left));
+        let left = e.select(is_past, bound, left);
+        e.select(is_none, zero, left)
+    };
+    wanted.positions().map(value).collect()
 }

@@ -19,6 +19,7 @@ pub struct Builtin {
     pub stages: &'static [Stage],
     pub(crate) calling: Calling,
     pub(crate) constraint: Constraint,
+    pub(crate) waiting: Waiting,
     /// Whether its result depends on which invocations call it, so that no other may.
     pub(crate) counts_callers: bool,
     /// What to write instead, for argument types that people often try.
@@ -86,6 +87,16 @@ pub(crate) enum Constraint {
     Counts(usize),
 }
 
+/// Whether an integer result may wait for its type, as a written number does.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Waiting {
+    Never,
+    /// If the first argument waits. The second is a count, with a type of its own.
+    Shift,
+    /// If all the integers wait, since the bits are the same whether those are signed or not.
+    Signless,
+}
+
 /// How a signature becomes IR.
 #[derive(Clone, Copy)]
 pub(crate) enum Lowering {
@@ -135,6 +146,7 @@ pub(super) const fn row(
         stages: Stage::ALL,
         calling: Calling::Fixed,
         constraint: Constraint::None,
+        waiting: Waiting::Never,
         counts_callers: false,
         advice: |_| None,
         cases,
@@ -158,6 +170,14 @@ impl Builtin {
 
     pub(super) const fn constraint(self, constraint: Constraint) -> Self {
         Self { constraint, ..self }
+    }
+
+    pub(super) const fn shift(self) -> Self {
+        Self { waiting: Waiting::Shift, ..self }
+    }
+
+    pub(super) const fn signless(self) -> Self {
+        Self { waiting: Waiting::Signless, ..self }
     }
 
     pub(super) const fn only_in(self, stages: &'static [Stage]) -> Self {

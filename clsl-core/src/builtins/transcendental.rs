@@ -1,6 +1,8 @@
 //! Roots, powers, logarithms, and the circular and hyperbolic functions.
 
 use super::Lowering::{Code, Library, Op as Does};
+use super::division::divide;
+use super::hyperbolic::hyperbolic;
 use super::row::{
     Library::{Complex, Pairs, Powers},
     row,
@@ -13,13 +15,19 @@ use crate::types::{Element, Ty};
 
 /// A row for a function that GPUs compute of `:float`s, and the library of complex numbers.
 macro_rules! function {
+    ($name:literal, hyperbolic $op:ident, $documentation:literal) => {
+        function!($name, Code(|e, a| hyperbolic(e, Op::$op, a[0])), $documentation)
+    };
     ($name:literal, $op:ident, $documentation:literal) => {
+        function!($name, Does(Op::$op), $documentation)
+    };
+    ($name:literal, $lowering:expr, $documentation:literal) => {
         row(
             $name,
             "number",
             $documentation,
             &[
-                unary(SINGLES, Does(Op::$op)),
+                unary(SINGLES, $lowering),
                 unary(COMPLEX, Library(Complex, concat!("complex-", $name))),
             ],
         )
@@ -80,12 +88,12 @@ pub(super) const ROWS: &[Builtin] = &[
         unary(COMPLEX, Library(Complex, "complex-atan")),
     ])
     .advice(only_singles),
-    function!("sinh", Sinh, "The hyperbolic sine."),
-    function!("cosh", Cosh, "The hyperbolic cosine."),
-    function!("tanh", Tanh, "The hyperbolic tangent."),
-    function!("asinh", Asinh, "The inverse of `sinh`."),
-    function!("acosh", Acosh, "The inverse of `cosh`."),
-    function!("atanh", Atanh, "The inverse of `tanh`."),
+    function!("sinh", hyperbolic Sinh, "The hyperbolic sine."),
+    function!("cosh", hyperbolic Cosh, "The hyperbolic cosine."),
+    function!("tanh", hyperbolic Tanh, "The hyperbolic tangent."),
+    function!("asinh", hyperbolic Asinh, "The inverse of `sinh`."),
+    function!("acosh", hyperbolic Acosh, "The inverse of `cosh`."),
+    function!("atanh", hyperbolic Atanh, "The inverse of `tanh`."),
 ];
 
 pub(super) fn only_singles(types: &[Ty]) -> Option<&'static str> {
@@ -154,7 +162,7 @@ fn logarithm(e: &mut Emitter, operands: &[Value]) -> Value {
         return number;
     }
     let base = e.op(Op::Log2, [operands[1]]);
-    e.op(Op::Divide, [number, base])
+    divide(e, number, base)
 }
 
 /// A GPU's angle is undefined at the origin, where Lisp's is 0, or pi if `x` is -0.0.

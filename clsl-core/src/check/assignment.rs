@@ -104,6 +104,9 @@ impl Checker<'_> {
         match target {
             _ if value.values.is_never() => Ok(value),
             Target::Place(place) => {
+                if matches!(place.root, Root::Variable(_)) && !place.steps.is_empty() {
+                    self.frame.suspects.insert(at.form.span, at.form.clone());
+                }
                 Ok(Expr::new(ExprKind::Store(place.clone(), Box::new(value)), place.ty.into(), at))
             }
             Target::Byte { byte, of, put, .. } => self.with_prelude(at, |checker, prelude| {

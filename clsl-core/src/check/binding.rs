@@ -1,12 +1,12 @@
 //! Variables: binding them, and the temporaries that hold a value so that it runs once.
 
 use super::{
-    Binding, Bound, Checked, Checker, Expr, ExprKind, Place, Root, Slot, Stop, Values, Variable,
-    VariableKind,
+    Binding, Bound, Checked, Checker, Expr, ExprKind, Place, Root, Slot, Stop, TypedBy, Values,
+    Variable, VariableKind,
 };
 use crate::arena::Handle;
 use crate::diagnostic::Kind;
-use crate::expand::{self, Node, NodeKind};
+use crate::expand::{self, Callee, Node, NodeKind};
 use crate::reporter::Refusable;
 use crate::types::Ty;
 
@@ -14,13 +14,12 @@ type Name = Handle<expand::Variable>;
 
 impl Checker<'_> {
     pub(super) fn binding(&self, variable: Name) -> &Binding {
-        self.activation().bindings[variable.index()]
-            .as_ref()
+        self.look_up(|activation| activation.bindings.get(&variable))
             .expect("a variable is bound before the forms in its scope")
     }
 
     pub(super) fn set_binding(&mut self, variable: Name, binding: Binding) {
-        self.activation_mut().bindings[variable.index()] = Some(binding);
+        self.activation_mut().bindings.insert(variable, binding);
     }
 
     pub(super) fn new_variable(
@@ -36,6 +35,7 @@ impl Checker<'_> {
             is_read,
             is_assigned: false,
             is_indexed: false,
+            is_parameter: false,
             typed_by: None,
         })
     }
@@ -112,12 +112,10 @@ impl Checker<'_> {
 
     /// A node that reads `binding`, for a call whose arguments the checker makes itself.
     pub(super) fn stand_in(&mut self, binding: Binding, at: &Node) -> Node {
-        self.activation_mut().bindings.push(Some(binding));
-        Node {
-            kind: NodeKind::Variable(Handle::new(self.activation().bindings.len() - 1)),
-            form: at.form.clone(),
-            policy: at.policy,
-        }
+        let variable = Handle::new(self.activation().source.variables.len() + self.frame.stand_ins);
+        self.frame.stand_ins += 1;
+        self.set_binding(variable, binding);
+        Node { kind: NodeKind::Variable(variable), form: at.form.clone(), policy: at.policy }
     }
 
     /// What `node` is, if it is a function, a texture or a storage image: those are known at
@@ -244,8 +242,17 @@ impl Checker<'_> {
                 (_, None) => self.settle(slot)?,
             };
             let typed = self.declare(variable, ty, VariableKind::Local);
-            self.frame.variables[typed].typed_by =
-                expr.written_integer().filter(|_| was_pending && declared.is_none());
+            self.frame.variables[typed].typed_by = match (&value.kind, &expr.kind) {
+                _ if declared.is_some() => None,
+                (NodeKind::Call(Callee::Builtin(row), _), ExprKind::Operation(_, operands))
+                    if matches!(row.name, "floor" | "ceiling" | "truncate" | "round")
+                        && position == 0
+                        && self.likely(operands[0].values.get(0)) != ty =>
+                {
+                    Some(TypedBy::Rounding(row.name))
+                }
+                _ => expr.written_integer().filter(|_| was_pending).map(TypedBy::Integer),
+            };
             bound.push((position, typed));
         }
         Ok(Self::bind_expr(bound, expr, at))

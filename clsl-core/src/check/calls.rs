@@ -36,7 +36,8 @@ impl Checker<'_> {
             Callee::CopyStruct(of) => {
                 let name = self.callee_name(callee);
                 let [original] = self.exactly(&name, "instance", arguments, at)?;
-                self.typed(original, Ty::Struct(of), || format!("{name} takes"))
+                let original = self.typed(original, Ty::Struct(of), || format!("{name} takes"))?;
+                Ok(original.copied(at))
             }
         }
     }
@@ -182,7 +183,8 @@ impl Checker<'_> {
             Special::Length => self.length(&arguments[0], at),
             Special::Copy => {
                 let original = self.value(&arguments[0])?;
-                self.sequence(self.likely(original.values.get(0)), "COPY-SEQ", at).map(|_| original)
+                self.sequence(self.likely(original.values.get(0)), "COPY-SEQ", at)
+                    .map(|_| original.copied(at))
             }
             Special::Quantifier(quantifier) => self.quantify(row, quantifier, arguments, at),
             Special::Reduce => self.reduce_sequence(arguments, at),

@@ -7,7 +7,7 @@ use crate::expand::{Callee, MakeArray, Node};
 use crate::limits;
 use crate::reporter::Budget;
 use crate::reporter::counted;
-use crate::types::{Element, Struct, Ty};
+use crate::types::{Component, Struct, Ty};
 
 impl Checker<'_> {
     /// A call of the constructor of the vector or matrix `ty`.
@@ -26,87 +26,78 @@ impl Checker<'_> {
                 Some(Ty::Vector(_, width)) => Ty::Vector(element, width),
                 _ => Ty::Scalar(element),
             };
-            self.meet(slot, wanted, &at.form, || format!("here {} takes", name()))?;
             types.push(wanted);
         }
-        let given: usize =
-            types.iter().map(|ty| ty.shape().map_or(0, |(_, width)| usize::from(width))).sum();
-        let (columns, rows) = match ty {
-            Ty::Matrix { columns, rows, .. } => (columns, rows),
-            _ => (1, ty.shape().map_or(1, |(_, width)| width)),
-        };
-        let needed = usize::from(columns * rows);
-        match types[..] {
-            [only] if only == ty => Ok(parts.into_iter().next().expect("there is one")),
-            _ if columns == 1 && (given == 1 || given == needed) => {
+        let components = ty.components_from(&types);
+        // A wrong count is told first, since no conversion would mend it.
+        let has_only_numbers =
+            parts.iter().all(|it| self.likely(it.values.get(0)).shape().is_some());
+        if components.is_ok() || !has_only_numbers {
+            for (part, &wanted) in parts.iter().zip(&types) {
+                self.meet(part.values.get(0), wanted, &at.form, || {
+                    format!("here {} takes", name())
+                })?;
+            }
+        }
+        let (columns, rows) = ty.grid();
+        match components {
+            Ok(_) if types == [ty] => Ok(parts.into_iter().next().expect("there is one")),
+            Ok(_) if columns == 1 || types == vec![Ty::Vector(element, rows); columns.into()] => {
                 Ok(Expr::construct(ty, parts, at))
             }
-            _ if types == vec![Ty::Vector(element, rows); columns.into()] => {
-                Ok(Expr::construct(ty, parts, at))
-            }
-            [Ty::Scalar(_) | Ty::Matrix { .. }] => self.matrix(ty, element, parts, at),
-            _ if given == needed => self.matrix(ty, element, parts, at),
-            _ => {
+            Ok(components) => self.matrix(ty, &components, parts, at),
+            Err(given) => {
+                let needed = usize::from(columns * rows);
                 let advice = if given > needed {
                     "SWIZZLE takes some of a vector's."
                 } else {
                     "Add the missing ones, or give one scalar alone."
                 };
-                self.refuse(
-                    Kind::Arguments,
-                    at,
-                    format!(
-                        "{} takes {}, and these are {given}. {advice}",
-                        name(),
-                        counted(needed, "component")
-                    ),
-                )
+                let needed = counted(needed, "component");
+                let text = format!("{} takes {needed}, and these are {given}. {advice}", name());
+                self.refuse(Kind::Arguments, at, text)
             }
         }
     }
 
-    /// A matrix of a scalar for its diagonal, of another matrix's corner with the identity
-    /// around it, or of its components, column by column.
-    fn matrix(&mut self, ty: Ty, element: Element, parts: Vec<Expr>, at: &Node) -> Checked<Expr> {
-        let (Ty::Matrix { columns, rows, .. }, scalar) = (ty, Ty::Scalar(element)) else {
-            unreachable!("the caller has a matrix")
-        };
+    /// The matrix of `components`, which come from `parts`.
+    fn matrix(
+        &mut self,
+        ty: Ty,
+        components: &[Component],
+        parts: Vec<Expr>,
+        at: &Node,
+    ) -> Checked<Expr> {
+        let Ty::Matrix { element, rows, .. } = ty else { unreachable!("the caller has a matrix") };
+        let scalar = Ty::Scalar(element);
         self.with_prelude(at, |checker, prelude| {
             let places = parts
                 .into_iter()
                 .map(|part| checker.temporary_place(part, prelude, at))
                 .collect::<Checked<Vec<_>>>()?;
-            let components = |place: &super::Place| match place.ty {
-                Ty::Vector(_, width) => (0..width.into())
-                    .map(|index| Self::part(place.clone(), Step::Part(index), scalar))
-                    .collect(),
-                _ => vec![place.clone()],
+            let mut entry = |&component: &Component| {
+                let (whole, index) = match component {
+                    Component::Of { argument, index } => (places[argument].clone(), index),
+                    Component::Constant(n) => return checker.constant(n.into(), scalar, at),
+                };
+                let part = |place, index: u8, ty| Self::part(place, Step::Part(index.into()), ty);
+                let place = match whole.ty {
+                    Ty::Matrix { rows, .. } => part(
+                        part(whole, index / rows, Ty::Vector(element, rows)),
+                        index % rows,
+                        scalar,
+                    ),
+                    Ty::Vector(..) => part(whole, index, scalar),
+                    _ => whole,
+                };
+                checker.read(place, at)
             };
-            let flat: Vec<_> = places.iter().flat_map(components).collect();
-            let mut entry = |column: u8, row: u8| match flat[0].ty {
-                Ty::Matrix { columns, rows, .. } if column < columns && row < rows => {
-                    let column = Self::part(
-                        flat[0].clone(),
-                        Step::Part(column.into()),
-                        Ty::Vector(element, rows),
-                    );
-                    checker.read(Self::part(column, Step::Part(row.into()), scalar), at)
-                }
-                Ty::Matrix { .. } => checker.constant((column == row).into(), scalar, at),
-                _ if flat.len() > 1 => {
-                    checker.read(flat[usize::from(column * rows + row)].clone(), at)
-                }
-                _ if column == row => checker.read(flat[0].clone(), at),
-                _ => checker.constant(0, scalar, at),
+            let column = |components: &[Component]| {
+                let entries = components.iter().map(&mut entry).collect::<Checked<_>>()?;
+                Ok(Expr::construct(Ty::Vector(element, rows), entries, at))
             };
-            let column = |column| {
-                Ok(Expr::construct(
-                    Ty::Vector(element, rows),
-                    (0..rows).map(|row| entry(column, row)).collect::<Checked<_>>()?,
-                    at,
-                ))
-            };
-            Ok(Expr::construct(ty, (0..columns).map(column).collect::<Checked<_>>()?, at))
+            let columns = components.chunks(rows.into()).map(column).collect::<Checked<_>>()?;
+            Ok(Expr::construct(ty, columns, at))
         })
     }
 

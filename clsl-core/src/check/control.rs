@@ -1,11 +1,14 @@
 //! Sequences, branches, loops and exits.
 
+use rustc_hash::FxHashSet;
+
 use super::{
-    Checked, Checker, Counter, Dotimes, Expr, ExprKind, Label, Slot, Stop, Values, VariableKind,
+    Case, Checked, Checker, Counter, Dotimes, Expr, ExprKind, Label, Slot, Stop, Values,
+    VariableKind,
 };
-use crate::arena::Handle;
 use crate::diagnostic::Kind;
 use crate::expand::{self, Node, NodeKind};
+use crate::reporter::all_of;
 use crate::types::Ty;
 
 impl Checker<'_> {
@@ -89,21 +92,28 @@ impl Checker<'_> {
         Ok(self.branch(if decisive { [test, decided, last] } else { [test, last, decided] }, at))
     }
 
-    pub(super) fn member(
-        &mut self,
-        variable: Handle<expand::Variable>,
-        keys: &[Node],
-        at: &Node,
-    ) -> Checked<Expr> {
-        let form = self.source().variables[variable].form.clone();
-        let subject = Node { kind: NodeKind::Variable(variable), form, policy: at.policy };
-        let value = self.integer(&subject, "CASE chooses by")?;
-        let equal = self.expander.builtin("=");
-        let tests = self.each(keys, at, |checker, _, key| {
-            let operands = vec![value.clone(), checker.value(key)?];
-            checker.operate(equal, operands, key)
-        })?;
-        Ok(Self::connect(true, tests, at))
+    pub(super) fn case(&mut self, source: &expand::Case, at: &Node) -> Checked<Expr> {
+        let subject = self.integer(&source.subject, "CASE chooses by");
+        let ty = subject.as_ref().ok().map(|subject| self.likely(subject.values.get(0)));
+        let mut taken = FxHashSet::default();
+        let keys = all_of(source.clauses.iter().map(|(keys, _)| {
+            let own =
+                all_of(keys.iter().filter_map(|key| {
+                    ty.map(|ty| self.typed(key, ty, || "CASE chooses by".into()))
+                }))?;
+            // As in Lisp, the first clause that has a key takes it.
+            let numbers = own.iter().filter_map(|key| Some(key.written_integer()? as i64));
+            Checked::Ok(numbers.filter(|&key| taken.insert(key)).collect())
+        }));
+        let bodies = source.clauses.iter().map(|(_, body)| body).chain(&source.otherwise);
+        let clauses = all_of(bodies.map(|body| self.expr(body)));
+        let (clauses, mut keys, subject) = (clauses?, keys?, subject?);
+        keys.truncate(clauses.len() - 1);
+        let values =
+            clauses.iter().rfold(Values::Never, |rest, it| self.join(&it.values, &rest, at));
+        let is_pure = subject.is_pure && clauses.iter().all(|clause| clause.is_pure);
+        Ok(Expr::new(ExprKind::Case(Box::new(Case { subject, keys, clauses })), values, at)
+            .pure_if(is_pure))
     }
 
     /// `node` as an `:int` or a `:uint`. `wanted` says who wants one: "an index is".
@@ -131,7 +141,7 @@ impl Checker<'_> {
     fn open(&mut self, label: expand::Label) -> Label {
         let typed = Label(self.frame.returned.len());
         self.frame.returned.push(None);
-        self.activation_mut().blocks[label.0] = typed;
+        self.activation_mut().blocks.insert(label.0, typed);
         typed
     }
 
@@ -155,7 +165,9 @@ impl Checker<'_> {
         at: &Node,
     ) -> Checked<Expr> {
         let value = self.expr(value)?;
-        let typed = self.activation().blocks[label.0];
+        let typed = self
+            .look_up(|activation| activation.blocks.get(&label.0).copied())
+            .expect("a block is opened before the forms in it");
         if self.frame.outside_message.is_some_and(|(_, outside)| typed.0 < outside) {
             return self.refuse_effect_in_message(at);
         }

@@ -88,7 +88,7 @@ impl Checker<'_> {
             NodeKind::If(parts) => self.if_form(parts, at),
             NodeKind::And(operands) => self.logic(false, operands, at),
             NodeKind::Or(operands) => self.logic(true, operands, at),
-            NodeKind::Member(variable, keys) => self.member(*variable, keys, at),
+            NodeKind::Case(case) => self.case(case, at),
             NodeKind::The(types, value) => self.the(types, value),
             NodeKind::Values(operands) => {
                 self.operands(operands, at).map(|operands| Self::values(operands, at))

@@ -144,10 +144,12 @@ impl Checker<'_> {
                 Some(source.name.clone()).filter(|name| name.interned_name().is_some());
         }
         let given: Vec<_> = parameters.iter().map(|&(position, ..)| position).collect();
-        let parameters = parameters
+        let parameters: Vec<_> = parameters
             .iter()
             .map(|&(position, ty, kind)| {
-                (self.declare(source.parameters[position].variable, ty, kind), ty)
+                let variable = self.declare(source.parameters[position].variable, ty, kind);
+                self.frame.variables[variable].is_parameter = kind == VariableKind::Local;
+                (variable, ty)
             })
             .collect();
         let body = self
@@ -163,16 +165,19 @@ impl Checker<'_> {
                     }
                 };
                 let slots = all_of(body.values.slots().iter().map(settled))?;
-                Ok(Expr { values: body.values.with_slots(slots), ..body })
+                let body = Expr { values: body.values.with_slots(slots), ..body };
+                Ok((self.refuse_lost_writes(&body, &parameters)?, body))
             });
         let Frame { variables, uses, .. } = std::mem::replace(&mut self.frame, outer);
         self.expander.reporter.definition = caller;
+        let (sharing, body) = body?;
         Ok(self.functions.add(Function {
             name: source.name.shared_name(),
             parameters,
-            body: body?,
+            body,
             variables,
             uses,
+            sharing,
         }))
     }
 
@@ -265,6 +270,9 @@ impl Checker<'_> {
         operands: Vec<Expr>,
         at: &Node,
     ) -> Expr {
+        if !self.functions[instance].sharing.changes.is_empty() {
+            self.frame.suspects.insert(at.form.span, at.form.clone());
+        }
         let Uses { restrictions, emitted, vertices_read, sets_levels, outputs, has_effects } =
             self.functions[instance].uses.clone();
         for restriction in restrictions {

@@ -3,7 +3,7 @@
 
 use super::binding::Initial;
 use super::{
-    Activation, Binding, Checked, Checker, Closure, Expr, Place, Root, Stop, VariableKind,
+    Activation, Binding, Checked, Checker, Closure, Expr, ExprKind, Place, Root, Stop, VariableKind,
 };
 use crate::arena::Handle;
 use crate::diagnostic::Kind;
@@ -131,12 +131,15 @@ impl Checker<'_> {
         self.frame.inlined += 1;
         let inlined = self.with_prelude(at, |checker, prelude| {
             for (&(position, argument), initial) in matched.iter().zip(initials) {
-                prelude.push(checker.bind(
-                    &[parameters[position].variable],
-                    initial,
-                    argument,
-                    at,
-                )?);
+                let bound =
+                    checker.bind(&[parameters[position].variable], initial, argument, at)?;
+                if let ExprKind::Bind(variables, _) = &bound.kind {
+                    for &(_, variable) in variables.iter() {
+                        checker.frame.variables[variable].is_parameter = true;
+                    }
+                    checker.frame.suspects.insert(at.form.span, at.form.clone());
+                }
+                prelude.push(bound);
             }
             checker.with_defaults(
                 parameters,
@@ -162,7 +165,7 @@ impl Checker<'_> {
             source.locals[handle].as_ref().expect("a refused local function has no calls")
         };
         let function = local(handle);
-        self.frame.activations[activation].called[handle.index()] = true;
+        self.frame.activations[activation].called.insert(handle);
         let open = self.frame.activations[activation].open.clone();
         if let Some(first) = open.iter().position(|&each| each == handle) {
             // A function that is given a lambda may be called again within it, as a nested loop is.
@@ -174,10 +177,9 @@ impl Checker<'_> {
                     open[first..].iter().map(|&each| local(each).name.to_string()).collect();
                 return self.refuse(Kind::Recursion, at, super::functions::recursion(&cycle));
             }
-            self.frame.activations.push(Activation {
-                open: Vec::new(),
-                ..self.frame.activations[activation].clone()
-            });
+            self.frame
+                .activations
+                .push(Activation { outer: Some(activation), ..Activation::of(&source) });
             activation = self.frame.activations.len() - 1;
         }
         let matched = self.match_arguments(
@@ -221,7 +223,7 @@ impl Checker<'_> {
         for &handle in functions {
             let function = source.locals[handle]
                 .as_ref()
-                .filter(|_| !self.activation().called[handle.index()]);
+                .filter(|_| self.look_up(|activation| activation.called.get(&handle)).is_none());
             let Some(types) =
                 function.and_then(|function| source.required_types(&function.parameters))
             else {

@@ -43,6 +43,10 @@ pub(crate) struct Pending {
     /// The types whose kind suits them all. Whether a float holds each exactly is asked later, so
     /// that `(* x 1/3)` is refused for its ratio and not for its product.
     suits: Elements,
+    /// Whether the shader computes with one of them, as it does with the 1 of `(ash 1 k)`.
+    is_computed: bool,
+    are_integers: bool,
+    is_length: bool,
     decided: Option<Element>,
 }
 
@@ -61,8 +65,11 @@ impl Literals {
         self.0.add(Pending {
             parent,
             suits: written.suits(),
+            are_integers: written.integer().is_some(),
+            is_length: written.is_length,
             first: written,
             others: Vec::new(),
+            is_computed: false,
             decided: None,
         })
     }
@@ -88,9 +95,31 @@ impl Literals {
                 (self.0[small].first.clone(), std::mem::take(&mut self.0[small].others));
             self.0[small].parent = large;
             self.0[large].suits.0 &= self.0[small].suits.0;
+            self.0[large].is_computed |= self.0[small].is_computed;
+            self.0[large].are_integers &= self.0[small].are_integers;
+            self.0[large].is_length |= self.0[small].is_length;
             self.0[large].others.extend(iter::once(first).chain(others));
         }
         large
+    }
+
+    /// Notes that an integer is computed from them, which must then stay one.
+    pub(super) fn compute_with(&mut self, pending: Handle<Pending>) {
+        let root = self.root(pending);
+        self.0[root].is_computed = true;
+        self.0[root].suits.0 &= Elements::of(&[Int, Uint]).0;
+    }
+
+    /// Whether `:int` or `:uint` holds every number of every one of `groups`.
+    pub(super) fn share_an_integer_type(
+        &self,
+        groups: impl Iterator<Item = Handle<Pending>>,
+    ) -> bool {
+        groups.fold(Elements::of(&[Int, Uint]).0, |common, group| common & self.suits(group).0) != 0
+    }
+
+    pub(super) fn is_computed(&self, pending: Handle<Pending>) -> bool {
+        self.group(pending).is_computed
     }
 
     pub(super) fn decided(&self, pending: Handle<Pending>) -> Option<Element> {
@@ -102,18 +131,18 @@ impl Literals {
     }
 
     pub(super) fn are_integers(&self, pending: Handle<Pending>) -> bool {
-        self.group(pending).members().all(|member| member.integer().is_some())
+        self.group(pending).are_integers
     }
 
     pub(super) fn is_length(&self, pending: Handle<Pending>) -> bool {
-        self.group(pending).members().any(|member| member.is_length)
+        self.group(pending).is_length
     }
 
     /// Their type: the one decided, or the one that they have with no context.
     pub fn element(&self, pending: Handle<Pending>) -> Element {
         let group = self.group(pending);
         group.decided.unwrap_or_else(|| {
-            let choices = if self.are_integers(pending) {
+            let choices = if group.are_integers || group.is_computed {
                 &[Int, Uint][..]
             } else {
                 &[Float, Double, Complex, DoubleComplex]
@@ -130,6 +159,14 @@ impl Literals {
     ) -> Result<(), (Datum, String)> {
         let root = self.root(pending);
         let group = &mut self.0[root];
+        if group.is_computed && !element.is_integer() {
+            let ty = Types::default().designator(Ty::Scalar(element));
+            let text = format!(
+                "what ASH makes of {} is an integer, but it meets the type {ty}. Convert it with (float n).",
+                group.first.number
+            );
+            return Err((group.first.form.clone(), text));
+        }
         if group.decided != Some(element) {
             group.members().try_for_each(|member| {
                 member.fits(element).map_err(|text| (member.form.clone(), text))
@@ -150,13 +187,16 @@ impl Literals {
     pub(super) fn round(&mut self, pending: Handle<Pending>, element: Element) {
         let root = self.root(pending);
         let in_range = |member: &Written| matches!(member.number.parts(), [real] if element == Double || real.to_f32().is_finite());
-        if self.0[root].members().all(in_range) {
+        if !self.0[root].is_computed && self.0[root].members().all(in_range) {
             self.0[root].decided.get_or_insert(element);
         }
     }
 
     pub(super) fn describe(&self, pending: Handle<Pending>) -> String {
-        format!("the number {}", self.group(pending).first.number)
+        match self.group(pending) {
+            Pending { is_computed: true, .. } => "an integer".into(),
+            Pending { first, .. } => format!("the number {}", first.number),
+        }
     }
 }
 

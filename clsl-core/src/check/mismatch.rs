@@ -1,6 +1,6 @@
 //! The wording of type errors: what to write so that a value has the type that is wanted.
 
-use super::{Checked, Checker, Expr, ExprKind, Place, Root, Variable};
+use super::{Checked, Checker, Expr, ExprKind, Place, Root, TypedBy, Variable};
 use crate::arena::Handle;
 use crate::builtins::Builtin;
 use crate::diagnostic::Kind;
@@ -63,14 +63,25 @@ impl Checker<'_> {
         })
     }
 
-    /// How to bind `variable` so that it is a `wanted`, if a written integer gave it its type.
+    /// How to bind `variable` so that it is a `wanted`, if it is an integer by accident.
     pub(super) fn rebinding_advice(
         &mut self,
         variable: Handle<Variable>,
         wanted: Ty,
     ) -> Option<String> {
         let Variable { name, typed_by, .. } = &self.frame.variables[variable];
-        let (name, n) = (name.as_ref()?.to_uppercase(), (*typed_by)?);
+        let name = name.as_ref()?.to_uppercase();
+        let n = match (*typed_by)? {
+            TypedBy::Integer(n) => n,
+            TypedBy::Rounding(_) if !matches!(wanted.element()?, Float | Double) => return None,
+            TypedBy::Rounding(function) => {
+                self.frame.mistyped.push(variable);
+                let function = function.to_uppercase();
+                return Some(format!(
+                    "{name} has its type from {function}, which gives integers, as in Lisp: F{function} gives floats."
+                ));
+            }
+        };
         let better = match wanted {
             Ty::INT | Ty::BOOL => return None,
             Ty::FLOAT => format!("{n}.0"),
@@ -140,12 +151,12 @@ impl Checker<'_> {
                     && self.known(operands[position].values.get(0)).is_some()
             };
             let position = (0..types.len()).find(differs)?;
+            // What is added to a vector is likely a sum of them. What scales one is a scalar.
+            let is_total = matches!(row.name, "+" | "-" | "min" | "max") && types.len() == 2;
+            let model = if is_total { 1 - position } else { position };
             if let ExprKind::Read(Place { root: Root::Variable(variable), .. }) =
                 operands[position].kind
-                && let Some(advice) = self.rebinding_advice(
-                    variable,
-                    converted[1 - position.min(1)..].first().copied().unwrap_or(converted[0]),
-                )
+                && let Some(advice) = self.rebinding_advice(variable, converted[model])
             {
                 return Some(advice);
             }

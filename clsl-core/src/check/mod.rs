@@ -13,6 +13,8 @@ mod functions;
 mod glam;
 mod inlining;
 mod literals;
+mod liveness;
+mod lost_writes;
 mod messages;
 mod mismatch;
 mod operators;
@@ -29,7 +31,7 @@ mod values;
 use std::rc::Rc;
 
 use literals::Literals;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use stages::CheckedShader;
 pub(crate) use tree::*;
 pub(crate) use values::{Slot, Values};
@@ -38,6 +40,7 @@ use crate::arena::{Arena, Handle};
 use crate::diagnostic::Kind;
 use crate::expand::{self, Callee, Expander, Node};
 use crate::reporter::{Refusable, Reported};
+use crate::source::Span;
 use crate::syntax::Datum;
 use crate::types::{Ty, Types};
 
@@ -74,35 +77,36 @@ struct Frame {
     /// How many functions around here are checked again for each call, so that forms count as repeated.
     inlined: usize,
     variables: Arena<Variable>,
+    /// How many variables have been made up for arguments that the checker makes itself.
+    stand_ins: usize,
     /// The variables that a message has said to bind to another number.
     mistyped: Vec<Handle<Variable>>,
+    /// The calls of `length` that count a vector of floats.
+    vector_lengths: FxHashSet<Span>,
+    /// The forms that assign a part of a variable, and the calls of functions that may.
+    suspects: FxHashMap<Span, Datum>,
     uses: Uses,
     /// Within a message: how many variables and blocks there were outside it.
     outside_message: Option<(usize, usize)>,
 }
 
 /// What the names of one function's source stand for.
-#[derive(Clone)]
 struct Activation {
     source: Rc<expand::Function>,
-    /// By variable, then the stand-ins.
-    bindings: Vec<Option<Binding>>,
+    /// The one that has what this lacks, if this is for a local function called within itself.
+    outer: Option<usize>,
+    bindings: FxHashMap<Handle<expand::Variable>, Binding>,
     /// By label: its block in the typed tree.
-    blocks: Vec<Label>,
+    blocks: FxHashMap<usize, Label>,
     /// The local functions being inlined, outermost first.
     open: Vec<Handle<Option<expand::LocalFunction>>>,
-    /// Which local functions have been called.
-    called: Vec<bool>,
+    called: FxHashSet<Handle<Option<expand::LocalFunction>>>,
 }
 
 impl Activation {
     fn of(source: &Rc<expand::Function>) -> Self {
-        let (bindings, blocks, called) = (
-            vec![None; source.variables.len()],
-            vec![Label(0); source.labels],
-            vec![false; source.locals.len()],
-        );
-        Self { source: source.clone(), bindings, blocks, open: Vec::new(), called }
+        let (bindings, blocks, open, called) = Default::default();
+        Self { source: source.clone(), outer: None, bindings, blocks, open, called }
     }
 }
 
@@ -193,6 +197,13 @@ impl<'a> Checker<'a> {
 
     fn activation(&self) -> &Activation {
         &self.frame.activations[self.frame.current]
+    }
+
+    /// The first thing that `find` gives of the current activation and those outside it.
+    fn look_up<'s, T>(&'s self, find: impl Fn(&'s Activation) -> Option<T>) -> Option<T> {
+        let all = &self.frame.activations;
+        std::iter::successors(Some(self.activation()), |inner| Some(&all[inner.outer?]))
+            .find_map(find)
     }
 
     fn activation_mut(&mut self) -> &mut Activation {

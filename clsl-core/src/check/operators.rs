@@ -1,7 +1,9 @@
 //! Calls of the built-ins that have signatures.
 
+use super::literals::Pending;
 use super::{Checked, Checker, Expr, ExprKind, Slot, Step, Values};
-use crate::builtins::{Builtin, Calling, Constraint, Lowering, Signature};
+use crate::arena::Handle;
+use crate::builtins::{Builtin, Calling, Constraint, Lowering, Signature, Waiting};
 use crate::diagnostic::Kind;
 use crate::expand::{Node, NodeKind, Number};
 use crate::limits;
@@ -28,8 +30,61 @@ impl Checker<'_> {
             }
             Calling::Power => self.power(row, operands, at),
             Calling::Conversion => self.convert(row, operands, at),
+            _ if self.result_waits(row, &operands) => self.apply_waiting(row, operands, at),
             _ => self.apply(row, operands, at),
         }
+    }
+
+    /// The written integers that `operand` is or is computed from, if they have no type yet.
+    fn waiting(&self, operand: &Expr) -> Option<Handle<Pending>> {
+        let slot @ Slot::Pending(pending) = operand.values.get(0) else { return None };
+        (self.known(slot).is_none() && self.literals.are_integers(pending)).then_some(pending)
+    }
+
+    /// Whether the result is a written integer that is shifted, or is made of such and others.
+    fn result_waits(&self, row: &Builtin, operands: &[Expr]) -> bool {
+        let ty = |operand: &Expr| self.likely(operand.values.get(0));
+        match row.waiting {
+            Waiting::Never => false,
+            Waiting::Shift => {
+                self.waiting(&operands[0]).is_some()
+                    && matches!(ty(&operands[1]), Ty::INT | Ty::UINT)
+            }
+            Waiting::Signless => {
+                let mut waiting = operands.iter().filter_map(|operand| self.waiting(operand));
+                waiting.any(|pending| self.literals.is_computed(pending))
+                    && operands.iter().all(|it| ty(it) == Ty::Byte || self.waiting(it).is_some())
+            }
+        }
+    }
+
+    /// As `apply`, for a result that waits for its type together with the operands that wait.
+    fn apply_waiting(
+        &mut self,
+        row: &'static Builtin,
+        operands: Vec<Expr>,
+        at: &Node,
+    ) -> Checked<Expr> {
+        if row.waiting == Waiting::Shift {
+            self.settled(&operands[1])?;
+        }
+        let groups: Vec<_> = operands.iter().map(|operand| self.waiting(operand)).collect();
+        let types = operands.iter().zip(&groups).map(|(operand, group)| match group {
+            Some(_) => Ty::INT,
+            None => self.likely(operand.values.get(0)),
+        });
+        let signature = self.signature_of(row, &types.collect::<Vec<_>>());
+        let all = groups.iter().flatten().copied();
+        let (Some(signature), true) = (signature, self.literals.share_an_integer_type(all.clone()))
+        else {
+            return self.apply(row, operands, at);
+        };
+        let pending = all.reduce(|a, b| self.literals.unite(a, b)).expect("some operand waits");
+        self.literals.compute_with(pending);
+        let is_pure = at.policy.guarded && operands.iter().all(|operand| operand.is_pure);
+        let values = Values::One(Slot::Pending(pending));
+        Ok(Expr::new(ExprKind::Operation(signature.lowering, operands), values, at)
+            .pure_if(is_pure))
     }
 
     /// What Lisp computes, where every operand is a written real and Lisp's answer is a real too.
@@ -75,6 +130,7 @@ impl Checker<'_> {
                 return self.refuse(kind, at, format!("{error}."));
             }
             Some(Ok(Answer::Truth(holds))) => {
+                self.doubt_length(row, operands, holds, at);
                 return Ok(Some(Expr { values: Ty::BOOL.into(), ..Expr::boolean(holds, at) }));
             }
             Some(Ok(Answer::Reals(answers))) => answers,
@@ -92,6 +148,19 @@ impl Checker<'_> {
         } else {
             Self::values(numbers, at)
         }))
+    }
+
+    /// Warns of a test of a vector's `length` that can only have meant its norm.
+    fn doubt_length(&mut self, row: &Builtin, operands: &[Expr], holds: bool, at: &Node) {
+        let is_width = |operand: &Expr| matches!(operand.written_integer(), Some(2..=4));
+        let asks_width = matches!(row.name, "=" | "/=" | "eql") && operands.iter().all(is_width);
+        if !asks_width && operands.iter().any(|it| self.frame.vector_lengths.contains(&it.span)) {
+            let text = format!(
+                "this is always {}, since LENGTH counts a vector's components, as in Lisp. NORM gives its Euclidean length.",
+                if holds { "true" } else { "false" }
+            );
+            self.expander.reporter.warn(Kind::Type, &at.form, text);
+        }
     }
 
     /// Written numbers are rounded here and now, so that `(float pi x)` needs no double.

@@ -20,6 +20,11 @@ impl Checker<'_> {
     pub(super) fn length(&mut self, sequence: &Node, at: &Node) -> Checked<Expr> {
         let mut prelude = Vec::new();
         let place = self.place(sequence, &mut prelude)?;
+        // Code for several types has reason to ask.
+        let is_generic = self.frame.inlined > 0;
+        if matches!(place.ty, Ty::Vector(Element::Float | Element::Double, _)) && !is_generic {
+            self.frame.vector_lengths.insert(at.form.span);
+        }
         let length = match self.sequence(place.ty, "LENGTH", at)?.1 {
             Some(length) => self.number(Number::from(i128::from(length)), true, at),
             None => Expr::computing(Ty::UINT, Vec::new(), at, |_| ExprKind::Length(place)),

@@ -1,10 +1,11 @@
 //! Shaders, and the built-ins that reach a stage's inputs, outputs and shared memory.
 
+use super::places::is_accessor;
 use super::{Checked, Checker, Expr, ExprKind, Function, Root, Slot, Values, VariableKind};
 use crate::arena::Handle;
 use crate::builtins::Builtin;
 use crate::diagnostic::Kind;
-use crate::expand::{Node, Shader, UniformKind};
+use crate::expand::{Callee, Node, NodeKind, Shader, UniformKind};
 use crate::ir::{Op, Stage};
 use crate::reporter::{Refusable, all_of, listed};
 use crate::syntax::Datum;
@@ -291,6 +292,10 @@ impl Checker<'_> {
         let name = row.name.to_uppercase();
         self.with_prelude(at, |checker, prelude| {
             let place = checker.place(&arguments[0], prelude)?;
+            if matches!(place.ty, Ty::Image(_)) || is_texel(&arguments[0]) {
+                let text = format!("{name} does not work on a storage image: clsl has no atomics on texels. Keep the numbers in a storage buffer, and index that by the texel's place.");
+                return checker.refuse(Kind::Unsupported, at, text);
+            }
             let is_common = match place.root {
                 Root::Variable(variable) => checker.frame.variables[variable].kind == VariableKind::Shared,
                 Root::Uniform(uniform) => matches!(checker.uniform(uniform).shape.kind, UniformKind::Buffer(_)),
@@ -312,5 +317,16 @@ impl Checker<'_> {
             let values = place.ty.into();
             Ok(Expr::new(ExprKind::Atomic(op, place, operands), values, at))
         })
+    }
+}
+
+/// Whether `node` reads a storage image, or takes a part of what does.
+fn is_texel(node: &Node) -> bool {
+    match &node.kind {
+        NodeKind::Call(Callee::Builtin(row), _) if row.name == "image-load" => true,
+        NodeKind::Call(callee, arguments) => {
+            is_accessor(*callee) && arguments.first().is_some_and(is_texel)
+        }
+        _ => false,
     }
 }

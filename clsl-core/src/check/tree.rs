@@ -20,6 +20,16 @@ pub(crate) struct Function {
     pub body: Expr,
     pub variables: Arena<Variable>,
     pub uses: Uses,
+    pub(super) sharing: Sharing,
+}
+
+/// What a function would share with its caller in Lisp, where structs and arrays are not copied.
+#[derive(Default)]
+pub(super) struct Sharing {
+    /// The positions of the parameters whose parts it assigns.
+    pub changes: Vec<usize>,
+    /// Whether it may give an argument, a buffer, or a part of one.
+    pub gives_a_place: bool,
 }
 
 /// What a function and those it calls ask of a shader.
@@ -55,8 +65,17 @@ pub(crate) struct Variable {
     pub is_assigned: bool,
     /// Whether an array in it is indexed by a number that is not written.
     pub is_indexed: bool,
-    /// The written integer that alone decided its type.
-    pub(super) typed_by: Option<i128>,
+    /// Whether it is a parameter, of its function or of one that stands in line there.
+    pub(super) is_parameter: bool,
+    /// What alone made it an integer, if a float is easily meant.
+    pub(super) typed_by: Option<TypedBy>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum TypedBy {
+    Integer(i128),
+    /// `floor` or one of its kin, of floats.
+    Rounding(&'static str),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -95,6 +114,8 @@ pub(crate) enum ExprKind {
     Length(Place),
     /// Gives the value that it stores.
     Store(Place, Box<Expr>),
+    /// What `copy-seq` or a struct's copier gives.
+    Copy(Box<Expr>),
     Operation(Lowering, Vec<Expr>),
     /// A composite of its parts. One scalar alone fills a vector, and one element an array.
     Construct(Ty, Vec<Expr>),
@@ -114,6 +135,7 @@ pub(crate) enum ExprKind {
     Progn(Vec<Expr>),
     Prog1(Box<[Expr; 2]>),
     If(Box<[Expr; 3]>),
+    Case(Box<Case>),
     /// `or` if the first true operand decides, else `and`; all are booleans.
     Logic {
         decisive: bool,
@@ -140,6 +162,14 @@ pub(crate) struct Counter {
     pub falls: bool,
     /// If there is one, the loop gives `nil` unless this holds of the variable and `next`.
     pub is_in_order: Option<Expr>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Case {
+    pub subject: Expr,
+    /// The keys that choose each clause but the last, which takes any other. No key is repeated.
+    pub keys: Vec<Vec<i64>>,
+    pub clauses: Vec<Expr>,
 }
 
 #[derive(Clone)]
@@ -214,6 +244,12 @@ impl Expr {
         Self { is_pure, ..self }
     }
 
+    /// Its value as a copy that was asked for.
+    pub(super) fn copied(self, at: &Node) -> Self {
+        let (values, is_pure) = (self.values.clone(), self.is_pure);
+        Self::new(ExprKind::Copy(Box::new(self)), values, at).pure_if(is_pure)
+    }
+
     pub(super) fn boolean(value: bool, at: &Node) -> Self {
         if value {
             Self::new(ExprKind::True, Ty::BOOL.into(), at).pure_if(true)
@@ -254,6 +290,55 @@ impl Expr {
     pub(super) fn after_effects(self, prelude: Vec<Expr>, at: &Node) -> Self {
         let is_pure = prelude.iter().all(|statement| statement.is_pure);
         if is_pure { self } else { self.after(prelude, at) }
+    }
+
+    /// Gives `visit` each expression directly within it, in the order that they are written.
+    pub(super) fn for_each_child<'e>(&'e self, visit: &mut dyn FnMut(&'e Self)) {
+        use ExprKind::*;
+        match &self.kind {
+            Number(_)
+            | True
+            | Zero(_)
+            | Constant(_)
+            | Temporary(_)
+            | Read(_)
+            | Length(_)
+            | WorkgroupUniformLoad(_) => {}
+            Store(_, only)
+            | Copy(only)
+            | InputPosition(only)
+            | Bind(_, only)
+            | NthValue(_, only)
+            | Block(_, only)
+            | Return(_, only) => visit(only),
+            Operation(_, all)
+            | Construct(_, all)
+            | Call(_, all)
+            | Atomic(_, _, all)
+            | Interpolate(_, _, all)
+            | EmitVertex(all)
+            | SetTessellationLevels(all)
+            | SetOutput(_, all)
+            | Progn(all)
+            | Values(all)
+            | Logic { operands: all, .. } => all.iter().for_each(visit),
+            Texture(_, _, operands) => operands.iter().for_each(|(_, operand)| visit(operand)),
+            Message(message) => message
+                .test
+                .iter()
+                .chain(message.arguments.iter().map(|(it, _)| it))
+                .for_each(visit),
+            Prog1(forms) => forms.iter().for_each(visit),
+            If(parts) => parts.iter().for_each(visit),
+            Case(case) => std::iter::once(&case.subject).chain(&case.clauses).for_each(visit),
+            Loop(_, body, counters) => {
+                visit(body);
+                let steps =
+                    counters.iter().flat_map(|it| [Some(&it.next), it.is_in_order.as_ref()]);
+                steps.flatten().for_each(visit);
+            }
+            Dotimes(it) => [&it.count, &it.body, &it.result].into_iter().for_each(visit),
+        }
     }
 
     /// The numbers that it is written with, if it is a number or is constructed of numbers alone.

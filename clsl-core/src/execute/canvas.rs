@@ -1,5 +1,6 @@
 //! What the rasteriser draws into.
 
+use super::error::room_for;
 use super::formats::Packing;
 use super::{Error, Texel};
 use crate::ir::ImageFormat;
@@ -33,12 +34,10 @@ impl Canvas {
             )));
         }
         let pixels = width as usize * height as usize;
-        Ok(Self {
-            size: [width, height],
-            targets: clears.len(),
-            texels: clears.repeat(pixels),
-            depths: vec![1.0; pixels],
-        })
+        let (mut texels, mut depths) = (room_for(pixels * clears.len())?, room_for(pixels)?);
+        (0..pixels).for_each(|_| texels.extend_from_slice(clears));
+        depths.resize(pixels, 1.0);
+        Ok(Self { size: [width, height], targets: clears.len(), texels, depths })
     }
 
     /// The texels of a target, row by row from the top; none if there is no such target.

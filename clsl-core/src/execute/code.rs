@@ -105,6 +105,8 @@ pub(super) enum Step {
     },
     Atomic {
         function: Component,
+        /// Whether it is a compare-exchange, which in a helper seems to succeed, so that retries end.
+        compares: bool,
         to: At,
         from: [At; 3],
     },
@@ -117,6 +119,11 @@ pub(super) enum Step {
         condition: At,
         is: bool,
         target: u32,
+    },
+    /// Jumps by one of the code's `jump_tables`.
+    Switch {
+        selector: At,
+        table: u32,
     },
     /// Goes round a loop, and pays `cost` steps for that.
     Repeat {
@@ -172,6 +179,22 @@ pub(super) struct Placed {
     pub is_double: bool,
 }
 
+/// Where each block of a `:switch` starts.
+#[derive(Clone, Debug, Default)]
+pub(super) struct JumpTable {
+    /// The bits of each key, in order, and the position of its block.
+    pub keys: Vec<(u32, usize)>,
+    /// By block; the default is last.
+    pub starts: Vec<u32>,
+}
+
+impl JumpTable {
+    pub fn target(&self, selector: Bits) -> u32 {
+        let found = self.keys.binary_search_by_key(&(selector as u32), |&(key, _)| key);
+        self.starts[found.map_or(self.starts.len() - 1, |at| self.keys[at].1)]
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Routine {
     pub start: u32,
@@ -187,6 +210,7 @@ pub(super) struct Code {
     pub sites: Vec<Site>,
     pub wholes: Vec<Whole>,
     pub placings: Vec<Vec<Placed>>,
+    pub jump_tables: Vec<JumpTable>,
     /// By function.
     pub routines: Vec<Option<Routine>>,
     /// An invocation's cells as they start, with the constants in place.

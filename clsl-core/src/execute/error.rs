@@ -60,3 +60,13 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// An empty vector that holds `count` items without growing, unless the memory for it can't be had.
+pub(super) fn room_for<T>(count: usize) -> Result<Vec<T>, Error> {
+    let mut items = Vec::new();
+    items.try_reserve_exact(count).map_err(|_| {
+        let mebibytes = (count * size_of::<T>()).div_ceil(1 << 20);
+        Error::given(format!("there is not enough memory for a picture of {mebibytes} MiB"))
+    })?;
+    Ok(items)
+}

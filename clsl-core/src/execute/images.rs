@@ -1,9 +1,11 @@
 //! Textures and storage images held in memory.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use rustc_hash::FxHashMap;
 
+use super::error::room_for;
 use super::formats::Packing;
 use super::sampling::Reader;
 use super::{Binding, Error, Extent, Place, Sample, Sampler, Texel, Textures};
@@ -17,7 +19,7 @@ const MOST_TEXELS: usize = 1 << 28;
 pub struct Image {
     extent: Extent,
     /// Each level's texels, in the order of [`places`].
-    levels: Vec<Vec<[AtomicU32; 4]>>,
+    levels: Arc<[Vec<[AtomicU32; 4]>]>,
 }
 
 /// The places of a level, by layer, z, y, x and then sample, as a GPU's copies order them.
@@ -43,9 +45,18 @@ impl Image {
             let limits = format!("from 1 to {MOST_TEXELS} texels, and from 1 to 32 levels");
             return Err(Error::given(format!("an image has {limits}, and {extent:?} has not")));
         }
-        let level =
-            |level| places(extent, level).map(|place| texel(place).0.map(AtomicU32::new)).collect();
-        Ok(Self { extent, levels: (0..levels).map(level).collect() })
+        let level = |level| {
+            let [width, height, depth] = extent.size_at(level);
+            let mut texels = room_for((width * height * depth * layers * samples) as usize)?;
+            texels.extend(places(extent, level).map(|place| texel(place).0.map(AtomicU32::new)));
+            Ok(texels)
+        };
+        Ok(Self { extent, levels: (0..levels).map(level).collect::<Result<_, _>>()? })
+    }
+
+    /// Another handle on the same texels, so that what is stored through one shows in the other.
+    pub fn share(&self) -> Self {
+        Self { extent: self.extent, levels: Arc::clone(&self.levels) }
     }
 
     /// The image whose texels are stored in `bytes` as a GPU stores `format`, tightly packed, level

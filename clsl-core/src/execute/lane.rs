@@ -256,6 +256,10 @@ impl Lane {
             }
             Step::Read { .. } => return Err(context.unset(position)),
             Step::Repeat { .. } | Step::Call { .. } => return Err(context.out_of_steps()),
+            Step::Switch { selector, table } => {
+                let table = &context.code.jump_tables[table as usize];
+                self.position = table.target(cells[selector as usize]) as usize;
+            }
             Step::Unreachable => return Err(Error::undefined(":unreachable was reached")),
             Step::Move { .. } | Step::Select { .. } | Step::Jump(_) | Step::JumpIf { .. } => {}
             Step::Copy { to, from, count } => cells.copy_within(span(from, count), to as usize),
@@ -319,7 +323,10 @@ impl Lane {
                 cells[to as usize] =
                     context.buffer(cells[tail as usize])?.len() as Bits / Bits::from(stride);
             }
-            Step::Atomic { function, to, from } => {
+            Step::Atomic { compares: true, to, from, .. } if self.is_helper => {
+                cells[to as usize] = cells[from[1] as usize];
+            }
+            Step::Atomic { function, to, from, .. } => {
                 let operands = from.map(|at| cells[at as usize]);
                 self.cells[to as usize] = self.atomic(context, shared, function, operands)?;
             }

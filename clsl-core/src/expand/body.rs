@@ -135,6 +135,10 @@ impl Expander<'_> {
             DatumKind::Complex(parts) => NodeKind::Number(Number::Complex(parts.clone())),
             DatumKind::Keyword(_) => NodeKind::Quoted(form.clone().into()),
             DatumKind::Vector(items) => self.written_array(items)?,
+            DatumKind::Constructed(value) => {
+                let head = Datum { kind: DatumKind::Symbol(self.symbols.intern(&value.constructor)), ..*form };
+                return self.compound(&head, &value.parts, form);
+            }
             DatumKind::Symbol(name) => return self.variable(name, form),
             DatumKind::List(items) => match items.split_first() {
                 Some((head, operands)) => return self.compound(head, operands, form),
@@ -142,7 +146,7 @@ impl Expander<'_> {
             },
             DatumKind::Dotted(_) => return Err(self.malformed(form, "a form has no dot in it. Read a slot with its accessor, and a component with X or SWIZZLE.")),
             DatumKind::String(_) | DatumKind::Character(_) => {
-                let text = "shader code has no strings or characters. A documentation string comes first in a definition's body.";
+                let text = "shader code has no strings or characters. A documentation string comes first in a definition's body, with a form after it.";
                 return Err(self.reporter.error(Kind::Unsupported, form, text));
             }
         };
@@ -407,6 +411,9 @@ impl Expander<'_> {
                     .into()
             }
             (_, Some(habit)) => format!(" {habit}"),
+            _ if crate::common_lisp::is_operator(spelt) => {
+                " Common Lisp has it, but shader code does not.".into()
+            }
             _ => suggestion(spelt, known),
         };
         self.reporter.error(Kind::Undefined, form, format!("no function is called {name}.{advice}"))

@@ -48,18 +48,16 @@ impl Expander<'_> {
         };
         let value = lisp::evaluate(value_form, &mut self.symbols, &self.primitives)
             .map_err(|why| refuse(self, why))?;
-        // So that a chain of constants computes each of them once.
-        let quote =
-            Datum { kind: DatumKind::Symbol(self.symbols.intern("quote")), span: value.span };
-        self.primitives
-            .constants
-            .insert(name.clone(), Datum::list_of([quote, value.clone()], value.span));
+        self.remember(name, &value);
         let types = &mut self.definitions.types;
         let Some(ty) = declared.or_else(|| types.type_of_data(&value)) else {
             return Ok(Named::Data(value));
         };
         self.within_limits(ty, value_form)?;
         let data = self.definitions.types.data(&value, ty).map_err(|why| refuse(self, why))?;
+        let seen =
+            self.definitions.types.as_in_code(&value, ty).map_err(|why| refuse(self, why))?;
+        self.remember(name, &seen);
         let constant = Rc::new(Constant {
             name: name.shared_name(),
             documentation,
@@ -73,6 +71,14 @@ impl Expander<'_> {
         } else {
             Named::Typed(constant)
         })
+    }
+
+    /// Gives build-time Lisp the constant's value, so that a chain of constants computes each once.
+    fn remember(&mut self, name: &Symbol, value: &Datum) {
+        let quote =
+            Datum { kind: DatumKind::Symbol(self.symbols.intern("quote")), span: value.span };
+        let form = Datum::list_of([quote, value.clone()], value.span);
+        self.primitives.constants.insert(name.clone(), form);
     }
 
     /// What the constant at `form` is in code.

@@ -1,13 +1,13 @@
 //! The special forms that branch, loop and leave.
 
 use super::special_forms::Expanded;
-use super::{Dotimes, Expander, Label, Node, NodeKind, Number, Typecase};
+use super::{Case, Dotimes, Expander, Label, Node, NodeKind, Number, Typecase};
 use crate::diagnostic::Kind;
 use crate::lisp::loop_clauses;
 use crate::reporter::{Refusable, all_of};
 use crate::syntax::{Datum, Symbol};
 
-/// A longer chain of clauses becomes a block with a return for each, since targets limit nesting.
+/// A longer chain of clauses becomes a block with a return for each, so that the tree stays shallow.
 const LONGEST_CHAIN: usize = 8;
 
 /// A clause's test, which a final clause lacks, and its body.
@@ -88,25 +88,25 @@ impl Expander<'_> {
         operands: &[Datum],
         is_exhaustive: bool,
     ) -> Expanded {
-        let key = self.hidden_variable("key", &operands[0]);
-        let value = Box::new(self.form(&operands[0]));
-        let mut clauses = all_of(operands[1..].iter().enumerate().map(|(index, clause)| {
+        let (subject, mut otherwise) = (self.form(&operands[0]), None);
+        let clauses = all_of(operands[1..].iter().enumerate().map(|(index, clause)| {
             let Some([keys, body @ ..]) = clause.list() else {
                 return Err(self.malformed(clause, "a clause of CASE is written (keys form ...), as in ((1 2) ...) or (otherwise ...)."));
             };
-            let test = match keys.is("t") || keys.is("otherwise") {
-                true if index == operands.len() - 2 => None,
-                true => return Err(self.malformed(clause, format!("the {keys} clause takes every key, so it comes last."))),
-                false => Some(NodeKind::Member(key, self.keys(keys)?)),
-            };
-            Ok((test.map(|test| self.node(test, keys)), self.progn(body, clause)))
+            if !keys.is("t") && !keys.is("otherwise") {
+                return Ok(Some((self.keys(keys)?, self.progn(body, clause))));
+            }
+            if index != operands.len() - 2 {
+                return Err(self.malformed(clause, format!("the {keys} clause takes every key, so it comes last.")));
+            }
+            otherwise = Some(self.progn(body, clause));
+            Ok(None)
         }))?;
-        let mut statements = vec![self.node(NodeKind::Bind(vec![key], value), &operands[0])];
-        // Its keys are still checked.
-        statements
-            .extend(clauses.last_mut().filter(|_| is_exhaustive).and_then(|(test, _)| test.take()));
-        statements.push(self.first_that_holds(clauses, form));
-        Ok(NodeKind::Progn(statements))
+        let clauses: Vec<_> = clauses.into_iter().flatten().collect();
+        if !is_exhaustive || clauses.is_empty() {
+            otherwise.get_or_insert(self.node(NodeKind::Nil, form));
+        }
+        Ok(NodeKind::Case(Box::new(Case { subject, clauses, otherwise })))
     }
 
     pub(super) fn typecase(&mut self, operands: &[Datum], is_exhaustive: bool) -> Expanded {

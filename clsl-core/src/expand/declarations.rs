@@ -2,7 +2,8 @@
 
 use super::body::Meaning;
 use super::{Expander, Node, NodeKind, Policy};
-use crate::diagnostic::{Kind, Severity};
+use crate::diagnostic::Kind;
+use crate::ir::Divergence;
 use crate::reporter::Refusable;
 use crate::spelling::suggestion;
 use crate::syntax::Datum;
@@ -69,8 +70,9 @@ impl Expander<'_> {
             (name @ ("derivative-uniformity" | "subgroup-uniformity"), [level]) => {
                 let level = self.choice(Some(level), &[":error", ":warning", ":off"])?;
                 let Policy { derivatives, subgroups, .. } = &mut self.body.policy;
-                *(if name == "subgroup-uniformity" { subgroups } else { derivatives }) =
-                    level.and_then(|level| Severity::from_name(&level[1..]));
+                *(if name == "subgroup-uniformity" { subgroups } else { derivatives }) = level
+                    .and_then(|level| Divergence::from_name(&level[1..]))
+                    .unwrap_or(Divergence::Error);
                 Ok(())
             }
             ("ignore" | "ignorable", names) => {

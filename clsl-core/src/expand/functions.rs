@@ -58,8 +58,7 @@ impl Expander<'_> {
             }
             _ => self.function_body(Some(name), 0, body, form),
         };
-        let Body { declared: variables, locals, label_count: labels, calls, uniforms, .. } =
-            self.body.restart();
+        let Body { declared: variables, locals, calls, uniforms, .. } = self.body.restart();
         let refused = parameters.as_ref().err().copied();
         Function {
             name: name.clone(),
@@ -68,7 +67,6 @@ impl Expander<'_> {
             last_form,
             variables,
             locals,
-            labels,
             calls,
             uniforms,
             refused,
@@ -88,9 +86,8 @@ impl Expander<'_> {
         let is_preamble =
             |item: &&Datum| item.string().is_some() || item.operands_of("declare").is_some();
         let preamble = body[..body.len().saturating_sub(1)].iter().take_while(is_preamble).count();
-        let is_code = |(index, item): &(usize, &Datum)| {
-            item.string().is_none() || (*index >= preamble && body.len() > 1)
-        };
+        let is_code =
+            |(index, item): &(usize, &Datum)| item.string().is_none() || *index >= preamble;
         let forms: Vec<_> =
             body.iter().enumerate().filter(is_code).map(|(_, item)| item.clone()).collect();
         let Some(name) = name else {

@@ -4,7 +4,9 @@ use super::special_forms::Expanded;
 use super::{Callee, Counter, Expander, Label, Node, NodeKind, Number, Variable};
 use crate::arena::Handle;
 use crate::diagnostic::Kind;
-use crate::lisp::loop_clauses::{self, Bound, Clause, Driver, Gathering, Loop, Range, Stepped};
+use crate::lisp::loop_clauses::{
+    self, Bound, Clause, Driver, Gathering, Loop, Operand, Phase, Range, Stepped,
+};
 use crate::reporter::{Refusable, all_of};
 use crate::syntax::{Datum, Symbol};
 
@@ -81,7 +83,8 @@ impl Expander<'_> {
     }
 
     pub(super) fn extended_loop(&mut self, form: &Datum, operands: &[Datum]) -> Expanded {
-        let whole = loop_clauses::parse(operands).map_err(|text| self.malformed(form, text))?;
+        let whole = loop_clauses::parse(operands, Phase::Shader)
+            .map_err(|text| self.malformed(form, text))?;
         let name = whole.name.map(|name| self.name(name, "a block")).transpose()?;
         self.scoped(|x| {
             let (block, end) = (x.bind_label(name.as_ref()), x.new_label());
@@ -102,13 +105,14 @@ impl Expander<'_> {
             // Every clause sees every variable, so all are bound before any body is expanded.
             let prepare =
                 |(position, clause)| builder.prepare(clause, may_step_early(&whole, position));
-            let drivers =
+            let mut drivers =
                 whole.clauses.iter().enumerate().map(prepare).collect::<Refusable<Vec<_>>>()?;
             let initially: Vec<_> =
                 whole.initially.iter().map(|form| builder.x.form(form)).collect();
             let mut pass = Vec::new();
-            for (clause, driver) in whole.clauses.iter().zip(drivers) {
-                pass.extend(driver.unwrap_or_else(|| builder.perform(clause)));
+            for position in whole.schedule() {
+                let driver = drivers[position].take();
+                pass.extend(driver.unwrap_or_else(|| builder.perform(&whole.clauses[position])));
             }
             pass.extend(
                 builder.first_pass.map(|flag| builder.set(flag, builder.node(NodeKind::Nil))),
@@ -453,8 +457,8 @@ impl Builder<'_, '_> {
             Clause::Thereis(test) => tested(test, true, block, NodeKind::True),
             Clause::Do(forms) => self.x.forms(forms),
             Clause::Return(form) => {
-                let value = Box::new(self.x.form(form));
-                vec![self.x.node(NodeKind::Return(self.block, value), form)]
+                let value = Box::new(self.operand(form));
+                vec![self.x.node(NodeKind::Return(self.block, value), form.written())]
             }
             Clause::Equals(ref all) => {
                 let first = self.step_together(all, |it| it.first);
@@ -467,7 +471,7 @@ impl Builder<'_, '_> {
             }
             Clause::Gather(how, form, into) => self.gather(how, form, into),
             Clause::If(test, ref then, ref otherwise) => {
-                let test = self.x.form(test);
+                let test = self.operand(test);
                 let [then, otherwise] = [then, otherwise]
                     .map(|clauses| clauses.iter().flat_map(|inner| self.perform(inner)).collect());
                 vec![self.branch(test, then, otherwise)]
@@ -476,9 +480,18 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn gather(&mut self, how: Gathering, form: &Datum, into: Option<&Datum>) -> Vec<Node> {
+    fn operand(&mut self, operand: Operand) -> Node {
+        match operand {
+            Operand::Form(form) => self.x.form(form),
+            // A test of shader code is T or NIL.
+            Operand::It { word, held: true } => self.x.node(NodeKind::True, word),
+            Operand::It { word, held: false } => self.x.node(NodeKind::Nil, word),
+        }
+    }
+
+    fn gather(&mut self, how: Gathering, form: Operand, into: Option<&Datum>) -> Vec<Node> {
         let (total, has_value) = self.total(into).expect("each total is bound first");
-        let mut value = self.x.form(form);
+        let mut value = self.operand(form);
         if how == Gathering::Count {
             value = self.branch(value, vec![self.number(1)], vec![self.number(0)]);
         }

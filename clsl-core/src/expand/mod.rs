@@ -85,7 +85,7 @@ impl<'a> Expander<'a> {
             expansions: None,
             expands_only: false,
             symbols,
-            primitives: Primitives::new(|name| crate::types::Ty::constructed_by(name).is_some()),
+            primitives: Primitives::default(),
             standard: builtins::all()
                 .map(|row| (row.name, Standard::Callee(Callee::Builtin(row))))
                 .chain(specials)

@@ -96,12 +96,13 @@ impl Expander<'_> {
             .filter(|n| range.contains(n))
             .ok_or_else(|| {
                 let text = format!(
-                    "{what} is an integer from {} to {}, written out or made of constants, not {}.",
+                    "{what} is an integer from {} to {}, written out or made of what DEFINE-CONSTANT defines, not {}.{}",
                     range.start(),
                     range.end(),
-                    value.brief()
-                );
-                self.malformed(value, text)
+                    value.brief(),
+ if value.symbol().is_some() { " It is fixed at build time, so no specialization constant, switch or uniform can give it." } else { "" }
+ );
+ self.malformed(value, text)
             })
     }
 

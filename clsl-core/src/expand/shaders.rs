@@ -51,6 +51,8 @@ impl Expander<'_> {
         };
         let heading = self.heading(designator)?;
         let mut parameters = Parameters::default();
+        // A shader need give no value, so a string alone is its documentation.
+        let body = if matches!(body, [only] if only.string().is_some()) { &[] } else { body };
         let function = self.function_of(name, body, form, |expander| {
             expander.shader_parameters(lambda_list, &heading, &mut parameters)?;
             Ok(parameters

@@ -5,8 +5,7 @@ use std::rc::Rc;
 
 use crate::arena::{Arena, Handle};
 use crate::builtins::Builtin;
-use crate::diagnostic::Severity;
-use crate::ir::Piece;
+use crate::ir::{Divergence, Piece};
 use crate::reporter::Reported;
 use crate::syntax::{Datum, Real, Symbol};
 use crate::types::{Struct, Ty};
@@ -22,7 +21,6 @@ pub(crate) struct Function {
     pub last_form: Datum,
     pub variables: Arena<Variable>,
     pub locals: Arena<Option<LocalFunction>>,
-    pub labels: usize,
     /// The shader functions that it names, each with the form that does.
     pub calls: Vec<(Handle<Function>, Datum)>,
     /// The uniforms of `define-uniform` that it names.
@@ -92,10 +90,10 @@ pub(crate) struct Label(pub usize);
 pub(crate) struct Policy {
     /// False under `(safety 0)`.
     pub guarded: bool,
-    /// What a derivative in divergent control flow is; `None` if it is let be.
-    pub derivatives: Option<Severity>,
+    /// What a derivative in divergent control flow is.
+    pub derivatives: Divergence,
     /// Likewise for an operation of a subgroup.
-    pub subgroups: Option<Severity>,
+    pub subgroups: Divergence,
     /// Whether no driver may fuse or reorder its arithmetic.
     pub exact: bool,
 }
@@ -104,8 +102,8 @@ impl Default for Policy {
     fn default() -> Self {
         Self {
             guarded: true,
-            derivatives: Some(Severity::Error),
-            subgroups: Some(Severity::Error),
+            derivatives: Divergence::Error,
+            subgroups: Divergence::Error,
             exact: false,
         }
     }
@@ -197,8 +195,7 @@ pub(crate) enum NodeKind {
     /// Two or more operands.
     And(Vec<Node>),
     Or(Vec<Node>),
-    /// Whether a variable is one of the keys of a `case` clause.
-    Member(Handle<Variable>, Vec<Node>),
+    Case(Box<Case>),
     The(Vec<Ty>, Box<Node>),
     Values(Vec<Node>),
     NthValue(usize, Box<Node>),
@@ -223,6 +220,14 @@ pub(crate) struct Message {
     pub pieces: Vec<Piece>,
     /// One for each piece that is a value.
     pub arguments: Vec<Node>,
+}
+
+pub(crate) struct Case {
+    pub subject: Node,
+    /// Each clause's keys, and its body.
+    pub clauses: Vec<(Vec<Node>, Node)>,
+    /// What any other key gives; with none, the last clause runs.
+    pub otherwise: Option<Node>,
 }
 
 pub(crate) struct Typecase {

@@ -3,7 +3,8 @@
 use super::fold::fold;
 use super::typing::{Typed, result_type};
 use super::{
-    Block, Detail, Function, Instruction, Literal, Module, Name, Op, Scalar, Space, Type, Value,
+    Block, Cases, Detail, Divergence, Function, Instruction, Literal, Module, Name, Op, Scalar,
+    Space, Type, Value,
 };
 use crate::arena::Handle;
 use crate::few::Few;
@@ -34,6 +35,11 @@ impl<'m> Builder<'m> {
     /// The function being built.
     pub fn function(&self) -> &Function {
         &self.module.functions[self.function]
+    }
+
+    /// The function being built, for a pass that rearranges its blocks.
+    pub fn function_mut(&mut self) -> &mut Function {
+        &mut self.module.functions[self.function]
     }
 
     /// The type of a value of that function.
@@ -84,6 +90,22 @@ impl<'m> Builder<'m> {
         self.append(Op::Loop, ty, &[], Detail::Blocks([body, continuing]))
     }
 
+    /// Builds a `:switch` of ended blocks. `ty` is [`Type::Void`] if it gives no value.
+    pub fn build_switch(&mut self, selector: Value, ty: Type, cases: Cases) -> Value {
+        self.append(Op::Switch, ty, &[selector], Detail::Cases(Box::new(cases)))
+    }
+
+    /// Builds an `:if` without a value or an else block. `then` ends its own block.
+    pub fn build_when(&mut self, condition: Value, then: impl FnOnce(&mut Self)) -> Value {
+        self.begin_block();
+        then(self);
+        let then = self.end_block();
+        self.begin_block();
+        self.build(Op::ExitIf, &[]);
+        let otherwise = self.end_block();
+        self.build_if(condition, Type::Void, then, otherwise)
+    }
+
     /// Opens a new block. One that is never given to a construct is not part of the module.
     pub fn begin_block(&mut self) {
         let block = Block(Vec::with_capacity(8));
@@ -109,6 +131,12 @@ impl<'m> Builder<'m> {
         let result = build(self);
         self.open.extend(inner);
         result
+    }
+
+    /// Puts an instruction of the function, which no block holds any more, in the open block.
+    pub fn place(&mut self, handle: Handle<Instruction>) {
+        let block = self.open[self.depth()];
+        self.module.functions[self.function].blocks[block].0.push(handle);
     }
 
     /// Names the result of an instruction that has no name yet; any other value is left as it is.
@@ -148,9 +176,9 @@ impl<'m> Builder<'m> {
     /// Builds an instruction from its fields, as a pass that copies one does. `ty` matters only
     /// where the operation takes a type, and is the pointer's for a `:var`.
     pub fn append(&mut self, op: Op, ty: Type, operands: &[Value], detail: Detail) -> Value {
-        let (operands, span) = (Few::from(operands), self.span);
+        let (operands, span, divergence) = (Few::from(operands), self.span, Divergence::Error);
         let mut instruction =
-            Instruction { op, ty, operands, detail, exact: false, name: None, span };
+            Instruction { op, ty, operands, detail, exact: false, divergence, name: None, span };
         match result_type(self.module, self.function(), &instruction) {
             Some(Typed::Value(ty)) => {
                 instruction.ty = ty;

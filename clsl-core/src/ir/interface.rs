@@ -22,6 +22,11 @@ pub struct Global {
 }
 
 impl Global {
+    /// Whether it is a constant that code indexes as it runs.
+    pub fn is_table(&self) -> bool {
+        self.options.initial.is_some() && self.options.specialization.is_none()
+    }
+
     /// Whether the stage may write it, or the storage image that it holds.
     pub fn is_writable(&self) -> bool {
         match self.space {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use clsl_runtime::keywords;
+
 use super::{
     BuiltIn, Constant, Global, Name, Op, PointerType, Space, Stage, StageOptions, Type, Types,
 };
@@ -187,10 +189,24 @@ pub struct Instruction {
     pub detail: Detail,
     /// Whether no driver may fuse it with another operation, or reassociate it.
     pub exact: bool,
+    /// For a collective operation: what it means if control flow may not be uniform there.
+    pub divergence: Divergence,
     /// The name of its result.
     pub name: Option<Name>,
     /// The form that it came from.
     pub span: Span,
+}
+
+keywords! {
+    /// What it means for a collective operation to be where control flow may not be uniform.
+    pub enum Divergence {
+        /// The code is refused.
+        Error = "error",
+        /// The code is accepted, with a warning.
+        Warning = "warning",
+        /// The code is accepted.
+        Off = "off",
+    }
 }
 
 /// What an [`Instruction`] takes that is no value.
@@ -206,6 +222,48 @@ pub enum Detail {
     Text(Name),
     /// The then and else blocks of an `:if`, or the body and continuing block of a `:loop`.
     Blocks([Handle<Block>; 2]),
+    /// The keys and blocks of a `:switch`.
+    Cases(Box<Cases>),
+}
+
+impl Detail {
+    /// The blocks of a construct, in order. Any other instruction has none.
+    pub fn blocks(&self) -> &[Handle<Block>] {
+        match self {
+            Self::Blocks(blocks) => blocks,
+            Self::Cases(cases) => &cases.blocks,
+            _ => &[],
+        }
+    }
+}
+
+/// What a `:switch` chooses among. Exactly one block runs: none falls through to the next.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Cases {
+    /// For each block but the last, the values of the selector that choose it. No key is repeated.
+    pub keys: Vec<Vec<i64>>,
+    /// A block for each list of keys, and then the default.
+    pub blocks: Vec<Handle<Block>>,
+}
+
+impl Cases {
+    /// The keys that every target takes in one switch, which is WGSL's limit on browsers.
+    pub const MOST_KEYS: usize = 1_023;
+
+    /// Whether the keys are distinct values of type `selector`, one or more for each block but the
+    /// default.
+    pub(super) fn suit(&self, selector: Type) -> bool {
+        let fits = |&key: &i64| match selector {
+            Type::INT => i32::try_from(key).is_ok(),
+            _ => u32::try_from(key).is_ok(),
+        };
+        let mut keys = self.keys.concat();
+        keys.sort_unstable();
+        self.blocks.len() == self.keys.len() + 1
+            && !self.keys.iter().any(Vec::is_empty)
+            && keys.iter().all(fits)
+            && keys.is_sorted_by(|a, b| a < b)
+    }
 }
 
 /// An operand.

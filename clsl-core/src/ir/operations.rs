@@ -263,8 +263,10 @@ operations! {
 
     If = "if" => control(S::If),
     Loop = "loop" => control(S::Loop),
+    Switch = "switch" => control(S::Switch),
     ExitIf = "exit-if" => control(Exit),
     ExitLoop = "exit-loop" => control(Exit),
+    ExitSwitch = "exit-switch" => control(Exit),
     Continue = "continue" => control(Jump),
     NextIteration = "next-iteration" => control(Jump),
     BreakIf = "break-if" => control(S::BreakIf),
@@ -281,7 +283,7 @@ impl Op {
     /// Whether it is a plain instruction, holds blocks, or ends one.
     pub fn kind(self) -> OpKind {
         match self.signature() {
-            S::If | S::Loop => OpKind::Construct,
+            S::If | S::Loop | S::Switch => OpKind::Construct,
             Exit | Jump | S::BreakIf => OpKind::Terminator,
             _ => OpKind::Instruction,
         }

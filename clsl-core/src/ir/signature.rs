@@ -182,6 +182,7 @@ pub enum Signature {
     Debugging,
     If,
     Loop,
+    Switch,
     BreakIf,
 }
 
@@ -241,7 +242,7 @@ impl Signature {
             Nothing | Jump | Var | Loop | Debugging => exactly(0),
             Quantifier | Pack(_) | Unpack(_) | Transpose | Determinant | Inverse | Frexp
             | TextureLevels | TextureSamples | ImageSize | ImageSamples | Splat | Extract
-            | Swizzle | Convert | Bitcast | Load | ArrayLength | If => exactly(1),
+            | Swizzle | Convert | Bitcast | Load | ArrayLength | If | Switch => exactly(1),
             Extended(_) | VectorTimesScalar | MatrixTimesScalar | MatrixTimesVector
             | VectorTimesMatrix | MatrixTimesMatrix | OuterProduct | Dot | Cross | FetchBuffer
             | TextureQueryLod | Insert | ExtractDynamic | Store => exactly(2),
@@ -371,6 +372,7 @@ impl fmt::Display for Signature {
             ArrayLength => "a storage buffer that ends in an array without a length",
             Call => "a function, then a value of the type of each of its parameters",
             If | Vote | Ballot => "a :bool",
+            Switch => "an :int or a :uint, and cases with distinct keys of that type",
             BreakIf => "a :bool, and one value at most",
         };
         f.write_str(fixed)

@@ -41,6 +41,11 @@ pub(super) fn result_type(
         }
         (Signature::If, Detail::Blocks(_)) => typing.construct_value(&[Type::BOOL]),
         (Signature::Loop, Detail::Blocks(_)) => typing.construct_value(&[]),
+        (Signature::Switch, Detail::Cases(cases)) => {
+            let selector =
+                [Type::INT, Type::UINT].into_iter().find(|&ty| cases.suit(ty) && types == [ty])?;
+            typing.construct_value(&[selector])
+        }
         (Signature::Message, Detail::Text(control)) => {
             Piece::take(&Piece::parse(control).ok()?, types).then_some(Type::Void)
         }

@@ -1,7 +1,7 @@
 //! Walks of a function's blocks and of a module's calls. Neither recurses, so no depth of nesting
 //! and no chain of calls can overflow the stack, and both end on a module that is not verified.
 
-use super::{Block, Detail, Function, Instruction, Module, Op};
+use super::{Block, Detail, Function, Instruction, Module, Op, Value};
 use crate::arena::Handle;
 
 /// An instruction of a module.
@@ -18,7 +18,7 @@ pub struct Site {
 pub enum Event {
     /// An instruction. After a construct come the instructions of its first block.
     Instruction(Handle<Instruction>),
-    /// The end of a construct's first block. Those of its second follow.
+    /// The end of one of a construct's blocks. The instructions of its next block follow.
     Middle(Handle<Instruction>),
     /// The end of a construct.
     End(Handle<Instruction>),
@@ -34,7 +34,7 @@ pub struct Walk<'f> {
 
 struct Open<'f> {
     construct: Handle<Instruction>,
-    second: Option<Handle<Block>>,
+    later_blocks: &'f [Handle<Block>],
     after: &'f [Handle<Instruction>],
 }
 
@@ -57,17 +57,18 @@ impl Iterator for Walk<'_> {
     fn next(&mut self) -> Option<Event> {
         if let [handle, rest @ ..] = self.rest {
             self.rest = rest;
-            if let Detail::Blocks([first, second]) = self.function.instructions.get(*handle)?.detail
+            if let [first, later_blocks @ ..] =
+                self.function.instructions.get(*handle)?.detail.blocks()
             {
-                self.open.push(Open { construct: *handle, second: Some(second), after: rest });
-                self.rest = self.enter(first);
+                self.open.push(Open { construct: *handle, later_blocks, after: rest });
+                self.rest = self.enter(*first);
             }
             return Some(Event::Instruction(*handle));
         }
         let open = self.open.last_mut()?;
         let construct = open.construct;
-        if let Some(second) = open.second.take() {
-            self.rest = self.enter(second);
+        if let Some(&next) = open.later_blocks.split_off_first() {
+            self.rest = self.enter(next);
             return Some(Event::Middle(construct));
         }
         self.rest = self.open.pop()?.after;
@@ -95,15 +96,15 @@ impl Function {
     /// Each terminator that leaves a construct, with that construct.
     #[doc(alias = "terminator-target")]
     pub fn exits(&self) -> Vec<(Handle<Instruction>, Handle<Instruction>)> {
-        let (mut exits, mut ifs, mut loops) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut exits, mut ifs, mut others) = (Vec::new(), Vec::new(), Vec::new());
         for event in self.walk() {
             let (Event::Instruction(handle) | Event::Middle(handle) | Event::End(handle)) = event;
             let op = self.instructions[handle].op;
-            let open = if matches!(op, Op::If | Op::ExitIf) { &mut ifs } else { &mut loops };
+            let open = if matches!(op, Op::If | Op::ExitIf) { &mut ifs } else { &mut others };
             match (event, op) {
-                (Event::Instruction(_), Op::If | Op::Loop) => open.push(handle),
+                (Event::Instruction(_), Op::If | Op::Loop | Op::Switch) => open.push(handle),
                 (Event::End(_), _) => _ = open.pop(),
-                (_, Op::ExitIf | Op::ExitLoop | Op::BreakIf) => {
+                (_, Op::ExitIf | Op::ExitLoop | Op::ExitSwitch | Op::BreakIf) => {
                     exits.extend(open.last().map(|&construct| (handle, construct)));
                 }
                 _ => {}
@@ -123,6 +124,35 @@ impl Module {
     /// The instruction at `site`.
     pub fn instruction(&self, site: Site) -> &Instruction {
         &self.functions[site.function].instructions[site.instruction]
+    }
+
+    /// Whether `test` holds of any instruction that the entry point reaches.
+    pub fn reaches(&self, test: impl Fn(&Instruction) -> bool) -> bool {
+        // Most modules were never given such an instruction, and need not be walked.
+        self.functions
+            .items()
+            .iter()
+            .any(|function| function.instructions.items().iter().any(&test))
+            && self.callees_first(self.entry_point).unwrap_or_default().into_iter().any(
+                |function| {
+                    self.functions[function].statements().any(|(_, instruction)| test(instruction))
+                },
+            )
+    }
+
+    /// Whether the entry point reaches a use of each global, by its handle's index.
+    pub fn used_globals(&self) -> Vec<bool> {
+        let mut used = vec![false; self.globals.len()];
+        for function in self.callees_first(self.entry_point).unwrap_or_default() {
+            for operand in
+                self.functions[function].statements().flat_map(|(_, each)| &each.operands)
+            {
+                if let Value::Global(global) = operand {
+                    used[global.index()] = true;
+                }
+            }
+        }
+        used
     }
 
     /// `roots` and the functions that they reach, each after those it calls; or a call by which a

@@ -5,10 +5,12 @@ use super::numeric::{self, Answer, Fault};
 use super::primitives::Primitives;
 use super::special_forms;
 use crate::arena::Handle;
-use crate::limits;
 use crate::reporter::counted;
+use crate::source::Span;
 use crate::spelling::suggestion;
 use crate::syntax::{Datum, DatumKind, Symbol, Symbols};
+use crate::types::{Ty, construct};
+use crate::{common_lisp, limits};
 
 /// Why a form gave no value.
 pub(super) enum Unwind {
@@ -31,17 +33,18 @@ pub(super) fn fault<T>(text: impl Into<String>) -> Result<T, Unwind> {
 pub(super) struct Machine<'a> {
     pub heap: Heap,
     pub symbols: &'a mut Symbols,
-    primitives: &'a Primitives,
+    pub primitives: &'a Primitives,
     /// All the values of the form evaluated last, unless it gave just the one.
     pub several: Option<Vec<Value>>,
     /// The constants that have been computed.
     constants: rustc_hash::FxHashMap<Symbol, Value>,
     steps: u64,
+    most_steps: u64,
     depth: usize,
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(symbols: &'a mut Symbols, primitives: &'a Primitives) -> Self {
+    pub fn new(symbols: &'a mut Symbols, primitives: &'a Primitives, most_steps: u64) -> Self {
         Self {
             heap: Heap::default(),
             symbols,
@@ -49,6 +52,7 @@ impl<'a> Machine<'a> {
             several: None,
             constants: Default::default(),
             steps: 0,
+            most_steps,
             depth: 0,
         }
     }
@@ -56,10 +60,10 @@ impl<'a> Machine<'a> {
     pub fn spend(&mut self, steps: usize) -> Result<(), Unwind> {
         let steps = steps.saturating_add(self.heap.bindings_passed.take() / 16) as u64;
         self.steps = self.steps.saturating_add(steps);
-        if self.steps > limits::MACRO_STEPS {
+        if self.steps > self.most_steps {
             return Err(Unwind::Limit(format!(
                 "runs past the limit of {} steps: does a loop in it never end?",
-                limits::MACRO_STEPS
+                self.most_steps
             )));
         }
         self.primitives.steps.set(self.primitives.steps.get() + steps);
@@ -137,8 +141,13 @@ impl<'a> Machine<'a> {
     /// Each form in turn, but for declarations.
     pub fn body(&mut self, forms: &[Datum], environment: Environment) -> Ran {
         self.spend(forms.len() / 4)?;
-        let mut forms = forms.iter().filter(|form| form.operands_of("declare").is_none());
-        forms.try_fold(Value::Nil, |_, form| self.evaluate(form, environment))
+        forms.iter().try_fold(Value::Nil, |last, form| match form.operands_of("declare") {
+            Some(all) if all.iter().any(|it| it.operands_of("special").is_some()) => {
+                fault("the Lisp that runs macros has no SPECIAL variables: pass the value as an argument.")
+            }
+            Some(_) => Ok(last),
+            None => self.evaluate(form, environment),
+        })
     }
 
     pub fn named_body(
@@ -173,6 +182,13 @@ impl<'a> Machine<'a> {
     ) -> Result<Environment, Unwind> {
         self.spend(1)?;
         match name.symbol() {
+            Some(symbol)
+                if symbol.interned_name().is_some_and(common_lisp::is_control_variable) =>
+            {
+                fault(format!(
+                    "the Lisp that runs macros has no {symbol}, so to bind it would change nothing."
+                ))
+            }
             Some(symbol) if !symbol.is("t") => {
                 Ok(self.heap.bind(Namespace::Variable, Some(symbol), value, outer))
             }
@@ -243,24 +259,34 @@ impl<'a> Machine<'a> {
         let Some(name) = designator.symbol() else {
             return fault(format!("{} names no function.", designator.brief()));
         };
-        if let Some(binding) = self.heap.find(Namespace::Function, Some(name), environment)
-            && let Value::Function(function) = self.heap.bindings[binding].value
-        {
-            return Ok(self.heap.functions[function].clone());
+        if let Some(Value::Function(local)) = self.local_function(designator, environment) {
+            return Ok(self.heap.functions[local].clone());
         }
-        (self.primitives.find(name.name()).map(Function::Primitive))
+        let found = (self.primitives.find(name.name()).map(Function::Primitive))
             .or_else(|| Some(Function::Numeric(name.clone(), numeric::find(name.name())?)))
-.or_else(|| (self.primitives.is_constructor)(name.name()).then(|| Function::Constructor(name.clone())))
-            .map_or_else(
-                || {
-                    let suggestion = suggestion(name.name(), self.primitives.names());
-                    fault(format!(
-                        "the Lisp that runs macros has no function {name}.{suggestion} \
-                         A shader's function belongs in the expansion, under a backquote; FLET and LABELS define a macro's own."
-                    ))
-                },
-                Ok,
-            )
+            .or_else(|| {
+                Some(Function::Constructor(name.clone(), Ty::constructed_by(name.name())?))
+            });
+        found.map_or_else(|| fault(self.lack(name)), Ok)
+    }
+
+    /// What `flet` or `labels` has bound `name` to.
+    pub fn local_function(&self, name: &Datum, environment: Environment) -> Option<Value> {
+        let binding = self.heap.find(Namespace::Function, Some(name.symbol()?), environment)?;
+        Some(self.heap.bindings[binding].value)
+    }
+
+    fn lack(&self, name: &Symbol) -> String {
+        if common_lisp::is_operator(name.name()) {
+            return format!(
+                "Common Lisp's {name} is missing from the Lisp that runs macros. FLET and LABELS define a macro's own functions."
+            );
+        }
+        format!(
+            "the Lisp that runs macros has no function {name}.{} \
+             A shader's function belongs in the expansion, under a backquote; FLET and LABELS define a macro's own.",
+            suggestion(name.name(), self.primitives.names())
+        )
     }
 
     /// Calls a function, or the global function that a symbol names, for its first value.
@@ -291,9 +317,20 @@ impl<'a> Machine<'a> {
                 primitive.name.to_uppercase(),
                 counted(arguments.len(), "argument")
             )),
-            Function::Constructor(name) => {
-                let (head, rest) = (self.symbol(name.name()), self.list(arguments));
-                Ok(self.cons(head, rest))
+            Function::Constructor(name, ty) => {
+                let parts = arguments.iter().map(|&argument| self.export(argument, Span::NONE));
+                let parts = parts.collect::<Result<Vec<_>, _>>()?;
+                match construct(*ty, &parts, Span::NONE) {
+                    Ok(value) => self.import(&value),
+                    Err(why)
+                        if parts.iter().all(|it| it.symbol().is_none() && it.list().is_none()) =>
+                    {
+                        fault(why)
+                    }
+                    Err(why) => fault(format!(
+                        "{why} A call of {name} in shader code belongs under a backquote."
+                    )),
+                }
             }
             Function::Numeric(name, compute) => self.compute(name, *compute, arguments),
             Function::Closure { name, lambda_list, body, environment } => {

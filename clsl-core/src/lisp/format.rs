@@ -1,25 +1,27 @@
 //! `format`, with the directives that names and messages need.
 
+use std::ops::ControlFlow;
+
 use super::evaluate::{Machine, Unwind, fault};
 use super::heap::Value;
 use crate::source::Span;
-use crate::syntax::{Datum, DatumKind};
+use crate::syntax::{Datum, DatumKind, Real};
 
 /// As `princ` prints it: strings and characters bare, and keywords without their colons.
 fn for_people(datum: &Datum) -> String {
+    let spaced = |items: &[Datum]| items.iter().map(for_people).collect::<Vec<_>>().join(" ");
     match &datum.kind {
         DatumKind::String(text) => text.to_string(),
         DatumKind::Character(c) => c.to_string(),
         DatumKind::Symbol(symbol) | DatumKind::Keyword(symbol) => symbol.to_string(),
-        DatumKind::List(items) if !items.is_empty() => {
-            format!("({})", items.iter().map(for_people).collect::<Vec<_>>().join(" "))
+        DatumKind::List(items) if !items.is_empty() => format!("({})", spaced(items)),
+        DatumKind::Dotted(items) => {
+            let (head, tail) = items.split_at(items.len() - 1);
+            format!("({} . {})", spaced(head), spaced(tail))
         }
+        DatumKind::Vector(items) => format!("#({})", spaced(items)),
         _ => datum.to_string(),
     }
-}
-
-fn with_point(digits: String) -> String {
-    if digits.contains('.') { digits } else { digits + ".0" }
 }
 
 struct Arguments<'a> {
@@ -39,34 +41,91 @@ impl Arguments<'_> {
     }
 }
 
+#[derive(Clone, Copy)]
+enum Parameter {
+    Omitted,
+    Number(usize),
+    Character(char),
+}
+
 /// One directive: its parameters, and its letter in lower case.
-struct Directive<'a> {
-    parameters: Vec<&'a str>,
+struct Directive {
+    parameters: Vec<Parameter>,
     letter: char,
     /// Whether it is `~:p`, which takes the argument before it.
     goes_back: bool,
 }
 
-impl<'a> Directive<'a> {
+impl Directive {
     /// Takes the directive that starts `control`, whose tilde is gone.
-    fn take(control: &mut &'a str) -> Result<Self, Unwind> {
-        let mut quoted = false;
-        let found = control.char_indices().find(|&(_, c)| {
-            let is_parameter = quoted || c.is_ascii_digit() || c == ',' || c == '\'';
-            quoted = !quoted && c == '\'';
-            !is_parameter
-        });
-        let Some((at, letter)) = found else { return fault("the format string ends in a tilde.") };
-        let parameters = control[..at].split(',').collect();
-        *control = &control[at + letter.len_utf8()..];
-        let goes_back = letter == ':' && control.starts_with(['p', 'P']);
-        *control = &control[goes_back.into()..];
-        let letter = if goes_back { 'p' } else { letter.to_ascii_lowercase() };
-        Ok(Self { parameters, letter, goes_back })
+    fn take(control: &mut &str) -> Result<Self, Unwind> {
+        let next = |control: &mut &str| {
+            let mut rest = control.chars();
+            let found = rest.next().map_or_else(|| fault("the format string ends in a tilde."), Ok);
+            *control = rest.as_str();
+            found
+        };
+        let mut parameters = Vec::new();
+        loop {
+            let (digits, rest) =
+                control.split_at(control.bytes().take_while(u8::is_ascii_digit).count());
+            *control = rest;
+            parameters.push(match digits.parse::<u16>() {
+                Ok(number) => Parameter::Number(number.into()),
+                Err(_) if !digits.is_empty() => {
+                    return fault(format!("{digits} is too large for a format directive."));
+                }
+                Err(_) if control.starts_with('\'') => {
+                    Parameter::Character(next(control).and_then(|_| next(control))?)
+                }
+                Err(_) => Parameter::Omitted,
+            });
+            let letter = next(control)?;
+            if letter != ',' {
+                let goes_back = letter == ':' && control.starts_with(['p', 'P']);
+                let letter = if goes_back { next(control)? } else { letter };
+                return Self { parameters, letter: letter.to_ascii_lowercase(), goes_back }
+                    .checked();
+            }
+        }
+    }
+
+    /// Refuses a directive, or a parameter of one, that would be left unheeded.
+    fn checked(self) -> Result<Self, Unwind> {
+        use Parameter::{Character, Number, Omitted};
+        let known = match self.letter {
+            'p' | '^' | '(' | ')' | '}' | '\n' => &[][..],
+            'a' | 's' | '%' | '&' | '~' | '{' => &[Number(0)],
+            'd' | 'b' | 'x' => &[Number(0), Character(' ')],
+            'f' => &[Number(0), Number(0)],
+            other => {
+                return fault(format!(
+                    "the Lisp that runs macros has no format directive ~{other}. It has ~a ~s ~d ~b ~x ~f ~p ~:p ~% ~& ~~ ~{{ ~^ and ~(."
+                ));
+            }
+        };
+        let is_known = |(position, given): (usize, &Parameter)| {
+            matches!(
+                (given, known.get(position)),
+                (Omitted, _) | (Number(_), Some(Number(_))) | (Character(_), Some(Character(_)))
+            )
+        };
+        match self.parameters.iter().enumerate().position(|each| !is_known(each)) {
+            Some(position) => fault(format!(
+                "the Lisp that runs macros has no such parameter {} of ~{}.",
+                position + 1,
+                self.letter
+            )),
+            None => Ok(self),
+        }
     }
 
     fn number(&self, position: usize) -> Option<usize> {
-        self.parameters.get(position)?.parse::<u16>().ok().map(usize::from)
+        if let Some(&Parameter::Number(number)) = self.parameters.get(position) {
+            Some(number)
+        } else {
+            None
+        }
     }
 }
 
@@ -85,6 +144,28 @@ fn enclosed<'a>(control: &mut &'a str, open: char, close: char) -> Result<&'a st
     fault(format!("~{open} is never closed by ~{close}."))
 }
 
+/// As `~f` prints `real`, before it is padded to its `width`.
+fn fixed(real: Real, width: Option<usize>, places: Option<usize>) -> String {
+    let (value, shortest) = match real {
+        Real::Double(value) => (value, value.abs().to_string()),
+        real => (real.to_f32().into(), real.to_f32().abs().to_string()),
+    };
+    let sign = if value.is_sign_negative() { "-" } else { "" };
+    let (whole, fraction) = shortest.split_once('.').unwrap_or((&shortest, "0"));
+    let room = width
+        .map(|width| width.saturating_sub(sign.len() + whole.trim_start_matches('0').len() + 1));
+    let places = places.unwrap_or_else(|| fraction.len().min(room.unwrap_or(usize::MAX).max(1)));
+    let digits = if places >= fraction.len() {
+        format!("{whole}.{fraction:0<places$}")
+    } else {
+        // Lisp rounds a half away from zero, and Rust to an even digit.
+        let point = if places == 0 { "." } else { "" };
+        format!("{:.places$}{point}", value.abs().next_up())
+    };
+    let is_crowded = width.is_some_and(|width| sign.len() + digits.len() > width) && places > 0;
+    format!("{sign}{}", digits.strip_prefix("0").filter(|_| is_crowded).unwrap_or(&digits))
+}
+
 impl Machine<'_> {
     pub fn printed(&mut self, value: Value, readably: bool) -> Result<String, Unwind> {
         let datum = self.export(value, Span::NONE)?;
@@ -95,91 +176,111 @@ impl Machine<'_> {
         let Some(DatumKind::String(control)) = self.kind(control).cloned() else {
             return self.not_a(control, "a format string");
         };
-        self.interpret(&control, &mut Arguments { all, taken: 0 })
+        let mut text = String::new();
+        self.interpret(&control, &mut Arguments { all, taken: 0 }, &mut text).map(|_| text)
     }
 
+    /// Adds to `text`, and breaks if `~^` ends it.
     fn interpret(
         &mut self,
         mut control: &str,
         arguments: &mut Arguments,
-    ) -> Result<String, Unwind> {
-        let mut text = String::new();
+        text: &mut String,
+    ) -> Result<ControlFlow<()>, Unwind> {
         self.spend(control.len() / 8)?;
         while let Some((literal, after)) = control.split_once('~') {
-            text += literal;
+            *text += literal;
             control = after;
             let directive = Directive::take(&mut control)?;
+            let count = directive.number(0).unwrap_or(1);
             let piece = match directive.letter {
-                '%' => "\n".into(),
-                '&' => if text.is_empty() || text.ends_with('\n') { "" } else { "\n" }.into(),
-                '~' => "~".into(),
+                '%' => "\n".repeat(count),
+                '&' => "\n"
+                    .repeat(count.saturating_sub((text.is_empty() || text.ends_with('\n')).into())),
+                '~' => "~".repeat(count),
                 '\n' => {
                     control = control.trim_start_matches([' ', '\t']);
                     continue;
                 }
-                '^' if arguments.are_spent() => return Ok(text),
+                '^' if arguments.are_spent() => return Ok(ControlFlow::Break(())),
                 '^' => continue,
                 '(' => {
-                    let inner = enclosed(&mut control, '(', ')')?;
-                    self.deeper(|machine| machine.interpret(inner, arguments))?.to_lowercase()
+                    let (inner, start) = (enclosed(&mut control, '(', ')')?, text.len());
+                    let flow = self.deeper(|machine| machine.interpret(inner, arguments, text))?;
+                    let lower = text.split_off(start).to_lowercase();
+                    *text += &lower;
+                    if flow.is_break() {
+                        return Ok(flow);
+                    }
+                    continue;
                 }
-                'a' | 's' | 'd' | 'b' | 'x' | 'f' | 'p' | '{' => {
-                    let Some(argument) = arguments.take(directive.goes_back) else {
-                        return fault(format!("no argument is left for ~{}.", directive.letter));
-                    };
-                    self.directive(&directive, argument, &mut control)?
-                }
-                other => {
-                    return fault(format!(
-                        "the Lisp that runs macros has no format directive ~{other}. It has ~a ~s ~d ~b ~x ~f ~p ~:p ~% ~& ~~ ~{{ ~^ and ~(."
-                    ));
-                }
+                close @ (')' | '}') => return fault(format!("~{close} closes nothing.")),
+                letter => match arguments.take(directive.goes_back) {
+                    None => return fault(format!("no argument is left for ~{letter}.")),
+                    Some(list) if letter == '{' => {
+                        self.iterate(
+                            enclosed(&mut control, '{', '}')?,
+                            list,
+                            directive.number(0),
+                            text,
+                        )?;
+                        continue;
+                    }
+                    Some(argument) => self.directive(&directive, argument)?,
+                },
             };
             self.spend(1 + piece.len() / 8)?;
-            text += &piece;
+            *text += &piece;
         }
-        Ok(text + control)
+        *text += control;
+        Ok(ControlFlow::Continue(()))
     }
 
-    fn directive(
+    fn iterate(
         &mut self,
-        directive: &Directive,
-        argument: Value,
-        control: &mut &str,
-    ) -> Result<String, Unwind> {
-        let width = directive.number(0).unwrap_or(0);
-        let known = if matches!(directive.letter, 'a' | 's' | 'p' | '{') { 1 } else { 2 };
-        if directive.parameters.len() > known {
-            return fault(format!(
-                "the Lisp that runs macros takes fewer parameters for ~{}.",
-                directive.letter
-            ));
+        body: &str,
+        list: Value,
+        most: Option<usize>,
+        text: &mut String,
+    ) -> Result<(), Unwind> {
+        if body.is_empty() {
+            return fault(
+                "the Lisp that runs macros needs the body of ~{ in the format string itself.",
+            );
         }
+        let items = self.items(list)?;
+        let mut left = Arguments { all: &items, taken: 0 };
+        for _ in 0..most.unwrap_or(usize::MAX) {
+            if left.are_spent()
+                || self.deeper(|machine| machine.interpret(body, &mut left, text))?.is_break()
+            {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn directive(&mut self, directive: &Directive, argument: Value) -> Result<String, Unwind> {
+        let width = directive.number(0).unwrap_or(0);
         let real = self.real(argument).ok();
         let sign = if real.is_some_and(|real| real.sign().is_lt()) { "-" } else { "" };
-        let text = match (directive.letter, real.and_then(|real| real.integer())) {
-            ('{', _) => {
-                let (inner, items) = (enclosed(control, '{', '}')?, self.items(argument)?);
-                let (mut left, mut text) = (Arguments { all: &items, taken: 0 }, String::new());
-                while !left.are_spent() {
-                    text += &self.deeper(|machine| machine.interpret(inner, &mut left))?;
-                }
-                return Ok(text);
-            }
-            ('a' | 's', _) => {
+        let text = match (directive.letter, real, real.and_then(|real| real.integer())) {
+            ('a' | 's', ..) => {
                 return Ok(format!("{:width$}", self.printed(argument, directive.letter == 's')?));
             }
-            ('p', count) => return Ok(if count == Some(1) { "" } else { "s" }.into()),
-            ('b', Some(n)) => format!("{sign}{:b}", n.unsigned_abs()),
-            ('x', Some(n)) => format!("{sign}{:X}", n.unsigned_abs()),
-            ('f', _) if real.is_some() => match (self.real(argument)?, directive.number(1)) {
-                (real, Some(digits)) => format!("{:.digits$}", real.to_f64()),
-                (crate::syntax::Real::Double(value), None) => with_point(value.to_string()),
-                (real, None) => with_point(real.to_f32().to_string()),
-            },
+            ('p', _, count) => return Ok(if count == Some(1) { "" } else { "s" }.into()),
+            ('b', _, Some(n)) => format!("{sign}{:b}", n.unsigned_abs()),
+            ('x', _, Some(n)) => format!("{sign}{:X}", n.unsigned_abs()),
+            ('b' | 'x', ..) => {
+                return self.not_a(argument, "an integer, which ~b and ~x take here");
+            }
+            ('f', Some(real), _) => fixed(real, directive.number(0), directive.number(1)),
             _ => self.printed(argument, false)?,
         };
-        let pad = directive.parameters.get(1).and_then(|pad| pad.strip_prefix('\'')).unwrap_or(" ");
-        Ok(pad.repeat(width.saturating_sub(text.chars().count())) + &text)
+        let pad = match directive.parameters[..] {
+            [_, Parameter::Character(pad), ..] => pad,
+            _ => ' ',
+        };
+        Ok(pad.to_string().repeat(width.saturating_sub(text.chars().count())) + &text)
     }
 }

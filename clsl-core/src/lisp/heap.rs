@@ -3,13 +3,16 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::evaluate::{Machine, Ran, Unwind, fault};
 use super::numeric;
 use super::primitives::Primitive;
 use crate::arena::{Arena, Handle};
 use crate::limits;
 use crate::source::Span;
-use crate::syntax::{Datum, DatumKind, Real, Symbol};
+use crate::syntax::{Constructed, Datum, DatumKind, Real, Symbol};
+use crate::types::Ty;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Value {
@@ -33,7 +36,7 @@ pub(super) struct Cons {
 pub(super) enum Function {
     Primitive(&'static Primitive),
     Numeric(Symbol, numeric::Function),
-    Constructor(Symbol),
+    Constructor(Symbol, Ty),
     Closure {
         name: Option<Symbol>,
         lambda_list: Datum,
@@ -70,6 +73,8 @@ pub(super) struct Heap {
     pub atoms: Arena<Datum>,
     pub conses: Arena<Cons>,
     pub vectors: Arena<Vec<Value>>,
+    /// The constructor's name of each of them that is one of shader code's vectors or matrices.
+    pub constructors: FxHashMap<Handle<Vec<Value>>, Rc<str>>,
     pub functions: Arena<Function>,
     pub bindings: Arena<Binding>,
     /// How many the searches have passed since fuel was last spent.
@@ -151,6 +156,12 @@ impl Machine<'_> {
         Value::Vector(self.heap.vectors.add(items))
     }
 
+    pub fn constructed(&mut self, constructor: Rc<str>, items: Vec<Value>) -> Value {
+        let vector = self.heap.vectors.add(items);
+        self.heap.constructors.insert(vector, constructor);
+        Value::Vector(vector)
+    }
+
     pub fn kind(&self, value: Value) -> Option<&DatumKind> {
         if let Value::Atom(atom) = value { Some(&self.heap.atoms[atom].kind) } else { None }
     }
@@ -213,6 +224,11 @@ impl Machine<'_> {
 
     pub fn import(&mut self, datum: &Datum) -> Ran {
         self.spend(1)?;
+        if let DatumKind::Constructed(value) = &datum.kind {
+            let items =
+                value.parts.iter().map(|part| self.import(part)).collect::<Result<_, _>>()?;
+            return Ok(self.constructed(value.constructor.clone(), items));
+        }
         let (DatumKind::List(items) | DatumKind::Dotted(items) | DatumKind::Vector(items)) =
             &datum.kind
         else {
@@ -234,10 +250,21 @@ impl Machine<'_> {
 
     /// `value` as a datum. Only what was written inside `call` keeps its own span.
     pub fn export(&mut self, value: Value, call: Span) -> Result<Datum, Unwind> {
-        self.export_within(value, call, limits::NESTING)
+        self.export_within(value, call, limits::NESTING, false)
     }
 
-    fn export_within(&mut self, value: Value, call: Span, depth: usize) -> Result<Datum, Unwind> {
+    /// The same, as code: a vector or a matrix of shader code's becomes the call that makes it.
+    pub fn export_form(&mut self, value: Value, call: Span) -> Result<Datum, Unwind> {
+        self.export_within(value, call, limits::NESTING, true)
+    }
+
+    fn export_within(
+        &mut self,
+        value: Value,
+        call: Span,
+        depth: usize,
+        is_code: bool,
+    ) -> Result<Datum, Unwind> {
         self.spend(1 + self.text_length(value) / 16)?;
         let Some(depth) = depth.checked_sub(1) else {
             return Err(Unwind::Limit(format!(
@@ -248,14 +275,26 @@ impl Machine<'_> {
         let each = |machine: &mut Self, items: Vec<Value>| {
             items
                 .into_iter()
-                .map(|item| machine.export_within(item, call, depth))
+                .map(|item| machine.export_within(item, call, depth, is_code))
                 .collect::<Result<Rc<[_]>, _>>()
         };
         let (kind, span) = match value {
             Value::Nil => (DatumKind::List([].into()), call),
             Value::Atom(atom) => (self.heap.atoms[atom].kind.clone(), self.heap.atoms[atom].span),
             Value::Vector(vector) => {
-                (DatumKind::Vector(each(self, self.heap.vectors[vector].clone())?), call)
+                let mut items = self.heap.vectors[vector].clone();
+                let kind = match self.heap.constructors.get(&vector).cloned() {
+                    Some(constructor) if is_code => {
+                        items.insert(0, self.symbol(&constructor));
+                        DatumKind::List(each(self, items)?)
+                    }
+                    Some(constructor) => {
+                        let parts = each(self, items)?.to_vec();
+                        DatumKind::Constructed(Rc::new(Constructed { constructor, parts }))
+                    }
+                    None => DatumKind::Vector(each(self, items)?),
+                };
+                (kind, call)
             }
             Value::Cons(cons) => {
                 let kind = match self.walk(value)? {
@@ -291,8 +330,21 @@ impl Machine<'_> {
             (Some(DatumKind::Character(a)), Some(DatumKind::Character(b))) => a == b,
             (Some(DatumKind::Symbol(a)), Some(DatumKind::Symbol(b)))
             | (Some(DatumKind::Keyword(a)), Some(DatumKind::Keyword(b))) => a == b,
-            _ => a == b,
+            _ => a == b || self.are_one_function(a, b),
         }
+    }
+
+    /// Whether two values of `function` name one global function.
+    fn are_one_function(&self, a: Value, b: Value) -> bool {
+        let name = |value| match value {
+            Value::Function(function) => match &self.heap.functions[function] {
+                Function::Primitive(primitive) => Some(primitive.name),
+                Function::Numeric(name, _) | Function::Constructor(name, _) => Some(name.name()),
+                Function::Closure { .. } => None,
+            },
+            _ => None,
+        };
+        name(a).is_some() && name(a) == name(b)
     }
 
     pub fn equal(&mut self, a: Value, b: Value) -> Result<bool, Unwind> {
@@ -303,6 +355,16 @@ impl Machine<'_> {
                 (Value::Cons(a), Value::Cons(b), ..) => {
                     let (a, b) = (self.heap.conses[a], self.heap.conses[b]);
                     pending.extend([(a.cdr, b.cdr), (a.car, b.car)]);
+                }
+                (Value::Vector(a), Value::Vector(b), ..)
+                    if self
+                        .heap
+                        .constructors
+                        .get(&a)
+                        .is_some_and(|it| self.heap.constructors.get(&b) == Some(it)) =>
+                {
+                    let Heap { vectors, .. } = &self.heap;
+                    pending.extend(vectors[a].iter().copied().zip(vectors[b].iter().copied()));
                 }
                 (.., Some(DatumKind::String(a)), Some(DatumKind::String(b))) if a == b => {}
                 _ if self.eql(a, b) => {}

@@ -2,7 +2,7 @@
 
 use super::evaluate::{Machine, Ran, Unwind, fault};
 use super::heap::{Environment, Value};
-use super::loop_clauses::{self, Bound, Clause, Driver, Gathering, Loop, Stepped};
+use super::loop_clauses::{self, Bound, Clause, Driver, Gathering, Loop, Operand, Phase, Stepped};
 use super::special_forms::{SpecialForm, bindings, leave, list_in, malformed};
 use crate::syntax::{Datum, DatumKind};
 
@@ -79,7 +79,7 @@ fn loop_form(m: &mut Machine, operands: &[Datum], env: Environment) -> Ran {
             }
         });
     }
-    let whole = loop_clauses::parse(operands).or_else(fault)?;
+    let whole = loop_clauses::parse(operands, Phase::BuildTime).or_else(fault)?;
     m.block(whole.name.and_then(Datum::symbol), env, |m, env| {
         Run {
             whole: &whole,
@@ -87,6 +87,7 @@ fn loop_form(m: &mut Machine, operands: &[Datum], env: Environment) -> Ran {
             cursors: Vec::new(),
             result: Total::default(),
             totals: Vec::new(),
+            it: Value::Nil,
         }
         .run(m)
     })
@@ -115,6 +116,8 @@ struct Run<'a> {
     cursors: Vec<Cursor>,
     result: Total,
     totals: Vec<(&'a Datum, Total)>,
+    /// The value of the last conditional's test.
+    it: Value,
 }
 
 impl<'a> Run<'a> {
@@ -124,9 +127,10 @@ impl<'a> Run<'a> {
             self.cursors.push(cursor);
         }
         self.whole.initially.iter().try_for_each(|form| m.evaluate(form, self.env).map(drop))?;
-        let mut first = true;
+        let (mut first, schedule) = (true, self.whole.schedule());
         'iterations: loop {
-            for (position, clause) in self.whole.clauses.iter().enumerate() {
+            for &position in &schedule {
+                let clause = &self.whole.clauses[position];
                 m.spend(1)?;
                 if !self.advance(m, position, first)? || !self.perform(m, clause)? {
                     break 'iterations;
@@ -268,6 +272,13 @@ impl<'a> Run<'a> {
         self.give(m, pattern, value, false).map(|()| true)
     }
 
+    fn value(&self, m: &mut Machine, operand: Operand) -> Ran {
+        match operand {
+            Operand::Form(form) => m.first_value(form, self.env),
+            Operand::It { .. } => Ok(self.it),
+        }
+    }
+
     /// Does what `clause` does on each iteration. False ends the loop.
     fn perform(&mut self, m: &mut Machine, clause: &'a Clause<'a>) -> Result<bool, Unwind> {
         let (env, name) = (self.env, self.whole.name.and_then(Datum::symbol));
@@ -285,9 +296,12 @@ impl<'a> Run<'a> {
                 found => leave_with(m, found)?,
             },
             Clause::Do(forms) => _ = m.body(forms, env)?,
-            Clause::Return(form) => _ = leave(m, name, std::slice::from_ref(form), env)?,
+            Clause::Return(Operand::It { .. }) => leave_with(m, self.it)?,
+            Clause::Return(Operand::Form(form)) => {
+                _ = leave(m, name, std::slice::from_ref(form), env)?
+            }
             Clause::Gather(how, form, into) => {
-                let value = m.first_value(form, env)?;
+                let value = self.value(m, *form)?;
                 let total = self.total(*into);
                 // The body may have assigned a named total.
                 if let (Some(name), Some(_), None) = (into, total.value, total.last) {
@@ -299,7 +313,8 @@ impl<'a> Run<'a> {
                 }
             }
             Clause::If(test, then, otherwise) => {
-                let branch = if m.holds(test, env)? { then } else { otherwise };
+                self.it = self.value(m, *test)?;
+                let branch = if self.it != Value::Nil { then } else { otherwise };
                 branch.iter().try_for_each(|inner| self.perform(m, inner).map(drop))?;
             }
             Clause::Always(..)

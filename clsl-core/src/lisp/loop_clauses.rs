@@ -11,6 +11,39 @@ pub(crate) struct Loop<'a> {
     pub finally: Vec<&'a Datum>,
 }
 
+impl Loop<'_> {
+    /// The positions of the clauses, in the order that a pass runs them. That is the written order,
+    /// but `repeat` ends the loop before its body wherever it is written.
+    pub fn schedule(&self) -> Vec<usize> {
+        use Clause::{Equals, For, Repeat, While, With};
+        let is_body = |clause: &Clause| {
+            !matches!(clause, With(_) | For(..) | Equals(_) | Repeat(_) | While(..))
+        };
+        let body = self.clauses.iter().position(is_body).unwrap_or(self.clauses.len());
+        let mut order: Vec<_> = (0..self.clauses.len()).collect();
+        order[body..].sort_by_key(|&position| !matches!(self.clauses[position], Repeat(_)));
+        order
+    }
+}
+
+/// What a clause computes.
+#[derive(Clone, Copy)]
+pub(crate) enum Operand<'a> {
+    Form(&'a Datum),
+    /// `it`, just after a conditional's test: the test's value, which is `nil` unless it `held`.
+    It {
+        word: &'a Datum,
+        held: bool,
+    },
+}
+
+impl<'a> Operand<'a> {
+    pub fn written(self) -> &'a Datum {
+        let (Self::Form(written) | Self::It { word: written, .. }) = self;
+        written
+    }
+}
+
 pub(crate) enum Clause<'a> {
     /// Variables bound together, each with its initial form if it has one.
     With(Vec<(&'a Datum, Option<&'a Datum>)>),
@@ -24,9 +57,9 @@ pub(crate) enum Clause<'a> {
     Always(bool, &'a Datum),
     Thereis(&'a Datum),
     Do(&'a [Datum]),
-    Return(&'a Datum),
-    Gather(Gathering, &'a Datum, Option<&'a Datum>),
-    If(&'a Datum, Vec<Clause<'a>>, Vec<Clause<'a>>),
+    Return(Operand<'a>),
+    Gather(Gathering, Operand<'a>, Option<&'a Datum>),
+    If(Operand<'a>, Vec<Clause<'a>>, Vec<Clause<'a>>),
 }
 
 /// How a `for` clause's variable gets its values.
@@ -82,9 +115,16 @@ fn word(datum: &Datum) -> Option<&str> {
     datum.keyword().or_else(|| Some(datum.symbol()?.name()))
 }
 
+/// Which code a loop is in, which decides what a message may offer.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Phase {
+    BuildTime,
+    Shader,
+}
+
 /// The clauses of `operands`, or what is wrong with them.
-pub(crate) fn parse(operands: &[Datum]) -> Result<Loop<'_>, String> {
-    let mut parser = Parser { rest: operands, depth: 0 };
+pub(crate) fn parse(operands: &[Datum], phase: Phase) -> Result<Loop<'_>, String> {
+    let mut parser = Parser { rest: operands, phase, depth: 0, tested: None };
     let mut whole = Loop { name: parser.after("named")?, ..Loop::default() };
     while !parser.rest.is_empty() {
         if parser.eat(&["initially"]) {
@@ -102,6 +142,9 @@ struct Parser<'a> {
     rest: &'a [Datum],
     /// How many conditional clauses are open.
     depth: usize,
+    /// Just after a conditional's test: whether that holds where the next clause runs.
+    tested: Option<bool>,
+    phase: Phase,
 }
 
 impl<'a> Parser<'a> {
@@ -127,9 +170,17 @@ impl<'a> Parser<'a> {
         self.rest.split_off(..count).unwrap_or_default()
     }
 
+    fn operand(&mut self, tested: Option<bool>) -> Result<Operand<'a>, String> {
+        let form = self.next()?;
+        Ok(match tested.filter(|_| word(form) == Some("it")) {
+            Some(held) => Operand::It { word: form, held },
+            None => Operand::Form(form),
+        })
+    }
+
     fn clause(&mut self) -> Result<Clause<'a>, String> {
         let head = self.next()?;
-        let outermost = self.depth == 0;
+        let (outermost, tested) = (self.depth == 0, self.tested.take());
         Ok(match word(head).unwrap_or_default() {
             "with" if outermost => {
                 Clause::With(self.joined(|parser| Ok((parser.next()?, parser.after("=")?)))?)
@@ -142,19 +193,22 @@ impl<'a> Parser<'a> {
             }
             "thereis" if outermost => Clause::Thereis(self.next()?),
             "do" | "doing" => Clause::Do(self.forms()),
-            "return" => Clause::Return(self.next()?),
-            "collect" | "collecting" => self.gather(Gathering::Collect)?,
-            "append" | "appending" | "nconc" | "nconcing" => self.gather(Gathering::Append)?,
-            "sum" | "summing" => self.gather(Gathering::Sum)?,
-            "count" | "counting" => self.gather(Gathering::Count)?,
-            "maximize" | "maximizing" => self.gather(Gathering::Maximize)?,
-            "minimize" | "minimizing" => self.gather(Gathering::Minimize)?,
-            test @ ("if" | "when" | "unless") => self.conditional(test != "unless")?,
+            "return" => Clause::Return(self.operand(tested)?),
+            "collect" | "collecting" => self.gather(Gathering::Collect, tested)?,
+            "append" | "appending" | "nconc" | "nconcing" => {
+                self.gather(Gathering::Append, tested)?
+            }
+            "sum" | "summing" => self.gather(Gathering::Sum, tested)?,
+            "count" | "counting" => self.gather(Gathering::Count, tested)?,
+            "maximize" | "maximizing" => self.gather(Gathering::Maximize, tested)?,
+            "minimize" | "minimizing" => self.gather(Gathering::Minimize, tested)?,
+            test @ ("if" | "when" | "unless") => self.conditional(test != "unless", tested)?,
             _ => {
                 return Err(format!(
                     "{} starts no LOOP clause that clsl has here. The clauses are for, with, repeat, while, until, do, when, \
-                     unless, if, return, always, never, thereis, collect, append, sum, count, maximize, minimize, initially and finally.",
-                    head.brief()
+                     unless, if, return, always, never, thereis, {}sum, count, maximize, minimize, initially and finally.",
+                    head.brief(),
+                    if self.phase == Phase::Shader { "" } else { "collect, append, " }
                 ));
             }
         })
@@ -172,12 +226,13 @@ impl<'a> Parser<'a> {
         Ok(all)
     }
 
-    fn gather(&mut self, how: Gathering) -> Result<Clause<'a>, String> {
-        Ok(Clause::Gather(how, self.next()?, self.after("into")?))
+    fn gather(&mut self, how: Gathering, tested: Option<bool>) -> Result<Clause<'a>, String> {
+        Ok(Clause::Gather(how, self.operand(tested)?, self.after("into")?))
     }
 
-    fn conditional(&mut self, wanted: bool) -> Result<Clause<'a>, String> {
-        let test = self.next()?;
+    fn conditional(&mut self, wanted: bool, tested: Option<bool>) -> Result<Clause<'a>, String> {
+        let test = self.operand(tested)?;
+        self.tested = Some(wanted);
         self.depth += 1;
         if self.depth > crate::limits::NESTING {
             return Err(format!(
@@ -237,7 +292,10 @@ impl<'a> Parser<'a> {
             range.forms.push((bound, self.next()?));
         }
         if range.forms.is_empty() {
-            return Err("after its variable, FOR takes from, to, below, downto, above, by, across, =, in or on.".into());
+            return Err(format!(
+                "after its variable, FOR takes from, to, below, downto, above, by, {}across or =.",
+                if self.phase == Phase::Shader { "" } else { "in, on, " }
+            ));
         }
         Ok(Driver::Range(range))
     }

@@ -24,6 +24,7 @@ use heap::Environment;
 pub(crate) use primitives::Primitives;
 
 use crate::diagnostic::{Diagnostic, Kind};
+use crate::limits;
 use crate::syntax::{Datum, Symbol, Symbols};
 
 /// What `define-macro` or `macrolet` defines.
@@ -44,7 +45,7 @@ impl Macro {
         symbols: &mut Symbols,
         primitives: &Primitives,
     ) -> Result<Datum, Diagnostic> {
-        let mut machine = Machine::new(symbols, primitives);
+        let mut machine = Machine::new(symbols, primitives, limits::MACRO_STEPS);
         let refuse = |kind, text| Diagnostic {
             form: Some(call.brief()),
             ..Diagnostic::error(kind, call.span, text)
@@ -57,7 +58,7 @@ impl Macro {
                 machine.destructure(&self.lambda_list, whole, arguments, Environment::EMPTY)?;
             bound = true;
             let value = machine.named_body(Some(name), &self.body, environment)?;
-            machine.export(value, call.span)
+            machine.export_form(value, call.span)
         });
         expansion.map_err(|unwind| match unwind {
             Unwind::Signal(text) => {
@@ -93,7 +94,7 @@ pub(crate) fn evaluate(
     symbols: &mut Symbols,
     primitives: &Primitives,
 ) -> Result<Datum, String> {
-    let mut machine = Machine::new(symbols, primitives);
+    let mut machine = Machine::new(symbols, primitives, limits::CONSTANT_STEPS);
     let value = machine
         .evaluate(form, Environment::EMPTY)
         .and_then(|value| machine.export(value, form.span));

@@ -31,27 +31,17 @@ pub(super) const fn primitive(
 }
 
 /// What every run of the interpreter can name.
+#[derive(Default)]
 pub(crate) struct Primitives {
     /// Built when a macro first runs.
     table: OnceCell<FxHashMap<&'static str, &'static Primitive>>,
     /// The form that gives each constant its value.
     pub constants: FxHashMap<Symbol, Datum>,
-    /// Whether a name is that of a constructor of the shader's. A call of one gives its own form.
-    pub(super) is_constructor: fn(&str) -> bool,
     /// The steps of every run so far.
     pub(super) steps: Cell<u64>,
 }
 
 impl Primitives {
-    pub fn new(is_constructor: fn(&str) -> bool) -> Self {
-        Self {
-            table: OnceCell::new(),
-            constants: FxHashMap::default(),
-            is_constructor,
-            steps: Cell::new(0),
-        }
-    }
-
     /// Whether the runs together have passed their limit.
     pub fn are_spent(&self) -> bool {
         self.steps.get() > crate::limits::ALL_MACRO_STEPS
@@ -106,7 +96,9 @@ static PRIMITIVES: &[Primitive] = &[
         let form = m.export(a[0], Span::NONE)?;
         let constant = match &form.kind {
             DatumKind::Symbol(name) => {
-                name.is("t") || name.interned_name().and_then(numeric::constant).is_some()
+                name.is("t")
+                    || m.primitives.constants.contains_key(name)
+                    || name.interned_name().and_then(numeric::constant).is_some()
             }
             DatumKind::List(items) => items.first().is_none_or(|head| head.is("quote")),
             _ => true,

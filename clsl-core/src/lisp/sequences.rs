@@ -30,7 +30,13 @@ pub(super) static PRIMITIVES: &[Primitive] = &[
     primitive("char", 2..=2, elt),
     primitive("copy-seq", 1..=1, |m, a| m.elements(a[0]).and_then(|items| m.like(a[0], items))),
     primitive("reverse", 1..=1, reverse),
-    primitive("nreverse", 1..=1, reverse),
+    primitive("nreverse", 1..=1, |m, a| match a[0] {
+        Value::Vector(vector) => {
+            m.heap.vectors[vector].reverse();
+            m.spend(m.heap.vectors[vector].len()).map(|()| a[0])
+        }
+        _ => reverse(m, a),
+    }),
     primitive("subseq", 2..=3, |m, a| {
         let (items, start) = (m.elements(a[0])?, m.index(a[1])?);
         let end = a
@@ -139,6 +145,12 @@ impl Machine<'_> {
 
     /// A sequence of the kind that `model` is.
     fn like(&mut self, model: Value, items: Vec<Value>) -> Ran {
+        if let Value::Vector(model) = model
+            && let Some(constructor) = self.heap.constructors.get(&model).cloned()
+            && items.len() == self.heap.vectors[model].len()
+        {
+            return Ok(self.constructed(constructor, items));
+        }
         let ty = self.symbol(match model {
             Value::Vector(_) => "vector",
             Value::Atom(_) => "string",

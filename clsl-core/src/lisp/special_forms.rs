@@ -12,7 +12,11 @@ pub(super) fn find(name: &str) -> Option<SpecialForm> {
         "quote" => |m, a, _| m.import(&shaped::<1>(a)?[0]),
         "quasiquote" => |m, a, env| m.backquote(&shaped::<1>(a)?[0], env),
         "function" => |m, a, env| {
-            let function = m.function(&shaped::<1>(a)?[0], env)?;
+            let [name] = shaped(a)?;
+            if let Some(local) = m.local_function(name, env) {
+                return Ok(local);
+            }
+            let function = m.function(name, env)?;
             Ok(Value::Function(m.heap.functions.add(function)))
         },
         "lambda" => |m, a, env| closure(m, None, a, env),

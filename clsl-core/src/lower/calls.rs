@@ -127,7 +127,7 @@ impl Lowerer<'_> {
         }
         let body = match &self.function.body.kind {
             ExprKind::Block(label, body) => {
-                self.exits.push(Exit::new(*label, instance.returned, None));
+                self.exits.push(Exit::new(Some(*label), instance.returned, None));
                 body
             }
             _ => &self.function.body,

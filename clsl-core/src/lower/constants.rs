@@ -2,7 +2,7 @@
 
 use super::Lowerer;
 use crate::check::Slot;
-use crate::expand::Number;
+use crate::expand::{Constant, Number};
 use crate::ir::{Literal, Scalar, Value};
 use crate::syntax::Real;
 use crate::types::{Data, Element, Ty};
@@ -34,6 +34,16 @@ impl Lowerer<'_> {
         };
         let (two, ty) = (two.map(|part| self.e.literal(part)), self.e.ir_type(Ty::Scalar(element)));
         self.e.construct(ty, &two)
+    }
+
+    pub(super) fn constant(&mut self, constant: &Constant) -> Value {
+        let address = std::ptr::from_ref(constant);
+        if let Some(&known) = self.shared.constants.get(&address) {
+            return known;
+        }
+        let value = self.data(&constant.data, constant.ty);
+        self.shared.constants.insert(address, value);
+        value
     }
 
     pub(super) fn data(&mut self, data: &Data, ty: Ty) -> Value {

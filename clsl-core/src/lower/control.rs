@@ -1,17 +1,18 @@
-//! Branches, loops and exits. An IR exit leaves one loop, so a `return` through several sets a flag
+//! Branches, loops and exits. An IR exit leaves one loop or switch, so a `return` through several sets a flag
 //! that each of them tests.
 
 use super::places::Location;
 use super::{Diverged, Flow, Lowerer};
 use crate::arena::Handle;
 use crate::builtins::Wanted;
-use crate::check::{Counter, Dotimes, Expr, Label, Root};
+use crate::check::{Case, Counter, Dotimes, Expr, Label, Root};
 use crate::few::Few;
-use crate::ir::{Block, Literal, Op, Type, Value};
+use crate::ir::{Block, Cases, Literal, Op, Type, Value};
 
-/// A block of the typed tree that is being lowered: an IR loop, or the function's body.
+/// An IR loop or switch that is being built, or the function's body.
 pub(super) struct Exit {
-    label: Label,
+    /// The block of the typed tree that it is. A switch is none.
+    label: Option<Label>,
     wanted: Wanted,
     /// The depth of the IR block that holds the loop; `None` where leaving is returning.
     depth: Option<usize>,
@@ -26,7 +27,7 @@ pub(super) struct Exit {
 }
 
 impl Exit {
-    pub fn new(label: Label, wanted: Wanted, depth: Option<usize>) -> Self {
+    pub fn new(label: Option<Label>, wanted: Wanted, depth: Option<usize>) -> Self {
         Self {
             label,
             wanted,
@@ -156,20 +157,96 @@ impl Lowerer<'_> {
         wanted: Wanted,
         body: impl FnOnce(&mut Self) -> Diverged,
     ) -> Flow<Few<Value>> {
-        self.exits.push(Exit::new(label, wanted, Some(self.e.depth())));
+        self.exits.push(Exit::new(Some(label), wanted, Some(self.e.depth())));
         let (body, _) = self.block_of(body);
         let (continuing, _) = self.block_of(|lowerer| lowerer.diverge(Op::NextIteration, &[]));
         self.e.build_loop(Type::Void, body, continuing);
-        let Exit { carriers, is_left, crossed_for, .. } =
-            self.exits.pop().expect("it was pushed above");
-        for &target in &crossed_for {
-            let is_leaving = self.load_all(self.exits[target].flag.clone().as_slice())[0];
-            self.leave_if(is_leaving, |lowerer| lowerer.head_for(target));
-        }
+        let Exit { carriers, is_left, .. } = self.close_exit();
         if is_left { Ok(self.load_all(&carriers)) } else { Err(self.diverge(Op::Unreachable, &[])) }
     }
 
-    /// Leaves the innermost loop, on the way to the block at `target` in the stack.
+    /// After the innermost loop or switch, sends each return that left it on its way.
+    fn close_exit(&mut self) -> Exit {
+        let exit = self.exits.pop().expect("a loop or a switch is open");
+        for &target in &exit.crossed_for {
+            let is_leaving = self.load_all(self.exits[target].flag.clone().as_slice())[0];
+            self.leave_if(is_leaving, |lowerer| lowerer.head_for(target));
+        }
+        exit
+    }
+
+    pub(super) fn case(&mut self, case: &Case, wanted: Wanted) -> Flow<Few<Value>> {
+        let mut selector = self.value(&case.subject)?;
+        let (default, clauses) = case.clauses.split_last().expect("a case has a last clause");
+        let mut clauses: Vec<_> = case.keys.iter().map(Vec::as_slice).zip(clauses).collect();
+        clauses.retain(|(keys, _)| !keys.is_empty());
+        let known = self.e.module.literal(selector).and_then(Literal::integer);
+        if known.is_some() || clauses.is_empty() {
+            let chosen =
+                clauses.iter().find(|(keys, _)| known.is_some_and(|key| keys.contains(&key)));
+            return self.values(chosen.map_or(default, |(_, clause)| clause), wanted);
+        }
+        for (keys, _) in clauses.iter_mut().filter(|(keys, _)| keys.len() > Cases::MOST_KEYS) {
+            for others in keys[1..].chunks(Cases::MOST_KEYS) {
+                selector = self.alias_keys(selector, others, keys[0]);
+            }
+            *keys = &keys[..1];
+        }
+        self.switch(selector, &clauses, default, wanted)
+    }
+
+    /// `key` where `selector` is one of `others`, and else `selector`.
+    fn alias_keys(&mut self, selector: Value, others: &[i64], key: i64) -> Value {
+        let giving = [self.e.number(selector, key as f64), selector].map(|value| {
+            self.e.begin_block();
+            self.e.build(Op::ExitSwitch, &[value]);
+            self.e.end_block()
+        });
+        let (ty, cases) =
+            (self.e.type_of(selector), Cases { keys: vec![others.into()], blocks: giving.into() });
+        self.e.build_switch(selector, ty, cases)
+    }
+
+    /// Clauses past a target's limit on keys go to another switch, in the default of this one.
+    fn switch(
+        &mut self,
+        selector: Value,
+        clauses: &[(&[i64], &Expr)],
+        default: &Expr,
+        wanted: Wanted,
+    ) -> Flow<Few<Value>> {
+        let mut room = Cases::MOST_KEYS;
+        let fit = clauses.iter().take_while(|(keys, _)| {
+            room.checked_sub(keys.len()).inspect(|&left| room = left).is_some()
+        });
+        let (own, rest) = clauses.split_at(fit.count().max(1));
+        let (depth, mut carriers, mut finishes) = (self.e.depth(), Vec::new(), false);
+        self.exits.push(Exit::new(None, Wanted::NONE, Some(depth)));
+        let block = |clause: Option<&Expr>| {
+            self.block_of(|lowerer| {
+                let values = match clause {
+                    None if !rest.is_empty() => lowerer.switch(selector, rest, default, wanted),
+                    _ => lowerer.values(clause.unwrap_or(default), wanted),
+                };
+                let Ok(values) = values else { return };
+                lowerer.carry(&mut carriers, depth, &values);
+                lowerer.e.build(Op::ExitSwitch, &[]);
+                finishes = true;
+            })
+            .0
+        };
+        let blocks = own.iter().map(|&(_, clause)| Some(clause)).chain([None]).map(block).collect();
+        let keys = own.iter().map(|(keys, _)| keys.to_vec()).collect();
+        self.e.build_switch(selector, Type::Void, Cases { keys, blocks });
+        self.close_exit();
+        if finishes {
+            Ok(self.load_all(&carriers))
+        } else {
+            Err(self.diverge(Op::Unreachable, &[]))
+        }
+    }
+
+    /// Leaves the innermost loop or switch, on the way to the block at `target` in the stack.
     fn head_for(&mut self, target: usize) -> Diverged {
         let innermost = self.exits.len() - 1;
         let exit = &mut self.exits[innermost];
@@ -178,14 +255,15 @@ impl Lowerer<'_> {
         } else if !exit.crossed_for.contains(&target) {
             exit.crossed_for.push(target);
         }
-        self.diverge(Op::ExitLoop, &[])
+        let terminator = if exit.label.is_some() { Op::ExitLoop } else { Op::ExitSwitch };
+        self.diverge(terminator, &[])
     }
 
     pub(super) fn return_from(&mut self, label: Label, value: &Expr) -> Diverged {
         let target = self
             .exits
             .iter()
-            .rposition(|exit| exit.label == label)
+            .rposition(|exit| exit.label == Some(label))
             .expect("a return is within its block");
         let Ok(values) = self.values(value, self.exits[target].wanted) else { return Diverged };
         let Some(depth) = self.exits[target].depth else { return self.return_values(&values) };

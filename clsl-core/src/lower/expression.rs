@@ -1,12 +1,12 @@
 //! Expressions that compute values.
 
 use super::{Flow, Lowerer};
+use crate::arena::Handle;
 use crate::builtins::{Lowering, Wanted};
 use crate::check::{Expr, ExprKind};
-use crate::diagnostic::Severity;
 use crate::expand::Policy;
 use crate::few::Few;
-use crate::ir::{Literal, Site, Team, Type, Value};
+use crate::ir::{Divergence, Literal, Team, Type, Value};
 use crate::source::Span;
 use crate::types::{Element, Ty};
 
@@ -62,7 +62,7 @@ impl Lowerer<'_> {
             }
             ExprKind::Number(number) => Some(self.number(number, expr.values.get(0))),
             ExprKind::True => Some(self.e.literal(Literal::Bool(true))),
-            ExprKind::Constant(constant) => Some(self.data(&constant.data, constant.ty)),
+            ExprKind::Constant(constant) => Some(self.constant(constant)),
             ExprKind::Zero(ty) => Some(self.zero(*ty)),
             ExprKind::Temporary(variable) => Some(self.variable(*variable)),
             ExprKind::Read(place) => Some(self.read(place)),
@@ -138,6 +138,8 @@ impl Lowerer<'_> {
                 return self.values(value, Wanted::at(wanted.has(0).then_some(*position)));
             }
             ExprKind::If(parts) => return self.if_form(parts, wanted),
+            ExprKind::Case(case) => return self.case(case, wanted),
+            ExprKind::Copy(original) => return self.values(original, wanted),
             ExprKind::Block(label, body) => {
                 return self.block(*label, body, wanted);
             }
@@ -169,24 +171,15 @@ impl Lowerer<'_> {
         let first = self.e.function().instructions.len();
         let result = build(self);
         let Policy { exact, derivatives, subgroups, .. } = expr.policy;
-        if exact || [derivatives, subgroups] != [Some(Severity::Error); 2] {
-            for (instruction, built) in self
-                .e
-                .function()
-                .instructions
-                .iter()
-                .rev()
-                .take_while(|(handle, _)| handle.index() >= first)
-            {
+        if exact || [derivatives, subgroups] != [Divergence::Error; 2] {
+            for handle in (first..self.e.function().instructions.len()).map(Handle::new) {
+                let built = self.e.instruction_mut(handle);
                 self.shared.has_exact_arithmetic |= built.exact;
-                let severity = match built.op.team() {
-                    Some(Team::Quad) => derivatives,
-                    Some(Team::Subgroup) => subgroups,
-                    _ => continue,
-                };
-                self.shared
-                    .severities
-                    .insert(Site { function: self.handle, instruction }, severity);
+                match built.op.team() {
+                    Some(Team::Quad) => built.divergence = derivatives,
+                    Some(Team::Subgroup) => built.divergence = subgroups,
+                    _ => {}
+                }
             }
         }
         result

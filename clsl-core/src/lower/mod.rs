@@ -24,9 +24,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::arena::Handle;
 use crate::builtins::{Declarations, Emitter, Facts, Wanted};
 use crate::check::{self, Checker};
-use crate::diagnostic::Severity;
 use crate::expand::Uniform;
-use crate::ir::{self, Builder, Module, Scalar, Site, Stage, Value};
+use crate::ir::{self, Builder, Module, Scalar, Stage, Value};
 use crate::limits::STAGE_INSTRUCTIONS;
 use crate::source::Span;
 
@@ -35,8 +34,6 @@ pub(crate) struct Lowered {
     pub module: Module,
     /// The module's size. Past [`STAGE_INSTRUCTIONS`] lowering stopped, and it is not whole.
     pub instructions: usize,
-    /// The collective operations that a declaration makes a warning, or lets be.
-    pub severities: FxHashMap<Site, Option<Severity>>,
     /// The name of the definition that each function came from.
     pub definitions: Vec<ir::Name>,
     unset_outputs: Vec<ir::BuiltIn>,
@@ -49,7 +46,6 @@ pub(crate) struct Lowered {
 /// What the functions of one module share.
 #[derive(Default)]
 struct Shared {
-    severities: FxHashMap<Site, Option<Severity>>,
     definitions: Vec<ir::Name>,
     instances: FxHashMap<calls::Instance, Handle<ir::Function>>,
     /// Functions that are declared and not yet lowered, each with the call that asked for it.
@@ -57,6 +53,8 @@ struct Shared {
     /// The globals of blocks, and of resources and specialization constants.
     blocks: FxHashMap<Block, Value>,
     resources: FxHashMap<Handle<Uniform>, Value>,
+    /// The value of each named constant that has been used, by its address.
+    constants: FxHashMap<*const crate::expand::Constant, Value>,
     /// The global that holds each constant which is indexed at run time.
     tables: FxHashMap<Value, Value>,
     interface: entry::Interface,
@@ -84,7 +82,6 @@ struct Lowerer<'a> {
     checker: &'a Checker<'a>,
     homes: &'a Homes,
     shared: &'a mut Shared,
-    handle: Handle<ir::Function>,
     function: &'a check::Function,
     bindings: Vec<Option<places::Location>>,
     /// Whether code has read or written each variable.
@@ -128,7 +125,6 @@ impl<'a> Lowering<'a> {
             checker: self.checker,
             homes: self.homes,
             shared: &mut self.shared,
-            handle,
             function,
             bindings: vec![None; function.variables.len()],
             is_reached: vec![false; function.variables.len()],
@@ -170,7 +166,6 @@ impl<'a> Lowering<'a> {
         Lowered {
             module: self.module,
             instructions,
-            severities: self.shared.severities,
             definitions: self.shared.definitions,
             unset_outputs: self.shared.unset_outputs,
             reached_uniforms: self.shared.reached_uniforms,

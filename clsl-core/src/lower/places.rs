@@ -82,8 +82,26 @@ impl Location {
         e.build(Op::Access, &Few::from_iter(std::iter::once(self.root).chain(indices)))
     }
 
+    /// The same place in a copy, if it is at a computed index among the push constants. Vulkan lets
+    /// those be indexed only by what is the same in every invocation.
+    fn out_of_push_constants(&self, e: &mut Emitter) -> Option<Self> {
+        let Value::Global(global) = self.root else { return None };
+        let computed = self.indices.iter().position(|index| index.value.constant().is_none());
+        let (fixed, rest) = self
+            .indices
+            .split_at(computed.filter(|_| e.module.globals[global].space == Space::Push)?);
+        let pointer = Self { indices: fixed.into(), ..self.clone() }.pointer(e);
+        let whole = e.op(Op::Load, [pointer]);
+        let root = e.builder.build_typed(Op::Var, e.builder.type_of(whole), &[]);
+        e.op(Op::Store, [root, whole]);
+        Some(Self { root, indices: rest.into(), ..self.clone() })
+    }
+
     /// What is there, taking each index to be in range.
     fn unguarded(&self, e: &mut Emitter) -> Value {
+        if let Some(copy) = self.out_of_push_constants(e) {
+            return copy.unguarded(e);
+        }
         let whole = if let Type::Pointer(_) = e.type_of(self.root) {
             let pointer = self.pointer(e);
             e.op(Op::Load, [pointer])
@@ -228,6 +246,7 @@ impl Lowerer<'_> {
     /// Where `expr`'s value is, if it reads such a place. Only then does it run.
     pub(super) fn in_place(&mut self, expr: &Expr, is_brief: bool) -> Flow<Option<Location>> {
         let (prelude, last) = match &expr.kind {
+            ExprKind::Copy(original) => return self.in_place(original, is_brief),
             ExprKind::Progn(forms) if !forms.is_empty() => {
                 (&forms[..forms.len() - 1], &forms[forms.len() - 1])
             }

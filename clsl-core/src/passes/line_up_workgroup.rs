@@ -27,8 +27,8 @@ pub fn line_up_workgroup(module: &mut Module) {
         splice(
             module,
             function,
-            |_, _, read| reads_an_id(read),
-            |builder, read| {
+            |_, _, _, read| reads_an_id(read),
+            |builder, _, read| {
                 let mut id = local_id(builder, size);
                 if Some(read.operands[0]) == ids[1] {
                     let (workgroup, size) =

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::source::{Loader, Source, Sources, Span};
 
 /// A span that holds from one compilation to the next, in which files may come in another order.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Place {
     /// The source's name, its first line and its length. Parts of one Rust file share a name.
     source: (String, u32, usize),

@@ -35,7 +35,8 @@ fn text(compiled: &Compilation, function: &Function) -> String {
     let [mut shared, mut arguments, mut bound, mut kept] = [const { String::new() }; 4];
     for (index, (_, ty)) in function.parameters.iter().flatten().enumerate() {
         shared += &format!(" (%argument-{index} {})", compiled.types.designator(*ty));
-        arguments += &format!(" %argument-{index}");
+        // A function may change its copy, which it may not do to one of a shared variable.
+        arguments += &format!(" (let ((%copy %argument-{index})) %copy)");
     }
     for (index, ty) in function.signature.iter().flat_map(|it| &it.values).enumerate() {
         bound += &format!(" %value-{index}");

@@ -1,14 +1,18 @@
 //! Words the failures of the uniformity analysis in the terms of the shader's code.
 
 use crate::diagnostic::{Diagnostic, Kind, Severity};
-use crate::ir::{Effect, Module, Op, Site, Space, Stage, Team, Value};
+use crate::ir::{Divergence, Effect, Module, Op, Site, Space, Stage, Team, Value};
 use crate::lower::Lowered;
 use crate::reporter::{Refusable, Reporter};
 use crate::uniformity::{self, Failure, Need, Step, StepKind};
 
 /// Reports each failure of `lowered`, which is refused if one is an error.
 pub(super) fn report(reporter: &mut Reporter, lowered: &Lowered) -> Refusable<()> {
-    let severity = |site| lowered.severities.get(&site).copied().unwrap_or(Some(Severity::Error));
+    let severity = |site| match lowered.module.instruction(site).divergence {
+        Divergence::Error => Some(Severity::Error),
+        Divergence::Warning => Some(Severity::Warning),
+        Divergence::Off => None,
+    };
     let mut outcome = Ok(());
     for failure in uniformity::failures(&lowered.module, &severity) {
         let first = failure.origin[0];

@@ -216,8 +216,13 @@ pub(super) fn code(built: &Code, edited: &Code, interface: &Interface) -> Result
         |feature: &dyn std::fmt::Display| Err(format!("it now needs the feature {feature}"));
     match (&built.wgsl, wgsl) {
         (Ok(_), Err(refusal)) => return Err(format!("now {}", refusal.text.trim_end_matches('.'))),
-        (Ok(old), Ok(crate::wgsl::Wgsl { text: _, bindings, features })) => {
+        (Ok(old), Ok(crate::wgsl::Wgsl { text: _, bindings, features, tables })) => {
             bindings.iter().try_for_each(|each| binding(&old.bindings, each, interface))?;
+            if !tables.is_empty() && *tables != old.tables {
+                return Err(
+                    "its large constant arrays, which wgpu holds in a buffer, have changed".into(),
+                );
+            }
             if let Some(feature) = features.iter().find(|each| !old.features.contains(each)) {
                 return needs(feature);
             }
@@ -245,6 +250,7 @@ fn binding(layout: &[Binding], edited: &Binding, interface: &Interface) -> Resul
     let does = match kind {
         BindingKind::UniformBlock => format!("reads the uniform block of {group}"),
         BindingKind::Zero => "computes with float pairs".into(),
+        BindingKind::Tables => "reads a large constant array".into(),
         BindingKind::Sampler { texture, .. } => format!("samples {}", name(texture)),
         BindingKind::SharedSampler(_) => "samples a texture through its :sampler".into(),
         _ if old.is_some_and(|old| !allows(old.kind)) => {

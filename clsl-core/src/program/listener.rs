@@ -1,12 +1,18 @@
 //! Takes forms one at a time, as Lisp's listener does: a definition replaces the one before it, and
 //! any other form is run.
 //!
-//! The compiler has no redefinition. So all that was entered is read again for each form, with the
-//! definitions that have been replaced blanked out.
+//! The compiler has no redefinition. So the entries that a form has to do with are read again for
+//! it, with the definitions that have been replaced blanked out.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blanking::{Blanking, Place};
+use super::entries::{Entries, Entry};
 use super::pipeline::{Answers, session};
 use super::{compile, evaluate};
+use crate::arena::Handle;
 use crate::diagnostic::{Diagnostic, Kind, Severity};
 use crate::source::{Loader, Source, Sources, Span};
 use crate::syntax::{self, Symbols};
@@ -14,10 +20,23 @@ use crate::syntax::{self, Symbols};
 /// The definitions that have been entered.
 #[derive(Debug, Default)]
 pub struct Listener {
-    entries: Vec<Source>,
-    /// The diagnostics that the definitions have, which have been shown.
-    standing: Vec<(Place, String)>,
+    entries: Entries,
+    /// The diagnostics that have been shown, by the name of the entry that has them.
+    standing: FxHashMap<String, Vec<(Place, String)>>,
+    names: BTreeSet<String>,
+}
+
+struct Outcome {
+    answers: Answers<Vec<String>>,
+    /// What the listener is to remember, if the form was a definition that stands.
+    accepted: Option<Accepted>,
+}
+
+struct Accepted {
+    standing: FxHashMap<String, Vec<(Place, String)>>,
+    /// The names that the entries define, and those that the new one does.
     names: Vec<String>,
+    own: Vec<String>,
 }
 
 struct Definition {
@@ -54,59 +73,94 @@ impl Listener {
     }
 
     /// The names that have been defined, in lower case.
-    pub fn names(&self) -> &[String] {
-        &self.names
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().map(String::as_str)
     }
 
     /// Takes `source`, whose name no other has. It gives the names that it defines, or its values.
     pub fn enter(&mut self, source: Source, loader: &mut dyn Loader) -> Answers<Vec<String>> {
-        let mut entries = self.entries.clone();
-        // So that to include a file again brings back its definitions.
-        entries.retain(|entry| entry.text.trim() != source.text.trim());
-        entries.push(source.clone());
+        let entry = Entry::new(source);
+        let mut chosen = match has_defining_head(&entry.source) {
+            true => self.entries.concerning(&entry),
+            false => self.entries.used_by(&entry),
+        };
+        let mut outcome = self.attempt(&entry.source, &chosen, loader);
+        // A macro may make a name that is written nowhere, or define what other entries use. And
+        // what is suggested for a name that is missing comes from them all.
+        let is_doubtful = outcome.answers.diagnostics.iter().any(|at| at.kind == Kind::Undefined)
+            || (outcome.accepted.is_some() && !has_defining_head(&entry.source));
+        if is_doubtful {
+            chosen = self.entries.everything();
+            outcome = self.attempt(&entry.source, &chosen, loader);
+        }
+        if let Some(Accepted { standing, names, own }) = outcome.accepted {
+            if chosen.len() == self.entries.len() {
+                self.names.clear();
+            }
+            for at in chosen {
+                let old = self.entries.source(at);
+                self.standing.remove(&old.name);
+                if is_repeated(old, &entry.source) {
+                    self.entries.remove(at);
+                }
+            }
+            self.standing.extend(standing);
+            self.names.extend(names);
+            self.entries.add(entry.defining(own));
+        }
+        outcome.answers
+    }
+
+    /// What comes of `source` beside the entries `chosen`.
+    fn attempt(&self, source: &Source, chosen: &[usize], loader: &mut dyn Loader) -> Outcome {
+        let before: Vec<_> = chosen.iter().map(|&at| self.entries.source(at).clone()).collect();
+        let kept = before.iter().filter(|old| !is_repeated(old, source));
+        let entries: Vec<_> = kept.chain([source]).cloned().collect();
         let (definitions, replaced) = sort_out(&entries, loader);
         let own = definitions.iter().filter(|each| each.entry + 1 == entries.len());
-        let names: Vec<_> = match removed_by(&source) {
+        let own: Vec<_> = own.map(|each| each.key.1.clone()).collect();
+        let names: Vec<_> = match removed_by(source) {
             Some(name) => vec![if self.names.contains(&name) { "T" } else { "NIL" }.into()],
-            None => own.map(|each| each.key.1.to_uppercase()).collect(),
+            None => own.iter().map(|name| name.to_uppercase()).collect(),
         };
-        if names.is_empty() && !has_defining_head(&source) {
-            return self.run(source, loader);
+        if names.is_empty() && !has_defining_head(source) {
+            return Outcome { answers: self.run(source.clone(), &before, loader), accepted: None };
         }
 
         let mut loader = Blanking { loader, places: &replaced };
         let compiled = compile(loader.all(&entries), &mut loader);
-        let (sources, all) = (compiled.sources, compiled.diagnostics);
-        let mut diagnostics = self.fresh(&sources, &all);
+        let (sources, mut all) = (compiled.sources, compiled.diagnostics);
+        let is_own = |at: &Diagnostic| entry_of(&sources, at.span) + 1 == entries.len();
         // As in Lisp, it may call what is yet to be defined, and may break what calls it.
-        let refuses = |at: &Diagnostic| {
-            at.is_error()
-                && at.kind != Kind::Undefined
-                && entry_of(&sources, at.span) + 1 == entries.len()
-        };
-        if all.iter().any(refuses) {
-            diagnostics = all
-                .into_iter()
-                .filter(|at| entry_of(&sources, at.span) + 1 == entries.len())
-                .collect();
-            return Answers { sources, diagnostics, answers: Vec::new() };
+        if all.iter().any(|at| at.is_error() && at.kind != Kind::Undefined && is_own(at)) {
+            all.retain(is_own);
+            let answers = Answers { sources, diagnostics: all, answers: Vec::new() };
+            return Outcome { answers, accepted: None };
         }
+        let mut diagnostics = self.fresh(&sources, &all);
         diagnostics.iter_mut().for_each(|each| each.severity = Severity::Warning);
-        self.standing =
-            all.iter().map(|each| (Place::of(&sources, each.span), each.text.clone())).collect();
-        self.names = definitions.into_iter().map(|each| each.key.1).collect();
-        self.entries = entries;
-        Answers {
-            sources,
-            diagnostics,
-            answers: Vec::from_iter((!names.is_empty()).then(|| names.join(" "))),
+        let mut standing = FxHashMap::<_, Vec<_>>::default();
+        for each in all {
+            let shown = standing.entry(entry_name(&sources, each.span).into()).or_default();
+            shown.push((Place::of(&sources, each.span), each.text));
+        }
+        let answers = Vec::from_iter((!names.is_empty()).then(|| names.join(" ")));
+        let names = definitions.into_iter().map(|each| each.key.1).collect();
+        Outcome {
+            answers: Answers { sources, diagnostics, answers },
+            accepted: Some(Accepted { standing, names, own }),
         }
     }
 
-    fn run(&self, form: Source, loader: &mut dyn Loader) -> Answers<Vec<String>> {
-        let (_, replaced) = sort_out(&self.entries, loader);
+    fn run(
+        &self,
+        form: Source,
+        entries: &[Source],
+        loader: &mut dyn Loader,
+    ) -> Answers<Vec<String>> {
+        let (_, replaced) = sort_out(entries, loader);
         let mut loader = Blanking { loader, places: &replaced };
-        let mut outcome = evaluate(loader.all(&self.entries), vec![form], &mut loader);
+        let mut outcome = evaluate(loader.all(entries), vec![form], &mut loader);
         let fresh = self.fresh(&outcome.sources, &outcome.diagnostics);
         // Otherwise it is a broken definition that stopped it.
         if !outcome.answers.is_empty() || fresh.iter().any(Diagnostic::is_error) {
@@ -117,10 +171,17 @@ impl Listener {
 
     fn fresh(&self, sources: &Sources, diagnostics: &[Diagnostic]) -> Vec<Diagnostic> {
         let is_new = |each: &&Diagnostic| {
-            !self.standing.contains(&(Place::of(sources, each.span), each.text.clone()))
+            let shown = self.standing.get(entry_name(sources, each.span));
+            !shown
+                .is_some_and(|it| it.contains(&(Place::of(sources, each.span), each.text.clone())))
         };
         diagnostics.iter().filter(is_new).cloned().collect()
     }
+}
+
+/// The older of two such entries goes, so that to include a file again brings back its definitions.
+fn is_repeated(old: &Source, new: &Source) -> bool {
+    old.text.trim() == new.text.trim()
 }
 
 /// Whether it is meant for a definition, though it may define nothing.
@@ -141,23 +202,25 @@ fn removed_by(source: &Source) -> Option<String> {
 
 /// The definitions of `entries` that stand, and the places of those that are replaced or removed.
 fn sort_out(entries: &[Source], loader: &mut dyn Loader) -> (Vec<Definition>, Vec<Place>) {
-    let removals: Vec<_> = entries
-        .iter()
-        .enumerate()
-        .filter_map(|(entry, it)| Some((entry, removed_by(it)?)))
-        .collect();
-    let mut replaced: Vec<_> =
-        removals.iter().map(|&(entry, _)| Place::whole(&entries[entry])).collect();
+    let (mut removals, mut replaced) = (FxHashMap::default(), Vec::new());
+    for (entry, source) in entries.iter().enumerate() {
+        if let Some(name) = removed_by(source) {
+            removals.insert(name, entry);
+            replaced.push(Place::whole(source));
+        }
+    }
     // Once a macro is replaced, its calls may define other things.
     loop {
         let mut blanking = Blanking { loader, places: &replaced };
         let all = definitions(blanking.all(entries), &mut blanking);
+        let latest: FxHashMap<_, _> = all.iter().map(|each| (&each.key, each.entry)).collect();
         let is_replaced = |old: &&Definition| {
-            all.iter().any(|new| new.key == old.key && new.entry > old.entry)
-                || removals.iter().any(|(entry, name)| *name == old.key.1 && *entry > old.entry)
+            latest[&old.key] > old.entry
+                || removals.get(&old.key.1).is_some_and(|&entry| entry > old.entry)
         };
+        let known: FxHashSet<_> = replaced.iter().collect();
         let places = all.iter().filter(is_replaced).map(|each| each.place.clone());
-        let places: Vec<_> = places.filter(|place| !replaced.contains(place)).collect();
+        let places: Vec<_> = places.filter(|place| !known.contains(place)).collect();
         if places.is_empty() {
             return (all, replaced);
         }
@@ -193,10 +256,18 @@ fn definitions(roots: Vec<Source>, loader: &mut dyn Loader) -> Vec<Definition> {
     found.answers
 }
 
-/// The position of the root that holds `span`, or that includes its file.
-fn entry_of(sources: &Sources, mut span: Span) -> usize {
+/// The root that holds `span`, or that includes its file.
+fn root_of(sources: &Sources, mut span: Span) -> Handle<Source> {
     while let Some(include) = sources.get(span.source).and_then(|source| source.included_at) {
         span = include;
     }
-    span.source.index()
+    span.source
+}
+
+fn entry_of(sources: &Sources, span: Span) -> usize {
+    root_of(sources, span).index()
+}
+
+fn entry_name(sources: &Sources, span: Span) -> &str {
+    sources.get(root_of(sources, span)).map_or("", |source| &source.name)
 }

@@ -8,6 +8,8 @@ mod divergence;
 #[cfg(feature = "tools")]
 mod documentation;
 #[cfg(feature = "execute")]
+mod entries;
+#[cfg(feature = "execute")]
 mod evaluation;
 #[cfg(feature = "tools")]
 mod expansion;

@@ -2,12 +2,15 @@
 
 use std::borrow::Cow;
 
-use clsl_runtime::{Binding, BindingKind, Feature, Group, Stage, Stages};
+use clsl_runtime::{Binding, BindingKind, Feature, Group, Stage, Stages, WgpuFeature};
 
 use super::{ClipSpace, Interface};
 use crate::diagnostic::{Diagnostic, Kind};
 use crate::ir::{BuiltIn, Module, Space};
-use crate::passes::{drop_messages, flip_y, has_messages, may_give_points, size_points};
+use crate::passes::{
+    WordStore, Words, drop_messages, flatten, flip_y, has_messages, is_too_deep, leave_stuck_loops,
+    may_give_points, pack_tables, packable_tables, size_points, stuck_loops,
+};
 use crate::source::Span;
 use crate::spirv::{self, Profile};
 use crate::target::{self, Target};
@@ -51,6 +54,17 @@ fn translate(
         } else if Some(module.stage) == placing_stage(modules) && may_give_points(&module) {
             size_points(module.to_mut());
         }
+        let mut long = packable_tables(&module);
+        long.retain(|&table| spirv::is_too_long(&module, module.globals[table].ty));
+        if !long.is_empty() {
+            pack_tables(module.to_mut(), &long, &mut Words::default(), WordStore::Table);
+        }
+        if !stuck_loops(&module).is_empty() {
+            leave_stuck_loops(module.to_mut());
+        }
+        if is_too_deep(&module) {
+            flatten(module.to_mut());
+        }
         let binary = spirv::translate_verified(&module, &Profile::VULKAN)
             .map_err(|error| refusal(error, Target::Vulkan, interface))?;
         spirv.push(binary.words);
@@ -65,8 +79,14 @@ fn translate(
         return Ok(Code { spirv, features, wgsl: Err(unmade) });
     };
     let modules = facing(ClipSpace::YUp, interface, modules).map(Cow::into_owned).collect();
-    let wgsl = wgsl::translate_into(modules, &interface.declared(), layout)
+    let mut wgsl = wgsl::translate_into(modules, &interface.declared(), layout)
         .map_err(|error| refusal(error, Target::Wgpu, interface));
+    // The layout has room for the push constants, and a game sets them, even if nothing reads them.
+    if let (Ok(wgsl), Some(_)) = (&mut wgsl, &interface.push)
+        && let Err(place) = wgsl.features.binary_search(&WgpuFeature::Immediates)
+    {
+        wgsl.features.insert(place, WgpuFeature::Immediates);
+    }
     match wgsl {
         Err(mut refusal) if is_required => {
             let name = interface.name.to_uppercase();

@@ -1,5 +1,5 @@
-//! Translates a function's structure: an `:if` is a selection, a `:loop` is a header, a body, a
-//! continue target and a merge block, and the value of either is an `OpPhi` at its merge.
+//! Translates a function's structure: an `:if` or a `:switch` is a selection, a `:loop` is a header,
+//! a body, a continue target and a merge block, and the value of each is an `OpPhi` at its merge.
 //! Code that nothing reaches is left out, since validators disagree about it.
 
 use spirv::Op;
@@ -8,13 +8,16 @@ use super::instruction::Code;
 use super::translator::Translator;
 use super::words::{Id, Section};
 use crate::arena::Handle;
-use crate::ir::{self, Block, Detail, Event, Function, Instruction, OpKind, Type};
+use crate::few::Few;
+use crate::ir::{self, Block, Cases, Detail, Event, Function, Instruction, OpKind, Type};
 
 /// A construct that is being translated.
 struct Open {
     merge: Id,
-    /// The labels of its two blocks. That of a block left out is `merge`.
-    labels: [Id; 2],
+    /// The labels of its blocks. That of a block left out is `merge`.
+    labels: Few<Id>,
+    /// How many of its blocks have begun.
+    begun: usize,
     /// The label of the block that branches to those.
     header: Id,
     /// A loop's continue target. It is the continuing block itself unless that may leave the
@@ -25,8 +28,24 @@ struct Open {
     is_left: bool,
     /// Whether anything reaches its second block.
     reaches_second: bool,
-    /// The position of the innermost loop among the open constructs, itself included.
-    innermost_loop: usize,
+    /// The position of the innermost loop or switch among the open constructs, itself included.
+    breakable: usize,
+}
+
+impl Open {
+    fn new(header: Id, labels: Few<Id>, merge: Id, breakable: usize) -> Self {
+        Self {
+            merge,
+            labels,
+            begun: 0,
+            header,
+            latch: None,
+            exits: Vec::new(),
+            is_left: false,
+            reaches_second: true,
+            breakable,
+        }
+    }
 }
 
 struct Structure<'t, 'm> {
@@ -107,13 +126,13 @@ impl Structure<'_, '_> {
             }
             (Event::Middle(_), Some(1..)) => {}
             (Event::End(_), Some(depth @ 1..)) => self.dead = Some(depth - 1),
-            (Event::Middle(_), _) => self.second_block(),
+            (Event::Middle(_), _) => self.next_block(),
             (Event::End(handle), _) => self.merge(handle),
         }
     }
 
-    fn second_block(&mut self) {
-        self.begin_block(1);
+    fn next_block(&mut self) {
+        self.begin_block();
         let Some(open) = self.open.last() else { return };
         self.dead = (!open.reaches_second).then_some(0);
         if !open.reaches_second {
@@ -130,6 +149,7 @@ impl Structure<'_, '_> {
         match (instruction.op, &instruction.detail) {
             (ir::Op::If, &Detail::Blocks(blocks)) => self.open_if(instruction, blocks),
             (ir::Op::Loop, &Detail::Blocks([_, continuing])) => self.open_loop(handle, continuing),
+            (_, Detail::Cases(cases)) => self.open_switch(instruction, cases),
             (op, _) if op.is_terminator() => self.terminator(instruction),
             _ => self.code.instruction(handle),
         }
@@ -143,15 +163,16 @@ impl Structure<'_, '_> {
     fn enter(&mut self, open: Open) {
         self.open.push(open);
         self.code.translator.limit(self.open.len(), 1023, "nested branches and loops");
-        self.begin_block(0);
+        self.begin_block();
     }
 
-    fn begin_block(&mut self, which: usize) {
+    fn begin_block(&mut self) {
         self.block = None;
-        if let Some(open) = self.open.last()
-            && open.labels[which] != open.merge
-        {
-            self.label(open.labels[which]);
+        let Some(open) = self.open.last_mut() else { return };
+        let label = open.labels[open.begun];
+        open.begun += 1;
+        if label != open.merge {
+            self.label(label);
         }
     }
 
@@ -167,24 +188,30 @@ impl Structure<'_, '_> {
         self.code.emit(Op::SelectionMerge, &[merge, 0]);
         self.code.emit(Op::BranchConditional, &[condition, labels[0], labels[1]]);
         let header = self.block.unwrap_or_default();
-        let innermost_loop = self.open.last().map_or(0, |outer| outer.innermost_loop);
-        self.enter(Open {
-            merge,
-            labels,
-            header,
-            latch: None,
-            exits: Vec::new(),
-            is_left: false,
-            reaches_second: true,
-            innermost_loop,
-        });
+        let breakable = self.open.last().map_or(0, |outer| outer.breakable);
+        self.enter(Open::new(header, labels[..].into(), merge, breakable));
+    }
+
+    fn open_switch(&mut self, instruction: &Instruction, cases: &Cases) {
+        let selector = self.code.value(instruction.operands[0]);
+        let translator = &mut *self.code.translator;
+        let (merge, labels) =
+            (translator.id(), Few::from_iter(cases.blocks.iter().map(|_| translator.id())));
+        let mut operands = vec![selector, labels[cases.keys.len()]];
+        for (keys, &label) in cases.keys.iter().zip(&labels) {
+            operands.extend(keys.iter().flat_map(|&key| [key as u32, label]));
+        }
+        translator.limit(operands.len() / 2 - 1, 16_383, "keys of one switch");
+        self.code.emit(Op::SelectionMerge, &[merge, 0]);
+        self.code.emit(Op::Switch, &operands);
+        self.enter(Open::new(self.block.unwrap_or_default(), labels, merge, self.open.len()));
     }
 
     fn is_leaving(&mut self, handle: Handle<Instruction>, continuing: Handle<Block>) -> bool {
         let function = self.code.function;
         let may_leave = |&each: &Handle<Instruction>| {
             let op = function.instructions[each].op;
-            matches!(op, ir::Op::If | ir::Op::Loop | ir::Op::Return | ir::Op::Unreachable)
+            op.kind() == OpKind::Construct || matches!(op, ir::Op::Return | ir::Op::Unreachable)
         };
         function.blocks[continuing].0.iter().any(may_leave)
             && self
@@ -210,17 +237,8 @@ impl Structure<'_, '_> {
         } else {
             self.code.emit(Op::Branch, &[body]);
         }
-        let (labels, innermost_loop) = ([body, continuing], self.open.len());
-        self.enter(Open {
-            merge,
-            labels,
-            header,
-            latch,
-            exits: Vec::new(),
-            is_left: false,
-            reaches_second: false,
-            innermost_loop,
-        });
+        let open = Open::new(header, [body, continuing][..].into(), merge, self.open.len());
+        self.enter(Open { latch, reaches_second: false, ..open });
     }
 
     fn terminator(&mut self, instruction: &Instruction) {
@@ -233,7 +251,7 @@ impl Structure<'_, '_> {
         };
         let position = match instruction.op {
             ir::Op::ExitIf => self.open.len() - 1,
-            _ => innermost.innermost_loop,
+            _ => innermost.breakable,
         };
         let open = &mut self.open[position];
         if let Some(&carried) = operands.get(usize::from(instruction.op == ir::Op::BreakIf)) {

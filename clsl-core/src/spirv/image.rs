@@ -1,5 +1,6 @@
 //! Translates the operations on textures and storage images.
 
+use clsl_runtime::Feature;
 use spirv::{ImageOperands, Op};
 
 use super::instruction::Code;
@@ -30,6 +31,9 @@ impl Code<'_, '_> {
         };
         if signature.offset_position().is_some_and(|position| position < ids.len()) {
             mask |= ImageOperands::CONST_OFFSET;
+            if matches!(signature, S::Gather | S::GatherCompare) {
+                self.translator.features.push(Feature::GatherOffsets);
+            }
         }
         let mut operands = ids.to_vec();
         if plain < ids.len() {

@@ -115,7 +115,7 @@ impl<'t, 'm> Code<'t, 'm> {
         ids.clear();
         let id = self.translate(instruction, &mut ids);
         self.ids = ids;
-        if instruction.exact {
+        if instruction.exact || self.translator.verbatim.covers(instruction) {
             self.translator.decorate(id, Decoration::NoContraction, &[]);
         }
         if instruction.ty != Type::Void {

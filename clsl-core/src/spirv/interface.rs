@@ -4,9 +4,9 @@ use clsl_runtime::Feature;
 use spirv::{Capability, Decoration, ExecutionMode as Mode, ExecutionModel, Op};
 
 use super::declare::storage_class;
-use super::needs_table;
 use super::translator::Translator;
 use super::words::{Id, string};
+use super::{guarantees, needs_table};
 use crate::arena::Handle;
 use crate::ir::{
     BuiltIn, Domain, Global, InputPrimitive, Interpolation, Module, OutputPrimitive, Sampling,
@@ -146,15 +146,21 @@ impl Translator<'_> {
         self.entry_point.add(Op::EntryPoint, &[model, main], &rest);
 
         let mut modes = stage_modes(module);
+        let mut rounded = module.options.rounding_mode_rte.clone();
+        // Some devices allow a module one rounding mode only, for all its kinds of float.
+        let has_doubles = self.shaped[Scalar::Double as usize].iter().any(|&id| id != 0);
+        if rounded == [Scalar::Float] && has_doubles {
+            rounded.push(Scalar::Double);
+        }
         let controls = [
             (
                 Mode::RoundingModeRTE,
-                &module.options.rounding_mode_rte,
+                rounded,
                 [Feature::RoundingModeRteFloat32, Feature::RoundingModeRteFloat64],
             ),
             (
                 Mode::SignedZeroInfNanPreserve,
-                &module.options.signed_zero_inf_nan_preserve,
+                guarantees::observed_floats(module),
                 [
                     Feature::SignedZeroInfNanPreserveFloat32,
                     Feature::SignedZeroInfNanPreserveFloat64,
@@ -162,12 +168,21 @@ impl Translator<'_> {
             ),
         ];
         for (mode, kinds, features) in controls {
-            for &kind in kinds {
+            for kind in kinds {
                 modes.push((mode, vec![kind.size() * 8]));
                 self.features.push(features[usize::from(kind == Scalar::Double)]);
             }
         }
+        if guarantees::needs_reconvergence(module) {
+            modes.push((Mode::SubgroupUniformControlFlowKHR, Vec::new()));
+        }
         for (mode, parameters) in modes {
+            self.features.extend(match mode {
+                Mode::Isolines => Some(Feature::TessellationIsolines),
+                Mode::PointMode => Some(Feature::TessellationPointMode),
+                Mode::SubgroupUniformControlFlowKHR => Some(Feature::SubgroupUniformControlFlow),
+                _ => None,
+            });
             let mode = self.uses(needs_table::EXECUTION_MODES, mode as u32);
             self.entry_point.add(Op::ExecutionMode, &[main, mode], &parameters);
         }

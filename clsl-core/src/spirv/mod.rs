@@ -6,6 +6,7 @@ mod control;
 mod debug;
 mod declare;
 mod detours;
+mod guarantees;
 mod handles;
 mod image;
 mod instruction;
@@ -22,7 +23,8 @@ use clsl_runtime::Feature;
 pub use profile::Profile;
 pub use spirv::Capability;
 
-use crate::ir::{self, Module};
+use crate::ir::{self, Module, Type};
+use crate::limits::CONSTRUCTED_PARTS;
 use crate::target::Error;
 
 /// A module of SPIR-V, whose entry point is named `main`.
@@ -55,4 +57,16 @@ pub fn translate_verified(module: &Module, profile: &Profile) -> Result<Binary, 
     translator.decorate_coherent();
     translator.declare_entry_point();
     translator.finish()
+}
+
+/// Whether `ty` has an array whose elements one instruction can't list.
+pub(crate) fn is_too_long(module: &Module, ty: Type) -> bool {
+    match ty {
+        Type::Array(array) => {
+            let ir::ArrayType { element, length } = module.types[array];
+            length > Some(CONSTRUCTED_PARTS as u32) || is_too_long(module, element)
+        }
+        Type::Struct(of) => module.types[of].members.iter().any(|it| is_too_long(module, it.ty)),
+        _ => false,
+    }
 }

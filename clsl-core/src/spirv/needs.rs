@@ -80,7 +80,10 @@ impl Declarations {
             let allowed = extensions.iter().find(|each| profile.extensions.contains(each));
             let extension = allowed.ok_or_else(|| {
                 let others: String = extensions.iter().map(|each| format!(" or {each}")).collect();
-                format!("SPIR-V 1.{version}{others}")
+                match others.strip_prefix(" or ").filter(|_| version == u8::MAX) {
+                    Some(extensions) => extensions.into(),
+                    None => format!("SPIR-V 1.{version}{others}"),
+                }
             })?;
             if !self.extensions.contains(extension) {
                 self.extensions.push(extension);

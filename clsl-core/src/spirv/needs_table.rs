@@ -723,6 +723,7 @@ pub(super) static EXECUTION_MODES: &[Row] = &[
     (37, "SubgroupsPerWorkgroupId", 2, &[SubgroupDispatch], &[]),
     (38, "LocalSizeId", 2, &[], &[]),
     (39, "LocalSizeHintId", 2, &[Kernel], &[]),
+    (4421, "SubgroupUniformControlFlowKHR", 255, &[Shader], &["SPV_KHR_subgroup_uniform_control_flow"]),
     (4459, "DenormPreserve", 4, &[DenormPreserve], &["SPV_KHR_float_controls"]),
     (4460, "DenormFlushToZero", 4, &[DenormFlushToZero], &["SPV_KHR_float_controls"]),
     (4461, "SignedZeroInfNanPreserve", 4, &[SignedZeroInfNanPreserve], &["SPV_KHR_float_controls"]),

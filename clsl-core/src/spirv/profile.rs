@@ -52,7 +52,7 @@ impl Profile<'static> {
             RoundingModeRTE,
             SignedZeroInfNanPreserve,
         ],
-        extensions: &[],
+        extensions: &["SPV_KHR_subgroup_uniform_control_flow"],
     };
 }
 

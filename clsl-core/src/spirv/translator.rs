@@ -8,6 +8,7 @@ use spirv::{AddressingModel, Capability, Decoration, MemoryModel, Op};
 
 use super::debug::Debug;
 use super::declare::Dress;
+use super::guarantees::Verbatim;
 use super::needs::{Needs, Row};
 use super::words::{Id, LONGEST_INSTRUCTION, Section, string};
 use super::{Binary, Profile, needs_table, profile};
@@ -45,6 +46,7 @@ pub(super) struct Translator<'m> {
     pub orders_memory: bool,
     /// Whether `:barrier` must order them, once that has been asked.
     pub barriers_follow_a_use: Option<bool>,
+    pub verbatim: Verbatim,
     glsl: Option<Id>,
     bound: Id,
     needs: Needs,
@@ -76,6 +78,7 @@ impl<'m> Translator<'m> {
             samplers: BTreeMap::new(),
             orders_memory: false,
             barriers_follow_a_use: None,
+            verbatim: Verbatim::of(module),
             glsl: None,
             bound: 1,
             needs,
@@ -180,6 +183,9 @@ impl<'m> Translator<'m> {
             && declared.enabled.contains(&Capability::GroupNonUniform)
         {
             features.push(Feature::FragmentSubgroups);
+        }
+        if declared.enabled.contains(&Capability::InterpolationFunction) {
+            features.push(Feature::InterpolationFunctions);
         }
         features.extend(declared.enabled.into_iter().filter_map(profile::feature));
         features.sort();

@@ -36,6 +36,17 @@ pub enum DatumKind {
     Dotted(Rc<[Datum]>),
     /// `#(...)`.
     Vector(Rc<[Datum]>),
+    /// One of shader code's vectors or matrices. Only build-time Lisp makes one.
+    Constructed(Rc<Constructed>),
+}
+
+/// The value of a call of `vec3` or one of its kin, which prints as that call.
+#[derive(Debug)]
+pub struct Constructed {
+    /// The function's name, in lower case.
+    pub constructor: Rc<str>,
+    /// A vector's components, or a matrix's columns.
+    pub parts: Vec<Datum>,
 }
 
 impl From<Real> for DatumKind {

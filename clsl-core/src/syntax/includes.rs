@@ -1,6 +1,6 @@
 //! Reads a compilation's sources into one sequence of top-level forms, following `include`.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::reader::read_counting;
 use super::{Datum, Symbols, read};
@@ -33,7 +33,7 @@ pub(crate) fn read_all(
         loader,
         sources,
         symbols,
-        seen: FxHashSet::default(),
+        seen: FxHashMap::default(),
         open: Vec::new(),
         bytes: 0,
         loaded_bytes: 0,
@@ -45,12 +45,11 @@ pub(crate) fn read_all(
         // A root may have been included already, or named twice. Parts of one Rust file share a
         // name and not a text.
         let source = &gatherer.sources[root];
-        let repeated = gatherer.seen.contains(&source.name)
-            && gatherer.sources.iter().any(|(other, known)| {
-                (other < root || known.included_at.is_some())
-                    && (&known.name, known.first_line, &known.text)
-                        == (&source.name, source.first_line, &source.text)
-            });
+        let mut namesakes = gatherer.seen.get(&source.name).into_iter().flatten();
+        let repeated = namesakes.any(|&other| {
+            let known = &gatherer.sources[other];
+            (known.first_line, &known.text) == (source.first_line, &source.text)
+        });
         if !repeated {
             gatherer.gather(root);
         }
@@ -68,7 +67,8 @@ struct Gatherer<'a> {
     loader: &'a mut dyn Loader,
     sources: &'a mut Sources,
     symbols: &'a mut Symbols,
-    seen: FxHashSet<String>,
+    /// The sources that have been read, by name.
+    seen: FxHashMap<String, Vec<Handle<Source>>>,
     /// The names of the sources being read, outermost first.
     open: Vec<String>,
     bytes: usize,
@@ -94,7 +94,7 @@ impl Gatherer<'_> {
 
     fn gather(&mut self, handle: Handle<Source>) {
         let source = &self.sources[handle];
-        self.seen.insert(source.name.clone());
+        self.seen.entry(source.name.clone()).or_default().push(handle);
         self.bytes += source.text.len();
         if self.bytes > limits::SOURCE_BYTES {
             let start = crate::source::Span { source: handle, start: 0, end: 0 };
@@ -163,7 +163,7 @@ impl Gatherer<'_> {
                 format!("includes nest deeper than the limit of {}.", limits::INCLUDE_DEPTH),
             );
         }
-        if !self.seen.contains(&source.name) {
+        if !self.seen.contains_key(&source.name) {
             let (included_at, is_imported) = (Some(operand.span), includer.is_imported);
             let handle = self.sources.add(Source { included_at, is_imported, ..source });
             self.gather(handle);

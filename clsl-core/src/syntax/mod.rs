@@ -8,7 +8,7 @@ mod printer;
 mod reader;
 mod symbol;
 
-pub use datum::{Datum, DatumKind};
+pub use datum::{Constructed, Datum, DatumKind};
 pub(crate) use includes::{Forms, read_all};
 pub use number::{ArithmeticError, Ratio, Real, Rounding};
 pub use reader::{Reading, read};

@@ -302,7 +302,30 @@ impl Real {
                 }
             };
         let quotient = below + i128::from(up);
-        Ok((quotient, self.minus(divisor.times(quotient.into())?)?))
+        let left = |quotient: i128| self.minus(divisor.times(quotient.into())?);
+        // The remainder lies between zero and this.
+        let is_turned = match rounding {
+            Rounding::Floor => false,
+            Rounding::Ceiling => true,
+            Rounding::Truncate => self.sign() != divisor.sign(),
+            Rounding::Round => return Ok((quotient, left(quotient)?)),
+        };
+        let bound = if is_turned { Self::from(0).minus(divisor)? } else { divisor };
+        // A quotient of floats may be rounded across a whole number, or to zero.
+        let is_short = |left: Self| left.sign() == bound.sign().reverse();
+        let quotient = match is_short(left(quotient)?) {
+            true => quotient + if is_turned { 1 } else { -1 },
+            false => quotient,
+        };
+        let [left, bound] = left(quotient)?.unified(bound);
+        Ok((
+            quotient,
+            match left {
+                _ if is_short(left) => bound.minus(bound)?,
+                _ if left.compare(bound) == bound.sign() => bound,
+                _ => left,
+            },
+        ))
     }
 
     /// The integer power, by repeated multiplication.

@@ -154,6 +154,10 @@ impl Printer<'_> {
             DatumKind::List(items) => self.items("(", items, false),
             DatumKind::Dotted(items) => self.items("(", items, true),
             DatumKind::Vector(items) => self.items("#(", items, false),
+            DatumKind::Constructed(value) => {
+                self.name("(", &value.constructor)?;
+                self.items(" ", &value.parts, false)
+            }
         }
     }
 

@@ -1,7 +1,10 @@
 //! Constant Lisp data as the value of a type.
 
-use super::{Element, Ty, Types};
-use crate::syntax::{Datum, DatumKind, Real};
+use std::rc::Rc;
+
+use super::{Component, Element, Ty, Types};
+use crate::source::Span;
+use crate::syntax::{Constructed, Datum, DatumKind, Real};
 
 /// A constant, nested as its type is.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,9 +37,53 @@ impl Types {
                 let widest = types.into_iter().max_by_key(|&ty| self.innermost(ty).element())?;
                 return Some(self.array(widest, Some(items.len() as u32)));
             }
-            _ => return Ty::constructed_by(datum.call()?.0.name()),
+            _ => return as_call(datum).map(|(ty, _)| ty),
         };
         Some(Ty::Scalar(element))
+    }
+
+    /// `datum`, which is a `ty`, with each matrix in it and each call of a constructor as the value
+    /// that shader code sees.
+    pub(crate) fn as_in_code(&self, datum: &Datum, ty: Ty) -> Result<Datum, String> {
+        let items = match &datum.kind {
+            DatumKind::Constructed(_) => return Ok(datum.clone()),
+            DatumKind::List(items) | DatumKind::Vector(items) => items,
+            _ => return Ok(datum.clone()),
+        };
+        let items: Rc<[_]> = match (ty, as_call(datum)) {
+            (Ty::Vector(..) | Ty::Matrix { .. }, Some(_)) => {
+                return construct(ty, &components_of(datum)?, datum.span);
+            }
+            (Ty::Matrix { .. }, None) => {
+                let parts = items.iter().flat_map(|column| match &column.kind {
+                    DatumKind::List(numbers) | DatumKind::Vector(numbers)
+                        if as_call(column).is_none() =>
+                    {
+                        numbers
+                    }
+                    _ => std::slice::from_ref(column),
+                });
+                return construct(ty, &parts.cloned().collect::<Vec<_>>(), datum.span);
+            }
+            (Ty::Array(array), _) if !matches!(self[array].element, Ty::Scalar(_)) => items
+                .iter()
+                .map(|item| self.as_in_code(item, self[array].element))
+                .collect::<Result<_, _>>()?,
+            (Ty::Struct(of), _) => {
+                let item = |(position, item): (usize, &Datum)| {
+                    let key = items[position - position % 2].keyword();
+                    match self[of].slots.iter().find(|slot| Some(&*slot.name) == key) {
+                        Some(slot) if position % 2 == 1 => self.as_in_code(item, slot.ty),
+                        _ => Ok(item.clone()),
+                    }
+                };
+                items.iter().enumerate().map(item).collect::<Result<_, _>>()?
+            }
+            _ => return Ok(datum.clone()),
+        };
+        let kind =
+            if datum.list().is_some() { DatumKind::List(items) } else { DatumKind::Vector(items) };
+        Ok(Datum { kind, span: datum.span })
     }
 
     fn innermost(&self, ty: Ty) -> Ty {
@@ -49,9 +96,12 @@ impl Types {
         let unfit = |wanted: String| {
             format!("{} is no {}: that is {wanted}.", datum.brief(), self.designator(ty))
         };
-        let constructed = constructed(datum, ty);
+        let components;
         let items = match &datum.kind {
-            _ if !constructed.is_empty() => &constructed[..],
+            _ if as_call(datum).is_some_and(|(made, _)| made == ty) => {
+                components = components_of(datum)?;
+                &components[..]
+            }
             DatumKind::List(items) | DatumKind::Vector(items) => &items[..],
             _ => &[],
         };
@@ -103,26 +153,61 @@ impl Types {
     }
 }
 
-/// The components that `datum` gives a `ty`, if it is a call of that type's constructor.
-fn constructed(datum: &Datum, ty: Ty) -> Vec<Datum> {
-    let Some((_, parts)) =
-        datum.call().filter(|(head, _)| Ty::constructed_by(head.name()) == Some(ty))
-    else {
-        return Vec::new();
+/// The type and the arguments of a vector or a matrix, or of a call of its constructor.
+fn as_call(datum: &Datum) -> Option<(Ty, &[Datum])> {
+    let (name, parts) = match &datum.kind {
+        DatumKind::Constructed(value) => (&*value.constructor, &value.parts[..]),
+        _ => datum.call().map(|(head, parts)| (head.name(), parts))?,
     };
-    let spread =
-        |part: &Datum| match part.call().and_then(|(head, _)| Ty::constructed_by(head.name())) {
-            Some(inner) => constructed(part, inner),
-            None => vec![part.clone()],
+    Some((Ty::constructed_by(name)?, parts))
+}
+
+/// The components of such a datum, column by column. Any other is its own one component.
+fn components_of(datum: &Datum) -> Result<Vec<Datum>, String> {
+    as_call(datum)
+        .map_or_else(|| Ok(vec![datum.clone()]), |(ty, parts)| components(ty, parts, datum.span))
+}
+
+/// The components that the constructor of `ty` makes of `arguments`, each of the element's kind.
+fn components(ty: Ty, arguments: &[Datum], span: Span) -> Result<Vec<Datum>, String> {
+    let (element, (columns, rows)) = (ty.element().unwrap_or(Element::Float), ty.grid());
+    let name = ty.keyword().unwrap_or_default().to_uppercase();
+    let types = arguments.iter().map(|it| as_call(it).map_or(Ty::Scalar(element), |(ty, _)| ty));
+    let sources = ty.components_from(&types.collect::<Vec<_>>()).map_err(|given| {
+        format!("{name} takes {} components, and these are {given}.", columns * rows)
+    })?;
+    let given = arguments.iter().map(components_of).collect::<Result<Vec<_>, _>>()?;
+    let component = |source| {
+        let datum = match source {
+            Component::Of { argument, index } => given[argument][usize::from(index)].clone(),
+            Component::Constant(n) => Datum { kind: Real::from(i128::from(n)).into(), span },
         };
-    let zero = || Datum { kind: Real::from(0).into(), span: datum.span };
-    match (&parts.iter().flat_map(spread).collect::<Vec<_>>()[..], ty) {
-        ([only], Ty::Vector(_, width)) => vec![only.clone(); width.into()],
-        ([only], Ty::Matrix { columns, rows, .. }) => (0..columns * rows)
-            .map(|n| if n / rows == n % rows { only.clone() } else { zero() })
-            .collect(),
-        (components, _) => components.to_vec(),
-    }
+        let number = match scalar(&datum, element) {
+            Ok(Data::Number(number)) => number,
+            Ok(Data::Parts(_)) => return Ok(datum),
+            Err(wanted) => {
+                return Err(format!("a component of {name} is {wanted}, not {}.", datum.brief()));
+            }
+        };
+        Ok(match element {
+            Element::Float => Datum { kind: Real::Single(number as f32).into(), ..datum },
+            Element::Double | Element::Pair => Datum { kind: Real::Double(number).into(), ..datum },
+            _ => datum,
+        })
+    };
+    sources.into_iter().map(component).collect()
+}
+
+/// What the constructor of the vector or matrix `ty` gives at build time.
+pub(crate) fn construct(ty: Ty, arguments: &[Datum], span: Span) -> Result<Datum, String> {
+    let value = |ty: Ty, parts| {
+        let constructor = ty.keyword().unwrap_or_default().into();
+        Datum { kind: DatumKind::Constructed(Rc::new(Constructed { constructor, parts })), span }
+    };
+    let components = components(ty, arguments, span)?;
+    let Ty::Matrix { element, rows, .. } = ty else { return Ok(value(ty, components)) };
+    let column = |numbers: &[Datum]| value(Ty::Vector(element, rows), numbers.into());
+    Ok(value(ty, components.chunks(rows.into()).map(column).collect()))
 }
 
 fn scalar(datum: &Datum, element: Element) -> Result<Data, &'static str> {

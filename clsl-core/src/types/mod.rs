@@ -1,6 +1,7 @@
 //! The language's types: the IR's, and complex numbers, float pairs and byte specifiers.
 
 mod attributes;
+mod construction;
 mod data;
 mod measure;
 mod names;
@@ -9,7 +10,9 @@ mod representation;
 use std::ops::Index;
 
 pub(crate) use attributes::{side_by_side, words};
+pub(crate) use construction::Component;
 pub use data::Data;
+pub(crate) use data::construct;
 pub use representation::Representation;
 
 use clsl_runtime::VertexFormat;

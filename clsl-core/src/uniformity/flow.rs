@@ -2,37 +2,17 @@
 
 use rustc_hash::FxHashMap;
 
-use super::assignments::{self, Variable, variable};
+use super::assignments::{self, Contents, Meeting, Variable, variable};
 use super::graph::{Graph, Node, UNIFORM, VARYING};
+use super::rules::{Rules, Scope};
 use super::summary::{Analysis, Input, Outcome, Requirement, Summaries};
 use super::{Kind, Need, Step, StepKind};
 use crate::arena::Handle;
 use crate::diagnostic::Severity;
 use crate::ir::{
-    BuiltIn, Detail, Event, Function, Global, Instruction, Module, Op, Site, Space, Stage, Team,
-    Type, Uniformity, Value,
+    Detail, Event, Function, Instruction, Module, Op, Signature, Site, Space, Type, Uniformity,
+    Value,
 };
-
-/// The invocations over which one pass asks that things be uniform.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Scope {
-    /// A quad, a workgroup or a patch, whichever the stage has.
-    Whole,
-    Subgroup,
-}
-
-impl Scope {
-    pub fn of(team: Team) -> Self {
-        if team == Team::Subgroup { Self::Subgroup } else { Self::Whole }
-    }
-}
-
-/// A place where paths meet: the control flow there, and a node for each variable assigned.
-#[derive(Clone, Default)]
-struct Meeting {
-    control: Node,
-    variables: Vec<Node>,
-}
 
 /// A construct around the instruction being analysed.
 struct Open {
@@ -40,16 +20,20 @@ struct Open {
     assigned: Vec<Variable>,
     /// The control flow outside it.
     outside: Node,
-    /// The starts of its two blocks, and its end.
-    starts: [Meeting; 2],
+    /// The start of each of its blocks, but for a loop's continuing block.
+    start: Meeting,
+    continuing: Option<Meeting>,
     end: Meeting,
     result: Node,
-    /// The exits within it that go to a loop around it or, for a loop, to itself.
+    /// The exits within it that go to a loop or a switch around it, or to itself if it is one.
     jumps: Vec<Node>,
     returns: Vec<Node>,
     /// Whether a `:continue` reaches a loop's continuing block.
     repeats: bool,
-    innermost_loop: Option<usize>,
+    /// How many changes of variables there had been when its current block began.
+    block_began: usize,
+    /// The position of the innermost loop or switch among the open constructs, itself included.
+    breakable: Option<usize>,
 }
 
 struct Flow<'a> {
@@ -57,6 +41,7 @@ struct Flow<'a> {
     handle: Handle<Function>,
     function: &'a Function,
     scope: Scope,
+    rules: Rules,
     summaries: &'a Summaries,
     severity: &'a dyn Fn(Site) -> Option<Severity>,
     out: Analysis,
@@ -64,8 +49,7 @@ struct Flow<'a> {
     control: Node,
     parameters: Vec<Node>,
     results: Vec<Node>,
-    /// What each variable holds now.
-    contents: Vec<Node>,
+    contents: Contents,
     /// What each pointer parameter points to at the start, and at the end.
     pointees: Vec<(usize, Node, Node)>,
     open: Vec<Open>,
@@ -75,6 +59,7 @@ pub(super) fn analyse(
     module: &Module,
     handle: Handle<Function>,
     scope: Scope,
+    rules: Rules,
     summaries: &Summaries,
     severity: &dyn Fn(Site) -> Option<Severity>,
 ) -> Analysis {
@@ -82,13 +67,13 @@ pub(super) fn analyse(
     let mut graph = Graph::new();
     let (control, result) = (graph.node(None, &[]), graph.node(None, &[]));
     let mut inputs = vec![(Input::ControlFlow, control)];
-    let mut contents = vec![UNIFORM; function.parameters.len() + function.instructions.len()];
+    let mut contents = Contents::new(function);
     let (mut parameters, mut pointees) = (Vec::new(), Vec::new());
     for (index, parameter) in function.parameters.iter().enumerate() {
         let node = graph.node(None, &[]);
         // A pointer is to a whole variable, and so is itself the same in every invocation.
         if matches!(parameter.ty, Type::Pointer(_)) {
-            contents[index] = node;
+            contents.set(index, node);
             pointees.push((index, node, graph.node(None, &[])));
             inputs.push((Input::Contents(index as u32), node));
             parameters.push(UNIFORM);
@@ -103,6 +88,7 @@ pub(super) fn analyse(
         handle,
         function,
         scope,
+        rules,
         summaries,
         severity,
         out: Analysis { graph, inputs, requirements, result, written, continuations },
@@ -117,29 +103,11 @@ pub(super) fn analyse(
     for event in function.walk() {
         match event {
             Event::Instruction(instruction) => flow.instruction(instruction),
-            Event::Middle(_) => flow.start_block(1),
+            Event::Middle(_) => flow.start_block(false),
             Event::End(construct) => flow.close(construct),
         }
     }
     flow.out
-}
-
-/// Whether reading `global` at one place may give different values in different invocations.
-fn varies(module: &Module, scope: Scope, global: &Global) -> bool {
-    match (global.space, global.options.built_in) {
-        (Space::Input, built_in) if module.stage == Stage::TessellationControl => {
-            built_in == Some(BuiltIn::InvocationId)
-        }
-        (Space::Input, Some(BuiltIn::WorkgroupId | BuiltIn::WorkgroupCount)) => false,
-        (_, Some(BuiltIn::SubgroupSize | BuiltIn::SubgroupCount))
-            if module.stage == Stage::Compute =>
-        {
-            false
-        }
-        (_, Some(BuiltIn::SubgroupSize | BuiltIn::SubgroupId)) => scope != Scope::Subgroup,
-        (Space::Input, _) => true,
-        _ => global.is_writable(),
-    }
 }
 
 impl Flow<'_> {
@@ -165,12 +133,13 @@ impl Flow<'_> {
         let space = self.module.types.as_pointer(self.module.type_of(self.function, root));
         match root {
             Value::Global(global)
-                if varies(self.module, self.scope, &self.module.globals[global]) =>
+                if self.rules.varies(self.module, self.scope, &self.module.globals[global]) =>
             {
                 VARYING
             }
             _ if space.is_some_and(|to| to.space == Space::Workgroup) => VARYING,
-            _ => variable(self.function, root).map_or(UNIFORM, |variable| self.contents[variable]),
+            _ => variable(self.function, root)
+                .map_or(UNIFORM, |variable| self.contents.get(variable)),
         }
     }
 
@@ -186,28 +155,36 @@ impl Flow<'_> {
         let Instruction { op, ty, ref operands, ref detail, .. } =
             self.function.instructions[handle];
         match *detail {
-            Detail::Blocks(_) => return self.open(site, operands.first().copied()),
+            Detail::Blocks(_) | Detail::Cases(_) => return self.open(site, op, operands),
             Detail::Callee(callee) => return self.call(site, callee, operands),
             _ if op.is_terminator() => return self.exit(site, op, operands),
             _ if op == Op::Store => return self.store(site, operands[0], operands[1]),
             _ => {}
         }
-        if let Some(team) = op.team() {
-            if Scope::of(team) == self.scope {
+        let mut is_agreed = false;
+        if let Some(team) = op.team().filter(|_| self.rules != Rules::Polling) {
+            if self.rules.scope(team) == Some(self.scope) {
                 if op == Op::WorkgroupUniformLoad {
                     self.require(site, Need::Place, self.value(operands[0]));
                 }
                 self.require(site, Need::ControlFlow, self.control);
             }
             // What a workgroup agrees on, each of its subgroups does too.
-            if op.uniformity() == Uniformity::Agreed && Scope::of(team) <= self.scope {
+            is_agreed = op.uniformity() == Uniformity::Agreed && Scope::of(team) <= self.scope;
+            if is_agreed && self.rules.sees_agreement(team) {
                 return;
             }
         }
         let own = match (op.uniformity(), ty) {
+            _ if is_agreed => UNIFORM,
             (Uniformity::Operands, _) | (_, Type::Texture(_) | Type::Image(..)) => UNIFORM,
             (Uniformity::Memory, _) if op == Op::Load => self.held(operands[0]),
             (Uniformity::Memory, _) => self.held(self.function.handle_root(operands[0])),
+            _ if self.rules == Rules::Polling
+                && !matches!(op.signature(), Signature::Atomic(_)) =>
+            {
+                UNIFORM
+            }
             (Uniformity::Varying | Uniformity::Collective | Uniformity::Agreed, _) => VARYING,
         };
         if own != UNIFORM || operands.iter().any(|&operand| self.value(operand) != UNIFORM) {
@@ -223,7 +200,7 @@ impl Flow<'_> {
         let (root, stored) =
             (self.function.pointer_root(pointer), [self.value(value), self.value(pointer)]);
         if let Some(variable) = variable(self.function, root) {
-            let kept = if root == pointer { UNIFORM } else { self.contents[variable] };
+            let kept = if root == pointer { UNIFORM } else { self.contents.get(variable) };
             let written = self.step(StepKind::Stored, site, &stored);
             self.assign(site, variable, &[written, kept]);
         } else if matches!(root, Value::Global(global) if self.module.globals[global].is_of_patch())
@@ -238,7 +215,7 @@ impl Flow<'_> {
         let (contents, when) =
             (self.join(from), self.step(StepKind::Assigned, site, &[self.control]));
         self.out.graph.edge(contents, when);
-        self.contents[variable] = contents;
+        self.contents.set(variable, contents);
     }
 
     fn call(&mut self, site: Site, callee: Handle<Function>, arguments: &[Value]) {
@@ -288,45 +265,51 @@ impl Flow<'_> {
         }
     }
 
-    /// Opens an `:if`, which has a condition, or a `:loop`.
-    fn open(&mut self, site: Site, condition: Option<Value>) {
+    /// The one operand, if there is any, chooses among the construct's blocks.
+    fn open(&mut self, site: Site, op: Op, operands: &[Value]) {
         let assigned = self.assigned.remove(&site.instruction).unwrap_or_default();
-        let meeting = |flow: &mut Self| Meeting {
-            control: flow.join(&[]),
-            variables: assigned.iter().map(|_| flow.join(&[])).collect(),
-        };
-        let (first, end) = (meeting(self), meeting(self));
-        arrive(&mut self.out.graph, &first, self.control, &assigned, &self.contents);
-        let (second, innermost_loop) = match condition {
-            Some(condition) => {
-                let branch = self.step(StepKind::Branch, site, &[self.value(condition)]);
-                self.out.graph.edge(first.control, branch);
-                (first.clone(), self.open.last().and_then(|outer| outer.innermost_loop))
-            }
-            None => (meeting(self), Some(self.open.len())),
+        let graph = &mut self.out.graph;
+        let (mut start, end) = (Meeting::new(graph, &assigned), Meeting::new(graph, &assigned));
+        let continuing = (op == Op::Loop).then(|| Meeting::new(graph, &assigned));
+        start.arrive(graph, self.control, &assigned, &self.contents);
+        if let [condition] = *operands {
+            let branch = self.step(StepKind::Branch, site, &[self.value(condition)]);
+            self.out.graph.edge(start.control, branch);
+        }
+        let breakable = match op {
+            Op::If => self.open.last().and_then(|outer| outer.breakable),
+            _ => Some(self.open.len()),
         };
         let result = self.step(StepKind::Value, site, &[]);
         self.open.push(Open {
             site,
             assigned,
             outside: self.control,
-            starts: [first, second],
+            start,
+            continuing,
             end,
             result,
             jumps: Vec::new(),
             returns: Vec::new(),
             repeats: false,
-            innermost_loop,
+            block_began: 0,
+            breakable,
         });
-        self.start_block(0);
+        self.start_block(true);
     }
 
-    fn start_block(&mut self, which: usize) {
-        let Some(open) = self.open.last() else { return };
-        self.control = open.starts[which].control;
-        for (&variable, &node) in open.assigned.iter().zip(&open.starts[which].variables) {
-            self.contents[variable] = node;
+    fn start_block(&mut self, is_first: bool) {
+        let Some(open) = self.open.last_mut() else { return };
+        let start = open.continuing.as_ref().filter(|_| !is_first).unwrap_or(&open.start);
+        self.control = start.control;
+        if is_first || open.continuing.is_some() {
+            for (&variable, &node) in open.assigned.iter().zip(&start.variables) {
+                self.contents.set(variable, node);
+            }
+        } else {
+            self.contents.restore(&open.start, &open.assigned, open.block_began);
         }
+        open.block_began = self.contents.now();
     }
 
     fn exit(&mut self, site: Site, op: Op, operands: &[Value]) {
@@ -335,7 +318,7 @@ impl Flow<'_> {
             Op::Unreachable => return,
             Op::Return => return self.returns(site, operands.first().copied()),
             Op::ExitIf => innermost,
-            _ => self.open[innermost].innermost_loop.unwrap_or(innermost),
+            _ => self.open[innermost].breakable.unwrap_or(innermost),
         };
         let (condition, carried) = operands.split_at(usize::from(op == Op::BreakIf));
         let mut control = self.control;
@@ -349,16 +332,16 @@ impl Flow<'_> {
         }
         let carried = carried.first().map_or(UNIFORM, |&value| self.value(value));
         let (open, graph) = (&mut self.open[target], &mut self.out.graph);
-        if op == Op::Continue {
+        if let (Op::Continue, Some(continuing)) = (op, &mut open.continuing) {
             open.repeats = true;
             // Every exit of a loop that repeats bears on its start, and so on what follows here.
-            arrive(graph, &open.starts[1], open.starts[0].control, &open.assigned, &self.contents);
+            continuing.arrive(graph, open.start.control, &open.assigned, &self.contents);
         }
         if matches!(op, Op::NextIteration | Op::BreakIf) {
-            arrive(graph, &open.starts[0], self.control, &open.assigned, &self.contents);
+            open.start.arrive(graph, self.control, &open.assigned, &self.contents);
         }
-        if matches!(op, Op::ExitIf | Op::ExitLoop | Op::BreakIf) {
-            arrive(graph, &open.end, UNIFORM, &open.assigned, &self.contents);
+        if matches!(op, Op::ExitIf | Op::ExitLoop | Op::ExitSwitch | Op::BreakIf) {
+            open.end.arrive(graph, UNIFORM, &open.assigned, &self.contents);
             graph.edge(open.result, carried);
             graph.edge(open.result, control);
         }
@@ -370,9 +353,9 @@ impl Flow<'_> {
             self.out.graph.edge(self.out.result, given);
         }
         for (index, start, end) in self.pointees.clone() {
-            let left = self.step(StepKind::Returned, site, &[self.contents[index]]);
+            let left = self.step(StepKind::Returned, site, &[self.contents.get(index)]);
             self.out.graph.edge(end, left);
-            if self.contents[index] != start && !self.out.written.contains(&(index, end)) {
+            if self.contents.get(index) != start && !self.out.written.contains(&(index, end)) {
                 self.out.written.push((index, end));
             }
         }
@@ -385,10 +368,16 @@ impl Flow<'_> {
     /// After a construct, control flow is as it was before, but for the exits that pass its end.
     fn close(&mut self, construct: Handle<Instruction>) {
         let Some(mut open) = self.open.pop() else { return };
-        if open.innermost_loop == Some(self.open.len()) {
-            let exits = open.jumps.drain(..).chain(open.returns.iter().copied());
-            for exit in exits.filter(|_| open.repeats) {
-                self.out.graph.edge(open.starts[0].control, exit);
+        if open.breakable == Some(self.open.len()) {
+            let jumps = std::mem::take(&mut open.jumps);
+            for &exit in jumps.iter().chain(&open.returns).filter(|_| open.repeats) {
+                self.out.graph.edge(open.start.control, exit);
+            }
+            if matches!(self.rules, Rules::Wgsl { .. }) && !open.returns.is_empty() {
+                open.returns.extend(jumps);
+            }
+            if self.rules == Rules::Polling && open.repeats {
+                self.require(open.site, Need::ControlFlow, open.start.control);
             }
         }
         let passing =
@@ -404,21 +393,8 @@ impl Flow<'_> {
             outer.returns.extend(passing[1]);
         }
         for (variable, node) in open.assigned.into_iter().zip(open.end.variables) {
-            self.contents[variable] = node;
+            self.contents.set(variable, node);
         }
         self.results[construct.index()] = open.result;
-    }
-}
-
-fn arrive(
-    graph: &mut Graph,
-    at: &Meeting,
-    control: Node,
-    assigned: &[Variable],
-    contents: &[Node],
-) {
-    graph.edge(at.control, control);
-    for (&variable, &node) in assigned.iter().zip(&at.variables) {
-        graph.edge(node, contents[variable]);
     }
 }

@@ -13,7 +13,10 @@ use super::statement::{Statement, falls_through};
 use super::support::is_memory_barrier;
 use super::uses::{self, Uses};
 use crate::arena::Handle;
-use crate::ir::{Block, Detail, Function, Global, Instruction, Op, Signature, Space, Type, Value};
+use crate::ir::{
+    Block, Cases, Detail, Function, Global, Instruction, Literal, Op, Scalar, Signature, Space,
+    Type, Value,
+};
 
 /// The longest expression that is written inside another.
 const INLINE_LENGTH: usize = 72;
@@ -31,9 +34,19 @@ enum Destination {
 #[derive(Clone)]
 struct Context {
     of_if: Destination,
-    of_loop: Destination,
+    /// That of the innermost loop or switch.
+    of_break: Destination,
     /// Whether the end of the block is the end of a loop's body, so that `continue` is needless.
     ends_iteration: bool,
+    /// Whether nothing of the function runs after the block.
+    is_outermost: bool,
+}
+
+impl Context {
+    /// That of a loop or a switch in a block of `outer`.
+    fn within(outer: &Self) -> Self {
+        Self { ends_iteration: false, is_outermost: false, ..outer.clone() }
+    }
 }
 
 /// Prints one function.
@@ -81,7 +94,12 @@ impl<'p, 'a> Body<'p, 'a> {
     /// Prints the function's body after what has been emitted, and gives all the statements.
     pub fn finish(mut self) -> Vec<Statement> {
         let nowhere = || Destination::Nowhere;
-        let context = Context { of_if: nowhere(), of_loop: nowhere(), ends_iteration: false };
+        let context = Context {
+            of_if: nowhere(),
+            of_break: nowhere(),
+            ends_iteration: false,
+            is_outermost: true,
+        };
         self.block(self.function.body, &context);
         // WGSL wants a `return` after a loop that only returns, too.
         let result = match self.function.result {
@@ -234,9 +252,9 @@ impl<'p, 'a> Body<'p, 'a> {
             let instruction = &function.instructions[handle];
             match instruction.detail {
                 _ if !uses::is_live(instruction.op, self.uses[handle.index()]) => {}
-                Detail::Blocks(blocks) => {
+                Detail::Blocks(_) | Detail::Cases(_) => {
                     let next = handles[position + 1];
-                    if self.construct(handle, blocks, next, context) {
+                    if self.construct(handle, next, context) {
                         break;
                     }
                 }
@@ -246,11 +264,10 @@ impl<'p, 'a> Body<'p, 'a> {
         }
     }
 
-    /// Prints an `:if` or a `:loop`, and says whether that did the work of `next` too.
+    /// Prints a construct, and says whether that did the work of `next` too.
     fn construct(
         &mut self,
         handle: Handle<Instruction>,
-        [first, second]: [Handle<Block>; 2],
         next: Handle<Instruction>,
         outer: &Context,
     ) -> bool {
@@ -262,12 +279,13 @@ impl<'p, 'a> Body<'p, 'a> {
         let passed_on = match following.op {
             _ if uses.only_nearby() != Some(next) => None,
             Op::ExitIf => Some(outer.of_if.clone()),
-            Op::Return if condition.is_some() => Some(Destination::Caller),
+            // A loop may end in its continuing block, where WGSL allows no `return`. And if a branch
+            // that returns is not uniform, neither is what follows the branches around it.
+            Op::Return if instruction.op == Op::If && outer.is_outermost => {
+                Some(Destination::Caller)
+            }
             _ => None,
         };
-        // A loop may end in its continuing block, where WGSL allows no `return`.
-        let passed_on =
-            passed_on.filter(|to| condition.is_some() || !matches!(to, Destination::Caller));
         let finished = passed_on.is_some();
         let destination = passed_on.unwrap_or_else(|| match uses.count {
             0 => Destination::Nowhere,
@@ -278,39 +296,77 @@ impl<'p, 'a> Body<'p, 'a> {
             }
         });
 
-        if let Some(condition) = condition {
-            let ends_block = following.operands.is_empty()
-                && matches!(following.op, Op::Continue | Op::ExitIf | Op::Unreachable);
-            let ends_iteration = outer.ends_iteration && ends_block;
-            let inner = Context { of_if: destination, ends_iteration, ..outer.clone() };
-            let [then, otherwise] =
-                [first, second].map(|at| self.nested(|body| body.block(at, &inner)));
-            self.push(Statement::branch(condition, then, otherwise));
-        } else {
-            let inner = Context { of_loop: destination, ends_iteration: true, ..outer.clone() };
-            let outer_breaks = std::mem::take(&mut self.breaks);
-            let body = self.nested(|body| body.block(first, &inner));
-            let mut continuing = self.nested(|body| body.block(second, &inner));
-            // WGSL refuses a loop that it can tell never ends.
-            if !std::mem::replace(&mut self.breaks, outer_breaks) {
-                continuing.push(Statement::Simple("break if false".into()));
+        let blocks = instruction.detail.blocks();
+        let statement = match (&instruction.detail, condition) {
+            (Detail::Cases(cases), Some(selector)) => {
+                let inner = Context { of_break: destination, ..Context::within(outer) };
+                self.switch(instruction, selector, cases, &inner)
             }
-            self.push(Statement::Loop(body, continuing));
-        }
+            (_, Some(condition)) => {
+                let ends_block = following.operands.is_empty()
+                    && matches!(following.op, Op::Continue | Op::ExitIf | Op::Unreachable);
+                let inner = Context {
+                    ends_iteration: outer.ends_iteration && ends_block,
+                    is_outermost: matches!(destination, Destination::Caller),
+                    of_if: destination,
+                    ..outer.clone()
+                };
+                let [then, otherwise] =
+                    [0, 1].map(|at| self.nested(|body| body.block(blocks[at], &inner)));
+                Statement::branch(condition, then, otherwise)
+            }
+            (_, None) => {
+                let inner = Context {
+                    of_break: destination,
+                    ends_iteration: true,
+                    ..Context::within(outer)
+                };
+                let outer_breaks = std::mem::take(&mut self.breaks);
+                let body = self.nested(|body| body.block(blocks[0], &inner));
+                let mut continuing = self.nested(|body| body.block(blocks[1], &inner));
+                // WGSL refuses a loop that it can tell never ends.
+                if !std::mem::replace(&mut self.breaks, outer_breaks) {
+                    continuing.push(Statement::Simple("break if false".into()));
+                }
+                Statement::Loop(body, continuing)
+            }
+        };
+        self.push(statement);
         finished
+    }
+
+    fn switch(
+        &mut self,
+        switch: &Instruction,
+        selector: Expression,
+        cases: &Cases,
+        context: &Context,
+    ) -> Statement {
+        let scalar = self.type_of(switch.operands[0]).scalar().unwrap_or(Scalar::Int);
+        let mut clauses = Vec::new();
+        for (position, &block) in cases.blocks.iter().enumerate() {
+            let head = cases.keys.get(position).map_or("default".into(), |keys| {
+                let key = |&key| self.printer.literal(Literal::from_bits(scalar, key as u64)).text;
+                format!("case {}", keys.iter().map(key).collect::<Vec<_>>().join(", "))
+            });
+            let mut block = self.nested(|body| body.block(block, context));
+            block.pop_if(|last| matches!(last, Statement::Jump(jump) if jump == "break"));
+            clauses.push((head, block));
+        }
+        Statement::Switch(selector, clauses)
     }
 
     fn terminator(&mut self, exit: &Instruction, context: &Context) {
         match exit.op {
             Op::ExitIf => self.deliver(exit.operands.first(), &context.of_if),
-            Op::ExitLoop => {
-                self.deliver(exit.operands.first(), &context.of_loop);
+            Op::ExitLoop | Op::ExitSwitch => {
+                self.deliver(exit.operands.first(), &context.of_break);
                 self.jump("break");
-                self.breaks = true;
+                self.breaks |= exit.op == Op::ExitLoop;
             }
             Op::BreakIf => {
                 let condition = self.operand(exit.operands[0]);
-                self.deliver(exit.operands.get(1), &context.of_loop);
+                self.deliver(exit.operands.get(1), &context.of_break);
                 self.emit(format!("break if {}", condition.text));
                 self.breaks = true;
             }

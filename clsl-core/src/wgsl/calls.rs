@@ -1,7 +1,7 @@
 //! What a module's entry point reaches: its functions, callees first, and their instructions.
 
 use crate::arena::Handle;
-use crate::ir::{Detail, Event, Function, Instruction, Module};
+use crate::ir::{Event, Function, Instruction, Module};
 
 /// A function that runs.
 pub(super) struct Reached<'m> {
@@ -37,7 +37,7 @@ fn reach(module: &Module, handle: Handle<Function>) -> Reached<'_> {
             Event::Instruction(at) => {
                 let instruction = &function.instructions[at];
                 reached.instructions.push(instruction);
-                depth += usize::from(matches!(instruction.detail, Detail::Blocks(_)));
+                depth += usize::from(!instruction.detail.blocks().is_empty());
                 reached.depth = reached.depth.max(depth);
             }
             Event::Middle(_) => {}

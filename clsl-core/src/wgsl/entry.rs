@@ -6,14 +6,14 @@ use super::body::Body;
 use super::calls::Reached;
 use super::memory::{Memory, Place};
 use super::names::{self, Scope};
-use super::printer::{Callee, Printer, Section, numeric_type};
+use super::printer::{Callee, Identity, Printer, Section, numeric_type};
 use super::statement::{self, Statement};
 use super::stored::Shape;
 use super::support::{NESTING, too_deep};
 use crate::arena::Handle;
 use crate::ir::{
-    BuiltIn, Detail, Effect, Global, GlobalOptions, Interpolation, Op, Sampling, Scalar, Space,
-    Stage, Team, Type, Value,
+    BuiltIn, Detail, Divergence, Effect, Global, GlobalOptions, Interpolation, Op, Sampling,
+    Scalar, Space, Stage, Team, Type, Value,
 };
 use crate::target::Error;
 
@@ -34,14 +34,6 @@ struct Outside {
 
 impl<'a> Printer<'a> {
     pub(super) fn print(mut self) -> Result<(), Error> {
-        for team in self.calls.instructions().filter_map(|(_, instruction)| instruction.op.team()) {
-            // clsl has run the same analysis, and has been told where to let an operation be.
-            self.text.directives.extend(match team {
-                Team::Quad => Some("diagnostic(off, derivative_uniformity);"),
-                Team::Subgroup => Some("diagnostic(off, subgroup_uniformity);"),
-                Team::Workgroup => None,
-            });
-        }
         self.declare_globals();
         let outputs = self.declare_outputs();
         self.calls.0.iter().try_for_each(|reached| self.function(reached, outputs.as_ref()))
@@ -62,7 +54,12 @@ impl<'a> Printer<'a> {
         let is_output = |operand: &Value| members.iter().any(|&(at, _)| *operand == at.into());
         let shared = instructions.flat_map(|each| &each.operands).any(is_output).then(|| {
             let (name, after) = (names::value(&name), format!(": {ty};"));
-            self.text.declare(Section::Globals, "var<private> ", &name, &after)
+            self.text.declare_global(
+                Identity::Outputs(module.stage),
+                "var<private> ",
+                &name,
+                &after,
+            )
         });
         Some(Outputs { ty, members, shared })
     }
@@ -155,8 +152,7 @@ impl<'a> Printer<'a> {
         let is_entry = module.entry_point == Some(reached.handle);
         let Outside { names: mut scope, mut inputs, pure } = self.outside(reached);
         let shared = outputs.and_then(|outputs| outputs.shared.clone());
-        let late_tables = if is_entry { std::mem::take(&mut self.late_tables) } else { Vec::new() };
-        shared.iter().chain(late_tables.iter().map(|(at, _)| at)).for_each(|at| scope.reserve(at));
+        shared.iter().for_each(|name| scope.reserve(name));
         if is_entry {
             // One that is only declared may still ask for a fragment for each sample.
             let declared = module.globals.iter().filter(|(_, global)| {
@@ -186,9 +182,6 @@ impl<'a> Printer<'a> {
             }
             body.outputs = is_entry.then_some(holder);
         }
-        for (table, value) in late_tables {
-            body.emit(format!("{table} = {}", value.text));
-        }
         let statements = body.finish();
         if statement::depth(&statements) > NESTING {
             return too_deep(function);
@@ -198,7 +191,8 @@ impl<'a> Printer<'a> {
             Type::Void => outputs.filter(|_| is_entry).map(|outputs| outputs.ty.clone()),
             ty => Some(self.ty(ty)),
         };
-        let rest = after_name(&parameters, result, &statements);
+        let (filters, rest) =
+            (diagnostic_filters(reached), after_name(&parameters, result, &statements));
         if is_entry {
             let size = module
                 .options
@@ -207,10 +201,17 @@ impl<'a> Printer<'a> {
             let (stage, size) = (module.stage.name(), size.unwrap_or_default());
             let early =
                 if module.options.early_fragment_tests { " @early_depth_test(force)" } else { "" };
-            self.text.add(Section::Functions, &format!("@{stage}{size}{early}\nfn {stage}{rest}"));
+            self.text.add(
+                Section::Functions,
+                &format!("{filters}@{stage}{size}{early}\nfn {stage}{rest}"),
+            );
         } else {
-            let name =
-                self.text.declare(Section::Functions, "fn ", &names::value(&function.name), &rest);
+            let name = self.text.define(
+                Section::Functions,
+                &(filters + "fn "),
+                &names::value(&function.name),
+                &rest,
+            );
             self.callees.insert(reached.handle, Callee { name, inputs, pure });
         }
         Ok(())
@@ -232,6 +233,18 @@ impl Body<'_, '_> {
         self.interface.insert(input, interface_place(global, text, Memory::Fixed));
         declaration
     }
+}
+
+/// Turns off WGSL's uniformity checks where the code has declared them off. naga takes the attribute
+/// on a function, but not on a statement.
+fn diagnostic_filters(reached: &Reached<'_>) -> String {
+    let rules = [(Team::Quad, "derivative_uniformity"), (Team::Subgroup, "subgroup_uniformity")];
+    let is_off = |team| {
+        let mut all = reached.instructions.iter();
+        all.any(|each| each.divergence != Divergence::Error && each.op.team() == Some(team))
+    };
+    let off = rules.into_iter().filter(|&(team, _)| is_off(team));
+    off.map(|(_, rule)| format!("@diagnostic(off, {rule})\n")).collect()
 }
 
 /// WGSL's sample mask is the one element of the IR's array.

@@ -19,7 +19,12 @@ pub(super) fn of_stage(
         instruction.op.team() == Some(Team::Subgroup)
             || instruction.operands.iter().any(tells_of_subgroups)
     };
+    let is_pushed = |operand: &Value| matches!(*operand, Value::Global(global) if module.globals[global].space == Space::Push);
     let needs = [
+        (
+            WgpuFeature::Immediates,
+            calls.instructions().any(|(_, each)| each.operands.iter().any(is_pushed)),
+        ),
         (
             WgpuFeature::ClipDistances,
             module.built_in(Space::Output, BuiltIn::ClipDistances).is_some(),

@@ -2,11 +2,10 @@
 
 use super::memory::{Memory, Place};
 use super::names;
-use super::printer::{Printer, Section, numeric_type};
+use super::printer::{Identity, Printer, numeric_type};
 use crate::arena::Handle;
-use crate::ir::{
-    Access, Constant, Dimension, Global, Layout, Space, Team, TextureShape, Type, Value,
-};
+use crate::ir::{Access, Constant, Dimension, Global, Layout, Space, TextureShape, Type, Value};
+use crate::uniformity::refused_by_wgsl;
 
 impl Printer<'_> {
     /// Declares the globals that are used, but for the stage's inputs and outputs.
@@ -17,11 +16,19 @@ impl Printer<'_> {
                 used[global.index()] = true;
             }
         }
+        // Drivers may copy a constant wherever it is indexed, so a table is a variable if it can be.
+        // But WGSL takes a variable to differ between invocations.
+        let has_tables =
+            self.module.globals.iter().any(|(at, it)| used[at.index()] && it.is_table());
+        let tables_are_constant = has_tables && !refused_by_wgsl(self.module, true).is_empty();
         for (handle, global) in self.module.globals.iter() {
             // A pipeline may set only the specialization constants that are declared.
             let is_needed = used[handle.index()] || global.options.specialization.is_some();
             if is_needed && !matches!(global.space, Space::Input | Space::Output) {
-                let place = self.declare_global(handle, global);
+                let place = match global.options.initial.filter(|_| global.is_table()) {
+                    Some(table) => self.declare_table(handle, table, tables_are_constant),
+                    None => self.declare_global(handle, global),
+                };
                 self.globals.insert(handle, place);
             }
         }
@@ -30,16 +37,13 @@ impl Printer<'_> {
     fn declare_global(&mut self, handle: Handle<Global>, global: &Global) -> Place {
         if let Some((id, default)) = global.options.specialization.zip(global.options.initial) {
             let after = format!(": {} = {};", self.ty(global.ty), self.constant(default).text);
-            let text = self.text.declare(
-                Section::Globals,
+            let text = self.text.declare_global(
+                Identity::Override(id),
                 &format!("@id({id}) override "),
                 &names::value(&global.name),
                 &after,
             );
             return Place { text, ty: global.ty, shape: None, memory: Memory::Overridden };
-        }
-        if let Some(table) = global.options.initial {
-            return self.declare_table(global, table);
         }
         let atomics = self.resources.atomics(handle, global);
         let usage = self.resources.usage(global);
@@ -76,46 +80,56 @@ impl Printer<'_> {
             self.text.directives.insert("enable wgpu_binding_array;");
             ty = format!("binding_array<{ty}, {count}>");
         }
-        let bound = |number: Option<u32>| match global.options.group.zip(number) {
-            Some((group, number)) => format!("@group({group}) @binding({number}) "),
-            None => String::new(),
+        let (stage, group) = (self.module.stage, global.options.group);
+        let bound = |number: Option<u32>| match group.zip(number) {
+            Some((group, number)) => (
+                Identity::Binding(group, number),
+                format!("@group({group}) @binding({number}) var"),
+            ),
+            None if global.space == Space::Push => (Identity::PushConstants, "var".into()),
+            None => (Identity::Global(stage, handle), "var".into()),
         };
-        let before = format!("{}var{space} ", bound(global.options.binding));
-        let name = names::value(&global.name);
-        let text = self.text.declare(Section::Globals, &before, &name, &format!(": {ty};"));
+        let ((identity, before), name) =
+            (bound(global.options.binding), names::value(&global.name));
+        let text = self.text.declare_global(
+            identity,
+            &format!("{before}{space} "),
+            &name,
+            &format!(": {ty};"),
+        );
 
         if let Some(number) = usage.and_then(|usage| usage.sampler) {
             let compares = matches!(held, Type::Texture(shape) if shape.shadow);
             let ty = if compares { ": sampler_comparison;" } else { ": sampler;" };
             let shared = usage.and_then(|usage| usage.shared_sampler.as_deref());
-            let (before, name) = (
-                bound(Some(number)) + "var ",
-                names::value(shared.unwrap_or(&(name + "-sampler"))),
-            );
-            self.samplers.insert(handle, self.text.declare(Section::Globals, &before, &name, ty));
+            let (identity, before) = bound(Some(number));
+            let name = names::value(shared.unwrap_or(&(name + "-sampler")));
+            self.samplers
+                .insert(handle, self.text.declare_global(identity, &(before + " "), &name, ty));
         }
         let fixed = matches!(global.space, Space::Handle | Space::Push) || !access.writes();
         let memory = if fixed { Memory::Fixed } else { Memory::Changing };
         Place { text, ty: global.ty, shape, memory }
     }
 
-    fn declare_table(&mut self, global: &Global, table: Handle<Constant>) -> Place {
-        let (name, ty, value) =
-            (names::value(&global.name), self.ty(global.ty), self.constant(table));
-        // Drivers may copy a constant wherever it is indexed, so a table is a variable. But WGSL
-        // takes a variable to differ between invocations, and that could refuse a barrier.
-        let waits =
-            self.calls.instructions().any(|(_, each)| each.op.team() == Some(Team::Workgroup));
-        let (before, after, memory) = match (value.constant, waits) {
-            (true, true) => ("const ", format!(" = {};", value.text), Memory::Constant),
-            (true, false) => ("var<private> ", format!(" = {};", value.text), Memory::Fixed),
-            (false, _) => ("var<private> ", format!(": {ty};"), Memory::Fixed),
+    fn declare_table(
+        &mut self,
+        handle: Handle<Global>,
+        table: Handle<Constant>,
+        is_constant: bool,
+    ) -> Place {
+        let Global { ref name, ty, .. } = self.module.globals[handle];
+        let (before, memory) = if is_constant {
+            ("const ", Memory::Constant)
+        } else {
+            ("var<private> ", Memory::Fixed)
         };
-        let text = self.text.declare(Section::Globals, before, &name, &after);
-        if !value.constant {
-            self.late_tables.push((text.clone(), value));
-        }
-        Place { text, ty: global.ty, shape: None, memory }
+        let (identity, after) = (
+            Identity::Global(self.module.stage, handle),
+            format!(" = {};", self.constant(table).text),
+        );
+        let text = self.text.declare_global(identity, before, &names::value(name), &after);
+        Place { text, ty, shape: None, memory }
     }
 }
 

@@ -42,7 +42,7 @@ static PREDECLARED: Words = LazyLock::new(|| {
     set_of(
         "abs acos acosh all any array asin asinh atan atan2 atanh atomic \
     bitcast bool ceil clamp cos cosh cross degrees determinant distance dot dpdx dpdy exp exp2 \
-    f16 f32 f64 floor fma fract frexp function fwidth i16 i32 i64 ldexp length log log2 max min \
+    f16 f32 f64 floor fma fract frexp function fwidth i16 i32 i64 immediate ldexp length log log2 max min \
     mix modf normalize pow private ptr radians read read_write reflect refract round sampler \
     sampler_comparison saturate select sign sin sinh smoothstep sqrt step storage tan tanh \
     transpose trunc u16 u32 u64 uniform workgroup write RayDesc RayIntersection",
@@ -65,7 +65,9 @@ const FAMILIES: &[&str] = &[
     "texture_external",
     "texture_multisampled",
     "texture_storage",
+    "bgra8",
     "r8",
+    "r64",
     "r16",
     "r32",
     "rg8",

@@ -4,7 +4,7 @@
 //! are the unsigned and the boolean type of the operand's shape.
 
 use super::expression::Expression;
-use super::printer::{Printer, Section, numeric_type, swizzle};
+use super::printer::{Identity, Printer, Section, numeric_type, swizzle};
 use crate::ir::{Op, Scalar, Type};
 
 const NEGATE: &str = "(x: $T) -> $T {
@@ -173,7 +173,7 @@ impl Printer<'_> {
             .replace("$U", &shaped(Scalar::Uint))
             .replace("$B", &shaped(Scalar::Bool));
         let name = format!("clsl_{}_{subject}", name.replace('-', "_"));
-        self.text.declare(Section::Functions, "fn ", &name, &text)
+        self.text.define(Section::Functions, "fn ", &name, &text)
     }
 
     /// An infinity or a NaN, which no constant expression may give.
@@ -198,7 +198,12 @@ impl Printer<'_> {
         if let Some(zero) = self.resources.zero {
             let (group, number) = (zero.group.index(), zero.number);
             let before = format!("@group({group}) @binding({number}) var<uniform> ");
-            self.text.declare(Section::Globals, &before, "clsl_zero", ": u32;");
+            self.text.declare_global(
+                Identity::Binding(group, number),
+                &before,
+                "clsl_zero",
+                ": u32;",
+            );
         }
         self.declare_polyfill("exact", EXACT, ty, ty)
     }

@@ -23,33 +23,74 @@ pub(super) enum Section {
     Functions,
 }
 
-/// The declarations of a program's stages. What two stages declare alike is there once.
-#[derive(Default)]
+/// What a declaration is of. Two that have one identity are one, whichever stages ask for it.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Identity {
+    /// What is bound at this group and number.
+    Binding(u32, u32),
+    PushConstants,
+    /// A specialization constant, by its id.
+    Override(u32),
+    /// A variable or a table of one stage.
+    Global(Stage, Handle<Global>),
+    /// The variable that holds a stage's outputs.
+    Outputs(Stage),
+    /// A struct or a function. It holds no state, so one with the same text is the same.
+    Definition(String),
+}
+
+/// The declarations of a program's stages.
 pub(super) struct Text {
     pub directives: BTreeSet<&'static str>,
     sections: [String; 3],
     scope: Scope,
-    declared: FxHashMap<[String; 3], String>,
+    declared: FxHashMap<Identity, String>,
 }
 
 impl Text {
-    /// Declares `before`, a name like `name`, then `after`, and gives the name.
-    pub fn declare(&mut self, section: Section, before: &str, name: &str, after: &str) -> String {
-        let key = [before, name, after].map(String::from);
-        if let Some(known) = self.declared.get(&key) {
+    pub fn new() -> Self {
+        let (directives, sections, mut scope, declared) = <(_, _, Scope, _)>::default();
+        Stage::ALL.iter().for_each(|stage| scope.reserve(stage.name()));
+        Self { directives, sections, scope, declared }
+    }
+
+    /// The name of the global `identity`. The first time, it is declared as `before`, a new name
+    /// like `name`, and then `after`.
+    pub fn declare_global(
+        &mut self,
+        identity: Identity,
+        before: &str,
+        name: &str,
+        after: &str,
+    ) -> String {
+        self.declare(Section::Globals, identity, [before, name, after])
+    }
+
+    /// The name of a struct or a function, which is declared likewise.
+    pub fn define(&mut self, section: Section, before: &str, name: &str, after: &str) -> String {
+        let parts = [before, name, after];
+        self.declare(section, Identity::Definition(parts.concat()), parts)
+    }
+
+    fn declare(
+        &mut self,
+        section: Section,
+        identity: Identity,
+        [before, name, after]: [&str; 3],
+    ) -> String {
+        if let Some(known) = self.declared.get(&identity) {
             return known.clone();
         }
-        let is_entry_name = Stage::from_name(name).is_some();
-        let name = self.scope.fresh(&if is_entry_name { format!("{name}_") } else { name.into() });
+        let name = self.scope.fresh(name);
         self.add(section, &format!("{before}{name}{after}"));
-        self.declared.insert(key, name.clone());
+        self.declared.insert(identity, name.clone());
         name
     }
 
     /// Declares a struct of `members`, each with its attributes, name and type.
     pub fn declare_struct(&mut self, name: &str, members: &[String]) -> String {
         let members: String = members.iter().flat_map(|member| ["    ", member, ",\n"]).collect();
-        self.declare(Section::Structs, "struct ", &names::ty(name), &format!(" {{\n{members}}}"))
+        self.define(Section::Structs, "struct ", &names::ty(name), &format!(" {{\n{members}}}"))
     }
 
     pub fn add(&mut self, section: Section, declaration: &str) {
@@ -86,8 +127,6 @@ pub(super) struct Printer<'a> {
     pub globals: FxHashMap<Handle<Global>, Place>,
     pub samplers: FxHashMap<Handle<Global>, String>,
     pub callees: FxHashMap<Handle<Function>, Callee>,
-    /// The tables that no constant expression can fill, which the entry point does.
-    pub late_tables: Vec<(String, Expression)>,
     structs: FxHashMap<Handle<StructType>, String>,
     members: FxHashMap<Handle<StructType>, Rc<[String]>>,
 }
@@ -109,7 +148,6 @@ impl<'a> Printer<'a> {
             globals: FxHashMap::default(),
             samplers: FxHashMap::default(),
             callees: FxHashMap::default(),
-            late_tables: Vec::new(),
             structs: FxHashMap::default(),
             members: FxHashMap::default(),
         }
@@ -174,7 +212,7 @@ impl<'a> Printer<'a> {
         Expression { cheap: true, ..Expression::call(&self.ty(*ty), &parts) }
     }
 
-    fn literal(&mut self, literal: Literal) -> Expression {
+    pub fn literal(&mut self, literal: Literal) -> Expression {
         Expression::literal(match literal {
             Literal::Bool(value) => value.to_string(),
             // The minus is an operator, and 2147483648i does not fit.

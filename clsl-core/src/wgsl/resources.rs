@@ -122,6 +122,10 @@ pub(super) struct Resources {
     usages: BTreeMap<(Group, u32), Usage>,
     /// The buffer of zeros, if a stage has exact arithmetic.
     pub zero: Option<Binding>,
+    /// The buffer of tables, if a stage has more than WGSL holds.
+    tables: Option<Binding>,
+    /// The highest number in each group.
+    last: [u32; Group::ALL.len()],
     /// The atomics of each shared variable, which only a compute shader, the only stage, has.
     shared_atomics: BTreeMap<Handle<Global>, BTreeSet<Path>>,
     /// The features that the stages' code needs, whatever is bound.
@@ -204,9 +208,13 @@ impl Resources {
                 .then(|| usage.sampler.unwrap_or_else(|| next(group)));
         }
         if exact != Stages::default() {
-            let group = all.group_for_zero()?;
+            let Some(group) = all.spare_group() else {
+                let what = "float pairs where every group is declared, since they need a binding of their own";
+                return support::refuse(what, Span::NONE);
+            };
             all.zero = Some(Binding::new(group, next(group), BindingKind::Zero, exact));
         }
+        all.last = last;
         let is_buffered = |usage: &Usage| usage.space == Space::Uniform || usage.is_dynamic;
         match Group::ALL
             .iter()
@@ -251,14 +259,26 @@ impl Resources {
         self.usages.range((group, 0)..=(group, u32::MAX)).any(|(_, usage)| test(usage))
     }
 
-    /// If possible a group that the game binds anyway, and one that is this program's own.
-    fn group_for_zero(&self) -> Result<Group, Error> {
+    /// The group for a binding that the runtime fills. If possible it is one that the game binds
+    /// anyway, and it must be this program's own.
+    fn spare_group(&self) -> Option<Group> {
         let bound = self.usages.keys().rev().map(|&(group, _)| group);
         let mut groups = bound.chain([Group::Material]).chain(Group::ALL.iter().copied());
-        groups.find(|&group| !self.any(group, |it| it.is_fixed || it.count.is_some())).map_or_else(
-            || support::refuse("float pairs where every group is declared, since they need a binding of their own", Span::NONE),
-            Ok,
-        )
+        groups.find(|&group| !self.any(group, |it| it.is_fixed || it.count.is_some()))
+    }
+
+    /// Adds the buffer of tables, if it has `readers` and there is room: where `layout` has it, or
+    /// else after all other bindings.
+    pub fn bind_tables(&mut self, readers: Stages, layout: &[Binding]) -> Option<Binding> {
+        let (group, number) = match layout.iter().find(|it| it.kind == BindingKind::Tables) {
+            _ if readers == Stages::default() => return None,
+            Some(binding) => (binding.group, binding.number),
+            None => self.spare_group().map(|group| (group, self.last[group as usize] + 1))?,
+        };
+        let unused = Usage::new(Space::Storage, Type::Void, Access::Read);
+        self.usages.insert((group, number), Usage { stages: readers, reads: true, ..unused });
+        self.tables = Some(Binding::new(group, number, BindingKind::Tables, readers));
+        self.tables
     }
 
     fn note(
@@ -272,7 +292,6 @@ impl Resources {
         let (global, signature) = (&module.globals[handle], instruction.op.signature());
         self.reads_primitive_index |= global.options.built_in == Some(BuiltIn::PrimitiveId);
         self.needs.extend(match global.space {
-            Space::Push => Some(WgpuFeature::Immediates),
             Space::Handle
                 if instruction.op == Op::Access && instruction.operands[1].constant().is_none() =>
             {
@@ -362,6 +381,7 @@ impl Resources {
                 entry.kind = kind;
             }
         }
+        all.extend(self.tables.map(|tables| ((tables.group, tables.number), tables)));
         all.into_values().collect()
     }
 

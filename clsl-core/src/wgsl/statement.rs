@@ -9,6 +9,8 @@ pub(super) enum Statement {
     /// A `return`, `break` or `continue`, less its semicolon.
     Jump(String),
     If(Expression, Vec<Statement>, Vec<Statement>),
+    /// The selector, then each clause's head and block.
+    Switch(Expression, Vec<(String, Vec<Statement>)>),
     /// The body, then the continuing block.
     Loop(Vec<Statement>, Vec<Statement>),
     /// What stands in the parentheses, then the body.
@@ -42,6 +44,9 @@ pub(super) fn depth(block: &[Statement]) -> usize {
         Statement::If(_, then, otherwise) => {
             let chained = matches!(otherwise[..], [Statement::If(..)]);
             1 + depth(then).max(depth(otherwise) - usize::from(chained))
+        }
+        Statement::Switch(_, clauses) => {
+            2 + clauses.iter().map(|(_, block)| depth(block)).max().unwrap_or(0)
         }
         Statement::Loop(body, continuing) => 1 + depth(body).max(1 + depth(continuing)),
         Statement::For(_, body) => 1 + depth(body),
@@ -86,6 +91,17 @@ fn write(text: &mut String, statement: &Statement, level: usize) {
                     write_block(text, otherwise, level);
                 }
             }
+        }
+        Statement::Switch(selector, clauses) => {
+            text.extend(["switch ", &selector.text, " {\n"]);
+            for (head, block) in clauses {
+                indent(text, level + 1);
+                text.extend([head, " "]);
+                write_block(text, block, level + 1);
+                text.push('\n');
+            }
+            indent(text, level);
+            text.push('}');
         }
         Statement::Loop(body, continuing) => {
             text.push_str("loop {\n");

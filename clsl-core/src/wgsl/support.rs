@@ -5,7 +5,7 @@ use clsl_runtime::Group;
 use super::calls::{Calls, Reached};
 use crate::arena::Handle;
 use crate::ir::{
-    BuiltIn, Constant, ConstantData, Detail, Dimension, Effect, Event, Function, Global,
+    BuiltIn, Cases, Constant, ConstantData, Detail, Dimension, Effect, Event, Function, Global,
     Instruction, Literal, Lod, Module, Op, Scalar, Signature, Space, Stage, TexelKind,
     TextureShape, Type, Value,
 };
@@ -17,7 +17,9 @@ use crate::target::Error;
 pub(super) const NESTING: usize = 127;
 
 const MEMBERS: usize = 1023;
-const CONSTRUCTED_ELEMENTS: u32 = 2047;
+pub(super) const CONSTRUCTED_ELEMENTS: u32 = 2047;
+/// Tint's limit on an array that is not in a buffer.
+const HELD_ELEMENTS: u32 = 65_535;
 const CONSTANT_PARTS: usize = 1 << 20;
 /// WGSL's limit on a constant's id. No device has so many bindings or locations.
 const HIGHEST_NUMBER: u32 = 65_535;
@@ -55,7 +57,8 @@ pub(super) fn check_fixed(ty: Type) -> Result<(), Error> {
     of_handle(ty).map_or(Ok(()), |lack| refuse(lack, Span::NONE))
 }
 
-pub(super) fn check(module: &Module, calls: &Calls<'_>) -> Result<(), Error> {
+/// Checks the types and operations of `module`, before the passes that work round other limits.
+pub(super) fn check_as_written(module: &Module, calls: &Calls<'_>) -> Result<(), Error> {
     for (_, Global { options, span, .. }) in module.globals.iter() {
         let numbers = [options.binding, options.sampler, options.location, options.specialization];
         if numbers.into_iter().flatten().any(|number| number > HIGHEST_NUMBER) {
@@ -72,9 +75,74 @@ pub(super) fn check(module: &Module, calls: &Calls<'_>) -> Result<(), Error> {
         checker.structs.push(inner.or(wide));
     }
     calls.0.iter().rev().try_for_each(|reached| checker.function(reached))?;
+    fences(module, calls)?;
     let mut interface = module.globals.iter().filter(|(_, each)| each.space == Space::Output);
     interface.try_for_each(|(_, each)| {
         checker.of_global(each).map_or(Ok(()), |lack| refuse(lack, each.span))
+    })
+}
+
+/// Checks what is too large or too deep in `module`, as it is to be printed.
+pub(super) fn check_sizes(module: &Module, calls: &Calls<'_>) -> Result<(), Error> {
+    if let Some(deep) = calls.0.iter().find(|reached| reached.depth > NESTING) {
+        return too_deep(deep.function);
+    }
+    let of_operand = |&operand: &Value| match operand {
+        Value::Constant(constant) => of_constant(module, constant),
+        Value::Global(global) => {
+            let Global { space, ty, options, .. } = &module.globals[global];
+            let held = (space.layout().is_none() && *space != Space::Handle).then_some(*ty);
+            options.initial.and_then(|it| of_constant(module, it)).or(of_held(module, held?))
+        }
+        _ => None,
+    };
+    for (_, Instruction { op, ty, operands, detail, span, .. }) in calls.instructions() {
+        let own = match (op, detail) {
+            (Op::Construct, _) if operands.len() > CONSTRUCTED_ELEMENTS as usize => {
+                Some("an array made of more than 2047 elements")
+            }
+            (_, Detail::Cases(cases)) if cases.keys.concat().len() > Cases::MOST_KEYS => {
+                Some("a switch of more than 1023 keys")
+            }
+            (Op::Var, _) => module.types.as_pointer(*ty).and_then(|to| of_held(module, to.pointee)),
+            _ => of_held(module, *ty),
+        };
+        if let Some(lack) = own.or_else(|| operands.iter().find_map(of_operand)) {
+            return refuse(lack, *span);
+        }
+    }
+    Ok(())
+}
+
+/// What WGSL lacks for a value or a variable of type `ty` that is in no buffer.
+fn of_held(module: &Module, ty: Type) -> Option<&'static str> {
+    match ty {
+        Type::Array(array) if module.types[array].length > Some(HELD_ELEMENTS) => {
+            Some("an array of more than 65535 elements outside a buffer")
+        }
+        Type::Array(array) => of_held(module, module.types[array].element),
+        Type::Struct(of) => module.types[of].members.iter().find_map(|it| of_held(module, it.ty)),
+        _ => None,
+    }
+}
+
+/// Zeros are written as `T()`, so only other constants have the limits of a constructor.
+fn of_constant(module: &Module, constant: Handle<Constant>) -> Option<&'static str> {
+    let constant = &module.constants[constant];
+    if module.types.part_count(constant.ty)? > CONSTRUCTED_ELEMENTS && !constant.is_zero() {
+        return Some("a constant array of more than 2047 elements");
+    }
+    match room_after(module, constant, CONSTANT_PARTS) {
+        Some(_) => of_held(module, constant.ty),
+        None => Some("a constant of more than 1048576 parts"),
+    }
+}
+
+/// What is left of `room` once `constant` is written out, with a part each time that it occurs.
+fn room_after(module: &Module, constant: &Constant, room: usize) -> Option<usize> {
+    let ConstantData::Parts(parts) = &constant.data else { return Some(room) };
+    parts.iter().try_fold(room.checked_sub(parts.len())?, |room, &part| {
+        room_after(module, &module.constants[part], room)
     })
 }
 
@@ -88,17 +156,12 @@ struct Checker<'m> {
 impl Checker<'_> {
     fn function(&self, reached: &Reached<'_>) -> Result<(), Error> {
         let function = reached.function;
-        if reached.depth > NESTING {
-            return too_deep(function);
-        }
         for instruction in &reached.instructions {
             if let Some(lack) = self.of_instruction(function, instruction) {
                 return refuse(lack, instruction.span);
             }
-            if let Detail::Blocks(blocks) = instruction.detail {
-                blocks
-                    .iter()
-                    .try_for_each(|&block| barriers(function, &function.blocks[block].0))?;
+            for &block in instruction.detail.blocks() {
+                barriers(function, &function.blocks[block].0)?;
             }
         }
         barriers(function, &function.blocks[function.body].0)?;
@@ -129,8 +192,7 @@ impl Checker<'_> {
 
     fn of_global(&self, global: &Global) -> Option<&'static str> {
         let crosses = matches!(global.space, Space::Input | Space::Output);
-        let table = global.options.initial.and_then(|table| self.of_constructor(table.into()));
-        table.or(match global.options.built_in {
+        match global.options.built_in {
             Some(BuiltIn::PointSize) => Some("a point's size"),
             Some(BuiltIn::SampleMask | BuiltIn::ClipDistances) => None,
             Some(BuiltIn::PointCoord) => Some("POINT-COORD"),
@@ -142,12 +204,17 @@ impl Checker<'_> {
             _ if global.options.group.is_some_and(|at| at as usize >= Group::ALL.len()) => {
                 Some("a bind group past :pass")
             }
-            _ if global.space == Space::Push && self.holds_array(global.ty) => Some("an array among the push constants"),
-            _ if global.space == Space::Handle && global.options.sampler.is_none() && matches!(self.module.types.handles(global.ty), (Type::Texture(shape), Some(_)) if shape.has_levels()) => {
+            _ if global.space == Space::Push && self.holds_array(global.ty) => {
+                Some("an array among the push constants")
+            }
+            _ if global.space == Space::Handle
+                && global.options.sampler.is_none()
+                && matches!(self.module.types.handles(global.ty), (Type::Texture(shape), Some(_)) if shape.has_levels()) =>
+            {
                 Some("an array of textures with a sampler each")
             }
             _ => self.of_type(global.ty),
-        })
+        }
     }
 
     fn holds_array(&self, ty: Type) -> bool {
@@ -159,25 +226,6 @@ impl Checker<'_> {
         }
     }
 
-    /// Zeros are written as `T()`, so only other constants are limited.
-    fn of_constructor(&self, value: Value) -> Option<&'static str> {
-        let constant = &self.module.constants[value.constant()?];
-        let long = self.module.types.part_count(constant.ty)? > CONSTRUCTED_ELEMENTS;
-        match long && !constant.is_zero() {
-            true => Some("a constant array of more than 2047 elements"),
-            false => (self.room_after(constant, CONSTANT_PARTS).is_none())
-                .then_some("a constant of more than 1048576 parts"),
-        }
-    }
-
-    /// What is left of `room` once `constant` is written out, with a part each time that it occurs.
-    fn room_after(&self, constant: &Constant, room: usize) -> Option<usize> {
-        let ConstantData::Parts(parts) = &constant.data else { return Some(room) };
-        parts.iter().try_fold(room.checked_sub(parts.len())?, |room, &part| {
-            self.room_after(&self.module.constants[part], room)
-        })
-    }
-
     fn of_instruction(
         &self,
         function: &Function,
@@ -185,9 +233,7 @@ impl Checker<'_> {
     ) -> Option<&'static str> {
         let of_operand = |&operand: &Value| match operand {
             Value::Global(global) => self.of_global(&self.module.globals[global]),
-            Value::Constant(constant) => {
-                self.of_type(self.module.constants[constant].ty).or(self.of_constructor(operand))
-            }
+            Value::Constant(constant) => self.of_type(self.module.constants[constant].ty),
             _ => None,
         };
         let own = match instruction.op {
@@ -195,9 +241,6 @@ impl Checker<'_> {
             Op::InterpolateAtCentroid => Some("INTERPOLATE-AT-CENTROID"),
             Op::InterpolateAtSample => Some("INTERPOLATE-AT-SAMPLE"),
             Op::InterpolateAtOffset => Some("INTERPOLATE-AT-OFFSET"),
-            Op::Construct if instruction.operands.len() > CONSTRUCTED_ELEMENTS as usize => {
-                Some("an array made of more than 2047 elements")
-            }
             _ => match instruction.operands.first().map(|&at| self.module.type_of(function, at)) {
                 Some(Type::Texture(shape)) => self.of_read(instruction, shape),
                 _ => None,
@@ -288,6 +331,29 @@ fn barriers(function: &Function, block: &[Handle<Instruction>]) -> Result<(), Er
         }
     }
     Ok(())
+}
+
+/// WGSL's barriers order memory within one workgroup. That is all that a fence for the whole device
+/// can be used for, unless an atomic on a buffer tells one workgroup of another's progress.
+fn fences(module: &Module, calls: &Calls<'_>) -> Result<(), Error> {
+    let is_fence =
+        |op| matches!(op, Op::MemoryBarrier | Op::MemoryBarrierBuffer | Op::MemoryBarrierImage);
+    let signals = |(function, each): (&Function, &Instruction)| {
+        matches!(each.op.signature(), Signature::Atomic(_))
+            && (module.types.as_pointer(module.type_of(function, each.operands[0])))
+                .is_some_and(|pointer| pointer.space == Space::Storage)
+    };
+    match calls.instructions().find(|(_, each)| is_fence(each.op)) {
+        Some((_, fence)) if calls.instructions().any(signals) => refuse(
+            format!(
+                "{} beside atomics on a buffer, since WGSL orders memory within one workgroup only \
+                 (BARRIER alone does that; between workgroups, use a second dispatch)",
+                fence.op.name().to_uppercase()
+            ),
+            fence.span,
+        ),
+        _ => Ok(()),
+    }
 }
 
 fn returns(function: &Function) -> Result<(), Error> {

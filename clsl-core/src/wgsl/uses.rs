@@ -1,7 +1,7 @@
 //! Where each result of a function is used, which decides whether it needs a name.
 
 use crate::arena::Handle;
-use crate::ir::{Block, Detail, Effect, Function, Instruction, Op, Value};
+use crate::ir::{Block, Effect, Function, Instruction, Op, Value};
 
 /// The uses of one instruction's result, by instructions that are printed.
 #[derive(Clone, Copy, Default)]
@@ -27,15 +27,15 @@ pub(super) fn is_live(op: Op, uses: Uses) -> bool {
 /// The uses of each instruction of `function`, by its handle's index.
 pub(super) fn of(function: &Function) -> Vec<Uses> {
     let mut all = vec![Uses::default(); function.instructions.len()];
-    count(function, function.body, Wanted { of_if: false, of_loop: false }, &mut all);
+    count(function, function.body, Wanted { of_if: false, of_break: false }, &mut all);
     all
 }
 
-/// Whether the value of the innermost construct of each kind is used.
+/// Whether the value of the innermost `:if` is used, and that of the innermost loop or switch.
 #[derive(Clone, Copy)]
 struct Wanted {
     of_if: bool,
-    of_loop: bool,
+    of_break: bool,
 }
 
 /// Goes backwards, so that an instruction's uses are known before it is reached.
@@ -46,17 +46,17 @@ fn count(function: &Function, block: Handle<Block>, wanted: Wanted, all: &mut [U
         if !is_live(instruction.op, *own) {
             continue;
         }
-        if let Detail::Blocks(blocks) = instruction.detail {
+        if let blocks @ [_, ..] = instruction.detail.blocks() {
             let within = match instruction.op {
                 Op::If => Wanted { of_if: own.count > 0, ..wanted },
-                _ => Wanted { of_loop: own.count > 0, ..wanted },
+                _ => Wanted { of_break: own.count > 0, ..wanted },
             };
-            blocks.into_iter().rev().for_each(|inner| count(function, inner, within, all));
+            blocks.iter().rev().for_each(|&inner| count(function, inner, within, all));
         }
         let operands = match instruction.op {
             Op::ExitIf if !wanted.of_if => &[],
-            Op::ExitLoop if !wanted.of_loop => &[],
-            Op::BreakIf if !wanted.of_loop => &instruction.operands[..1],
+            Op::ExitLoop | Op::ExitSwitch if !wanted.of_break => &[],
+            Op::BreakIf if !wanted.of_break => &instruction.operands[..1],
             _ => &instruction.operands[..],
         };
         for operand in operands {

@@ -38,13 +38,8 @@ impl Inputs<'_> {
             match self.held(&resource.name) {
                 None if !program.uses(resource) => {}
                 Some(Held::Textures(all, sampler)) if textures(resource) == Some(all.len()) => {
-                    let all = all.iter().map(|image| copy(&image.0));
-                    images = images.with_array(
-                        group,
-                        binding,
-                        all.collect::<Result<Vec<_>, _>>()?,
-                        *sampler,
-                    );
+                    let all = all.iter().map(|image| image.0.share());
+                    images = images.with_array(group, binding, all, *sampler);
                 }
                 Some(Held::Image(image)) if matches!(resource.ty, Ty::Image(_)) => {
                     images = images.with(group, binding, copy(&image.0)?, Sampler::default());
@@ -76,7 +71,7 @@ impl Inputs<'_> {
                     store(&new);
                     *bytes = new;
                 }
-                (Some(Held::Image(image)), _, Some(new)) => image.0 = copy(new)?,
+                (Some(Held::Image(image)), _, Some(new)) => image.0 = new.share(),
                 _ => {}
             }
         }

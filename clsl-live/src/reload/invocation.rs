@@ -136,7 +136,7 @@ fn with_code(program: &Reflection, code: Code, edited: &Compilation) -> &'static
     });
     let shaders = shaders.collect::<Vec<_>>().leak();
     let wgsl = program.wgsl().map(|old| match code.wgsl {
-        Ok(new) => Wgsl::__of(new.text.leak(), old.bindings, old.features),
+        Ok(new) => Wgsl::__of(new.text.leak(), old.bindings, old.features, old.tables),
         Err(_) => old,
     });
     Box::leak(Box::new(Reflection { shaders, wgsl, ..*program }))

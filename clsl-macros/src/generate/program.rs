@@ -19,7 +19,7 @@ pub fn block_name(group: Group) -> Ident {
 }
 
 /// An array of `words`. rustc takes one string much faster than a literal for each.
-fn words(clsl: &impl ToTokens, words: &[u32]) -> TokenStream {
+pub(super) fn words(clsl: &impl ToTokens, words: &[u32]) -> TokenStream {
     let mut bytes = Vec::with_capacity(4 * words.len());
     for word in words {
         bytes.extend_from_slice(&word.to_le_bytes());

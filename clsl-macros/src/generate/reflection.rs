@@ -6,7 +6,7 @@ use clsl_core::wgsl::Wgsl;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::program::spirv_name;
+use super::program::{spirv_name, words};
 use super::{Generator, option};
 
 impl Generator<'_> {
@@ -48,8 +48,12 @@ impl Generator<'_> {
                 let features =
                     wgsl.iter().flat_map(|wgsl| &wgsl.features).map(|&at| self.variant(at));
                 let text = if interface.stages.is_empty() { quote!("") } else { quote!(WGSL) };
+                let tables = match wgsl.map_or(&[][..], |wgsl| &wgsl.tables) {
+                    [] => quote!([]),
+                    tables => words(clsl, tables),
+                };
                 quote! {
-                    Ok(#clsl::Wgsl::__of(#text, &[#(#bindings),*], &[#(#features),*]))
+                    Ok(#clsl::Wgsl::__of(#text, &[#(#bindings),*], &[#(#features),*], &#tables))
                 }
             }
             Err(reason) => quote!(Err(#reason)),
@@ -137,6 +141,7 @@ impl Generator<'_> {
         let kind = match kind {
             BindingKind::UniformBlock => quote!(UniformBlock),
             BindingKind::Zero => quote!(Zero),
+            BindingKind::Tables => quote!(Tables),
             BindingKind::StorageBuffer(access) => {
                 let access = self.variant(access);
                 quote!(StorageBuffer(#access))

@@ -2,12 +2,16 @@
 
 use std::num::NonZero;
 use std::ops::Deref;
+use std::string::ToString;
 use std::vec::Vec;
 
-use wgpu::BindingResource;
+use wgpu::{BindingResource, BufferUsages};
 
+use super::buffers::create;
+use super::textures::check_filterable;
+use super::validation::watched;
 use super::{Error, Pass, Wgpu, layouts};
-use crate::{Binding, BindingKind, Bindings, Bound, Group, Reflection};
+use crate::{Binding, BindingKind, Bindings, Bound, Group, Reflection, Wgsl};
 
 /// The resources of one group, ready to be set.
 #[derive(Clone, Debug)]
@@ -17,10 +21,16 @@ pub struct BindGroup {
     /// The stride and the length of each dynamic buffer, and the offset that is chosen in it.
     windows: Vec<(u32, usize)>,
     offsets: Vec<u32>,
+    /// Why `raw` is not valid.
+    refusal: Option<Error>,
 }
 
 impl BindGroup {
     /// Binds a program's `FrameBindings` or its kin, or a declared group's `Bindings`.
+    ///
+    /// If a resource does not suit its binding, the group is one of wgpu's invalid objects.
+    /// [`check`](Self::check) and [`dispatch`](super::ComputePipeline::dispatch) return the error,
+    /// and a pass that sets the group raises it on the device.
     pub fn new<T: Bindings<Wgpu>>(device: &wgpu::Device, bindings: T) -> Self {
         Self::of(device, T::PROGRAM, T::GROUP, |binding, index| match index {
             Some(index) => bindings.element(binding, index),
@@ -28,14 +38,21 @@ impl BindGroup {
         })
     }
 
-    /// The group of the float pairs' zero, if the program has no resource of its own to put there.
-    pub(super) fn of_zero_alone(device: &wgpu::Device, program: &Reflection) -> Option<Self> {
-        program.wgsl().ok()?.layout_entries().find_map(|entries| match entries {
-            [only] if only.kind == BindingKind::Zero => {
-                Some(Self::of(device, program, only.group, |_, _| None))
-            }
-            _ => None,
-        })
+    /// The groups that hold nothing of the game's: only the float pairs' zero, or the tables.
+    pub(super) fn of_runtime_alone(
+        device: &wgpu::Device,
+        program: &Reflection,
+    ) -> Result<Vec<Self>, Error> {
+        let is_ours =
+            |entry: &Binding| matches!(entry.kind, BindingKind::Zero | BindingKind::Tables);
+        let groups = program.wgsl().into_iter().flat_map(|wgsl| wgsl.layout_entries());
+        groups
+            .filter(|entries| entries.iter().all(is_ours))
+            .filter_map(|entries| {
+                Some(Self::of(device, program, entries.first()?.group, |_, _| None))
+            })
+            .map(|group| group.check().map(|()| group))
+            .collect()
     }
 
     fn of<'a>(
@@ -45,14 +62,11 @@ impl BindGroup {
         given: impl Fn(u32, Option<usize>) -> Option<Bound<'a, Wgpu>>,
     ) -> Self {
         let bindings = || layouts::bindings(program, group);
-        // wgpu fills a new buffer with zeros.
-        let zero = bindings().any(|each| each.kind == BindingKind::Zero).then(|| {
-            device.create_buffer(&wgpu::BufferDescriptor {
-                label: Some("zero"),
-                size: 16,
-                usage: wgpu::BufferUsages::UNIFORM,
-                mapped_at_creation: false,
-            })
+        let has = |kind| bindings().any(|each| each.kind == kind);
+        let zero = has(BindingKind::Zero)
+            .then(|| create::<[u32; 4]>(device, &[0; 16], BufferUsages::UNIFORM));
+        let tables = program.wgsl().ok().filter(|_| has(BindingKind::Tables)).map(|wgsl| {
+            create::<Wgsl>(device, bytemuck::cast_slice(wgsl.tables), BufferUsages::STORAGE)
         });
         let views = |binding: &Binding| {
             let view = |index| match given(binding.number, Some(index))? {
@@ -67,6 +81,7 @@ impl BindGroup {
             let resource = match binding.kind {
                 _ if binding.count.is_some() => BindingResource::TextureViewArray(views),
                 BindingKind::Zero => zero.as_ref()?.as_entire_binding(),
+                BindingKind::Tables => tables.as_ref()?.as_entire_binding(),
                 BindingKind::Sampler { texture, .. } => match given(texture, None)? {
                     Bound::View(_, sampler) => BindingResource::Sampler(sampler?),
                     _ => return None,
@@ -84,12 +99,30 @@ impl BindGroup {
             };
             Some(wgpu::BindGroupEntry { binding: binding.number, resource })
         });
-        let raw = device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some(program.name()),
-            layout: &layouts::bind_group_layout(device, program, group),
-            entries: &entries.collect::<Vec<_>>(),
-        });
-        Self { group, raw, offsets: std::vec![0; windows.len()], windows }
+        let entries: Vec<_> = entries.collect();
+        let make = |label: &str| {
+            device.create_bind_group(&wgpu::BindGroupDescriptor {
+                label: Some(label),
+                layout: &layouts::bind_group_layout(device, program, group),
+                entries: &entries,
+            })
+        };
+        let (mut raw, mut refusal) = watched(device, || make(program.name()));
+        if let Some(refusal) = &mut refusal {
+            let unfit = bindings().find_map(|binding| match given(binding.number, None)? {
+                Bound::View(view, _) => check_filterable(device, program, binding, view).err(),
+                _ => None,
+            });
+            *refusal = unfit.unwrap_or(refusal.clone());
+            // The label is all that wgpu tells of an invalid object when it is used.
+            raw = watched(device, || make(&refusal.to_string())).0;
+        }
+        Self { group, raw, offsets: std::vec![0; windows.len()], windows, refusal }
+    }
+
+    /// Checks that each resource suited its binding.
+    pub fn check(&self) -> Result<(), Error> {
+        self.refusal.clone().map_or(Ok(()), Err)
     }
 
     /// Which group it is.
@@ -108,12 +141,7 @@ impl BindGroup {
             false => Err(Error::OutOfRange { end: index.saturating_add(1), length }),
         };
         let offsets = indices.iter().zip(&self.windows).map(offset).collect::<Result<_, _>>()?;
-        Ok(Self {
-            group: self.group,
-            raw: self.raw.clone(),
-            windows: self.windows.clone(),
-            offsets,
-        })
+        Ok(Self { offsets, ..self.clone() })
     }
 
     /// Sets it, at its own index.

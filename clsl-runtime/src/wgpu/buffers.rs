@@ -5,13 +5,14 @@
 
 use std::marker::PhantomData;
 use std::ops::Deref;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::string::ToString;
 use std::vec;
 use std::vec::Vec;
 
 use wgpu::BufferUsages;
-use wgpu::util::DeviceExt;
 
+use super::validation::{validated, watched};
 use super::{Error, Storage, Uniforms};
 use crate::Layout::Std430;
 use crate::packing::{self, Stored, Tailed, UniformBlock};
@@ -21,11 +22,26 @@ pub(super) fn create<T: ?Sized>(
     contents: &[u8],
     usage: BufferUsages,
 ) -> wgpu::Buffer {
-    device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
+    let size = contents.len().next_multiple_of(wgpu::COPY_BUFFER_ALIGNMENT as usize);
+    let buffer = device.create_buffer(&wgpu::BufferDescriptor {
         label: Some(std::any::type_name::<T>()),
-        contents,
+        size: size as u64,
         usage: usage | BufferUsages::COPY_SRC | BufferUsages::COPY_DST,
-    })
+        mapped_at_creation: size > 0,
+    });
+    // A lost device maps nothing, at which wgpu's `create_buffer_init` panics.
+    if size > 0
+        && let Ok(mut bytes) = buffer.get_mapped_range_mut(..)
+    {
+        bytes.slice(..contents.len()).copy_from_slice(contents);
+        drop(bytes);
+        buffer.unmap();
+    }
+    buffer
+}
+
+fn check_usage(buffer: &wgpu::Buffer, usage: BufferUsages) -> Result<(), Error> {
+    if buffer.usage().contains(usage) { Ok(()) } else { Err(Error::MissingUsage(usage)) }
 }
 
 pub(super) fn packed(size: usize, pack: impl FnOnce(&mut [u8])) -> Vec<u8> {
@@ -42,12 +58,23 @@ pub(super) fn read<T>(
     unpack: impl FnOnce(&[u8]) -> Option<T>,
 ) -> Result<T, Error> {
     let failed = |reason: &dyn ToString| Error::Read(reason.to_string());
+    check_usage(buffer, BufferUsages::COPY_SRC)?;
     let (sender, receiver) = std::sync::mpsc::channel();
-    wgpu::util::DownloadBuffer::read_buffer(device, queue, &buffer.slice(..), move |got| {
-        // The receiver is gone only if waiting failed, which is reported below.
-        let _ = sender.send(got.map(|bytes| bytes.to_vec()));
+    let ((), refusal) = watched(device, || {
+        wgpu::util::DownloadBuffer::read_buffer(device, queue, &buffer.slice(..), move |got| {
+            // The receiver is gone only if something failed, which is reported below.
+            let _ = sender.send(got.map(|bytes| bytes.to_vec()));
+        })
     });
-    device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| failed(&error))?;
+    if let Some(refusal) = refusal {
+        return Err(failed(&format_args!(
+            "it is destroyed or mapped, or the device is lost; {refusal}"
+        )));
+    }
+    // wgpu has no error for a device that is lost while it waits, and panics.
+    catch_unwind(AssertUnwindSafe(|| device.poll(wgpu::PollType::wait_indefinitely())))
+        .map_err(|_| failed(&"the device is lost"))?
+        .map_err(|error| failed(&error))?;
     // Natively another thread's poll may be running the callback just now.
     let answer =
         if cfg!(target_family = "wasm") { receiver.try_recv().ok() } else { receiver.recv().ok() };
@@ -102,7 +129,7 @@ impl<T: ?Sized> Storage<T> {
         // What one shader writes, another may take as vertices or as indices.
         let mut usage = BufferUsages::STORAGE | BufferUsages::VERTEX | BufferUsages::INDEX;
         usage.set(BufferUsages::INDIRECT, holds.holds_indirect_command());
-        Ok(Self::from_buffer(create::<T>(device, &packed(size, pack), usage)))
+        validated(device, || Self::from_buffer(create::<T>(device, &packed(size, pack), usage)))
     }
 
     /// How many elements there is room for from `offset` on.
@@ -121,6 +148,7 @@ impl<T: ?Sized> Storage<T> {
         if end > length {
             return Err(Error::OutOfRange { end, length });
         }
+        check_usage(&self.buffer, BufferUsages::COPY_DST)?;
         let size = packing::slice_size::<E>(values.len(), Std430);
         let bytes = packed(size, |bytes| packing::pack_slice::<E>(values, Std430, bytes));
         let offset = offset + packing::slice_size::<E>(start, Std430);

@@ -19,15 +19,29 @@ pub fn check_features(program: &Reflection, available: wgpu::Features) -> Result
     }
 }
 
-/// What to open a device with for `programs`: their features, and WebGPU's default limits, raised
+/// What to open a device with for `programs`: their features, and the platform's limits, raised
 /// where they need that.
+///
+/// The platform's limits are WebGPU's defaults. In a browser they are WebGL2's, since a device of
+/// WebGPU has its defaults there whether they are asked for or not.
 pub fn device_descriptor(programs: &[&Reflection]) -> wgpu::DeviceDescriptor<'static> {
-    let mut descriptor = wgpu::DeviceDescriptor::default();
-    for program in programs {
-        descriptor.required_features |= required_features(program);
-        raise(&mut descriptor.required_limits, program);
+    let least = match cfg!(target_family = "wasm") {
+        true => wgpu::Limits::downlevel_webgl2_defaults(),
+        false => wgpu::Limits::defaults(),
+    };
+    wgpu::DeviceDescriptor {
+        required_features: programs
+            .iter()
+            .fold(wgpu::Features::empty(), |all, program| all | required_features(program)),
+        required_limits: required_limits(programs, least),
+        ..Default::default()
     }
-    descriptor
+}
+
+/// The limits `least`, raised only where `programs` need that.
+pub fn required_limits(programs: &[&Reflection], mut least: wgpu::Limits) -> wgpu::Limits {
+    programs.iter().for_each(|program| raise(&mut least, program));
+    least
 }
 
 pub(super) fn check_device(program: &Reflection, device: &wgpu::Device) -> Result<(), Error> {
@@ -55,7 +69,7 @@ fn raise(limits: &mut wgpu::Limits, program: &Reflection) {
     let dynamic = |is: fn(BindingKind) -> bool| {
         bindings.iter().filter(|it| it.dynamic && is(it.kind)).count() as u32
     };
-    let is_storage = |kind| matches!(kind, StorageBuffer(_));
+    let is_storage = |kind| matches!(kind, StorageBuffer(_) | Tables);
     let buffers = || program.vertex_buffers(Step::Vertex);
     let locations = buffers().flat_map(|buffer| buffer.attributes()).map(|it| it.location + 1);
     let [x, y, z] = program.workgroup_size().unwrap_or_default();
@@ -89,6 +103,8 @@ fn raise(limits: &mut wgpu::Limits, program: &Reflection) {
     let blocks = Group::ALL.iter().map(|&group| u64::from(program.uniform_block_size(group)));
     limits.max_uniform_buffer_binding_size =
         blocks.fold(limits.max_uniform_buffer_binding_size, u64::max);
+    let tables = program.wgsl().map_or(0, |wgsl| size_of_val(wgsl.tables) as u64);
+    limits.max_storage_buffer_binding_size = limits.max_storage_buffer_binding_size.max(tables);
 }
 
 impl From<WgpuFeature> for wgpu::Features {

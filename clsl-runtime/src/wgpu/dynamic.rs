@@ -7,6 +7,7 @@ use std::vec::Vec;
 use wgpu::BufferUsages;
 
 use super::buffers::{at_least, create, packed, read};
+use super::validation::validated;
 use super::{DynamicStorage, DynamicUniforms, Error, Wgpu};
 use crate::Layout::Std430;
 use crate::Windows;
@@ -27,7 +28,8 @@ impl Windows<Wgpu> {
         if whole > limit {
             return Err(Error::TooLarge { size: whole, limit });
         }
-        let buffer = create::<T>(device, &strided(stride, values, pack), usage);
+        let bytes = strided(stride, values, pack);
+        let buffer = validated(device, || create::<T>(device, &bytes, usage))?;
         Ok(Self { buffer, size: size as u32, stride: stride as u32, length: values.len() })
     }
 

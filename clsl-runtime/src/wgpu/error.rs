@@ -1,4 +1,4 @@
-//! What can go wrong before wgpu's own validation has its say.
+//! What can go wrong in the calls that return a `Result`.
 
 use std::fmt;
 use std::string::String;
@@ -77,6 +77,17 @@ pub enum Error {
         /// How many the buffer holds.
         length: usize,
     },
+    /// A dispatch has more workgroups along an axis than the device runs.
+    TooManyWorkgroups {
+        /// How many were asked for, along each axis.
+        workgroups: [u32; 3],
+        /// The device's `max_compute_workgroups_per_dimension`.
+        limit: u32,
+    },
+    /// A buffer that the game made lacks the usage for what was asked of it.
+    MissingUsage(wgpu::BufferUsages),
+    /// wgpu refused; the text is its reason.
+    Refused(String),
     /// A texture is not what its type says; the text tells how.
     WrongTexture(String),
     /// A buffer could not be read back; the text is wgpu's reason.
@@ -126,6 +137,17 @@ impl fmt::Display for Error {
             Self::OutOfRange { end, length } => {
                 write!(f, "the elements end at {end}, and the buffer holds {length}")
             }
+            Self::TooManyWorkgroups { workgroups, limit } => write!(
+                f,
+                "the dispatch has {workgroups:?} workgroups, and the device's \
+                 Limits::max_compute_workgroups_per_dimension is {limit}: spread them over more \
+                 axes, or give the shader a larger :workgroup-size"
+            ),
+            Self::MissingUsage(usage) => {
+                f.write_str("the buffer was made without")?;
+                usage.iter_names().try_for_each(|(name, _)| write!(f, " BufferUsages::{name}"))
+            }
+            Self::Refused(reason) => write!(f, "wgpu refuses it: {}", reason.trim_end()),
             Self::WrongTexture(how) => f.write_str(how),
             Self::Read(reason) => write!(f, "the buffer could not be read back: {reason}"),
         }

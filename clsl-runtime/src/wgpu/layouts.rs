@@ -5,6 +5,7 @@ use std::vec::Vec;
 
 use super::Error;
 use super::device::check_device;
+use super::validation::{is_browser, validated};
 use crate::{
     Access, Binding, BindingKind, Dimension, Group, Reflection, SamplerKind, Stage, TexelKind,
     TextureShape, VertexBuffer, Wgsl,
@@ -19,10 +20,16 @@ pub fn shader_module(
     device: &wgpu::Device,
     program: &Reflection,
 ) -> Result<wgpu::ShaderModule, Error> {
-    let source = wgpu::ShaderSource::Wgsl(wgsl(program)?.text.into());
+    let wgsl = wgsl(program)?;
     check_device(program, device)?;
+    let source = wgpu::ShaderSource::Wgsl(match wgsl.browser_directives() {
+        directives if is_browser(device) => [directives, wgsl.text].concat().into(),
+        _ => wgsl.text.into(),
+    });
     let label = Some(program.name());
-    Ok(device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }))
+    validated(device, || {
+        device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source })
+    })
 }
 
 /// The bindings that `program`'s WGSL declares in `group`.
@@ -48,15 +55,16 @@ pub fn pipeline_layout(
     program: &Reflection,
 ) -> Result<wgpu::PipelineLayout, Error> {
     check_device(program, device)?;
-    let layouts: Vec<_> = wgsl(program)?
-        .layout_entries()
-        .map(|entries| entries.first().map(|first| bind_group_layout(device, program, first.group)))
-        .collect();
-    Ok(device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-        label: Some(program.name()),
-        bind_group_layouts: &layouts.iter().map(Option::as_ref).collect::<Vec<_>>(),
-        immediate_size: program.push_range().map_or(0, |range| range.size),
-    }))
+    let groups = wgsl(program)?.layout_entries().map(|entries| Some(entries.first()?.group));
+    validated(device, || {
+        let layouts: Vec<_> =
+            groups.map(|group| Some(bind_group_layout(device, program, group?))).collect();
+        device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: Some(program.name()),
+            bind_group_layouts: &layouts.iter().map(Option::as_ref).collect::<Vec<_>>(),
+            immediate_size: program.push_range().map_or(0, |range| range.size),
+        })
+    })
 }
 
 /// The layout entry of one of [`Wgsl::bindings`].
@@ -76,6 +84,7 @@ pub fn layout_entry(binding: &Binding) -> wgpu::BindGroupLayoutEntry {
         BindingKind::StorageBuffer(access) => {
             buffer(wgpu::BufferBindingType::Storage { read_only: !access.writes() })
         }
+        BindingKind::Tables => buffer(wgpu::BufferBindingType::Storage { read_only: true }),
         BindingKind::Texture(shape) => texture(shape, shape.has_levels()),
         BindingKind::SeparateTexture { shape, filterable } => texture(shape, filterable),
         BindingKind::Sampler { kind, .. } | BindingKind::SharedSampler(kind) => {

@@ -11,10 +11,11 @@ mod layouts;
 mod pass;
 mod pipelines;
 mod textures;
+mod validation;
 mod vertices;
 
 pub use bind_group::BindGroup;
-pub use device::{check_features, device_descriptor, required_features};
+pub use device::{check_features, device_descriptor, required_features, required_limits};
 pub use error::Error;
 pub use layouts::{
     bind_group_layout, layout_entry, pipeline_layout, shader_module, vertex_attributes,

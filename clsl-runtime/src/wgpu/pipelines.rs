@@ -4,6 +4,7 @@ use std::ops::Deref;
 use std::string::{String, ToString};
 use std::vec::Vec;
 
+use super::validation::validated;
 use super::{BindGroup, Error, Pass, layouts};
 use crate::{Compute, Graphics, Number, Program, RunsOnWgpu, Specialized, Stage, Step};
 
@@ -40,7 +41,8 @@ fn options<'a>(constants: &'a [(&'a str, f64)]) -> wgpu::PipelineCompilationOpti
 #[derive(Clone, Debug)]
 pub struct RenderPipeline {
     raw: wgpu::RenderPipeline,
-    zero: Option<BindGroup>,
+    /// The groups that the game has nothing to put in.
+    own_groups: Vec<BindGroup>,
 }
 
 impl RenderPipeline {
@@ -83,7 +85,7 @@ impl RenderPipeline {
             let array_stride = buffer.stride.into();
             Some(wgpu::VertexBufferLayout { array_stride, step_mode, attributes })
         });
-        let raw = create(wgpu::RenderPipelineDescriptor {
+        let descriptor = wgpu::RenderPipelineDescriptor {
             label: Some(program.name()),
             layout: Some(&layout),
             vertex: wgpu::VertexState {
@@ -103,8 +105,9 @@ impl RenderPipeline {
             multisample: Default::default(),
             multiview_mask: None,
             cache: None,
-        });
-        Ok(Self { raw, zero: BindGroup::of_zero_alone(device, &program) })
+        };
+        let raw = validated(device, || create(descriptor))?;
+        Ok(Self { raw, own_groups: BindGroup::of_runtime_alone(device, &program)? })
     }
 
     /// Sets the pipeline, and each of `groups` at its own index.
@@ -113,7 +116,7 @@ impl RenderPipeline {
         P: Pass + wgpu::util::RenderEncoder<'a>,
     {
         pass.set_pipeline(&self.raw);
-        groups.iter().copied().chain(&self.zero).for_each(|group| group.set(pass));
+        groups.iter().copied().chain(&self.own_groups).for_each(|group| group.set(pass));
     }
 }
 
@@ -129,7 +132,8 @@ impl Deref for RenderPipeline {
 #[derive(Clone, Debug)]
 pub struct ComputePipeline {
     raw: wgpu::ComputePipeline,
-    zero: Option<BindGroup>,
+    /// The groups that the game has nothing to put in.
+    own_groups: Vec<BindGroup>,
 }
 
 impl ComputePipeline {
@@ -149,21 +153,22 @@ impl ComputePipeline {
     ) -> Result<Self, Error> {
         let (program, values) = specialize(program.into())?;
         let constants = borrowed(&values);
-        let raw = create(wgpu::ComputePipelineDescriptor {
+        let descriptor = wgpu::ComputePipelineDescriptor {
             label: Some(program.name()),
             module: &layouts::shader_module(device, &program)?,
             layout: Some(&layouts::pipeline_layout(device, &program)?),
             entry_point: Some(Stage::Compute.name()),
             compilation_options: options(&constants),
             cache: None,
-        });
-        Ok(Self { raw, zero: BindGroup::of_zero_alone(device, &program) })
+        };
+        let raw = validated(device, || create(descriptor))?;
+        Ok(Self { raw, own_groups: BindGroup::of_runtime_alone(device, &program)? })
     }
 
     /// Sets the pipeline, and each of `groups` at its own index.
     pub fn set(&self, pass: &mut wgpu::ComputePass<'_>, groups: &[&BindGroup]) {
         pass.set_pipeline(&self.raw);
-        groups.iter().copied().chain(&self.zero).for_each(|group| group.set(pass));
+        groups.iter().copied().chain(&self.own_groups).for_each(|group| group.set(pass));
     }
 
     /// Submits one pass that runs `workgroups` along each axis, with `groups` bound.
@@ -173,14 +178,21 @@ impl ComputePipeline {
         queue: &wgpu::Queue,
         groups: &[&BindGroup],
         workgroups: [u32; 3],
-    ) {
-        let mut encoder = device.create_command_encoder(&Default::default());
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        self.set(&mut pass, groups);
-        let [x, y, z] = workgroups;
-        pass.dispatch_workgroups(x, y, z);
-        drop(pass);
-        queue.submit([encoder.finish()]);
+    ) -> Result<(), Error> {
+        let limit = device.limits().max_compute_workgroups_per_dimension;
+        if workgroups.iter().any(|&count| count > limit) {
+            return Err(Error::TooManyWorkgroups { workgroups, limit });
+        }
+        groups.iter().try_for_each(|group| group.check())?;
+        validated(device, || {
+            let mut encoder = device.create_command_encoder(&Default::default());
+            let mut pass = encoder.begin_compute_pass(&Default::default());
+            self.set(&mut pass, groups);
+            let [x, y, z] = workgroups;
+            pass.dispatch_workgroups(x, y, z);
+            drop(pass);
+            queue.submit([encoder.finish()]);
+        })
     }
 }
 

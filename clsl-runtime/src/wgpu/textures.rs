@@ -10,7 +10,7 @@ use super::layouts::view_dimension;
 use super::{Error, Image, Texture};
 use crate::formats::Format;
 use crate::shapes::{Shape, Texel};
-use crate::{Dimension, TexelKind, TextureShape};
+use crate::{Binding, BindingKind, Dimension, Reflection, TexelKind, TextureShape};
 
 impl<S: Shape, T: Texel> Texture<S, T> {
     /// A view of all of `texture`, or an error if it has another shape or kind of texel.
@@ -80,6 +80,32 @@ impl<S, F> Deref for Image<S, F> {
     fn deref(&self) -> &wgpu::TextureView {
         &self.view
     }
+}
+
+/// Checks that the format of `view` can be filtered, if `program` filters the texture at `binding`.
+pub(super) fn check_filterable(
+    device: &wgpu::Device,
+    program: &Reflection,
+    binding: &Binding,
+    view: &wgpu::TextureView,
+) -> Result<(), Error> {
+    let BindingKind::SeparateTexture { filterable: true, shape } = binding.kind else {
+        return Ok(());
+    };
+    let format = view.texture().format();
+    let is_filterable = format.sample_type(None, Some(device.features()))
+        == Some(TextureSampleType::Float { filterable: true });
+    if is_filterable || shape.shadow || shape.texel != TexelKind::Float {
+        return Ok(());
+    }
+    let mut resources = program.resources().iter();
+    let resource = resources.find(|it| (it.group, it.binding) == (binding.group, binding.number));
+    Err(Error::WrongTexture(format!(
+        "the program {} filters {}, and the device can't filter {format:?}: declare the texture \
+         with :filterable nil and give it a sampler that does not filter, or use another format",
+        program.name(),
+        resource.map_or("a texture", |resource| resource.name),
+    )))
 }
 
 fn shape<S: Shape>(texel: TexelKind, shadow: bool) -> TextureShape {

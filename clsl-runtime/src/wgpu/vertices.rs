@@ -61,7 +61,6 @@ pub fn set_vertex_buffers<'a>(
 ) {
     for slot in 0.. {
         let Some(Bound::Buffer(buffer)) = buffers.buffer(slot) else { break };
-        // wgpu makes no slice of an empty buffer.
-        pass.set_vertex_buffer(slot, (buffer.size() > 0).then(|| buffer.slice(..)));
+        pass.set_vertex_buffer(slot, Some(buffer.slice(..)));
     }
 }

@@ -29,7 +29,7 @@ fn result(checkout: &Checkout, program: Program<Compute>) -> f32 {
     let [spare, results] = &[(); 2].map(|()| Storage::with_length(device, 1).unwrap());
     let group = BindGroup::new(device, from_files::MaterialBindings { uniforms, spare, results });
     let pipeline = ComputePipeline::new(device, checkout.reloader.current(program)).unwrap();
-    pipeline.dispatch(device, queue, &[&group], [1; 3]);
+    pipeline.dispatch(device, queue, &[&group], [1; 3]).unwrap();
     results.read(device, queue).unwrap()[0]
 }
 
@@ -39,7 +39,7 @@ fn number(checkout: &Checkout, program: Program<Compute>) -> f32 {
     let result = &Storage::zeroed(device).unwrap();
     let group = BindGroup::new(device, inline::MaterialBindings { result });
     let pipeline = ComputePipeline::new(device, checkout.reloader.current(program)).unwrap();
-    pipeline.dispatch(device, queue, &[&group], [1; 3]);
+    pipeline.dispatch(device, queue, &[&group], [1; 3]).unwrap();
     result.read(device, queue).unwrap()
 }
 

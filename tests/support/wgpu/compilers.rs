@@ -28,9 +28,9 @@ pub fn check(text: &str) {
 
 /// Tint wants a directive for subgroups that naga refuses, and lacks wgpu's early tests.
 fn for_tint(text: &str) -> String {
-    let has_subgroups = ["subgroup_uniformity", "@builtin(subgroup_", "@builtin(num_subgroups"]
-        .iter()
-        .any(|it| text.contains(it));
+    let has_subgroups =
+        ["@builtin(subgroup_", "@builtin(num_subgroups"].iter().any(|it| text.contains(it))
+            || text.split("subgroup").skip(1).any(|rest| rest.starts_with(char::is_uppercase));
     let directive = if has_subgroups { "enable subgroups;\n" } else { "" };
     directive.to_owned() + &text.replace("@early_depth_test(force)", "")
 }

@@ -7,7 +7,7 @@
 // Each test binary uses its own part.
 #![allow(dead_code, unused_imports)]
 
-mod compilers;
+pub mod compilers;
 mod resources;
 mod run;
 

@@ -70,6 +70,8 @@ impl Uploaded {
 
     pub fn groups(&self, wgsl: &Wgsl) -> Groups {
         let (device, zero) = (&gpu().device, buffer(&[0; 16], BufferUsages::UNIFORM));
+        let tables: Vec<_> = wgsl.tables.iter().flat_map(|word| word.to_le_bytes()).collect();
+        let tables = buffer(&tables, BufferUsages::STORAGE);
         let (mut layouts, mut groups) = (Vec::new(), Vec::new());
         for &group in Group::ALL {
             let bindings = || wgsl.bindings.iter().filter(move |binding| binding.group == group);
@@ -79,6 +81,7 @@ impl Uploaded {
             let entries = bindings().map(|binding| {
                 let resource = match binding.kind {
                     BindingKind::Zero => zero.as_entire_binding(),
+                    BindingKind::Tables => tables.as_entire_binding(),
                     BindingKind::Sampler { texture, .. } => match self.at(group, texture) {
                         Made::Texture(.., Some(sampler)) => wgpu::BindingResource::Sampler(sampler),
                         _ => panic!("{group} binding {texture} is no texture"),

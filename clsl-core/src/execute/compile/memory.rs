@@ -58,9 +58,14 @@ impl Compiler<'_> {
                 let from = [0, 1, 2].map(|position| operands[position.min(operands.len() - 1)].at);
                 // A store gives no result, but the step leaves one.
                 let to = if count == 0 { self.frame.fixed(0) } else { at };
-                function
-                    .into_iter()
-                    .for_each(|function| self.emit(Step::Atomic { function, to, from }));
+                function.into_iter().for_each(|function| {
+                    self.emit(Step::Atomic {
+                        function,
+                        compares: op == Op::AtomicCompareExchange,
+                        to,
+                        from,
+                    })
+                });
             }
             (Signature::SharedLoad, ..) => {
                 self.whole(op, Operand { at, count, ty }, &[]);

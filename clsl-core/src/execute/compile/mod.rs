@@ -6,7 +6,9 @@ mod values;
 use rustc_hash::FxHashMap;
 
 use super::Error;
-use super::code::{At, Code, FIRST_BUFFER, OWN, Operand, Routine, SHARED, Step, pointer};
+use super::code::{
+    At, Code, FIRST_BUFFER, JumpTable, OWN, Operand, Routine, SHARED, Step, pointer,
+};
 use super::frame::{Frame, MOST_CELLS, too_large};
 use crate::arena::Handle;
 use crate::ir::{
@@ -30,8 +32,11 @@ struct Open {
     /// Where it starts, and the cost of the code before that.
     start: u32,
     cost_before: u64,
-    innermost_loop: usize,
+    /// The position of the innermost loop or switch among the open constructs, itself included.
+    breakable: usize,
     loops: u32,
+    /// A switch's place among the code's `jump_tables`.
+    table: Option<usize>,
 }
 
 struct Compiler<'m> {
@@ -124,11 +129,7 @@ impl<'m> Compiler<'m> {
                     self.site.instruction = instruction;
                     self.statement(&function.instructions[instruction], result)?;
                 }
-                Event::Middle(_) => {
-                    let jumps =
-                        self.open.last_mut().map(|open| std::mem::take(&mut open.to_second));
-                    self.land(jumps.unwrap_or_default());
-                }
+                Event::Middle(_) => self.begin_next_block(),
                 Event::End(construct) => self.close(function.instructions[construct].op),
             }
         }
@@ -206,7 +207,7 @@ impl<'m> Compiler<'m> {
         let operands: Vec<_> =
             instruction.operands.iter().map(|&it| self.operand(it)).collect::<Result<_, _>>()?;
         let at = match instruction.detail {
-            Detail::Blocks(_) => self.open(instruction.ty, operands.first())?,
+            Detail::Blocks(_) | Detail::Cases(_) => self.open(instruction, &operands)?,
             Detail::Callee(callee) => self.call(callee, &operands)?,
             _ if instruction.op.is_terminator() => {
                 self.exit(instruction.op, &operands, returned);
@@ -235,36 +236,54 @@ impl<'m> Compiler<'m> {
         Ok(result.at)
     }
 
-    /// Opens an `:if`, which has a condition, or a `:loop`.
-    fn open(&mut self, ty: Type, condition: Option<&Operand>) -> Result<At, Error> {
-        let result = self.frame.allocate(ty)?;
-        let (mut innermost_loop, mut loops) =
-            self.open.last().map_or((0, 0), |it| (it.innermost_loop, it.loops));
-        let mut to_second = Vec::new();
-        if let Some(condition) = condition {
-            to_second.push(self.jump(Step::JumpIf {
-                condition: condition.at,
-                is: false,
-                target: 0,
-            }));
-        } else {
-            innermost_loop = self.open.len();
-            if self.code.meets {
+    fn open(&mut self, construct: &Instruction, operands: &[Operand]) -> Result<At, Error> {
+        let result = self.frame.allocate(construct.ty)?;
+        let (outer, mut loops) = self.open.last().map_or((0, 0), |it| (it.breakable, it.loops));
+        let breakable = if construct.op == Op::If { outer } else { self.open.len() };
+        let (mut to_second, mut table) = (Vec::new(), None);
+        match (&construct.detail, operands) {
+            (Detail::Cases(cases), [selector]) => {
+                let blocks = cases.keys.iter().enumerate();
+                let mut keys: Vec<_> = blocks
+                    .flat_map(|(block, keys)| keys.iter().map(move |&key| (key as u32, block)))
+                    .collect();
+                keys.sort_unstable();
+                let index = *table.insert(self.code.jump_tables.len());
+                self.emit(Step::Switch { selector: selector.at, table: index as u32 });
+                self.code.jump_tables.push(JumpTable { keys, starts: vec![self.here()] });
+            }
+            (_, [condition]) => {
+                let jump = Step::JumpIf { condition: condition.at, is: false, target: 0 };
+                to_second.push(self.jump(jump));
+            }
+            _ if self.code.meets => {
                 self.emit(Step::EnterLoop);
                 loops += 1;
             }
+            _ => {}
         }
-        let (start, cost_before) = (self.here(), self.cost);
+        let (start, cost_before, to_end) = (self.here(), self.cost, Vec::new());
         self.open.push(Open {
             result,
             to_second,
-            to_end: Vec::new(),
+            to_end,
             start,
             cost_before,
-            innermost_loop,
+            breakable,
             loops,
+            table,
         });
         Ok(result.at)
+    }
+
+    fn begin_next_block(&mut self) {
+        let here = self.here();
+        let Some(open) = self.open.last_mut() else { return };
+        if let Some(table) = open.table {
+            self.code.jump_tables[table].starts.push(here);
+        }
+        let jumps = std::mem::take(&mut open.to_second);
+        self.land(jumps);
     }
 
     fn close(&mut self, op: Op) {
@@ -286,7 +305,7 @@ impl<'m> Compiler<'m> {
                 return self.emit(Step::Return { loops });
             }
             Op::ExitIf => innermost,
-            _ => self.open[innermost].innermost_loop,
+            _ => self.open[innermost].breakable,
         };
         let Open { result, start, cost_before, .. } = self.open[target];
         carried.iter().for_each(|value| self.copy(result.at, value.at, value.count));

@@ -8,9 +8,9 @@ use super::data::{Read, Structs, choice, count, expected, flag, keyed, name, opt
 use super::labels::is_anonymous;
 use crate::arena::Handle;
 use crate::ir::{
-    Access, Block, Builder, BuiltIn, Detail, Domain, Error, Function, Global, GlobalOptions,
-    InputPrimitive, Interpolation, Lead, Member, Module, Name, Op, OutputPrimitive, Parameter,
-    Sampling, Scalar, Space, Spacing, Stage, Type, Value, Winding,
+    Access, Block, Builder, BuiltIn, Cases, Detail, Divergence, Domain, Error, Function, Global,
+    GlobalOptions, InputPrimitive, Interpolation, Lead, Member, Module, Name, Op, OutputPrimitive,
+    Parameter, Sampling, Scalar, Space, Spacing, Stage, Type, Value, Winding,
 };
 use crate::syntax::{self, Datum, Symbols};
 
@@ -186,16 +186,21 @@ impl Reader {
             }
             _ => return self.instruction(builder, statement).map(drop),
         };
-        let given = options(rest, &["name", "exact"])?;
+        let given = options(rest, &["name", "exact", "divergence"])?;
         let earlier = builder.function().instructions.len();
         let value = self.instruction(builder, instruction)?;
         // What was folded to an earlier value leaves that value as it was.
         if let Value::Instruction(handle) = value
             && handle.index() >= earlier
         {
-            let exact = given.iter().find(|(key, _)| *key == "exact");
             let made = builder.instruction_mut(handle);
-            made.exact = exact.map_or(Ok(false), |(_, value)| flag(value))?;
+            for &(key, value) in &given {
+                match key {
+                    "exact" => made.exact = flag(value)?,
+                    "divergence" => made.divergence = choice(value, Divergence::ALL)?,
+                    _ => {}
+                }
+            }
             made.name = Some(given_name(label, &given)?).filter(|name| !name.is_empty());
         }
         define(&mut self.values, label, value)
@@ -205,6 +210,9 @@ impl Reader {
         let known = keyed(form).and_then(|(name, rest)| Some((Op::from_name(name)?, rest)));
         let (op, mut rest) =
             known.ok_or_else(|| expected(form, "an operation and its operands"))?;
+        if op == Op::Switch {
+            return self.switch(builder, form, rest);
+        }
         let arguments = op.signature().arguments();
         let (mut ty, mut detail) = (Type::Void, Detail::None);
         if arguments.lead != Lead::Nothing {
@@ -251,10 +259,43 @@ impl Reader {
         Ok(builder.append(op, ty, &operands, detail))
     }
 
-    fn block(&mut self, builder: &mut Builder, (form, key): (&Datum, &str)) -> Read<Handle<Block>> {
-        let Some((_, statements)) = keyed(form).filter(|(found, _)| *found == key) else {
-            return Err(expected(form, &format!("(:{key} statement ...)")));
+    fn switch(&mut self, builder: &mut Builder, form: &Datum, items: &[Datum]) -> Read<Value> {
+        let [selector, clauses @ .., default] = items else {
+            return Err(expected(
+                form,
+                "(:switch selector (:case (key ...) ...) ... (:default ...))",
+            ));
         };
+        let (ty, clauses) = match clauses.split_first() {
+            Some((ty, rest)) if keyed(ty).is_none_or(|(key, _)| key != "case") => {
+                (self.structs.ty(builder.module, ty)?, rest)
+            }
+            _ => (Type::Void, clauses),
+        };
+        let (selector, mut cases) = (self.operand(builder, selector)?, Cases::default());
+        for clause in clauses {
+            let Some(("case", [keys, statements @ ..])) = keyed(clause) else {
+                return Err(expected(clause, "(:case (key ...) statement ...)"));
+            };
+            let integers = keys
+                .list()
+                .and_then(|keys| keys.iter().map(|key| key.integer()?.try_into().ok()).collect());
+            cases.keys.push(integers.ok_or_else(|| expected(keys, "a list of integers"))?);
+            cases.blocks.push(self.statements(builder, statements)?);
+        }
+        cases.blocks.push(self.block(builder, (default, "default"))?);
+        builder.span = form.span;
+        Ok(builder.build_switch(selector, ty, cases))
+    }
+
+    fn block(&mut self, builder: &mut Builder, (form, key): (&Datum, &str)) -> Read<Handle<Block>> {
+        match keyed(form).filter(|(found, _)| *found == key) {
+            Some((_, statements)) => self.statements(builder, statements),
+            None => Err(expected(form, &format!("(:{key} statement ...)"))),
+        }
+    }
+
+    fn statements(&mut self, builder: &mut Builder, statements: &[Datum]) -> Read<Handle<Block>> {
         builder.begin_block();
         statements.iter().try_for_each(|statement| self.statement(builder, statement))?;
         Ok(builder.end_block())

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use super::labels;
 use crate::arena::Handle;
 use crate::ir::{
-    Constant, ConstantData, Detail, Event, Function, Global, Instruction, Interpolation, Lead,
-    Literal, Module, Op, Sampling, Scalar, StructType, Type, Types, Value,
+    Constant, ConstantData, Detail, Divergence, Event, Function, Global, Instruction,
+    Interpolation, Lead, Literal, Module, Op, Sampling, Scalar, StructType, Type, Types, Value,
 };
 
 /// Past this depth lines are indented no further, so that the text stays linear in size.
@@ -109,6 +109,20 @@ fn literal(literal: Literal) -> String {
     }
 }
 
+/// What starts the block at `position` among those of `construct`.
+fn block_opening(construct: &Instruction, position: usize) -> String {
+    match (&construct.detail, construct.op, position) {
+        (Detail::Cases(cases), ..) => match cases.keys.get(position) {
+            Some(keys) => format!("(:case ({})", spaced(keys.iter().map(i64::to_string))),
+            None => "(:default".into(),
+        },
+        (_, Op::If, 0) => "(:then".into(),
+        (_, Op::If, _) => "(:else".into(),
+        (.., 0) => "(:body".into(),
+        _ => "(:continuing".into(),
+    }
+}
+
 /// Writes the parts of one module.
 pub(in crate::ir) struct Writer<'m> {
     module: &'m Module,
@@ -202,30 +216,32 @@ impl<'m> Writer<'m> {
         }));
         let result = types.designator(function.result);
         write!(f, "\n (:function {} ({parameters}) {result}", name(&function.name))?;
-        let mut depth = 2;
+        // How many blocks of each open construct have begun.
+        let mut open = Vec::new();
         let line = |f: &mut fmt::Formatter<'_>, depth: usize, text: &str| {
             write!(f, "\n{:1$}{text}", "", depth.min(DEEPEST_INDENT))
         };
         for event in function.walk() {
             let (Event::Instruction(handle) | Event::Middle(handle) | Event::End(handle)) = event;
             let instruction = &function.instructions[handle];
-            let is_if = instruction.op == Op::If;
-            match event {
-                Event::Instruction(_) => {
+            let depth = 2 + 2 * open.len();
+            match (event, open.last_mut()) {
+                (Event::Instruction(_), _) => {
                     line(f, depth, &self.opening(handle, instruction))?;
-                    if matches!(instruction.detail, Detail::Blocks(_)) {
-                        line(f, depth + 1, if is_if { "(:then" } else { "(:body" })?;
-                        depth += 2;
-                    } else {
+                    if instruction.detail.blocks().is_empty() {
                         f.write_str(&self.closing(handle, instruction))?;
+                    } else {
+                        line(f, depth + 1, &block_opening(instruction, 0))?;
+                        open.push(1);
                     }
                 }
-                Event::Middle(_) => {
+                (Event::Middle(_), Some(begun)) => {
                     f.write_str(")")?;
-                    line(f, depth - 1, if is_if { "(:else" } else { "(:continuing" })?;
+                    line(f, depth - 1, &block_opening(instruction, *begun))?;
+                    *begun += 1;
                 }
-                Event::End(_) => {
-                    depth -= 2;
+                _ => {
+                    open.pop();
                     write!(f, "){}", self.closing(handle, instruction))?;
                 }
             }
@@ -235,7 +251,7 @@ impl<'m> Writer<'m> {
 
     /// One statement, without a construct's blocks.
     pub fn statement(&self, handle: Handle<Instruction>, instruction: &Instruction) -> String {
-        let blocks = if matches!(instruction.detail, Detail::Blocks(_)) { " ..." } else { "" };
+        let blocks = if instruction.detail.blocks().is_empty() { "" } else { " ..." };
         self.opening(handle, instruction) + blocks + &self.closing(handle, instruction)
     }
 
@@ -255,7 +271,9 @@ impl<'m> Writer<'m> {
         parts.extend(operands.iter().map(|&operand| self.operand(operand)));
         match detail {
             Detail::Indexes(indexes) => parts.extend(indexes.iter().map(u32::to_string)),
-            Detail::Blocks(_) if ty != Type::Void => parts.push(types.designator(ty)),
+            Detail::Blocks(_) | Detail::Cases(_) if ty != Type::Void => {
+                parts.push(types.designator(ty))
+            }
             _ => {}
         }
         let label = self.values.get(&handle.into());
@@ -265,7 +283,9 @@ impl<'m> Writer<'m> {
     fn closing(&self, handle: Handle<Instruction>, instruction: &Instruction) -> String {
         let Some(label) = self.values.get(&handle.into()) else { return ")".into() };
         let name = name_option(label, instruction.name.as_deref().unwrap_or(""));
-        format!("){name}{})", option("exact", instruction.exact.then_some("t")))
+        let exact = option("exact", instruction.exact.then_some("t"));
+        let divergence = Some(instruction.divergence).filter(|&it| it != Divergence::Error);
+        format!("){name}{exact}{})", option("divergence", divergence))
     }
 
     pub fn operand(&self, value: Value) -> String {

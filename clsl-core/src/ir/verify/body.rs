@@ -10,8 +10,8 @@ use crate::arena::Handle;
 use crate::ir::form::Writer;
 use crate::ir::typing::{Typed, result_type};
 use crate::ir::{
-    Block, Detail, Error, Event, Function, Instruction, Module, Op, Scalar, Site, Stage, Type,
-    Value,
+    Block, Detail, Divergence, Error, Event, Function, Instruction, Module, Op, OpKind, Scalar,
+    Site, Stage, Team, Type, Value,
 };
 
 pub(super) fn check(
@@ -65,8 +65,8 @@ struct Open {
     left: bool,
     /// How many values were in scope before it.
     scope: usize,
-    /// The position of the innermost loop among the open constructs, itself included.
-    innermost_loop: Option<usize>,
+    /// The position of the innermost loop or switch among the open constructs, itself included.
+    breakable: Option<usize>,
 }
 
 struct Body<'m> {
@@ -140,23 +140,25 @@ impl Body<'_> {
         if instruction.exact && !(op.contractible() && ty.scalar().is_some_and(Scalar::is_float)) {
             return Err("only arithmetic and conversions that give floats may be exact".into());
         }
-        if let Detail::Blocks([first, second]) = instruction.detail {
-            let is_if = op == Op::If;
-            self.check_block(first, if is_if { "its :then block" } else { "its :body" })?;
-            self.check_block(
-                second,
-                if is_if { "its :else block" } else { "its :continuing block" },
-            )?;
-            let innermost_loop = if is_if { self.innermost_loop() } else { Some(self.open.len()) };
+        if instruction.divergence != Divergence::Error
+            && !matches!(op.team(), Some(Team::Quad | Team::Subgroup))
+        {
+            return Err("only the operations of a quad or a subgroup take :divergence".into());
+        }
+        if op.kind() == OpKind::Construct {
+            for (position, &block) in instruction.detail.blocks().iter().enumerate() {
+                let what = match (op, position) {
+                    (Op::If, 0) => "its :then block",
+                    (Op::If, _) => "its :else block",
+                    (Op::Loop, 0) => "its :body",
+                    (Op::Loop, _) => "its :continuing block",
+                    _ => "each of its cases",
+                };
+                self.check_block(block, what)?;
+            }
+            let breakable = if op == Op::If { self.breakable() } else { Some(self.open.len()) };
             let scope = self.in_scope.len();
-            self.open.push(Open {
-                op,
-                ty,
-                in_second_block: false,
-                left: false,
-                scope,
-                innermost_loop,
-            });
+            self.open.push(Open { op, ty, in_second_block: false, left: false, scope, breakable });
         } else if op.is_terminator() {
             self.check_exit(instruction)?;
         } else {
@@ -212,8 +214,8 @@ impl Body<'_> {
         format!("{op} takes {}, but its operands are {given}", op.signature())
     }
 
-    fn innermost_loop(&self) -> Option<usize> {
-        self.open.last()?.innermost_loop
+    fn breakable(&self) -> Option<usize> {
+        self.open.last()?.breakable
     }
 
     fn check_exit(&mut self, instruction: &Instruction) -> Result<(), String> {
@@ -226,9 +228,13 @@ impl Body<'_> {
             Op::ExitIf => {
                 innermost.filter(|&at| self.open[at].op == Op::If).ok_or("a block of an :if")
             }
+            Op::ExitSwitch => self
+                .breakable()
+                .filter(|&at| self.open[at].op == Op::Switch)
+                .ok_or("a case of a :switch, or a block of an :if in it"),
             Op::ExitLoop | Op::Continue => self
-                .innermost_loop()
-                .filter(|&at| !self.open[at].in_second_block)
+                .breakable()
+                .filter(|&at| self.open[at].op == Op::Loop && !self.open[at].in_second_block)
                 .ok_or("the :body of a :loop, or a block of an :if in it"),
             _ => innermost
                 .filter(|&at| self.open[at].op == Op::Loop && self.open[at].in_second_block)

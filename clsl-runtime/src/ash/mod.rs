@@ -1,136 +1,16 @@
 //! A program in Vulkan's terms, through `ash`: device features, layouts, stages and vertex input.
 
+mod features;
+
 use alloc::vec::Vec;
 
 use ash::prelude::VkResult;
 use ash::vk;
 
+pub use self::features::{DeviceFeatures, missing_features};
 use crate::{
-    Binding, BindingKind, Dimension, Feature, Reflection, Specialized, Stage, Stages, Step,
-    TextureShape,
+    Binding, BindingKind, Dimension, Reflection, Specialized, Stage, Stages, Step, TextureShape,
 };
-
-/// The features to create a Vulkan 1.3 device with, for some programs.
-#[derive(Clone, Copy, Debug)]
-pub struct DeviceFeatures {
-    /// Those of Vulkan 1.0. A game may turn on more.
-    pub core: vk::PhysicalDeviceFeatures,
-    /// Those of Vulkan 1.2. A game may turn on more.
-    pub vulkan_1_2: vk::PhysicalDeviceVulkan12Features<'static>,
-    /// Those of Vulkan 1.3. A game may turn on more.
-    pub vulkan_1_3: vk::PhysicalDeviceVulkan13Features<'static>,
-}
-
-impl DeviceFeatures {
-    /// What `programs` need between them.
-    pub fn new(programs: &[&Reflection]) -> Self {
-        let (mut core, mut vulkan_1_2) = Default::default();
-        let mut float_controls = vk::PhysicalDeviceVulkan12Properties::default();
-        for &feature in programs.iter().flat_map(|program| program.features()) {
-            if let Some(flag) = flag(feature, &mut core, &mut vulkan_1_2, &mut float_controls) {
-                *flag = vk::TRUE;
-            }
-        }
-        let vulkan_1_3 = vk::PhysicalDeviceVulkan13Features::default()
-            .shader_demote_to_helper_invocation(true)
-            .shader_zero_initialize_workgroup_memory(true);
-        Self { core, vulkan_1_2, vulkan_1_3 }
-    }
-
-    /// `info` with the features enabled.
-    pub fn enable<'a>(&'a mut self, info: vk::DeviceCreateInfo<'a>) -> vk::DeviceCreateInfo<'a> {
-        info.enabled_features(&self.core)
-            .push_next(&mut self.vulkan_1_2)
-            .push_next(&mut self.vulkan_1_3)
-    }
-}
-
-/// The features that `program` needs and `device` lacks.
-///
-/// # Safety
-///
-/// `device` is one of `instance`'s, and both have Vulkan 1.3 or later.
-#[allow(unsafe_code)]
-pub unsafe fn missing_features(
-    instance: &ash::Instance,
-    device: vk::PhysicalDevice,
-    program: &Reflection,
-) -> Vec<Feature> {
-    let mut float_controls = vk::PhysicalDeviceVulkan12Properties::default();
-    let mut subgroups = vk::PhysicalDeviceSubgroupProperties::default();
-    let mut properties = vk::PhysicalDeviceProperties2::default()
-        .push_next(&mut float_controls)
-        .push_next(&mut subgroups);
-    let mut vulkan_1_2 = vk::PhysicalDeviceVulkan12Features::default();
-    let mut features = vk::PhysicalDeviceFeatures2::default().push_next(&mut vulkan_1_2);
-    // SAFETY: the caller vouches for the handles, and the chains live until the calls return.
-    unsafe {
-        instance.get_physical_device_properties2(device, &mut properties);
-        instance.get_physical_device_features2(device, &mut features);
-    }
-    let mut core = features.features;
-    let lacks =
-        |&feature: &Feature| match flag(feature, &mut core, &mut vulkan_1_2, &mut float_controls) {
-            Some(flag) => *flag == vk::FALSE,
-            None => !subgroups_have(&subgroups, feature),
-        };
-    program.features().iter().copied().filter(lacks).collect()
-}
-
-fn subgroups_have(subgroups: &vk::PhysicalDeviceSubgroupProperties<'_>, feature: Feature) -> bool {
-    subgroups.supported_operations.contains(match feature {
-        Feature::SubgroupVote => vk::SubgroupFeatureFlags::VOTE,
-        Feature::SubgroupArithmetic => vk::SubgroupFeatureFlags::ARITHMETIC,
-        Feature::SubgroupBallot => vk::SubgroupFeatureFlags::BALLOT,
-        Feature::SubgroupShuffle => vk::SubgroupFeatureFlags::SHUFFLE,
-        _ => return subgroups.supported_stages.contains(vk::ShaderStageFlags::FRAGMENT),
-    })
-}
-
-/// Where Vulkan keeps `feature`, unless it is one of subgroups.
-fn flag<'a>(
-    feature: Feature,
-    core: &'a mut vk::PhysicalDeviceFeatures,
-    vulkan_1_2: &'a mut vk::PhysicalDeviceVulkan12Features<'_>,
-    floats: &'a mut vk::PhysicalDeviceVulkan12Properties<'_>,
-) -> Option<&'a mut vk::Bool32> {
-    Some(match feature {
-        Feature::SubgroupVote
-        | Feature::SubgroupArithmetic
-        | Feature::SubgroupBallot
-        | Feature::SubgroupShuffle
-        | Feature::FragmentSubgroups => return None,
-        Feature::LargePoints => &mut core.large_points,
-        Feature::ClipDistances => &mut core.shader_clip_distance,
-        Feature::DualSourceBlending => &mut core.dual_src_blend,
-        Feature::GeometryShaders => &mut core.geometry_shader,
-        Feature::TessellationShaders => &mut core.tessellation_shader,
-        Feature::TessellationAndGeometryPointSize => {
-            &mut core.shader_tessellation_and_geometry_point_size
-        }
-        Feature::Float64 => &mut core.shader_float64,
-        Feature::VertexStores => &mut core.vertex_pipeline_stores_and_atomics,
-        Feature::FragmentStores => &mut core.fragment_stores_and_atomics,
-        Feature::SampleRateShading => &mut core.sample_rate_shading,
-        Feature::CubeArrays => &mut core.image_cube_array,
-        Feature::TextureArrayDynamicIndexing => {
-            &mut core.shader_sampled_image_array_dynamic_indexing
-        }
-        Feature::TextureArrayNonUniformIndexing => {
-            &mut vulkan_1_2.shader_sampled_image_array_non_uniform_indexing
-        }
-        Feature::ExtendedImageFormats => &mut core.shader_storage_image_extended_formats,
-        Feature::MultisampledImages => &mut core.shader_storage_image_multisample,
-        Feature::RoundingModeRteFloat32 => &mut floats.shader_rounding_mode_rte_float32,
-        Feature::RoundingModeRteFloat64 => &mut floats.shader_rounding_mode_rte_float64,
-        Feature::SignedZeroInfNanPreserveFloat32 => {
-            &mut floats.shader_signed_zero_inf_nan_preserve_float32
-        }
-        Feature::SignedZeroInfNanPreserveFloat64 => {
-            &mut floats.shader_signed_zero_inf_nan_preserve_float64
-        }
-    })
-}
 
 /// The objects that a program's pipelines are made from. They are destroyed by
 /// [`destroy`](Self::destroy), not by dropping.
@@ -214,7 +94,7 @@ pub fn descriptor_type(binding: &Binding) -> vk::DescriptorType {
         BindingKind::UniformBlock if binding.dynamic => To::UNIFORM_BUFFER_DYNAMIC,
         BindingKind::UniformBlock | BindingKind::Zero => To::UNIFORM_BUFFER,
         BindingKind::StorageBuffer(_) if binding.dynamic => To::STORAGE_BUFFER_DYNAMIC,
-        BindingKind::StorageBuffer(_) => To::STORAGE_BUFFER,
+        BindingKind::StorageBuffer(_) | BindingKind::Tables => To::STORAGE_BUFFER,
         BindingKind::Texture(shape) if is_buffer(shape) => To::UNIFORM_TEXEL_BUFFER,
         BindingKind::Texture(_) => To::COMBINED_IMAGE_SAMPLER,
         BindingKind::Image(shape, ..) if is_buffer(shape) => To::STORAGE_TEXEL_BUFFER,

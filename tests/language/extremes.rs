@@ -118,6 +118,15 @@ fn pairs_leave_the_exact_remainder_of_a_large_quotient() {
     cases::check_against_lisp("", &["ffloor", "fceiling", "ftruncate", "fround"].map(&mut one), 4);
 }
 
+#[test]
+fn the_largest_pairs_have_remainders() {
+    let huge = |factor: f64| vec![factor * 2f64.powi(126)];
+    let call = || vec![huge(125.0 / 32.0), huge(27.0 / 32.0)];
+    let case = case("(values (mod a b) (rem a b))".into(), &[PAIR; 2], &[PAIR; 2], call);
+    // 125 is 4 times 27, and 17. The nearest multiple, 135, is past the largest float.
+    check(&[case], |_, _| huge(17.0 / 32.0).repeat(2));
+}
+
 /// IEEE 754: a number over a zero is an infinity, with the sign of the two together.
 #[test]
 fn a_zero_that_a_driver_can_see_divides_as_any_other() {

@@ -113,3 +113,28 @@ fn wide_and_deep_programs_agree_on_every_route() {
     all.push(Case { body: "(early a b)".into(), parameters, results, calls, tolerance: exactly() });
     cases::check_against_lisp(&definitions, &all, 1);
 }
+
+/// In a row of branches, Tint would take `shared` to differ where the barrier is.
+#[test]
+fn a_deep_program_stays_right_beside_a_barrier_that_needs_its_branch() {
+    let (mut random, _) = generation(0, 0);
+    let (short, long) = (
+        copies(&mut random, "((= a #) (setf shared #))", 10),
+        copies(&mut random, "((= a #) (incf a #))", 101),
+    );
+    let body = format!(
+        "(let* ((group (x (workgroup-id))) (shared group))
+           (if (> group 100000) (cond {short}) (when (> shared 0) (barrier)))
+           (cond {long} (t -1)))"
+    );
+    let calls = [79, 81, 100, 200].map(|a| vec![vec![a.into()]]).into();
+    let case = Case {
+        body,
+        parameters: vec![Ty::INT],
+        results: vec![Ty::INT],
+        calls,
+        tolerance: exactly(),
+    };
+    let expected = [158.0, 162.0, 200.0, -1.0].map(|value| vec![value]).into();
+    assert_eq!(cases::failures("", &[case], &[expected]), [""; 0]);
+}

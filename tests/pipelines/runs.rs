@@ -122,11 +122,19 @@ impl Pipeline {
     pub fn dispatch(&self, workgroups: [u32; 3], given: Given) -> Vec<Run> {
         let mut runs = vec![self.prepare("Vulkan", given)];
         vulkan::dispatch(&code(&self.program).spirv[0], workgroups, &mut runs[0].bindings);
+        runs.extend(self.dispatch_without_vulkan(workgroups, given));
+        runs
+    }
+
+    /// Dispatches it on wgpu, and on the executor if it has only buffers.
+    #[track_caller]
+    pub fn dispatch_without_vulkan(&self, workgroups: [u32; 3], given: Given) -> Vec<Run> {
+        let (mut runs, mut run) = (Vec::new(), self.prepare("wgpu", given));
         if let Ok(wgsl) = &code(&self.program).wgsl
-            && runs[0].bindings.iter().all(webgpu::can_bind)
+            && run.bindings.iter().all(webgpu::can_bind)
         {
-            runs.push(self.prepare("wgpu", given));
-            webgpu::dispatch(wgsl, workgroups, &mut runs[1].bindings);
+            webgpu::dispatch(wgsl, workgroups, &mut run.bindings);
+            runs.push(run);
         }
         if given.iter().all(|(_, it)| matches!(it, Resource::Uniform(_) | Resource::Storage(_))) {
             runs.push(self.execute(given, |executable, resources| {

@@ -2,13 +2,14 @@
 
 use clsl::BindingKind;
 use clsl_core::ir::{Op, Space, Value};
+use clsl_core::passes::{WordStore, Words, pack_tables, packable_tables};
 
 use crate::runs::{On, Pipeline, code, program_of, storage};
 
 #[test]
 fn a_table_of_any_size_is_read_on_every_target() {
     for length in [500_u32, 1024, 4096, 70_000] {
-        let pipeline = Pipeline::new(
+        let mut pipeline = Pipeline::new(
             On::Both,
             &format!(
                 "(define-struct entry (way :vec3) (odd :bool) (count :int))
@@ -30,9 +31,37 @@ fn a_table_of_any_size_is_read_on_every_target() {
             let (sum, entry) = (if i < length as i32 { 7 * i } else { 0 }, i % 600);
             sum + 1 - entry + if entry % 2 == 1 { 1000 } else { -entry }
         });
-        for run in pipeline.dispatch([1; 3], &[storage("all", &indexes)]) {
+        // Lavapipe's time grows with the square of a table in SPIR-V, to many minutes for the last.
+        // Its SPIR-V is validated, and the pass that packs it runs on the executor.
+        let given = [storage("all", &indexes)];
+        let runs = if length < 65_536 {
+            pipeline.dispatch([1; 3], &given)
+        } else {
+            let mut runs = pipeline.dispatch_without_vulkan([1; 3], &given);
+            let module = &mut pipeline.program.modules[0];
+            pack_tables(module, &packable_tables(module), &mut Words::default(), WordStore::Table);
+            runs.push(pipeline.execute(&given, |it, all| it.dispatch([1; 3], all).unwrap()));
+            runs
+        };
+        for run in runs {
             run.assert_holds("all", &expected);
         }
+    }
+}
+
+#[test]
+fn a_long_row_of_a_table_is_copied_whole() {
+    let pipeline = Pipeline::new(
+        On::Both,
+        "(define-constant +rows+
+           (loop for row below 2 collect (loop for i below 2100 collect (+ (* row 10000) i)))
+           :type (:array (:array :int 2100) 2))
+         (define-shader compute (:compute :workgroup-size (2)) (&uniform (all (:array :int) :storage :read-write))
+           (let* ((own (local-invocation-index)) (row (aref +rows+ own)))
+             (setf (aref all own) (aref row (aref all own)))))",
+    );
+    for run in pipeline.dispatch([1; 3], &[storage("all", &[2099, 7])]) {
+        run.assert_holds("all", &[2099, 10_007]);
     }
 }
 

@@ -125,6 +125,7 @@ pub(super) const ROWS: &[Builtin] = &[
          The bits of a `:uint` count are read as signed.",
         &[case(INTEGERS, &[Each, Counts], &[T], Code(ash))],
     )
+    .constraint(Constraint::SignedCount)
     .shift(),
     row(
         "byte",

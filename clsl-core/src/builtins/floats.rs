@@ -40,7 +40,8 @@ pub(super) const ROWS: &[Builtin] = &[
         "float exponent",
         "`float` times two to the `exponent`, whose bits are read as signed.",
         &[case(FLOATS, &[T, Counts], &[T], Code(scale))],
-    ),
+    )
+    .constraint(super::Constraint::SignedCount),
     row(
         "float-bits",
         "float",

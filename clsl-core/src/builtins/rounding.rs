@@ -323,12 +323,20 @@ fn by_nearest_multiple(
         e.op(Op::Less, [low, high])
     };
     let overshoots = in_order(e, dividend, multiple);
-    let step = match rounding {
-        Ceiling => e.number(nearest, -1),
-        Truncate => e.op(Op::Sign, [nearest]),
-        _ => e.number(nearest, 1),
+    // A step to zero keeps the sign of the quotient.
+    let next = match rounding {
+        Ceiling => {
+            let minus_one = e.number(nearest, -1);
+            let opposite = e.op(Op::Subtract, [minus_one, nearest]);
+            e.op(Op::Negate, [opposite])
+        }
+        Truncate => {
+            let (size, sign) = (e.op(Op::Abs, [nearest]), e.op(Op::Sign, [nearest]));
+            let smaller = e.with(Op::Subtract, size, 1);
+            e.op(Op::Multiply, [sign, smaller])
+        }
+        _ => e.with(Op::Subtract, nearest, 1),
     };
-    let next = e.op(Op::Subtract, [nearest, step]);
     let whole = e.select(overshoots, next, nearest);
     let value = |at| {
         if at == 0 {

@@ -85,6 +85,8 @@ pub(crate) enum Constraint {
     Divisor(usize),
     /// The first so many arguments count bits.
     Counts(usize),
+    /// The second argument is a count whose bits are read as signed.
+    SignedCount,
 }
 
 /// Whether an integer result may wait for its type, as a written number does.

@@ -45,6 +45,8 @@ pub(crate) struct Pending {
     suits: Elements,
     /// Whether the shader computes with one of them, as it does with the 1 of `(ash 1 k)`.
     is_computed: bool,
+    /// Whether more is done with what that gives, so that the result may be negative.
+    is_combined: bool,
     are_integers: bool,
     is_length: bool,
     decided: Option<Element>,
@@ -70,6 +72,7 @@ impl Literals {
             first: written,
             others: Vec::new(),
             is_computed: false,
+            is_combined: false,
             decided: None,
         })
     }
@@ -96,6 +99,7 @@ impl Literals {
             self.0[small].parent = large;
             self.0[large].suits.0 &= self.0[small].suits.0;
             self.0[large].is_computed |= self.0[small].is_computed;
+            self.0[large].is_combined |= self.0[small].is_combined;
             self.0[large].are_integers &= self.0[small].are_integers;
             self.0[large].is_length |= self.0[small].is_length;
             self.0[large].others.extend(iter::once(first).chain(others));
@@ -104,9 +108,10 @@ impl Literals {
     }
 
     /// Notes that an integer is computed from them, which must then stay one.
-    pub(super) fn compute_with(&mut self, pending: Handle<Pending>) {
+    pub(super) fn compute_with(&mut self, pending: Handle<Pending>, is_combined: bool) {
         let root = self.root(pending);
         self.0[root].is_computed = true;
+        self.0[root].is_combined |= is_combined;
         self.0[root].suits.0 &= Elements::of(&[Int, Uint]).0;
     }
 
@@ -120,6 +125,10 @@ impl Literals {
 
     pub(super) fn is_computed(&self, pending: Handle<Pending>) -> bool {
         self.group(pending).is_computed
+    }
+
+    pub(super) fn is_combined(&self, pending: Handle<Pending>) -> bool {
+        self.group(pending).is_combined
     }
 
     pub(super) fn decided(&self, pending: Handle<Pending>) -> Option<Element> {

@@ -2,17 +2,22 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Expr, ExprKind, Place, Root, Variable};
-use crate::arena::Handle;
+use super::updates::updates;
+use super::{Expr, ExprKind, Function, Place, Root, Variable};
+use crate::arena::{Arena, Handle};
 use crate::source::Span;
 
 /// The first write in `body` to a part of one of `watched` that no path leads from to a read of it.
 pub(super) fn unread_write(
     body: &Expr,
     watched: &[Handle<Variable>],
+    functions: &Arena<Function>,
 ) -> Option<(Handle<Variable>, Span)> {
+    watched.first()?;
+    let numbers = watched.iter().copied().zip(0..).collect();
     let mut graph = Graph {
-        numbers: watched.iter().copied().zip(0..).collect(),
+        updates: updates(body, &numbers, functions),
+        numbers,
         nodes: vec![Node { event: Event::Nothing, next: Vec::new() }],
         ends: vec![0],
         leaving: FxHashMap::default(),
@@ -53,7 +58,9 @@ struct Graph {
     ends: Vec<usize>,
     /// The nodes that leave each open block, by its label.
     leaving: FxHashMap<usize, Vec<usize>>,
-    /// The variable whose own part is being computed, by code that does nothing else.
+    /// The forms that change one variable and do nothing else, with its number.
+    updates: FxHashMap<*const Expr, usize>,
+    /// The variable of the one that is being added, whose reads there keep no write alive.
     updating: Option<usize>,
 }
 
@@ -103,19 +110,23 @@ impl Graph {
     }
 
     fn run(&mut self, expr: &Expr, is_used: bool) {
+        let outer = self.updating;
+        if !is_used || expr.values.slots().iter().all(|slot| slot.is_absent()) {
+            self.updating = outer.or(self.updates.get(&std::ptr::from_ref(expr)).copied());
+        }
+        self.follow(expr, is_used);
+        self.updating = outer;
+    }
+
+    fn follow(&mut self, expr: &Expr, is_used: bool) {
         match &expr.kind {
             ExprKind::Read(place) => {
                 let number = self.number(place).filter(|&number| self.updating != Some(number));
                 number.and_then(|number| self.add(Event::Read(number)));
             }
             ExprKind::Store(place, value) => {
-                let (number, outer) = (self.number(place), self.updating);
-                // In a loop, `incf` would else count as the reader of its own last write.
-                if value.is_pure && !is_used && !place.steps.is_empty() {
-                    self.updating = number;
-                }
                 self.run(value, true);
-                self.updating = outer;
+                let number = self.number(place);
                 number.and_then(|number| match place.steps[..] {
                     [] => self.add(Event::Replace(number)),
                     _ => self.add(Event::Write(number, expr.span)),

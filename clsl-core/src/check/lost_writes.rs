@@ -26,6 +26,8 @@ struct Survey<'e> {
     passed: Vec<Passing<'e>>,
     /// What is returned from each block, by its label.
     returned: FxHashMap<usize, Vec<&'e Expr>>,
+    /// What each temporary of an array or a struct was bound to.
+    held: FxHashMap<Handle<Variable>, &'e Expr>,
 }
 
 /// A place that is an argument.
@@ -53,6 +55,9 @@ impl<'e> Survey<'e> {
                 ExprKind::Block(label, body) => open.extend(returned(label).chain([&**body])),
                 ExprKind::Loop(label, ..) => open.extend(returned(label)),
                 ExprKind::Dotimes(it) => open.extend(returned(&it.label).chain([&it.result])),
+                ExprKind::Temporary(held) if self.held.contains_key(held) => {
+                    open.push(self.held[held])
+                }
                 _ => found.push(expr),
             }
         }
@@ -90,7 +95,7 @@ impl Checker<'_> {
         survey.written.retain(|variable| survey.copies.contains(variable));
         survey.written.sort();
         survey.written.dedup();
-        if let Some((variable, span)) = unread_write(body, &survey.written) {
+        if let Some((variable, span)) = unread_write(body, &survey.written, &self.functions) {
             return Err(self.refuse_write(variable, span));
         }
         let gives_a_place = survey.origins(body).iter().any(|origin| match origin.kind {
@@ -130,6 +135,11 @@ impl Checker<'_> {
                         continue;
                     }
                     hold(survey, variable, value);
+                    if variables.len() == 1
+                        && self.frame.variables[variable].kind == VariableKind::Temporary
+                    {
+                        survey.held.insert(variable, value);
+                    }
                     if self.frame.variables[variable].is_parameter {
                         pass(survey, value, Some(variable));
                     }
@@ -139,7 +149,12 @@ impl Checker<'_> {
                 match steps[..] {
                     [] if matches!(ty, Ty::Scalar(_)) => {}
                     [] => hold(survey, *variable, value),
-                    _ => survey.written.push(*variable),
+                    _ => {
+                        survey.written.push(*variable);
+                        if is_shared_in_lisp(*ty) {
+                            hold(survey, *variable, value);
+                        }
+                    }
                 }
             }
             ExprKind::Call(callee, arguments) => {
@@ -154,6 +169,9 @@ impl Checker<'_> {
     /// Whether in Lisp a write to a part of what `origin` gives could be seen through another place.
     fn is_shared(&self, origin: &Expr, survey: &Survey<'_>) -> bool {
         match origin.kind {
+            ExprKind::Construct(_, ref parts) => (parts.iter())
+                .filter(|part| is_shared_in_lisp(self.likely(part.values.get(0))))
+                .any(|part| survey.origins(part).iter().any(|it| self.is_shared(it, survey))),
             ExprKind::Temporary(held) => survey.copies.contains(&held),
             ExprKind::Read(Place { root: Root::Variable(variable), .. }) => {
                 self.frame.variables[variable].kind != VariableKind::Temporary
@@ -183,7 +201,7 @@ impl Checker<'_> {
             Root::Variable(_) => return Ok(()),
         };
         let text = format!(
-            "this passes the {what} {name} to a function that assigns its parts, but each invocation passes a copy, so {name} does not change. \
+            "this passes the {what} {name} to a function that assigns its parts, but each invocation passes a copy, so the function does not change {name}. \
              Assign {name} by its own name, in a local function or a macro. If a copy is meant, pass ({} {}).",
             self.copier(place.ty),
             name.to_lowercase()

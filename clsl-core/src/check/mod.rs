@@ -26,6 +26,7 @@ mod stages;
 mod textures;
 mod tree;
 mod untyped;
+mod updates;
 mod values;
 
 use std::rc::Rc;

@@ -23,6 +23,12 @@ impl Checker<'_> {
         if let Some(folded) = self.fold(row, &operands, at)? {
             return Ok(folded);
         }
+        // As a :uint, a negative result would give another answer here than in Lisp.
+        for operand in operands.iter().filter(|_| row.waiting != Waiting::Signless) {
+            if self.waiting(operand).is_some_and(|pending| self.literals.is_combined(pending)) {
+                self.settled(operand)?;
+            }
+        }
         match row.calling {
             Calling::Reduce if operands.len() > 2 => self.reduce(row, operands, at),
             Calling::Neighbours | Calling::AllPairs if operands.len() > 2 => {
@@ -67,6 +73,7 @@ impl Checker<'_> {
     ) -> Checked<Expr> {
         if row.waiting == Waiting::Shift {
             self.settled(&operands[1])?;
+            self.constrain(row, &operands, at)?;
         }
         let groups: Vec<_> = operands.iter().map(|operand| self.waiting(operand)).collect();
         let types = operands.iter().zip(&groups).map(|(operand, group)| match group {
@@ -80,7 +87,7 @@ impl Checker<'_> {
             return self.apply(row, operands, at);
         };
         let pending = all.reduce(|a, b| self.literals.unite(a, b)).expect("some operand waits");
-        self.literals.compute_with(pending);
+        self.literals.compute_with(pending, row.waiting == Waiting::Signless);
         let is_pure = at.policy.guarded && operands.iter().all(|operand| operand.is_pure);
         let values = Values::One(Slot::Pending(pending));
         Ok(Expr::new(ExprKind::Operation(signature.lowering, operands), values, at)
@@ -250,7 +257,9 @@ impl Checker<'_> {
             .and_then(Real::exact)
             .map(Real::Rational)
             .and_then(Real::integer);
-        let Some(power) = whole.filter(|&power| i32::try_from(power).is_ok()) else {
+        let Some(power) =
+            whole.filter(|&power| (i32::MIN.into()..=u32::MAX.into()).contains(&power))
+        else {
             return self.apply(row, operands, at);
         };
         let ty = self.resolve(row, &operands, at)?.results[0];
@@ -341,6 +350,16 @@ impl Checker<'_> {
                         row.name.to_uppercase()
                     ),
                 )
+            }
+            Constraint::SignedCount
+                if (operands[1].written_numbers().into_iter().flatten())
+                    .any(|count| count.real().and_then(Real::integer) > Some(i32::MAX.into())) =>
+            {
+                let text = format!(
+                    "a count of 2^31 or more would be read as negative. Give {} a smaller one.",
+                    row.name.to_uppercase()
+                );
+                self.refuse(Kind::Range, at, text)
             }
             _ => Ok(()),
         }

@@ -14,7 +14,7 @@ use crate::ir::{
 /// The deepest function that is left as it is. Unrolling a loop may add as much again.
 const DEEPEST: u32 = 32;
 
-/// The deepest construct or call that stays whole inside a segment.
+/// The deepest construct or call that stays whole inside a segment, as a rule.
 const DEEPEST_KEPT: u32 = 8;
 
 /// Whether [`flatten`] would change `module`.
@@ -34,7 +34,17 @@ pub fn is_too_deep(module: &Module) -> bool {
 
 /// Flattens each function of `module` that nests too deep, counting the functions that it calls.
 pub fn flatten(module: &mut Module) {
+    flatten_keeping(module, DEEPEST_KEPT);
+}
+
+/// As [`flatten`], but takes apart as few constructs as the limit on depth allows.
+pub fn flatten_sparingly(module: &mut Module) {
+    flatten_keeping(module, DEEPEST - 2);
+}
+
+fn flatten_keeping(module: &mut Module, deepest_kept: u32) {
     let mut callees = Callees {
+        deepest_kept,
         depths: vec![0; module.functions.len()],
         guards: vec![None; module.functions.len()],
         waiting: Vec::new(),
@@ -56,6 +66,7 @@ pub fn flatten(module: &mut Module) {
 
 /// What is known of the functions that have been seen.
 struct Callees {
+    deepest_kept: u32,
     depths: Vec<u32>,
     /// The position of the parameter that says whether a function is to do anything. One that has
     /// it is called outside any branch, so that depth does not add up along a chain of calls.
@@ -143,12 +154,12 @@ fn flatten_function(module: &mut Module, function: Handle<Function>, callees: &m
         flattener.out.builder.span = instruction.span;
         let shape = nesting.shape(handle);
         match instruction.detail {
-            Detail::Callee(callee) if callees.depths[callee.index()] > DEEPEST_KEPT => {
+            Detail::Callee(callee) if callees.depths[callee.index()] > callees.deepest_kept => {
                 let position = callees.guard(flattener.out.builder.module, callee);
                 flattener.out.call_with_guard(handle, position as usize);
             }
             Detail::Blocks(_) | Detail::Cases(_)
-                if shape.depth > DEEPEST_KEPT || shape.escapes.any() =>
+                if shape.depth > callees.deepest_kept || shape.escapes.any() =>
             {
                 flattener.take_apart(handle, &instruction, shape)
             }

@@ -17,7 +17,7 @@ mod splice;
 
 pub use discard::{defer_discard, leave_stuck_loops, stuck_loops};
 pub use drop_messages::{drop_messages, has_messages};
-pub use flatten::{flatten, is_too_deep};
+pub use flatten::{flatten, flatten_sparingly, is_too_deep};
 pub use flip_y::flip_y;
 pub use lift_returns::lift_returns;
 pub use line_up_workgroup::line_up_workgroup;

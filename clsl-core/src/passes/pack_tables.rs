@@ -16,6 +16,9 @@ const LONGEST_ROW: u32 = 1 << 15;
 /// The most words of one table that is packed: 16 MiB.
 const MOST_WORDS: u64 = 1 << 22;
 
+/// The longest array that is read by one constructor, which is WGSL's limit.
+const LONGEST_CONSTRUCTED: u32 = 2047;
+
 /// Tables as words: each scalar's bits in order, with no padding.
 #[derive(Default)]
 pub struct Words {
@@ -206,6 +209,11 @@ struct Reader {
 impl Reader {
     /// The `ty` that starts `taken` words past `offset`. Its words are added to `taken`.
     fn read(&self, builder: &mut Builder, ty: Type, offset: Value, taken: &mut u32) -> Value {
+        if builder.module.types.part_count(ty) > Some(LONGEST_CONSTRUCTED)
+            && matches!(ty, Type::Array(_))
+        {
+            return self.read_by_loop(builder, ty, offset, taken);
+        }
         let mut part = |builder: &mut Builder, ty| self.read(builder, ty, offset, taken);
         match ty {
             Type::UINT => {
@@ -229,6 +237,44 @@ impl Reader {
                 builder.build_typed(Op::Construct, ty, &parts)
             }
         }
+    }
+
+    fn read_by_loop(
+        &self,
+        builder: &mut Builder,
+        array: Type,
+        offset: Value,
+        taken: &mut u32,
+    ) -> Value {
+        let types = &builder.module.types;
+        let (count, element) =
+            (types.part_count(array).unwrap_or(0), types.part(array, 0).unwrap_or(array));
+        let stride = length(types, element) as u32;
+        let [copy, counter] = [array, Type::UINT].map(|ty| builder.build_typed(Op::Var, ty, &[]));
+        let zero = builder.zero(Type::UINT);
+        builder.build(Op::Store, &[counter, zero]);
+
+        builder.begin_block();
+        let index = builder.build(Op::Load, &[counter]);
+        let step = with(builder, Op::Multiply, index, Literal::Uint(stride));
+        let start = builder.build(Op::Add, &[offset, step]);
+        let value = self.read(builder, element, start, &mut { *taken });
+        let place = builder.build(Op::Access, &[copy, index]);
+        builder.build(Op::Store, &[place, value]);
+        builder.build(Op::Continue, &[]);
+        let body = builder.end_block();
+
+        builder.begin_block();
+        let index = builder.build(Op::Load, &[counter]);
+        let next = with(builder, Op::Add, index, Literal::Uint(1));
+        builder.build(Op::Store, &[counter, next]);
+        let is_done = with(builder, Op::Equal, next, Literal::Uint(count));
+        builder.build(Op::BreakIf, &[is_done]);
+        let continuing = builder.end_block();
+
+        builder.build_loop(Type::Void, body, continuing);
+        *taken += count * stride;
+        builder.build(Op::Load, &[copy])
     }
 
     fn word(&self, builder: &mut Builder, position: Value) -> Value {

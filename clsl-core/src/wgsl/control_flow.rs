@@ -1,7 +1,7 @@
 //! Reshapes control flow for the compilers that WGSL meets: the driver's, and a browser's.
 
 use crate::ir::{Divergence, Module, Op, Team};
-use crate::passes::{flatten, is_too_deep, lift_returns};
+use crate::passes::{flatten, flatten_sparingly, is_too_deep, lift_returns};
 use crate::uniformity::refused_by_wgsl;
 
 /// Leaves `module` shallow enough for a driver, and as uniform to a browser as it is to us.
@@ -19,6 +19,7 @@ pub(super) fn reshape(module: &mut Module) {
         // Once branches stand in a row, the analysis can't tell that one of two assignments runs.
         if let Some(nested) = nested.filter(|_| !is_accepted(module)) {
             *module = nested;
+            flatten_sparingly(module);
         }
     }
 }

@@ -29,8 +29,8 @@ pub fn tables() -> [(&'static str, String); 2] {
     let core = parse(include_str!("spirv.core.grammar.json"));
     let glsl = parse(include_str!("extinst.glsl.std.450.grammar.json"));
     [
-        ("clsl-core/src/spirv/needs_table.rs", needs(&core, &glsl)),
-        ("clsl-core/src/spirv/tools/grammar_table.rs", whole(&core, &glsl)),
+        ("clsl-core/back/src/spirv/needs_table.rs", needs(&core, &glsl)),
+        ("clsl-core/back/src/spirv/tools/grammar_table.rs", whole(&core, &glsl)),
     ]
 }
 
@@ -41,7 +41,7 @@ fn needs(core: &Json, glsl: &Json) -> String {
         let found = items(&core["operand_kinds"]).iter().find(|each| each["kind"] == kind);
         lists.push((table, &found.expect("the grammar has the kind")["enumerants"]));
     }
-    let mut out = format!("{HEADER}\nuse spirv::Capability::*;\n\nuse super::needs::Row;\n");
+    let mut out = format!("{HEADER}\nuse spirv::Capability::*;\n\nuse super::needs_row::Row;\n");
     for (table, list) in lists {
         out += &format!("\n#[rustfmt::skip]\npub(super) static {table}: &[Row] = &[\n");
         for entry in sorted(list) {
@@ -67,7 +67,7 @@ fn needs(core: &Json, glsl: &Json) -> String {
 
 /// What the tools ask: everything.
 fn whole(core: &Json, glsl: &Json) -> String {
-    let mut out = format!("{HEADER}\nuse super::grammar::{{Entry, OperandKind, entry}};\n\n");
+    let mut out = format!("{HEADER}\nuse super::grammar_entry::{{Entry, OperandKind, entry}};\n\n");
     let (major, minor) = (&core["major_version"], &core["minor_version"]);
     out += &format!(
         "pub(super) const VERSION: (u8, u8, u8) = ({major}, {minor}, {});\n",

@@ -2,8 +2,9 @@
 
 use std::process::Command;
 
-use clsl_core::program::{Compilation, compile, compile_for_vulkan};
-use clsl_core::source::{Loader, NoFiles, Source};
+use clsl_core::source::{NoFiles, Source};
+use clsl_core::target::Target;
+use clsl_core::{Compilation, Request, compile};
 use naga::back::spv;
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
@@ -11,19 +12,22 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 use crate::measure::{fastest, heading, output};
 use crate::shaders::Twins;
 
-fn compiled(text: &str, by: fn(Vec<Source>, &mut dyn Loader) -> Compilation) -> Compilation {
-    let compilation = by(vec![Source::new("bench.clsl", text)], &mut NoFiles);
+fn compiled(text: &str, targets: &[Target]) -> Compilation {
+    let compilation = compile(Request {
+        targets,
+        ..Request::new(vec![Source::new("bench.clsl", text)], &mut NoFiles)
+    });
     assert!(!compilation.has_errors(), "{}", compilation.diagnostics[0]);
     compilation
 }
 
 /// What the macro has the compiler do: SPIR-V and WGSL.
 pub fn clsl_both(text: &str) -> Compilation {
-    compiled(text, compile)
+    compiled(text, Target::ALL)
 }
 
 pub fn clsl(text: &str) -> Vec<u32> {
-    compiled(text, compile_for_vulkan).programs.remove(0).code.unwrap().spirv.remove(0)
+    compiled(text, &[Target::Vulkan]).programs.remove(0).code.unwrap().spirv()[0].to_vec()
 }
 
 /// `is_checked` turns on the bounds checks that wgpu does, but for those of loops.

@@ -6,15 +6,20 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clsl_core::limits::SOURCE_BYTES;
-use clsl_core::program::Compilation;
 use clsl_core::source::{Loader, Source};
+use clsl_core::target::Target;
+use clsl_core::{Compilation, Goal, Request};
 use clsl_live::Watcher;
 
 use crate::report::{Failed, Report};
 
-/// Compiles `paths` as one set of definitions, prints the diagnostics, and fails on an error.
-pub fn compile(paths: &[PathBuf], report: &Report) -> Result<Compilation, Failed> {
-    Files::default().compile(paths, report)
+/// Compiles the programs of `paths` for `targets`, prints the diagnostics, and fails on an error.
+pub fn compile(
+    paths: &[PathBuf],
+    targets: &[Target],
+    report: &Report,
+) -> Result<Compilation, Failed> {
+    Files::default().compile(paths, Goal::Programs, targets, report)
 }
 
 #[derive(Default)]
@@ -40,9 +45,19 @@ impl<'a> Files<'a> {
         Ok(file)
     }
 
-    /// As [`compile`].
-    pub fn compile(&mut self, paths: &[PathBuf], report: &Report) -> Result<Compilation, Failed> {
-        let compilation = clsl_core::compile(self.roots(paths, report)?, self);
+    /// As [`compile`], for any `goal`.
+    pub fn compile(
+        &mut self,
+        paths: &[PathBuf],
+        goal: Goal,
+        targets: &[Target],
+        report: &Report,
+    ) -> Result<Compilation, Failed> {
+        let compilation = clsl_core::compile(Request {
+            goal,
+            targets,
+            ..Request::new(self.roots(paths, report)?, self)
+        });
         report.diagnostics(&compilation.sources, &compilation.diagnostics)?;
         Ok(compilation)
     }

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, IsTerminal};
 
-use clsl_core::program::{self, Listener};
+use clsl_tools::Listener;
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
 use rustyline::highlight::Highlighter;
@@ -23,7 +23,7 @@ impl Lines {
         }
         let config = Config::builder().auto_add_history(true).completion_type(CompletionType::List);
         let mut editor = Editor::with_config(config.build())?;
-        let standard = program::standard_topics().into_iter().map(|topic| topic.name).collect();
+        let standard = clsl_tools::standard_topics().into_iter().map(|topic| topic.name).collect();
         editor.set_helper(Some(Lisp { standard, defined: Vec::new() }));
         Ok(Self::Terminal(Box::new(editor)))
     }

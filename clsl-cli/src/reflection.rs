@@ -1,21 +1,21 @@
 //! A program's reflection as JSON. Names are shader code's, and keywords lose their colons.
 
 use clsl_core::ir::{self, Layout};
-use clsl_core::program::{Code, Data, Interface, Resource, Uniform, UniformBlock};
 use clsl_core::runtime::{Binding, BindingKind, Stage, Step, TextureShape};
 use clsl_core::target::Target;
 use clsl_core::types::{Representation, Ty, Types};
+use clsl_core::{Data, Interface, ProgramCode, Resource, Uniform, UniformBlock};
 use serde_json::{Map, Value, json};
 
 /// Changes when a field goes or changes its meaning, not when one is added.
 const FORMAT_VERSION: u32 = 1;
 
 /// The reflection for `target`, whose code is in `code`.
-pub fn of(types: &Types, interface: &Interface, code: &Code, target: Target) -> Value {
-    let wgsl = code.wgsl.as_ref().ok().filter(|_| target == Target::Wgpu);
+pub fn of(types: &Types, interface: &Interface, code: &ProgramCode, target: Target) -> Value {
+    let wgsl = code.wgsl().and_then(Result::ok);
     let (bindings, features): (_, Vec<_>) = match wgsl {
         Some(wgsl) => (wgsl.bindings.clone(), wgsl.features.iter().map(|at| at.name()).collect()),
-        None => (interface.bindings(), code.features.iter().map(|at| at.name()).collect()),
+        None => (interface.bindings(), code.features().iter().map(|at| at.name()).collect()),
     };
     let tables = wgsl.map_or(&[][..], |wgsl| &wgsl.tables);
     let stages = interface.stages.iter().map(|(stage, shader)| {

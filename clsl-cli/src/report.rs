@@ -3,10 +3,10 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Patch, Renderer, Snippet};
 use clsl_core::diagnostic::Diagnostic;
-use clsl_core::source::Sources;
-use serde_json::json;
+use clsl_core::source::{Sources, Span};
+use serde_json::{Value, json};
 
 /// Says that the command fails, and that why has been printed.
 pub struct Failed;
@@ -37,7 +37,9 @@ impl Report {
     pub fn print(&self, text: &str) -> Result<(), Failed> {
         match writeln!(io::stdout(), "{text}") {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                self.show(Level::ERROR.primary_title(format!("can't print: {error}")), None);
+                self.show(&[Group::with_title(
+                    Level::ERROR.primary_title(format!("can't print: {error}")),
+                )]);
                 Err(Failed)
             }
             _ => Ok(()),
@@ -64,6 +66,8 @@ impl Report {
                         "file": position.map(|at| at.file),
                         "line": position.map(|at| at.line),
                         "column": position.map(|at| at.column),
+                        "labels": Vec::from_iter(diagnostic.labels.iter().map(|it| text_at(sources, it.span, &it.text))),
+                        "replacement": diagnostic.replacement.as_ref().map(|it| text_at(sources, it.span, &it.text)),
                     });
                     self.print(&object.to_string())?;
                 }
@@ -75,7 +79,7 @@ impl Report {
     /// Prints an error that is at no form, though it may be about a `file`.
     pub fn failure(&self, file: Option<&Path>, message: &str) -> Failed {
         if self.format == Format::Human {
-            self.show(Level::ERROR.primary_title(message), None);
+            self.show(&[Group::with_title(Level::ERROR.primary_title(message))]);
             return Failed;
         }
         let object = json!({
@@ -85,28 +89,52 @@ impl Report {
             "file": file.map(Path::to_string_lossy),
             "line": null,
             "column": null,
+            "labels": [],
+            "replacement": null,
         });
         self.print(&object.to_string()).err().unwrap_or(Failed)
     }
 
     fn with_snippet(&self, sources: &Sources, diagnostic: &Diagnostic) {
         let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
-        let snippet = sources.get(diagnostic.span.source).map(|source| {
-            Snippet::source(&source.text)
-                .path(&source.name)
-                .line_start(source.first_line as usize)
-                .annotation(AnnotationKind::Primary.span(diagnostic.span.range()))
+        let mut marks =
+            vec![(diagnostic.span, AnnotationKind::Primary.span(diagnostic.span.range()))];
+        let labels = diagnostic.labels.iter();
+        marks
+            .extend(labels.map(|it| {
+                (it.span, AnnotationKind::Context.span(it.span.range()).label(&it.text))
+            }));
+        let snippets = marks.chunk_by(|a, b| a.0.source == b.0.source).filter_map(|marks| {
+            Some(snippet(sources, marks[0].0)?.annotations(marks.iter().map(|it| it.1.clone())))
         });
-        self.show(level.primary_title(diagnostic.to_string()), snippet);
+        let mut groups = vec![level.primary_title(diagnostic.to_string()).elements(snippets)];
+        groups.extend(diagnostic.replacement.as_ref().and_then(|it| {
+            let patched = snippet(sources, it.span)?.patch(Patch::new(it.span.range(), &it.text));
+            Some(Level::HELP.secondary_title("write this instead").element(patched))
+        }));
+        self.show(&groups);
     }
 
-    fn show(
-        &self,
-        title: annotate_snippets::Title<'_>,
-        snippet: Option<Snippet<'_, annotate_snippets::Annotation<'_>>>,
-    ) {
-        let text = self.renderer.render(&[Group::with_title(title).elements(snippet)]);
+    fn show(&self, groups: &[Group]) {
         // With standard error closed there is nowhere left to complain.
-        let _ = writeln!(io::stderr(), "{text}\n");
+        let _ = writeln!(io::stderr(), "{}\n", self.renderer.render(groups));
     }
+}
+
+fn snippet<T: Clone>(sources: &Sources, span: Span) -> Option<Snippet<'_, T>> {
+    let source = sources.get(span.source)?;
+    Some(Snippet::source(&source.text).path(&source.name).line_start(source.first_line as usize))
+}
+
+/// A label or a replacement, with where `span` starts and ends.
+fn text_at(sources: &Sources, span: Span, text: &str) -> Value {
+    let (start, end) = (sources.position(span), sources.position(Span { start: span.end, ..span }));
+    json!({
+        "text": text,
+        "file": start.map(|at| at.file),
+        "line": start.map(|at| at.line),
+        "column": start.map(|at| at.column),
+        "end_line": end.map(|at| at.line),
+        "end_column": end.map(|at| at.column),
+    })
 }

@@ -160,7 +160,12 @@ fn an_unreadable_file_exits_1_and_a_wrong_call_2() {
     fs::write(folder.0.join("wide.clsl"), b"\xff\xfe(\0)\0").unwrap();
     let outcome = folder.run("check missing.clsl latin.clsl wide.clsl .");
     assert_eq!(outcome.code, 1);
-    for part in ["missing.clsl can't be read", "line 2 is not UTF-8", "UTF-16", ". can't be read"] {
+    for part in [
+        "missing.clsl can't be read",
+        "line 2 is not UTF-8",
+        "line 1 is not UTF-8",
+        ". can't be read",
+    ] {
         assert!(outcome.err.contains(part), "{part} is not in\n{}", outcome.err);
     }
     for call in ["check", "compile card.clsl --target opengl", "ir card.clsl --stage pixel", "run"]
@@ -234,7 +239,7 @@ fn ir_prints_a_module_that_reads_back() {
     let folder = Folder::with("ir", &[("card.clsl", CARD)]);
     let outcome = folder.run("ir card.clsl --program TWO-WORDS --stage fragment");
     let module: clsl_core::ir::Module = outcome.out.parse().unwrap();
-    assert_eq!(module.stage, clsl_core::ir::Stage::Fragment);
+    assert_eq!(module.stage, Some(clsl_core::ir::Stage::Fragment));
     let none = folder.run("ir card.clsl --stage compute");
     assert!(none.code == 1 && none.err.contains("two-words :vertex"), "{}", none.err);
 }
@@ -338,4 +343,22 @@ fn many_files_with_an_include_take_time_in_step_with_their_number() {
         let folder = Folder::with("many-files", &all);
         move || folder.run(&arguments)
     });
+}
+
+#[test]
+fn a_second_place_and_a_replacement_are_shown() {
+    let text = "(define-function glow () 1)\n(define-function glow () 2)\n(define-function f () (sqrrt 2))";
+    let folder = Folder::with("labels", &[("a.clsl", text)]);
+    let shown = folder.run("check a.clsl").err;
+    for part in
+        ["---- the first definition is here", "^^^^", "help: write this instead", "(sqrt 2)"]
+    {
+        assert!(shown.contains(part), "{shown}");
+    }
+    let printed = folder.run("check a.clsl --message-format json").out;
+    let all: Vec<serde_json::Value> = printed.lines().map(|line| line.parse().unwrap()).collect();
+    let place =
+        |it: &serde_json::Value| json!([it["text"], it["line"], it["column"], it["end_column"]]);
+    assert_eq!(place(&all[0]["labels"][0]), json!(["the first definition is here", 1, 18, 22]));
+    assert_eq!(place(&all[1]["replacement"]), json!(["sqrt", 3, 24, 29]));
 }

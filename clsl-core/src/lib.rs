@@ -1,43 +1,30 @@
 //! The clsl compiler. It does no I/O, knows nothing of procedural macros and keeps no global state.
 //!
-//! The modules are listed in layers: each imports only from those before it.
+//! [`compile`] takes a [`Request`] and gives a [`Compilation`].
 
-pub mod arena;
-pub mod few;
-pub mod limits;
-pub mod source;
-
-pub mod diagnostic;
-
-pub mod syntax;
-
-mod reporter;
-mod spelling;
-
-mod lisp;
-
-pub mod ir;
-
-#[cfg(feature = "execute")]
-pub mod execute;
-pub mod passes;
-pub mod spirv;
-pub mod target;
-pub mod uniformity;
-pub mod wgsl;
-
-pub mod types;
-
-pub mod builtins;
-
-mod expand;
-
-mod check;
-mod common_lisp;
-
+mod compilation;
+mod emit;
+mod link;
 mod lower;
+mod pipeline;
+mod reflection;
 
-pub mod program;
-
+#[cfg(feature = "spirv")]
+pub use back::spirv;
+pub use back::target;
+#[cfg(feature = "wgsl")]
+pub use back::wgsl;
+pub use base::arena::Handle;
+pub use base::input::{Input, Library};
+pub use base::{diagnostic, limits, source};
 pub use clsl_runtime as runtime;
-pub use program::compile;
+pub use compilation::{Compilation, FunctionInfo, Program, ProgramCode, Signature};
+pub use emit::emit;
+#[cfg(feature = "execute")]
+pub use exec as execute;
+pub use front::check::Index;
+pub use front::types;
+pub use ir::{self, passes, uniformity};
+pub use link::Goal;
+pub use pipeline::{Diagnosed, Request, compile, with_parsed};
+pub use reflection::*;

@@ -2,9 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use clsl_core::diagnostic::Diagnostic;
-use clsl_core::program::{Compilation, compile_importing};
-use clsl_core::source::{Loader, Source, Sources};
+use clsl_core::source::{Loader, Source};
+use clsl_core::{Compilation, Goal, Input, Library, Request, compile};
 use clsl_runtime::origin::{Include, Origin, Part};
 
 /// Reads no file: an `include` finds what it found in the build.
@@ -19,14 +18,22 @@ impl Built {
         Self { origin, working_folder: std::env::current_dir().unwrap_or_default() }
     }
 
-    pub fn compile(&self) -> Compilation {
-        compile_importing(self.roots(), self.origin.imported_programs, &mut &*self)
+    pub fn compile(&self, goal: Goal, targets: &[clsl_core::target::Target]) -> Compilation {
+        let texts =
+            self.origin.parts.iter().map(|part| self.sources(part, part.texts.iter().copied()));
+        compile(Request { goal, targets, ..Request::new(self.input(texts.collect()), &mut &*self) })
     }
 
-    /// The texts of every part.
-    pub fn roots(&self) -> Vec<Source> {
-        let parts = self.origin.parts.iter();
-        parts.flat_map(|part| self.sources(part, part.texts.iter().copied())).collect()
+    /// What the compiler is given, where `texts` has the sources of each part.
+    pub fn input(&self, mut texts: Vec<Vec<Source>>) -> Input {
+        let sources = texts.pop().unwrap_or_default();
+        let libraries = self.origin.parts.iter().zip(texts).map(|(part, sources)| Library {
+            name: part.library.into(),
+            sources,
+            imports: part.imports.into(),
+            is_refused: false,
+        });
+        Input { libraries: libraries.collect(), sources, ..Input::default() }
     }
 
     /// `texts` of the Rust file of `part`, each after the number of its first line.
@@ -36,9 +43,7 @@ impl Built {
         texts: impl IntoIterator<Item = (u32, impl Into<String>)>,
     ) -> Vec<Source> {
         let name = self.name(&path_of(part, part.name));
-        let is_imported = self.origin.parts.last().is_none_or(|own| !std::ptr::eq(own, part));
-        let source =
-            |(first_line, text)| Source { first_line, is_imported, ..Source::new(&name, text) };
+        let source = |(first_line, text)| Source { first_line, ..Source::new(&name, text) };
         texts.into_iter().map(source).collect()
     }
 
@@ -80,9 +85,4 @@ pub fn path_of(part: &Part, name: &str) -> PathBuf {
             path
         }),
     }
-}
-
-/// The whole of `diagnostic` for a terminal, with its place and its line.
-pub fn message(sources: &Sources, diagnostic: &Diagnostic) -> String {
-    format!("{diagnostic}{}", sources.snippet(diagnostic.span).unwrap_or_default())
 }

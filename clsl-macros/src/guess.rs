@@ -1,6 +1,6 @@
 //! What tokens most likely were as Lisp, where nothing tells their places.
 
-use crate::layout::{Kind, Token};
+use crate::token::{Kind, Token};
 
 /// Whether the token at `index` stands against the one before it.
 pub fn joins(tokens: &[Token], index: usize) -> bool {

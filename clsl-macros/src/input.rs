@@ -3,9 +3,11 @@
 use clsl_core::source::{Source, Sources, Span};
 use proc_macro2::{Span as RustSpan, TokenStream};
 
-use crate::layout::{Layout, Token};
+use crate::layout::Layout;
 use crate::library::Imports;
-use crate::{report, tokens};
+use crate::token::Token;
+use crate::tokens;
+use crate::underline::{self, Underline};
 
 const RUNAWAY: &str = "this opens in a ; comment and closes on a later line. Rust does not know \
     Lisp's comments, so the code in between would be lost: write the comment with //.";
@@ -19,28 +21,15 @@ pub struct Input {
     tokens: Vec<Token>,
     spans: Vec<proc_macro::Span>,
     layout: Layout,
-    /// Each imported source, with the ends of the path that imports it.
-    imported: Vec<(Source, (RustSpan, RustSpan))>,
-}
-
-/// What rustc can underline for a span of shader code.
-pub struct Underline {
-    pub first: RustSpan,
-    pub last: RustSpan,
-    /// Whether that is the form itself, and not the string or the `include` that holds it.
-    pub is_the_form: bool,
+    /// For each imported source, the ends of the path that imports it.
+    imported: Vec<(RustSpan, RustSpan)>,
 }
 
 impl Input {
     pub fn new(stream: proc_macro::TokenStream, imports: &Imports) -> Self {
         let (tokens, spans) = tokens::flatten(stream);
-        let imported = imports.sources().map(|(source, path)| (source, path.ends())).collect();
+        let imported = imports.paths_of_sources().map(|path| path.ends()).collect();
         Self { layout: Layout::of(&tokens), tokens, spans, imported }
-    }
-
-    /// The libraries come first, so that a second definition of a name is the importer's.
-    pub fn sources(&self) -> Vec<Source> {
-        self.imported.iter().map(|(source, _)| source.clone()).chain(self.own_sources()).collect()
     }
 
     pub fn own_sources(&self) -> Vec<Source> {
@@ -80,7 +69,7 @@ impl Input {
             _ => return None,
         };
         let span = self.spans[index].into();
-        Some(report::error(text, &Underline { first: span, last: span, is_the_form: true }))
+        Some(underline::error(text, &Underline { first: span, last: span, is_the_form: true }))
     }
 
     /// The line and column where the invocation starts, which tell it from others.
@@ -88,16 +77,11 @@ impl Input {
         self.tokens.first().map(Token::start).map_or((0, 0), |start| (start.line, start.column))
     }
 
-    /// Whether `span` is in a library's code.
-    pub fn is_imported(&self, sources: &Sources, span: Span) -> bool {
-        outermost(sources, span).is_some_and(|span| span.source.index() < self.imported.len())
-    }
-
     /// The tokens that stand for `span`; `None` if it is in no text of the user's.
     pub fn underline(&self, sources: &Sources, span: Span) -> Option<Underline> {
         let is_the_form = span.source.index() == self.imported.len();
-        let span = outermost(sources, span)?;
-        if let Some(&(_, (first, last))) = self.imported.get(span.source.index()) {
+        let span = sources.outermost(span);
+        if let Some(&(first, last)) = self.imported.get(span.source.index()) {
             return Some(Underline { first, last, is_the_form });
         }
         let (first, last) = match span.source.index().checked_sub(self.imported.len() + 1) {
@@ -110,12 +94,4 @@ impl Input {
             is_the_form,
         })
     }
-}
-
-/// `span`, or the `include` among the tokens and strings that leads to its file.
-fn outermost(sources: &Sources, mut span: Span) -> Option<Span> {
-    while let Some(include) = sources.get(span.source)?.included_at {
-        span = include;
-    }
-    Some(span)
 }

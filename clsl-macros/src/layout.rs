@@ -3,57 +3,7 @@
 use std::ops::Range;
 
 use crate::guess;
-
-/// A line and a column in characters, both from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Point {
-    pub line: usize,
-    pub column: usize,
-}
-
-/// Where a token starts and ends, as well as the compiler tells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
-    Lines(Point, Point),
-    Bytes(usize, usize),
-    Unknown,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Name,
-    Literal,
-    /// A punctuation mark, and whether Rust takes the next to go with it.
-    Mark {
-        joint: bool,
-    },
-    Open,
-    Close,
-}
-
-#[derive(Clone, Debug)]
-pub struct Token {
-    pub kind: Kind,
-    pub text: String,
-    pub place: Place,
-}
-
-impl Token {
-    /// Where it starts; 1:1 if lines are not known.
-    pub fn start(&self) -> Point {
-        match self.place {
-            Place::Lines(start, _) => start,
-            _ => Point { line: 1, column: 1 },
-        }
-    }
-
-    /// What a raw string holds, and how many characters stand before that.
-    pub fn raw_string(&self) -> Option<(&str, usize)> {
-        let quoted = self.text.strip_prefix('r').filter(|_| self.kind == Kind::Literal)?;
-        let hashes = quoted.find('"')?;
-        Some((quoted.get(hashes + 1..quoted.rfind('"')?)?, hashes + 2))
-    }
-}
+use crate::token::{Extent, Kind, Token};
 
 /// The text of some tokens.
 #[derive(Debug, Default)]
@@ -135,7 +85,7 @@ impl Layout {
         let (before, after) = (&tokens[previous], &tokens[next]);
         match (before.place, after.place) {
             // The two tokens of 'q share a span, and so do all that another macro makes.
-            (one, other) if one == other || one == Place::Unknown || other == Place::Unknown => {
+            (one, other) if one == other || one == Extent::Unknown || other == Extent::Unknown => {
                 let is_mark = |token: &Token| matches!(token.kind, Kind::Mark { .. });
                 let is_sure = before.kind == Kind::Mark { joint: true }
                     || before.kind == Kind::Open
@@ -147,17 +97,17 @@ impl Layout {
                     false => Gap::Spaces(usize::from(!guess::joins(tokens, next))),
                 }
             }
-            (Place::Lines(_, end), Place::Lines(start, _)) if start.line != end.line => {
+            (Extent::Lines(_, end), Extent::Lines(start, _)) if start.line != end.line => {
                 // A token that a `macro_rules!` put here may come from an earlier line.
                 Gap::Lines(
                     start.line.saturating_sub(end.line).max(1),
                     start.column.saturating_sub(1),
                 )
             }
-            (Place::Lines(_, end), Place::Lines(start, _)) => {
+            (Extent::Lines(_, end), Extent::Lines(start, _)) => {
                 Gap::Spaces(start.column.checked_sub(end.column).unwrap_or(1))
             }
-            (Place::Bytes(_, end), Place::Bytes(start, _)) => {
+            (Extent::Bytes(_, end), Extent::Bytes(start, _)) => {
                 let bytes = start.checked_sub(end).unwrap_or(1);
                 // Bytes don't tell where a line, and so a comment, ends.
                 self.guessed |= in_comment;
@@ -182,9 +132,10 @@ impl Layout {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::token::Point;
 
     /// Splits ASCII `text` as Rust's lexer would, with the places that `place` makes of offsets.
-    fn lex(text: &str, place: impl Fn(usize, usize) -> Place) -> Vec<Token> {
+    fn lex(text: &str, place: impl Fn(usize, usize) -> Extent) -> Vec<Token> {
         let (mut tokens, mut start) = (Vec::new(), 0);
         while let Some(first) = text[start..].chars().next() {
             let rest = &text[start..];
@@ -214,7 +165,7 @@ mod tests {
             line: 1 + text[..at].matches('\n').count(),
             column: 1 + text[..at].rsplit('\n').next().unwrap().len(),
         };
-        Layout::of(&lex(text, |start, end| Place::Lines(point(start), point(end))))
+        Layout::of(&lex(text, |start, end| Extent::Lines(point(start), point(end))))
     }
 
     const SUBTLE: &str = "(let* ((a-b (- a -1)) (c (1+ *sun*))) (<= a-b -1/2 :xy &uniform (1- c)))";
@@ -229,25 +180,25 @@ mod tests {
     #[test]
     fn byte_ranges_alone_read_as_cargo_reads() {
         let text = format!("{SUBTLE} (a - b a -b)");
-        let layout = Layout::of(&lex(&text, Place::Bytes));
+        let layout = Layout::of(&lex(&text, Extent::Bytes));
         assert_eq!((layout.text, layout.guessed), (text, false));
     }
 
     #[test]
     fn with_byte_ranges_the_end_of_a_comment_is_a_guess() {
-        let layout = Layout::of(&lex("(a ;; One (or two).  More.\n    b)", Place::Bytes));
+        let layout = Layout::of(&lex("(a ;; One (or two).  More.\n    b)", Extent::Bytes));
         assert_eq!((&*layout.text, layout.guessed), ("(a ;; One (or two). More.\nb)", true));
     }
 
     #[test]
     fn with_no_places_common_lisp_is_guessed_right() {
-        let layout = Layout::of(&lex(SUBTLE, |_, _| Place::Unknown));
+        let layout = Layout::of(&lex(SUBTLE, |_, _| Extent::Unknown));
         assert_eq!((&*layout.text, layout.guessed), (SUBTLE, true));
     }
 
     #[test]
     fn without_marks_there_is_nothing_to_guess() {
-        let layout = Layout::of(&lex("(include \"sky.clsl\")", |_, _| Place::Unknown));
+        let layout = Layout::of(&lex("(include \"sky.clsl\")", |_, _| Extent::Unknown));
         assert_eq!((&*layout.text, layout.guessed), ("(include \"sky.clsl\")", false));
     }
 

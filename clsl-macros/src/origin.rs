@@ -11,13 +11,14 @@ pub fn origin<'a>(
     imported: impl Iterator<Item = &'a Library> + Clone,
     clsl: &TokenStream,
 ) -> TokenStream {
-    let programs = imported.clone().flat_map(|library| &library.programs);
-    let parts = imported.chain([own]).map(|library| part(library, clsl));
-    quote!(#clsl::origin::Origin { parts: &[#(#parts),*], imported_programs: &[#(#programs),*] })
+    let ids: Vec<_> = imported.clone().map(|library| &*library.id).collect();
+    let parts = imported.chain([own]).map(|library| part(library, &ids, clsl));
+    quote!(#clsl::origin::Origin { parts: &[#(#parts),*] })
 }
 
-fn part(library: &Library, clsl: &TokenStream) -> TokenStream {
-    let Library { folder, rust_file, texts, includes, standard, .. } = library;
+fn part(library: &Library, ids: &[&str], clsl: &TokenStream) -> TokenStream {
+    let Library { folder, rust_file, texts, includes, name: library_name, .. } = library;
+    let imports = library.imports_among(ids);
     let name = texts.first().map_or("", |text| &text.file);
     let rust_file = match &**rust_file {
         "" => quote!(None),
@@ -34,7 +35,8 @@ fn part(library: &Library, clsl: &TokenStream) -> TokenStream {
             rust_file: ::core::option::Option::#rust_file,
             texts: &[#((#lines, #texts)),*],
             includes: &[#(#includes),*],
-            standard: &[#(#standard),*],
+            library: #library_name,
+            imports: &[#(#imports),*],
         }
     }
 }

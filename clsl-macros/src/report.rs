@@ -1,44 +1,34 @@
-//! Diagnostics as tokens that make rustc show an error or a warning at the form.
+//! The compiler's diagnostics, as rustc's.
 
-use clsl_core::program::Compilation;
+use clsl_core::Compilation;
+use clsl_core::diagnostic::{Diagnostic, Label};
+use clsl_core::source::Sources;
 use proc_macro2::{Span as RustSpan, TokenStream};
-use quote::{quote, quote_spanned};
 
-use crate::input::{Input, Underline};
+use crate::input::Input;
+use crate::underline::{Underline, error, warning};
 
 pub fn all(compilation: &Compilation, input: &Input) -> TokenStream {
-    let each = compilation.diagnostics.iter().map(|diagnostic| {
-        let anywhere = RustSpan::call_site();
-        let anywhere = Underline { first: anywhere, last: anywhere, is_the_form: false };
-        let at = input.underline(&compilation.sources, diagnostic.span).unwrap_or(anywhere);
-        let mut text = diagnostic.to_string();
-        if !at.is_the_form {
-            text.extend(compilation.sources.snippet(diagnostic.span));
-        }
-        if diagnostic.is_error() { error(&text, &at) } else { warning(&text, &at) }
-    });
-    each.collect()
+    compilation.diagnostics.iter().map(|each| one(each, &compilation.sources, input)).collect()
 }
 
-/// rustc underlines a macro call from the start of its path to the end of its braces.
-pub fn error(text: &str, at: &Underline) -> TokenStream {
-    let path = quote_spanned!(at.first=> ::core::compile_error!);
-    quote_spanned!(at.last=> #path { #text })
-}
-
-/// Stable Rust lets a macro warn only by using something deprecated, whose path is underlined.
-fn warning(text: &str, at: &Underline) -> TokenStream {
-    let (module, name) =
-        (quote_spanned!(at.first=> clsl_says::), quote_spanned!(at.last=> warning));
-    quote! {
-        const _: () = {
-            mod clsl_says {
-                #[deprecated(note = #text)]
-                macro_rules! __clsl_warning { () => {} }
-                #[allow(deprecated)]
-                pub(crate) use __clsl_warning as warning;
-            }
-            #module #name! {}
+fn one(diagnostic: &Diagnostic, sources: &Sources, input: &Input) -> TokenStream {
+    let anywhere = RustSpan::call_site();
+    let anywhere = Underline { first: anywhere, last: anywhere, is_the_form: false };
+    let at = input.underline(sources, diagnostic.span).unwrap_or(anywhere);
+    let (mut text, mut labels) = (diagnostic.to_string(), TokenStream::new());
+    text.extend(sources.snippet(diagnostic.span).filter(|_| !at.is_the_form));
+    text.extend(diagnostic.replacement.as_ref().map(|it| format!("\nhelp: write `{}`", it.text)));
+    for Label { span, text: label } in &diagnostic.labels {
+        // A macro's error has one span, so a warning underlines the other. That is no second error.
+        let other = input.underline(sources, *span).filter(|other| other.is_the_form);
+        let place = match &other {
+            Some(_) => sources.position(*span).map(|position| format!(", at {position}")),
+            None => sources.snippet(*span),
         };
+        text += &format!("\nnote: {label}{}", place.unwrap_or_default());
+        labels.extend(other.map(|other| warning(label, &other)));
     }
+    let own = if diagnostic.is_error() { error(&text, &at) } else { warning(&text, &at) };
+    own.into_iter().chain(labels).collect()
 }

@@ -4,7 +4,7 @@
 
 use proc_macro::{Delimiter, Spacing, Span, TokenStream, TokenTree};
 
-use crate::layout::{Kind, Place, Point, Token};
+use crate::token::{Extent, Kind, Point, Token};
 
 /// The tokens of `stream`, each with its span.
 pub fn flatten(stream: TokenStream) -> (Vec<Token>, Vec<Span>) {
@@ -12,7 +12,7 @@ pub fn flatten(stream: TokenStream) -> (Vec<Token>, Vec<Span>) {
     flat.add(stream);
 
     // rust-analyzer puts every token at 1:1, but prints the bytes of its spans.
-    let differ = |places: &[Place]| places.len() < 2 || places.iter().any(|at| *at != places[0]);
+    let differ = |places: &[Extent]| places.len() < 2 || places.iter().any(|at| *at != places[0]);
     let by_bytes = || flat.edges.iter().map(|&(first, last)| bytes(first, last)).collect();
     let places = Some(flat.by_lines()).filter(|places| differ(places));
     if let Some(places) = places.or_else(|| Some(by_bytes()).filter(|it: &Vec<_>| differ(it))) {
@@ -30,10 +30,10 @@ fn point(span: Span) -> Point {
     Point { line: span.line(), column: span.column() }
 }
 
-fn bytes(first: Span, last: Span) -> Place {
+fn bytes(first: Span, last: Span) -> Extent {
     let range = |span: Span| byte_range(&format!("{span:?}"));
     let ends = range(first).zip(range(last));
-    ends.map_or(Place::Unknown, |((start, _), (_, end))| Place::Bytes(start, end))
+    ends.map_or(Extent::Unknown, |((start, _), (_, end))| Extent::Bytes(start, end))
 }
 
 /// The first `start..end` in a span's `Debug` text.
@@ -54,13 +54,13 @@ struct Flat {
 
 impl Flat {
     fn push(&mut self, kind: Kind, text: impl ToString, span: Span) {
-        self.tokens.push(Token { kind, text: text.to_string(), place: Place::Unknown });
+        self.tokens.push(Token { kind, text: text.to_string(), place: Extent::Unknown });
         self.spans.push(span);
         self.edges.push((span, span));
     }
 
     /// Each question to rustc is slow, so a token's end is asked only if its length does not tell.
-    fn by_lines(&self) -> Vec<Place> {
+    fn by_lines(&self) -> Vec<Extent> {
         let starts: Vec<_> = self.edges.iter().map(|&(first, _)| point(first)).collect();
         let place = |(index, token): (usize, &Token)| {
             let start = starts[index];
@@ -74,7 +74,7 @@ impl Flat {
                 && starts.get(index + 1).is_some_and(|&next| {
                     next == end || next > end && matches!(token.kind, Kind::Open | Kind::Close)
                 });
-            Place::Lines(start, if is_told { end } else { point(self.edges[index].1.end()) })
+            Extent::Lines(start, if is_told { end } else { point(self.edges[index].1.end()) })
         };
         self.tokens.iter().enumerate().map(place).collect()
     }

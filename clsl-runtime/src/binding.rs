@@ -1,9 +1,9 @@
 //! The entries of bind group layouts, for either target.
 
-use core::fmt;
+use crate::Stages;
 
 use crate::record::record;
-use crate::{Access, Group, ImageFormat, Stage, TextureShape, keywords};
+use crate::{Access, Group, ImageFormat, TextureShape, keywords};
 
 record! {
     /// One entry of a bind group's layout.
@@ -115,43 +115,5 @@ impl WgpuFeature {
     /// What a browser needs at the start of a text that has `features`. Native wgpu refuses it.
     pub fn browser_directives(features: &[Self]) -> &'static str {
         if features.contains(&Self::Subgroup) { "enable subgroups;\n" } else { "" }
-    }
-}
-
-/// A set of stages.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Stages(u8);
-
-impl Stages {
-    /// The set of `stages`.
-    pub const fn of(mut stages: &[Stage]) -> Self {
-        let mut set = Self(0);
-        while let [first, rest @ ..] = stages {
-            set = set.with(*first);
-            stages = rest;
-        }
-        set
-    }
-
-    /// The set with `stage` in it too.
-    #[must_use]
-    pub const fn with(self, stage: Stage) -> Self {
-        Self(self.0 | 1 << stage as u8)
-    }
-
-    /// Whether `stage` is in the set.
-    pub const fn contains(self, stage: Stage) -> bool {
-        self.0 & 1 << stage as u8 != 0
-    }
-
-    /// The stages, in the order that they run.
-    pub fn iter(self) -> impl Iterator<Item = Stage> {
-        Stage::ALL.iter().copied().filter(move |&stage| self.contains(stage))
-    }
-}
-
-impl fmt::Debug for Stages {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_set().entries(self.iter()).finish()
     }
 }

@@ -3,44 +3,14 @@
 use core::fmt;
 
 use crate::record::record;
-use crate::{Extent, Layout, TextureShape, keywords};
-
-keywords! {
-    /// A number that a buffer can hold.
-    pub enum Number {
-        /// A boolean, which a uniform block holds as the `:uint` 1 or 0.
-        Bool = "bool",
-        Int = "int",
-        Uint = "uint",
-        Float = "float",
-        Double = "double",
-        /// A float pair.
-        Dfloat = "dfloat",
-        Complex = "complex",
-        Dcomplex = "dcomplex",
-    }
-}
+use crate::{Extent, Layout, Number, TextureShape};
 
 impl Number {
     /// The extent of `width` of them as a vector, or of one.
     const fn extent(self, width: u32, layout: Layout) -> Extent {
         match self {
-            Self::Bool | Self::Int | Self::Uint | Self::Float => Extent::vector(4, width),
-            Self::Double => Extent::vector(8, width),
             Self::Dfloat => pair_layout(width).0.padded(layout),
-            Self::Complex => Extent::vector(4, 2),
-            Self::Dcomplex => Extent::vector(8, 2),
-        }
-    }
-
-    fn prefix(self) -> &'static str {
-        match self {
-            Self::Bool => "b",
-            Self::Int => "i",
-            Self::Uint => "u",
-            Self::Float | Self::Complex => "",
-            Self::Double | Self::Dcomplex => "d",
-            Self::Dfloat => "df",
+            _ => Extent::vector(self.scalar().size(), if self.is_complex() { 2 } else { width }),
         }
     }
 }

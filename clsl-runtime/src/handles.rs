@@ -187,3 +187,9 @@ impl<'a, S, F, B: Backend> From<&'a Image<S, F, B>> for Bound<'a, B> {
         Self::View(&image.view, None)
     }
 }
+
+/// A program's `VertexBuffers`.
+pub trait VertexBuffers<B: Backend> {
+    /// The buffer at `slot`. Slots count from 0 with no gap.
+    fn buffer(&self, slot: u32) -> Option<Bound<'_, B>>;
+}

@@ -6,8 +6,6 @@
 pub struct Origin {
     /// The libraries, each after those that it imports, and then the invocation itself.
     pub parts: &'static [Part],
-    /// The programs that the libraries have built.
-    pub imported_programs: &'static [&'static str],
 }
 
 /// The code of one invocation, without what it imports.
@@ -23,8 +21,10 @@ pub struct Part {
     pub texts: &'static [(u32, &'static str)],
     /// The files that it includes, directly or not.
     pub includes: &'static [Include],
-    /// The built-ins that it uses, if it is a library.
-    pub standard: &'static [&'static str],
+    /// Its name, if it is a library.
+    pub library: &'static str,
+    /// The positions among the parts of the libraries that it imports.
+    pub imports: &'static [usize],
 }
 
 /// An `include` form, and what it found. A file's name starts from its part's folder.

@@ -1,6 +1,6 @@
 //! Writes Rust values into bytes by std140 or std430, and reads them back.
 
-use crate::{Group, Layout, PushBlock, Type};
+use crate::{Group, Layout, Type};
 
 /// A shader type of known size that a buffer can hold.
 ///
@@ -162,6 +162,20 @@ pub fn pack_uniforms<T: UniformBlock>(block: &T, bytes: &mut [u8]) {
 /// The uniform block at the start of `bytes`, or `None` if they are too few.
 pub fn unpack_uniforms<T: UniformBlock>(bytes: &[u8]) -> Option<T> {
     Some(T::read(Layout::Std140, bytes.get(..T::SIZE)?))
+}
+
+/// A program's `Push`.
+pub trait PushBlock: Copy {
+    /// The block's size in bytes.
+    const SIZE: usize;
+
+    /// Fills all of `bytes` with the members and zeros.
+    #[doc(hidden)]
+    fn write(value: &Self, layout: Layout, bytes: &mut [u8]);
+
+    /// Reads the members.
+    #[doc(hidden)]
+    fn read(layout: Layout, bytes: &[u8]) -> Self;
 }
 
 /// Writes push constants at the start of `bytes`, with zeros for their padding.

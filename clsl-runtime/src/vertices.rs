@@ -1,7 +1,7 @@
 //! A vertex shader's inputs, and the buffers that feed them.
 
 use crate::record::record;
-use crate::{Backend, Bound, Type, VertexFormat, keywords};
+use crate::{Type, VertexFormat, keywords};
 
 record! {
     /// An input of a vertex shader.
@@ -74,10 +74,4 @@ impl<T: bytemuck::Pod> VertexData for T {
     fn write_attributes(&self, out: &mut impl FnMut(&[u8])) {
         out(bytemuck::bytes_of(self));
     }
-}
-
-/// A program's `VertexBuffers`.
-pub trait VertexBuffers<B: Backend> {
-    /// The buffer at `slot`. Slots count from 0 with no gap.
-    fn buffer(&self, slot: u32) -> Option<Bound<'_, B>>;
 }

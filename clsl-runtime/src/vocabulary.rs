@@ -1,18 +1,6 @@
-//! The names that the compiler and a running game share: stages, groups, formats and features.
+//! The names that the compiler and a running game share: groups, formats and features.
 
 use crate::keywords;
-
-keywords! {
-    /// A stage of a pipeline. The graphics stages are in the order that they run.
-    pub enum Stage {
-        Vertex = "vertex",
-        TessellationControl = "tessellation-control",
-        TessellationEvaluation = "tessellation-evaluation",
-        Geometry = "geometry",
-        Fragment = "fragment",
-        Compute = "compute",
-    }
-}
 
 keywords! {
     /// A bind group.
@@ -142,5 +130,15 @@ impl ImageFormat {
             [.., b'u', b'i', b'n', b't'] => TexelKind::Uint,
             _ => TexelKind::Float,
         }
+    }
+}
+
+keywords! {
+    /// Which way y runs in clip space. The back end whose API differs negates it.
+    pub enum ClipSpace {
+        /// Vulkan's way, and the default.
+        YDown = "y-down",
+        /// wgpu's way, and that of most Rust cameras.
+        YUp = "y-up",
     }
 }

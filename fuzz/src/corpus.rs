@@ -3,10 +3,10 @@
 
 use std::path::{Path, PathBuf};
 
-use clsl_core::builtins;
 use clsl_core::ir::Stage;
 use clsl_core::source::{NoFiles, Source};
 use clsl_core::types::{Ty, Types};
+use front::builtins;
 
 use crate::random::Random;
 use crate::tree::Tree;
@@ -101,7 +101,10 @@ pub fn modules(random: &mut Random, most: usize) -> Vec<Tree> {
     let mut sources = sources();
     for _ in 0..most.min(sources.len()) {
         let text = sources.swap_remove(random.below(sources.len())).forms_text();
-        let compilation = clsl_core::compile(vec![Source::new("seed", text)], &mut NoFiles);
+        let compilation = clsl_core::compile(clsl_core::Request::new(
+            vec![Source::new("seed", text)],
+            &mut NoFiles,
+        ));
         let modules = compilation.programs.iter().flat_map(|program| &program.modules);
         texts.extend(modules.map(ToString::to_string));
     }

@@ -1,6 +1,6 @@
 //! Changes to a module in memory: handles that lead nowhere, blocks that hold themselves, and such.
 
-use clsl_core::arena::Handle;
+use clsl_core::Handle;
 use clsl_core::ir::{
     BuiltIn, Constant, ConstantData, Detail, Function, Literal, Member, Module, Op, Scalar, Space,
     Stage, Type, Value,
@@ -70,7 +70,7 @@ fn value(module: &mut Module, function: Handle<Function>, random: &mut Random) -
 /// Makes one change to `module`.
 pub fn damage(module: &mut Module, random: &mut Random) {
     match random.below(20) {
-        0 => module.stage = random.pick(Stage::ALL),
+        0 => module.stage = Some(random.pick(Stage::ALL)).filter(|_| random.below(8) > 0),
         1 => module.entry_point = Some(handle(module.functions.len(), random)),
         2..=5 if !module.globals.is_empty() => damage_global(module, random),
         _ if !module.functions.is_empty() => damage_function(module, random),

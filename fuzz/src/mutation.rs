@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use clsl_core::program::standard_topics;
+use clsl_tools::standard_topics;
 
 use crate::random::Random;
 use crate::tree::{Path, Tree};

@@ -4,13 +4,13 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use clsl_core::arena::Handle;
+use base::syntax::{self, Datum, DatumKind, Symbols};
+use clsl_core::Handle;
 use clsl_core::diagnostic::{Diagnostic, Kind, Severity};
 use clsl_core::ir::{self, Module};
 use clsl_core::source::{NoFiles, Source, Sources};
-use clsl_core::syntax::{self, Datum, DatumKind, Symbols};
 use clsl_core::target::{self, Code, Target};
-use clsl_core::{program, uniformity};
+use clsl_core::{Goal, Request, uniformity};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 use crate::damage::damage;
@@ -30,16 +30,17 @@ pub fn of_reader(bytes: &[u8]) -> Checked<Verdict> {
     for datum in &reading.datums {
         require(text.get(datum.span.range()).is_some(), || "a span is not in the text".into())?;
         datum.brief();
-        for printed in [datum.source_text(), datum.pretty(), datum.to_string()] {
+        let printings = [datum.source_text(), datum.pretty(), datum.to_string()];
+        for printed in printings.into_iter().filter(|_| !datum.has_error()) {
             let again = read(&printed);
             require(matches!(&again.datums[..], [only] if are_alike(only, datum)), || {
-                format!("what is printed reads otherwise\n{printed}\n{:?}", again.error)
+                format!("what is printed reads otherwise\n{printed}\n{:?}", again.errors)
             })?;
         }
     }
     let mut sources = Sources::default();
     sources.add(Source::new("case", text));
-    of_diagnostics(&sources, reading.error.as_slice())
+    of_diagnostics(&sources, &reading.errors)
 }
 
 fn are_alike(one: &Datum, other: &Datum) -> bool {
@@ -68,30 +69,36 @@ fn of_diagnostics(sources: &Sources, diagnostics: &[Diagnostic]) -> Checked<Verd
 /// No error is internal, and what has no error has valid code.
 pub fn of_compiler(text: &str) -> Checked<Verdict> {
     let roots = || vec![Source::new("case", text)];
-    let compilation = clsl_core::compile(roots(), &mut NoFiles);
+    let compilation = clsl_core::compile(Request::new(roots(), &mut NoFiles));
     let verdict = of_diagnostics(&compilation.sources, &compilation.diagnostics)?;
     for program in compilation.programs.iter().chain(&compilation.bind_groups) {
         let Some(code) = &program.code else {
             require(verdict == Verdict::Refused, || "a program has no code, and no error".into())?;
             continue;
         };
-        code.spirv.iter().try_for_each(|words| of_spirv(words))?;
-        match &code.wgsl {
+        code.spirv().iter().try_for_each(|words| of_spirv(words))?;
+        match code.wgsl().unwrap() {
             Ok(wgsl) => of_wgsl(&wgsl.text)?,
             Err(why) => _ = of_diagnostics(&compilation.sources, std::slice::from_ref(why))?,
         }
     }
     // The other ways in share most of their work, so each gets a part of the cases.
     let (sources, diagnostics) = match text.len() % 16 {
-        0 => program::salvage(&compilation, &roots(), &[], &mut NoFiles)
-            .map(|salvaged| (salvaged.sources, salvaged.diagnostics))
-            .unwrap_or_default(),
+        0 => {
+            let goal = Goal::Shaders(clsl_core::ir::Stage::Fragment);
+            let alone = clsl_core::compile(Request {
+                goal,
+                wants_index: true,
+                ..Request::new(roots(), &mut NoFiles)
+            });
+            (alone.sources, alone.diagnostics)
+        }
         1 => {
-            let expanded = program::expand(roots(), Vec::new(), &mut NoFiles);
+            let expanded = clsl_tools::expand(roots(), Vec::new(), &mut NoFiles);
             (expanded.sources, expanded.diagnostics)
         }
         2 => {
-            let documented = program::topics(roots(), &mut NoFiles);
+            let documented = clsl_tools::topics(roots(), &mut NoFiles);
             (documented.sources, documented.diagnostics)
         }
         _ => return Ok(verdict),

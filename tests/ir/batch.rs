@@ -91,10 +91,9 @@ impl Case {
 
     /// The type of its result, as the members of a struct are, if the IR lets it be.
     pub fn results(&self, scratch: &mut Module) -> Option<Vec<Type>> {
-        let mut builder = Builder::new(scratch, clsl_core::arena::Handle::new(0));
+        let mut builder = Builder::new(scratch, clsl_core::Handle::new(0));
         let made = self.build(&mut builder, |builder, ty| {
-            let parameters =
-                &mut builder.module.functions[clsl_core::arena::Handle::new(0)].parameters;
+            let parameters = &mut builder.module.functions[clsl_core::Handle::new(0)].parameters;
             let known = parameters.iter().position(|it| it.ty == ty).unwrap_or_else(|| {
                 parameters.push(clsl_core::ir::Parameter { name: "".into(), ty });
                 parameters.len() - 1
@@ -197,7 +196,7 @@ fn global(module: &mut Module, space: Space, ty: Type, options: GlobalOptions) -
 }
 
 fn lane_index(builder: &mut Builder) -> Value {
-    let is_compute = builder.module.stage == Stage::Compute;
+    let is_compute = builder.module.stage == Some(Stage::Compute);
     let built_in = if is_compute { BuiltIn::LocalInvocationIndex } else { BuiltIn::FragmentCoord };
     let options = GlobalOptions { built_in: Some(built_in), ..GlobalOptions::default() };
     let input = global(builder.module, Space::Input, built_in.ty().0, options);
@@ -372,7 +371,7 @@ impl Batch {
 
     fn execute(&self, resources: &Resources) {
         let executable = Executable::new(&self.module).unwrap();
-        let ran = match self.module.stage {
+        let ran = match self.module.stage.unwrap() {
             Stage::Compute => executable.dispatch([1; 3], resources),
             _ => {
                 let (vertex, vertices) = (
@@ -388,7 +387,7 @@ impl Batch {
 
     fn run_on_wgpu(&self, before: Option<&Module>, bindings: &mut [Binding]) {
         let wgsl = |modules: &[&Module]| webgpu::translate(modules).unwrap();
-        if self.module.stage == Stage::Compute {
+        if self.module.stage == Some(Stage::Compute) {
             let all: Vec<_> =
                 before.into_iter().chain([&self.module]).map(|it| wgsl(&[it])).collect();
             let passes: Vec<_> = all.iter().map(|it| (it, [1; 3])).collect();
@@ -401,7 +400,7 @@ impl Batch {
 
     fn run_on_vulkan(&self, before: Option<&[u32]>, bindings: &mut [Binding]) {
         let shader = words(&self.module);
-        if self.module.stage == Stage::Compute {
+        if self.module.stage == Some(Stage::Compute) {
             let passes: Vec<_> =
                 before.into_iter().chain([&shader[..]]).map(|it| (it, [1; 3])).collect();
             return vulkan::dispatch_each(&passes, bindings);

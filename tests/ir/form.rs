@@ -66,7 +66,7 @@ fn a_form_that_is_read_is_written_the_same() {
         words(&module(text));
     }
     let read = module(TRIPLING);
-    assert_eq!((read.stage, read.options.workgroup_size), (Stage::Compute, Some([64, 1, 1])));
+    assert_eq!((read.stage, read.options.workgroup_size), (Some(Stage::Compute), Some([64, 1, 1])));
 }
 
 #[test]

@@ -18,6 +18,7 @@ mod fixtures;
 mod folding;
 mod form;
 mod grammar;
+mod polyfills;
 mod programs;
 mod random_flow;
 mod raster;

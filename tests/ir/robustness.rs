@@ -1,6 +1,6 @@
 //! No module, however deep, long or damaged, makes a reader of the IR panic or overflow its stack.
 
-use clsl_core::arena::Handle;
+use clsl_core::Handle;
 use clsl_core::diagnostic::Severity;
 use clsl_core::execute::{Executable, Resources};
 use clsl_core::ir::{self, Builder, Literal, Module, Op, Type, Value};

@@ -1,6 +1,6 @@
 //! Each rule of the verifier has a module that breaks it.
 
-use clsl_core::arena::Handle;
+use clsl_core::Handle;
 use clsl_core::ir::{
     self, Builder, Constant, ConstantData, Detail, Member, Module, Op, Scalar, Space, Type, Value,
 };

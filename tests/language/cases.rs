@@ -4,9 +4,9 @@
 
 use std::fmt::Write;
 
+use clsl_base::syntax::Real;
 use clsl_core::execute::{Executable, Resources};
 use clsl_core::ir::{self, Layout, Literal, Scalar, Space, Type};
-use clsl_core::syntax::Real;
 use clsl_core::types::{Element, Ty, Types};
 
 use crate::vulkan::{self, Binding, Resource};
@@ -65,11 +65,11 @@ pub fn check_against_lisp(definitions: &str, cases: &[Case], batch: usize) {
     for case in cases {
         let kinds = case.results.iter().map(|&ty| match element(ty) {
             _ if ty == Ty::Byte => ":byte".into(),
-            Element::Float | Element::Double | Element::Pair => ":real".into(),
-            Element::DoubleComplex => ":complex".into(),
+            Element::Float | Element::Double | Element::Dfloat => ":real".into(),
+            Element::Dcomplex => ":complex".into(),
             other => written(Ty::Scalar(other)),
         });
-        let pairs = if case.parameters.iter().any(|&ty| element(ty) == Element::Pair) {
+        let pairs = if case.parameters.iter().any(|&ty| element(ty) == Element::Dfloat) {
             "t"
         } else {
             "nil"
@@ -131,7 +131,7 @@ fn in_lisp(ty: Ty, reals: &[f64]) -> String {
         }
         (Ty::Vector(..), element) => format!("#({})", each(Ty::Scalar(element), 1)),
         (_, Element::Bool) => if reals[0] == 0.0 { "nil" } else { "t" }.into(),
-        (_, Element::Int | Element::Uint | Element::Pair) => {
+        (_, Element::Int | Element::Uint | Element::Dfloat) => {
             Real::Rational(Real::Double(reals[0]).exact().unwrap()).to_string()
         }
         (_, Element::Float) => Real::Single(reals[0] as f32).to_string(),
@@ -232,7 +232,7 @@ fn scalars(types: &ir::Types, ty: Type, start: u32, into: &mut Vec<(usize, Scala
 }
 
 fn encode(ty: Ty, reals: &[f64]) -> Vec<f64> {
-    if element(ty) != Element::Pair {
+    if element(ty) != Element::Dfloat {
         return reals.to_vec();
     }
     let (highs, lows): (Reals, Reals) = reals
@@ -248,7 +248,7 @@ pub fn failures(definitions: &str, cases: &[Case], expected: &[Vec<Reals>]) -> V
     let compilation = compile(&shader(definitions, cases));
     let program = compilation.program("all").unwrap();
     let (module, code) = (&program.modules[0], program.code.as_ref().unwrap());
-    spirv_tools::assert_valid(&code.spirv[0]);
+    spirv_tools::assert_valid(code.spirv()[0]);
 
     let (_, buffer) =
         module.globals.iter().find(|(_, global)| global.space == Space::Storage).unwrap();
@@ -293,9 +293,9 @@ pub fn failures(definitions: &str, cases: &[Case], expected: &[Vec<Reals>]) -> V
     };
     let mut routes = vec![
         (Route::Executor, resources.buffer(1, 1).unwrap()),
-        (Route::Vulkan, on(&|bindings| vulkan::dispatch(&code.spirv[0], workgroups, bindings))),
+        (Route::Vulkan, on(&|bindings| vulkan::dispatch(code.spirv()[0], workgroups, bindings))),
     ];
-    match &code.wgsl {
+    match code.wgsl().unwrap() {
         Ok(wgsl) => {
             routes.push((Route::Wgpu, on(&|bindings| webgpu::dispatch(wgsl, workgroups, bindings))))
         }

@@ -10,7 +10,7 @@ fn fragment(body: &str) -> (Module, String) {
         "(define-shader s :fragment ((a :float) (n :int) &uniform (row (:array :float 8))) {body}) (define-program p :fragment s)"
     );
     let mut program = compile(&text).programs.remove(0);
-    (program.modules.remove(0), spirv_tools::disassemble(&program.code.unwrap().spirv[0]))
+    (program.modules.remove(0), spirv_tools::disassemble(program.code.unwrap().spirv()[0]))
 }
 
 pub fn count(module: &Module, op: Op) -> usize {

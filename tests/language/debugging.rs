@@ -1,8 +1,8 @@
 //! `format` and `assert`: on the executor, under the validation layer, and left out.
 
+use clsl_core::Program;
 use clsl_core::execute::{ErrorKind, Executable, Resources};
 use clsl_core::ir::Module;
-use clsl_core::program::Program;
 
 use crate::vulkan::{self, Binding, Resource};
 use crate::{compile, evaluate, sbcl, spirv_tools, webgpu};
@@ -95,15 +95,15 @@ fn printing_without_end_is_an_error() {
 fn without_the_option_messages_cost_no_word() {
     let [with, without] = [MESSAGES, ""].map(|extra| halving(extra, "").0.code.unwrap());
     assert_eq!(
-        spirv_tools::disassemble(&with.spirv[0]),
-        spirv_tools::disassemble(&without.spirv[0])
+        spirv_tools::disassemble(with.spirv()[0]),
+        spirv_tools::disassemble(without.spirv()[0])
     );
     assert_eq!(
-        (&with.spirv, &with.features, &with.wgsl),
-        (&without.spirv, &without.features, &without.wgsl)
+        (&with.spirv(), &with.features(), &with.wgsl()),
+        (&without.spirv(), &without.features(), &without.wgsl())
     );
-    assert_eq!(halving(MESSAGES, ":debug t").0.code.unwrap().wgsl, without.wgsl);
-    webgpu::check(&with.wgsl.unwrap().text);
+    assert_eq!(halving(MESSAGES, ":debug t").0.code.unwrap().wgsl(), without.wgsl());
+    webgpu::check(&with.wgsl().unwrap().unwrap().text);
 }
 
 #[test]
@@ -114,12 +114,12 @@ fn nor_does_a_derivative_in_one_put_off_a_discard() {
         );
         compile(&text).programs.remove(0).code.unwrap()
     });
-    assert_eq!((with.spirv, with.wgsl), (without.spirv, without.wgsl));
+    assert_eq!((with.spirv(), with.wgsl()), (without.spirv(), without.wgsl()));
 }
 
 #[test]
 fn with_it_the_validation_layer_prints_them() {
-    let words = halving(MESSAGES, ":debug t").0.code.unwrap().spirv.remove(0);
+    let words = halving(MESSAGES, ":debug t").0.code.unwrap().spirv()[0].to_vec();
     spirv_tools::assert_valid(&words);
     let mut bindings = [Binding::new(1, 1, Resource::Storage(numbers()))];
     let printed = vulkan::printed_by(|| vulkan::dispatch(&words, [1; 3], &mut bindings));
@@ -145,7 +145,7 @@ fn with_it_a_module_has_its_source_and_each_instructions_line() {
     let comment =
         format!("#| {} |# (when (minusp n) (loop until (> (incf n) 3)))", "é".repeat(140_000));
     let (program, sources) = halving(&comment, ":debug t");
-    let words = &program.code.unwrap().spirv[0];
+    let words = program.code.as_ref().unwrap().spirv()[0];
     spirv_tools::assert_valid(words);
     let assembly = spirv_tools::disassemble(words);
     let text = &sources.iter().next().unwrap().1.text;

@@ -90,7 +90,7 @@ fn tint_is_given_whatever_is_accepted() {
                 assert_eq!(refusal.kind.name(), "uniformity", "{refusal}\n{source}");
             }
             let Some(code) = &compilation.programs[0].code else { continue };
-            let text = &code.wgsl.as_ref().unwrap().text;
+            let text = &code.wgsl().unwrap().unwrap().text;
             // Tint can't see that a subgroup agrees on its own sum.
             assert!(!text.contains("diagnostic(off") || together.contains("incf"), "{text}");
             webgpu::compilers::check(&format!("// {}\n{text}", body));

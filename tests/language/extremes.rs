@@ -1,14 +1,14 @@
 //! Numbers at the ordinary extremes: near a multiple, near 1e±30, near overflow, and zero. Each may
 //! come from a buffer, be written, or be computed where a driver can see it.
 
-use clsl_core::syntax::Real;
+use clsl_base::syntax::Real;
 use clsl_core::types::{Element, Ty};
 
 use crate::cases::{self, Case, Reals, Route, Tolerance, exactly};
 use crate::{Random, generation};
 
 const CALLS: usize = 24;
-const PAIR: Ty = Ty::Scalar(Element::Pair);
+const PAIR: Ty = Ty::Scalar(Element::Dfloat);
 const COMPLEX: Ty = Ty::Scalar(Element::Complex);
 
 fn sign(random: &mut Random) -> f32 {

@@ -1,9 +1,9 @@
 //! The cases of `forms.clsl`, each of which is shader code and Lisp at once.
 
-use clsl_core::arena::Handle;
-use clsl_core::program::{TopicKind, standard_topics};
-use clsl_core::syntax::{self, Datum, Symbols};
+use clsl_base::syntax::{self, Datum, Symbols};
+use clsl_core::Handle;
 use clsl_core::types::Ty;
+use clsl_tools::{TopicKind, standard_topics};
 
 use crate::cases::{self, Case, Route, Tolerance, exactly};
 
@@ -19,7 +19,7 @@ pub fn every_pairing() -> Vec<Vec<Vec<f64>>> {
 #[test]
 fn forms_compute_what_lisp_does() {
     let reading = syntax::read(TEXT, Handle::new(0), &mut Symbols::default());
-    assert_eq!(reading.error, None);
+    assert_eq!(reading.errors, []);
     let text = |form: &Datum| &TEXT[form.span.range()];
     let (mut definitions, mut all) = (String::new(), Vec::new());
     for form in &reading.datums {

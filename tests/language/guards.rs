@@ -93,7 +93,7 @@ fn a_float_pair_keeps_what_a_float_loses() {
         // Ten thousand kilometres out, a step of 2^-22 metres is a quarter of a micrometre.
         (
             "(float (- (+ a 1/4194304) 10000000))",
-            Ty::Scalar(Element::Pair),
+            Ty::Scalar(Element::Dfloat),
             &[Ty::FLOAT],
             &[1e7 + 0.25],
             &[0.25 + 2f64.powi(-22)],

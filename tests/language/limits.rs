@@ -16,7 +16,7 @@ fn check(definitions: String, expected: i64) {
         let compilation = compile(&format!(
             "{definitions} (define-shader s :fragment ((n :int)) (f n)) (define-program p :fragment s)"
         ));
-        spirv_tools::assert_valid(&compilation.programs[0].code.as_ref().unwrap().spirv[0]);
+        spirv_tools::assert_valid(compilation.programs[0].code.as_ref().unwrap().spirv()[0]);
     };
     std::thread::Builder::new().stack_size(256 << 10).spawn(run).unwrap().join().unwrap();
 }
@@ -216,7 +216,11 @@ impl Loader for Files {
 fn a_file_is_not_loaded_without_end() {
     let roots = vec![Source::new("test.clsl", "(include \"large\")".repeat(100_000))];
     let large = || format!(";{}", "x".repeat(1 << 20));
-    let [error] = &clsl_core::compile(roots, &mut Files(large)).diagnostics[..] else { panic!() };
+    let [error] =
+        &clsl_core::compile(clsl_core::Request::new(roots, &mut Files(large))).diagnostics[..]
+    else {
+        panic!()
+    };
     assert_eq!(
         error.text,
         "with large the INCLUDE forms load more than the limit of 268435456 bytes: include each file once."
@@ -228,7 +232,10 @@ fn the_sources_that_programs_carry_count_among_their_instructions() {
     let programs = repeated(200, |k| format!("(define-program p{k} :fragment s :debug t)"));
     let text = format!("(include \"large\") (define-shader s :fragment () 1) {programs}");
     let large = || format!(";{}", "x".repeat(1 << 20));
-    let compilation = clsl_core::compile(vec![Source::new("test.clsl", text)], &mut Files(large));
+    let compilation = clsl_core::compile(clsl_core::Request::new(
+        vec![Source::new("test.clsl", text)],
+        &mut Files(large),
+    ));
     let [error] = &compilation.diagnostics[..] else { panic!("{:?}", compilation.diagnostics) };
     assert!(error.text.contains("limit of 10000000 instructions in all its programs"), "{error}");
 }
@@ -236,7 +243,8 @@ fn the_sources_that_programs_carry_count_among_their_instructions() {
 #[test]
 fn a_panic_is_an_internal_error() {
     let roots = vec![Source::new("test.clsl", "(include \"any\")")];
-    let compilation = clsl_core::compile(roots, &mut Files(|| panic!("out of order")));
+    let compilation =
+        clsl_core::compile(clsl_core::Request::new(roots, &mut Files(|| panic!("out of order"))));
     let [error] = &compilation.diagnostics[..] else { panic!("{:?}", compilation.diagnostics) };
     assert!(error.kind == Kind::Internal && error.text.ends_with("It panicked: out of order"));
 }

@@ -1,8 +1,8 @@
 //! The Lisp that runs macro bodies, against SBCL.
 
-use clsl_core::arena::Handle;
+use clsl_base::syntax::{self, Symbols};
+use clsl_core::Handle;
 use clsl_core::source::{NoFiles, Source};
-use clsl_core::syntax::{self, Symbols};
 
 use crate::{evaluate, sbcl};
 
@@ -11,11 +11,11 @@ const FORMS: &str = include_str!("build_time.lisp");
 /// What `clsl expand` prints of `form`, or its error.
 fn expansion(definitions: &str, form: &str) -> Result<String, String> {
     let [roots, forms] = [definitions, form].map(|text| vec![Source::new("test.clsl", text)]);
-    let outcome = clsl_core::program::expand(roots, forms, &mut NoFiles);
+    let outcome = clsl_tools::expand(roots, forms, &mut NoFiles);
     outcome
         .diagnostics
         .first()
-        .map_or_else(|| Ok(outcome.answers.join("\n")), |error| Err(error.text.clone()))
+        .map_or_else(|| Ok(outcome.value.join("\n")), |error| Err(error.text.clone()))
 }
 
 /// The value of `form` at build time, as `prin1` prints it.
@@ -33,7 +33,7 @@ fn macro_bodies_compute_what_sbcl_does() {
     let expected = sbcl::run(&format!(
         "(setf *print-pretty* nil sb-ext:*evaluator-mode* :interpret)\n{script}"
     ));
-    assert_eq!((reading.error, expected.len()), (None, forms.len()));
+    assert_eq!((reading.errors, expected.len()), (vec![], forms.len()));
     for (form, expected) in forms.iter().zip(expected) {
         assert_eq!(at_build_time(form), Ok(expected), "{form}");
     }

@@ -24,12 +24,14 @@ mod names;
 mod random;
 mod ranges;
 mod reader;
+mod recovery;
 mod reference;
+mod requests;
 mod sbcl;
 mod signatures;
 mod wide;
 
-use clsl_core::program::Compilation;
+use clsl_core::Compilation;
 use clsl_core::source::{NoFiles, Source};
 use clsl_fuzz::Random;
 
@@ -42,7 +44,7 @@ fn generation(stream: u64, count: usize) -> (Random, usize) {
 }
 
 fn try_compile(text: &str) -> Compilation {
-    clsl_core::compile(vec![Source::new("test.clsl", text)], &mut NoFiles)
+    clsl_core::compile(clsl_core::Request::new(vec![Source::new("test.clsl", text)], &mut NoFiles))
 }
 
 /// Compiles `text`, which must have no mistake.
@@ -56,11 +58,11 @@ fn compile(text: &str) -> Compilation {
 /// What `clsl eval` prints for `form`, among `definitions`; or its first error.
 fn evaluate(definitions: &str, form: &str) -> Result<String, String> {
     let [roots, forms] = [definitions, form].map(|text| vec![Source::new("test.clsl", text)]);
-    let outcome = clsl_core::program::evaluate(roots, forms, &mut NoFiles);
+    let outcome = clsl_tools::evaluate(clsl_core::Input { forms, ..roots.into() }, &mut NoFiles);
     outcome
         .diagnostics
         .first()
-        .map_or_else(|| Ok(outcome.answers.join("\n")), |error| Err(error.to_string()))
+        .map_or_else(|| Ok(outcome.value.join("\n")), |error| Err(error.to_string()))
 }
 
 /// Holds `path`, in the repository, to `text`. With `CLSL_BLESS` set it writes it instead.

@@ -4,8 +4,8 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use clsl_core::program::standard_topics;
 use clsl_core::source::{Loader, Source};
+use clsl_tools::standard_topics;
 
 use crate::assert_file_holds;
 
@@ -37,7 +37,10 @@ fn report() -> String {
         let text = line
             .strip_prefix("> ")
             .map_or_else(|| format!("{FUNCTION}\n{line}\n(values))"), String::from);
-        let compilation = clsl_core::compile(vec![Source::new("case.clsl", text)], &mut Files);
+        let compilation = clsl_core::compile(clsl_core::Request::new(
+            vec![Source::new("case.clsl", text)],
+            &mut Files,
+        ));
         let [diagnostic] = &compilation.diagnostics[..] else {
             let messages: Vec<_> = compilation.diagnostics.iter().map(|each| &each.text).collect();
             miscounted.push(format!("{line}: {messages:?}"));
@@ -46,10 +49,18 @@ fn report() -> String {
         let (kind, at) = (diagnostic.kind.name(), compilation.sources.text(diagnostic.span));
         writeln!(
             report,
-            "{line}\n{}[{kind}] at {at:.60}\n{diagnostic}\n",
+            "{line}\n{}[{kind}] at {at:.60}\n{diagnostic}",
             diagnostic.severity.name()
         )
         .unwrap();
+        let text = |span| compilation.sources.text(span);
+        for label in &diagnostic.labels {
+            writeln!(report, "  label at {:.60}: {}", text(label.span), label.text).unwrap();
+        }
+        if let Some(edit) = &diagnostic.replacement {
+            writeln!(report, "  replace {} by {}", text(edit.span), edit.text).unwrap();
+        }
+        report.push('\n');
     }
     assert!(miscounted.is_empty(), "each has one mistake:\n{}", miscounted.join("\n"));
     report
@@ -114,19 +125,20 @@ fn every_message_has_a_test() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let mut known: String =
         standard_topics().into_iter().map(|topic| topic.syntax + &topic.text).collect();
-    for file in ["mistakes.txt", "limits.rs", "macros.rs", "reader.rs", "guards.rs"] {
+    for file in ["mistakes.txt", "limits.rs", "macros.rs", "reader.rs", "guards.rs", "requests.rs"]
+    {
         known += &std::fs::read_to_string(root.join("tests/language").join(file)).unwrap();
     }
     let mut untested = Vec::new();
-    for folder in ["syntax", "types", "lisp", "builtins", "expand", "check", "program"] {
-        for entry in std::fs::read_dir(root.join("clsl-core/src").join(folder)).unwrap() {
+    let front =
+        ["types", "lisp", "builtins", "expand", "check"].map(|it| format!("front/src/{it}"));
+    let others = ["base/src/syntax", "src/link", "tools/src"].map(String::from);
+    for folder in front.into_iter().chain(others) {
+        for entry in std::fs::read_dir(root.join("clsl-core").join(folder)).unwrap() {
             let path = entry.unwrap().path();
-            // The habits are a table behind one message. The refusals of targets and of reloading
-            // are tested with those.
+            // Other languages' names are a table behind one message.
             if path.is_dir()
-                || ["habits.rs", "documentation.rs", "targets.rs", "refit.rs"]
-                    .iter()
-                    .any(|name| path.ends_with(name))
+                || ["foreign_names.rs", "documentation.rs"].iter().any(|name| path.ends_with(name))
             {
                 continue;
             }

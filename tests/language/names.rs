@@ -104,8 +104,8 @@ fn shared_variables_and_buffers_keep_their_own_values() {
             each("(setf B S)"),
         );
         let code = compile(&source).programs.remove(0).code.unwrap();
-        spirv_tools::assert_valid(&code.spirv[0]);
-        let (words, wgsl) = (&code.spirv[0], code.wgsl.as_ref().unwrap());
+        spirv_tools::assert_valid(code.spirv()[0]);
+        let (words, wgsl) = (code.spirv()[0], code.wgsl().unwrap().unwrap());
         for is_vulkan in [true, false] {
             let mut bindings =
                 [1, 2, 3, 4].map(|n| Binding::new(1, n, Resource::Storage(vec![0; 4])));

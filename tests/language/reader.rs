@@ -14,7 +14,7 @@ lines.\"
 
 #[test]
 fn every_way_to_save_a_file_gives_the_same_words() {
-    let words = |text: &str| compile(text).programs[0].code.as_ref().unwrap().spirv.clone();
+    let words = |text: &str| compile(text).programs[0].code.as_ref().unwrap().spirv().concat();
     for variant in [
         format!("\u{feff}{CLEAN}"),
         CLEAN.replace('\n', "\r\n"),
@@ -79,11 +79,16 @@ fn another_encoding_is_named() {
         |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
     for text in [CLEAN, &format!("\u{feff}{CLEAN}")] {
         for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
-            assert!(Source::decode(wide(text, bytes)).unwrap_err().contains("UTF-16"));
+            // With no byte order mark, UTF-16 may be UTF-8 too, and the reader finds its NULs.
+            let said = Source::decode(wide(text, bytes)).map_or_else(
+                |why| vec![why],
+                |text| try_compile(&text).diagnostics.into_iter().map(|it| it.text).collect(),
+            );
+            assert!(matches!(&said[..], [only] if only.ends_with("save it as UTF-8.")), "{said:?}");
         }
     }
-    let latin = Source::decode(b"(a)\r\r; caf\xe9".into()).unwrap_err();
-    assert!(latin.starts_with("line 3 is not UTF-8, and may be Latin-1"), "{latin}");
+    let latin = Source::decode(b"(a)\r\n\n; caf\xe9".into()).unwrap_err();
+    assert_eq!(latin, "line 3 is not UTF-8: save it as UTF-8.");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use clsl_core::program::{TopicKind, find_topics, standard_topics};
+use clsl_tools::{TopicKind, find_topics, standard_topics};
 
 use crate::{assert_file_holds, evaluate, try_compile};
 
@@ -118,7 +118,7 @@ fn a_name_finds_its_documentation() {
         "(define-struct ray \"A half line.\" (from :vec3)) (define-function mix ((a :int)) \"Mine.\" a)",
     );
     let topics = [
-        clsl_core::program::topics(vec![source], &mut clsl_core::source::NoFiles).answers,
+        clsl_tools::topics(vec![source], &mut clsl_core::source::NoFiles).value,
         standard_topics(),
     ]
     .concat();

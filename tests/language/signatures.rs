@@ -1,7 +1,7 @@
 //! Every built-in in every signature, enumerated from the table, against SBCL.
 
-use clsl_core::builtins::{self, Builtin, Signature};
 use clsl_core::types::{Element, Ty};
+use clsl_front::builtins::{self, Builtin, Signature};
 
 use crate::Random;
 use crate::cases::{self, Case, NAMES, Reals, Route, Tolerance, element, real_count};
@@ -102,7 +102,7 @@ fn domain(name: &str, position: usize, ty: Ty, signature: &Signature) -> &'stati
             &[0., 1., 2., 7., 31., 40.]
         }
         ("expt", 1, Element::Uint) => &[0., 1., 2., 3.],
-        ("expt", _, Element::Pair) => &[0.1, -0.7, 1., -2.5, 1234.56789],
+        ("expt", _, Element::Dfloat) => &[0.1, -0.7, 1., -2.5, 1234.56789],
         ("expt", 0, Element::Float) if element(signature.parameters[1]) >= Element::Float => {
             POSITIVE
         }
@@ -116,16 +116,16 @@ fn domain(name: &str, position: usize, ty: Ty, signature: &Signature) -> &'stati
         ("unpack-half-2x16", ..) => &[0., 1006648320., 3221240832., 894842197., 2080340991.],
         (_, _, Element::Int) => INTS,
         (_, _, Element::Uint) => UINTS,
-        ("sqrt", _, Element::Pair) => &[0., 0.1, 2., 6371000.123456789, 1e-9],
+        ("sqrt", _, Element::Dfloat) => &[0., 0.1, 2., 6371000.123456789, 1e-9],
         (
             "floor" | "ceiling" | "truncate" | "round" | "ffloor" | "fceiling" | "ftruncate"
             | "fround" | "mod" | "rem",
             1,
-            Element::Pair,
+            Element::Dfloat,
         ) => &[1., -2.5, 3., 0.5, 1000.125],
-        (_, _, Element::Pair) => PAIRS,
+        (_, _, Element::Dfloat) => PAIRS,
         // Off the branch cuts, which the cases in `forms.clsl` go to.
-        (_, _, Element::Complex | Element::DoubleComplex) => &[-2., -0.75, -0.25, 0.125, 0.5, 1.5],
+        (_, _, Element::Complex | Element::Dcomplex) => &[-2., -0.75, -0.25, 0.125, 0.5, 1.5],
         ("sqrt" | "inverse-sqrt" | "log", ..) | ("refract", 2, _) => POSITIVE,
         ("acosh", ..) => &POSITIVE[3..],
         ("sin" | "cos" | "tan" | "cis" | "asin" | "acos" | "atanh" | "refract", ..) => UNIT,
@@ -152,7 +152,7 @@ fn argument(random: &mut Random, name: &str, position: usize, signature: &Signat
     let ty = signature.parameters[position];
     let held = |real: f64| match element(ty) {
         Element::Float => (real as f32).into(),
-        Element::Pair => <[f32; 2]>::from(clsl::dfloat_parts(real)).map(f64::from).iter().sum(),
+        Element::Dfloat => <[f32; 2]>::from(clsl::dfloat_parts(real)).map(f64::from).iter().sum(),
         _ => real,
     };
     let mut reals: Reals = (0..real_count(ty))
@@ -176,15 +176,15 @@ fn tolerance(name: &'static str, signature: &Signature) -> Tolerance {
     let is_remainder = signature.results.len() == 2 || matches!(name, "mod" | "rem");
     Box::new(move |route, element, arguments, wanted| {
         let relative = match (element, route) {
-            (Element::Pair, _) if is_remainder => {
+            (Element::Dfloat, _) if is_remainder => {
                 return arguments
                     .concat()
                     .iter()
                     .fold(wanted.abs(), |most, real| most.max(real.abs()))
                     * 2f64.powi(-45);
             }
-            (Element::Pair, _) => return wanted.abs() * 2f64.powi(-45),
-            (Element::Double | Element::DoubleComplex, Route::Executor) => 1e-14,
+            (Element::Dfloat, _) => return wanted.abs() * 2f64.powi(-45),
+            (Element::Double | Element::Dcomplex, Route::Executor) => 1e-14,
             (_, Route::Executor) => 1e-6,
             _ if has_angle => 2e-3,
             _ => 1e-5,
@@ -249,12 +249,12 @@ fn signatures_of_floats_compute_what_lisp_does() {
 
 #[test]
 fn signatures_of_doubles_compute_what_lisp_does() {
-    check(&[Element::Double, Element::DoubleComplex], 6);
+    check(&[Element::Double, Element::Dcomplex], 6);
 }
 
 #[test]
 fn signatures_of_float_pairs_compute_what_lisp_does() {
-    check(&[Element::Pair], 1);
+    check(&[Element::Dfloat], 1);
 }
 
 /// One with signatures has its cases above, and SBCL fails on one that `shader.lisp` lacks.

@@ -1,6 +1,6 @@
 //! A new built-in of stages or textures needs a test that runs it.
 
-use clsl_core::builtins::FAMILIES;
+use clsl_front::builtins::FAMILIES;
 
 /// The tests that run what they compile.
 const RUNNING: [&str; 8] = [

@@ -272,7 +272,7 @@ fn a_fragment_is_a_helper_once_it_is_discarded() {
     });
     // Debian 12's lavapipe crashes on any read of this input in SPIR-V 1.6, so it only validates it.
     if gpu().name.starts_with("llvmpipe (LLVM 15.") {
-        return crate::spirv_tools::assert_valid(&code(&pipeline.program).spirv[1]);
+        return crate::spirv_tools::assert_valid(code(&pipeline.program).spirv()[1]);
     }
     for run in pipeline.draw([2, 2], &[], |draw| draw.viewport = Some([8, 8])) {
         assert_eq!(run.target::<[[f32; 4]; 2]>(0), [[[0.0; 4], kept]; 2], "{}", run.what);

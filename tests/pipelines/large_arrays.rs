@@ -5,7 +5,7 @@ use crate::spirv_tools::{assert_valid, disassemble};
 
 /// The instructions that make or move a whole array, or a struct.
 fn wholesale(pipeline: &Pipeline) -> Vec<String> {
-    let text = disassemble(&code(&pipeline.program).spirv[0]);
+    let text = disassemble(code(&pipeline.program).spirv()[0]);
     let declares_one =
         |line: &&str| line.contains("= OpTypeArray") || line.contains("= OpTypeStruct");
     let types = Vec::from_iter(
@@ -106,7 +106,7 @@ fn arrays_are_copied_once_their_indices_would_be_too_many_parameters() {
         each(&|n| format!("(aref rows (+ i {n}))")),
     );
     let program = program_of(&shaders);
-    assert_valid(&code(&program).spirv[0]);
+    assert_valid(code(&program).spirv()[0]);
     let given = [storage("rows", &Vec::from_iter(0..200)), storage("i", &[2])];
     let run =
         Pipeline::of(On::Both, program, "200 rows").execute(&given, |executable, resources| {
@@ -128,7 +128,7 @@ fn a_shared_arrays_length_does_not_change_the_modules_size() {
         );
         Pipeline::new(On::Both, &shaders)
     });
-    assert_eq!(code(&short.program).spirv[0].len(), code(&long.program).spirv[0].len());
+    assert_eq!(code(&short.program).spirv()[0].len(), code(&long.program).spirv()[0].len());
     assert_eq!(wholesale(&long), [""; 0]);
     for run in long.dispatch([8, 1, 1], &[storage("seen", &[0; 512])]) {
         run.assert_holds("seen", &[7; 512]);
@@ -156,7 +156,7 @@ fn a_constant_table_is_stored_once_and_never_copied() {
     );
     let pipeline = Pipeline::new(On::Both, &shaders);
     assert_eq!(wholesale(&pipeline), [""; 0]);
-    let text = disassemble(&code(&pipeline.program).spirv[0]);
+    let text = disassemble(code(&pipeline.program).spirv()[0]);
     let count =
         |what| text.lines().filter(|line| line.contains(what) && line.contains("_arr_int")).count();
     assert_eq!([count("OpConstantComposite"), count("OpVariable")], [1, 1], "{text}");

@@ -50,7 +50,7 @@ fn each_pixel<T>(value: impl Fn(u32, u32) -> T) -> Vec<T> {
 #[track_caller]
 fn assert_needs(pipeline: &Pipeline, vulkan: &[Feature], wgpu: &[WgpuFeature]) {
     let code = code(&pipeline.program);
-    assert_eq!((&code.features[..], &code.wgsl.as_ref().unwrap().features[..]), (vulkan, wgpu));
+    assert_eq!((&code.features()[..], &code.wgsl().unwrap().unwrap().features[..]), (vulkan, wgpu));
 }
 
 #[test]
@@ -105,11 +105,11 @@ fn an_invariant_position_is_declared_so_to_each_target() {
         let pipeline = pipeline(On::Both, &shader);
         let code = code(&pipeline.program);
         assert_eq!(
-            disassemble(&code.spirv[0]).contains("OpDecorate %position Invariant"),
+            disassemble(code.spirv()[0]).contains("OpDecorate %position Invariant"),
             is_invariant
         );
         assert_eq!(
-            code.wgsl.as_ref().unwrap().text.contains("@invariant @builtin(position)"),
+            code.wgsl().unwrap().unwrap().text.contains("@invariant @builtin(position)"),
             is_invariant
         );
     }
@@ -182,8 +182,8 @@ fn a_point_is_as_wide_as_it_is_set_to_be_or_else_one_pixel() {
                  (t (vec4 3/4 3/4 0 1))))
          (define-shader fragment :fragment () (vec4 1))",
     );
-    assert_eq!(code(&pipeline.program).features, [Feature::LargePoints]);
-    let refusal = code(&pipeline.program).wgsl.as_ref().unwrap_err();
+    assert_eq!(code(&pipeline.program).features(), [Feature::LargePoints]);
+    let refusal = code(&pipeline.program).wgsl().unwrap().unwrap_err();
     assert_eq!(refusal.form.as_deref(), Some("(SET-POINT-SIZE 2)"));
     for run in pipeline.draw(SIZE, &[], |draw| {
         (draw.topology, draw.vertices) = (vk::PrimitiveTopology::POINT_LIST, 2)
@@ -252,6 +252,6 @@ fn a_variant_has_only_the_outputs_that_it_sets() {
          (define-shader s :vertex () (when +clipped+ (clip)) (vec4 0))
          (define-program p :vertex s :variants (+clipped+))",
     );
-    let features = |name| &code(compilation.program(name).unwrap()).features[..];
-    assert_eq!((features("p"), features("p-clipped")), (&[][..], &[Feature::ClipDistances][..]));
+    let features = |name| code(compilation.program(name).unwrap()).features();
+    assert_eq!((features("p"), features("p-clipped")), (vec![], vec![Feature::ClipDistances]));
 }

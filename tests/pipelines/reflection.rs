@@ -173,7 +173,7 @@ fn bindings_follow_the_stages_and_are_visible_to_those_that_reach_them() {
             (Group::Material, 3, BindingKind::StorageBuffer(Access::ReadWrite), middle),
         ]
     );
-    assert_eq!(code(&program).features, [GeometryShaders, VertexStores]);
+    assert_eq!(code(&program).features(), [GeometryShaders, VertexStores]);
 }
 
 /// Vulkan promises that a subgroup comes together after a branch only if its workgroup was.
@@ -193,11 +193,11 @@ fn a_subgroup_that_must_meet_again_by_itself_needs_a_feature() {
                (let* ((n (local-invocation-index)) (own (< n 3))) {body} (setf out n)))"
         ));
         assert_eq!(
-            code(&program).features.contains(&SubgroupUniformControlFlow),
+            code(&program).features().contains(&SubgroupUniformControlFlow),
             is_needed,
             "{body}"
         );
-        crate::spirv_tools::assert_valid(&code(&program).spirv[0]);
+        crate::spirv_tools::assert_valid(code(&program).spirv()[0]);
     }
 }
 

@@ -4,8 +4,8 @@ use std::fmt::Debug;
 
 use clsl::bytemuck::{self, Pod};
 use clsl_core::execute::{Executable, Resources};
-use clsl_core::program::{Code, Compilation, Program};
 use clsl_core::source::{NoFiles, Source};
+use clsl_core::{Compilation, Program, ProgramCode};
 
 use crate::vulkan::{self, Binding, Draw, Resource, VertexBuffer, vk};
 use crate::webgpu;
@@ -23,7 +23,7 @@ const COVER: &str = "
       (vec4 (if (= (vertex-index) 1) 3 -1) (if (= (vertex-index) 2) 3 -1) 0 1))";
 
 pub fn compilation(text: &str) -> Compilation {
-    clsl_core::compile(vec![Source::new("test.clsl", text)], &mut NoFiles)
+    clsl_core::compile(clsl_core::Request::new(vec![Source::new("test.clsl", text)], &mut NoFiles))
 }
 
 /// The last program of `text`, which must compile without a warning.
@@ -47,7 +47,7 @@ pub fn program_of(shaders: &str) -> Program {
     compile(&format!("{text}\n(define-program p{stages})"))
 }
 
-pub fn code(program: &Program) -> &Code {
+pub fn code(program: &Program) -> &ProgramCode {
     program.code.as_ref().expect("the program was not refused")
 }
 
@@ -89,7 +89,7 @@ impl Pipeline {
 
     #[track_caller]
     pub fn of(on: On, program: Program, text: &str) -> Self {
-        let refusal = code(&program).wgsl.as_ref().err();
+        let refusal = code(&program).wgsl().unwrap().err();
         assert_eq!(refusal.is_none(), on == On::Both, "{text}\nwgpu's refusal: {refusal:?}");
         Self { program, text: text.into() }
     }
@@ -121,7 +121,7 @@ impl Pipeline {
     #[track_caller]
     pub fn dispatch(&self, workgroups: [u32; 3], given: Given) -> Vec<Run> {
         let mut runs = vec![self.prepare("Vulkan", given)];
-        vulkan::dispatch(&code(&self.program).spirv[0], workgroups, &mut runs[0].bindings);
+        vulkan::dispatch(code(&self.program).spirv()[0], workgroups, &mut runs[0].bindings);
         runs.extend(self.dispatch_without_vulkan(workgroups, given));
         runs
     }
@@ -130,7 +130,7 @@ impl Pipeline {
     #[track_caller]
     pub fn dispatch_without_vulkan(&self, workgroups: [u32; 3], given: Given) -> Vec<Run> {
         let (mut runs, mut run) = (Vec::new(), self.prepare("wgpu", given));
-        if let Ok(wgsl) = &code(&self.program).wgsl
+        if let Ok(wgsl) = code(&self.program).wgsl().unwrap()
             && run.bindings.iter().all(webgpu::can_bind)
         {
             webgpu::dispatch(wgsl, workgroups, &mut run.bindings);
@@ -162,15 +162,15 @@ impl Pipeline {
     #[track_caller]
     pub fn draw(&self, size: [u32; 2], given: Given, adjust: impl FnOnce(&mut Draw)) -> Vec<Run> {
         let (interface, code) = (&self.program.interface, code(&self.program));
-        let stages = interface.stages.iter().zip(&code.spirv);
-        let stages: Vec<_> = stages.map(|((stage, _), words)| (*stage, &words[..])).collect();
+        let stages = interface.stages.iter().zip(code.spirv());
+        let stages: Vec<_> = stages.map(|((stage, _), words)| (*stage, words)).collect();
         let mut draw = Draw::new(&stages, size);
         (draw.patch_size, draw.vertices) =
             (interface.patch_size, interface.patch_size.unwrap_or(3));
         adjust(&mut draw);
         let mut runs = vec![self.prepare("Vulkan", given)];
         runs[0].targets = vulkan::draw(&draw, &mut runs[0].bindings);
-        if let Ok(wgsl) = &code.wgsl
+        if let Ok(wgsl) = code.wgsl().unwrap()
             && runs[0].bindings.iter().all(webgpu::can_bind)
         {
             runs.push(self.prepare("wgpu", given));

@@ -188,8 +188,8 @@ fn the_fragments_of_a_subgroup_agree() {
                    (if (< (subgroup-invocation-id) (subgroup-size)) 1 0))))",
     );
     let code = code(&pipeline.program);
-    assert_eq!(code.features, [Feature::SubgroupArithmetic, Feature::FragmentSubgroups]);
-    assert_eq!(code.wgsl.as_ref().unwrap().features, [WgpuFeature::Subgroup]);
+    assert_eq!(code.features(), [Feature::SubgroupArithmetic, Feature::FragmentSubgroups]);
+    assert_eq!(code.wgsl().unwrap().unwrap().features, [WgpuFeature::Subgroup]);
     for run in pipeline.draw([4, 4], &[], |_| ()) {
         let texels = run.target::<[f32; 4]>(0);
         assert!(texels.iter().any(|[most, least, ..]| least < most), "{}", run.what);

@@ -24,7 +24,7 @@ fn a_table_of_any_size_is_read_on_every_target() {
                               (if (entry-odd entry) 1000 (entry-count entry))))))"
             ),
         );
-        let wgsl = code(&pipeline.program).wgsl.as_ref().unwrap();
+        let wgsl = code(&pipeline.program).wgsl().unwrap().unwrap();
         assert!(wgsl.bindings.iter().any(|it| it.kind == BindingKind::Tables), "{length}");
         let indexes = [0, 333, length as i32 - 1, length as i32];
         let expected = indexes.map(|i| {

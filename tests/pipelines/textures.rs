@@ -308,7 +308,7 @@ fn fill_and_dispatch(shape: TextureShape, pipeline: &Pipeline, image: Image, mut
     run.bindings[0].resource = Resource::TextureOf(0, Default::default());
     let mut bindings =
         [vec![Binding::new(0, 1, Resource::StorageImage(image))], run.bindings].concat();
-    let [filler, reader] = [&filler, &pipeline.program].map(|program| &code(program).spirv[0][..]);
+    let [filler, reader] = [&filler, &pipeline.program].map(|program| code(program).spirv()[0]);
     vulkan::dispatch_each(&[(filler, workgroups), (reader, [1; 3])], &mut bindings);
     run.bindings = bindings.split_off(1);
     run
@@ -377,7 +377,7 @@ fn check_shapes(
         for in_fragments in [false, true].into_iter().filter(|&it| !(it && shape.multisampled)) {
             let cases = cases(shape, in_fragments);
             let (portable, others): (Vec<_>, Vec<_>) = cases.iter().partition(|case| {
-                code(&program_of(&shaders(shape, in_fragments, &[case]))).wgsl.is_ok()
+                code(&program_of(&shaders(shape, in_fragments, &[case]))).wgsl().unwrap().is_ok()
             });
             let (whole, on_wgpu) = (model(shape.has_levels()), !portable.is_empty());
             if !others.is_empty() {

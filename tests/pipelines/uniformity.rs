@@ -69,7 +69,7 @@ fn refuses(frame: Frame, body: &str, names: &[&str]) {
 
 #[test]
 fn derivatives_and_implicit_levels_of_detail_need_uniform_control_flow() {
-    let derivatives = clsl_core::builtins::all().map(|row| row.name);
+    let derivatives = clsl_front::builtins::all().map(|row| row.name);
     let derivatives =
         derivatives.filter(|name| name.starts_with("dfd") || name.starts_with("fwidth"));
     let mut forms: Vec<_> =

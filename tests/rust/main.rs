@@ -14,6 +14,7 @@ mod constants;
 mod cpu;
 mod drawing;
 mod examples;
+mod imports;
 mod indirect;
 mod libraries;
 mod names;

@@ -2,15 +2,15 @@
 
 use clsl::bytemuck::{self, Pod};
 use clsl::{Group, Stage};
-use clsl_core::program::{Compilation, Program};
 use clsl_core::source::{NoFiles, Source};
 use clsl_core::wgsl::Wgsl;
+use clsl_core::{Compilation, Program};
 
 use crate::vulkan::{self, Binding, Draw, Resource};
 use crate::webgpu;
 
 pub fn compilation(text: &str) -> Compilation {
-    clsl_core::compile(vec![Source::new("test.clsl", text)], &mut NoFiles)
+    clsl_core::compile(clsl_core::Request::new(vec![Source::new("test.clsl", text)], &mut NoFiles))
 }
 
 /// The one program of `text`, which must compile.
@@ -24,7 +24,7 @@ pub fn compile(text: &str) -> Program {
 
 #[track_caller]
 pub fn wgsl(program: &Program) -> &Wgsl {
-    program.code.as_ref().unwrap().wgsl.as_ref().unwrap_or_else(|refusal| panic!("{refusal}"))
+    program.code.as_ref().unwrap().wgsl().unwrap().unwrap_or_else(|refusal| panic!("{refusal}"))
 }
 
 pub fn material(number: u32, resource: Resource) -> Binding {
@@ -56,7 +56,7 @@ pub struct Run {
 pub fn dispatch(text: &str, workgroups: u32, bindings: &[Binding]) -> [Run; 2] {
     let program = compile(text);
     let mut runs = runs(&program, bindings);
-    let words = &program.code.as_ref().unwrap().spirv[0];
+    let words = program.code.as_ref().unwrap().spirv()[0];
     vulkan::dispatch(words, [workgroups, 1, 1], &mut runs[0].bindings);
     webgpu::dispatch(wgsl(&program), [workgroups, 1, 1], &mut runs[1].bindings);
     runs
@@ -87,8 +87,8 @@ pub fn draw(
     adjust: impl Fn(&mut Draw),
 ) -> [Run; 2] {
     let program = compile(text);
-    let spirv = &program.code.as_ref().unwrap().spirv;
-    let mut draw = Draw::new(&[(Stage::Vertex, &spirv[0]), (Stage::Fragment, &spirv[1])], size);
+    let spirv = &program.code.as_ref().unwrap().spirv();
+    let mut draw = Draw::new(&[(Stage::Vertex, spirv[0]), (Stage::Fragment, spirv[1])], size);
     adjust(&mut draw);
     let mut runs = runs(&program, bindings);
     runs[0].targets = vulkan::draw(&draw, &mut runs[0].bindings);

@@ -55,7 +55,7 @@ fn a_switch_leaves_the_code_that_was_written_without_it() {
             "(define-switch +fog+ t) (define-uniform *fog* :vec4) (define-function foggy ((c :vec4)) (* c *fog*))
              (define-shader f :fragment ((c :vec4)) {body}) (define-program p :fragment f :switches (+fog+ nil))"
         );
-        compile(&text).code.unwrap().spirv
+        compile(&text).code.unwrap().spirv().concat()
     };
     assert_eq!(program("(if +fog+ (foggy c) (* c c))"), program("(* c c)"));
 }

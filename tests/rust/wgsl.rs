@@ -201,7 +201,10 @@ fn what_wgsl_lacks_is_refused_by_name_at_the_form() {
         let used = format!("({taker} {form})");
         let program = compile(&fragment(uniforms, &used, ""));
         let code = program.code.unwrap();
-        assert!(!code.spirv[0].is_empty() && code.wgsl.is_err(), "{form} runs on Vulkan alone");
+        assert!(
+            !code.spirv()[0].is_empty() && code.wgsl().unwrap().is_err(),
+            "{form} runs on Vulkan alone"
+        );
 
         let required = compilation(&fragment(uniforms, &used, ":targets (:vulkan :wgpu)"));
         let [refusal] = &required.diagnostics[..] else { panic!("{:?}", required.diagnostics) };
@@ -213,7 +216,8 @@ fn what_wgsl_lacks_is_refused_by_name_at_the_form() {
 #[test]
 fn a_constant_too_large_to_write_out_is_refused() {
     let table = "(aref (make-array '(2000 2000) :initial-element 1) (truncate (x uv)) 1)";
-    let refusal = compile(&fragment("", table, "")).code.unwrap().wgsl.unwrap_err();
+    let refusal =
+        compile(&fragment("", table, "")).code.unwrap().wgsl().unwrap().unwrap_err().clone();
     assert!(refusal.text.contains("a constant of more than 1048576 parts"), "{refusal}");
 }
 
@@ -224,7 +228,7 @@ fn a_memory_barrier_alone_is_refused_since_wgsls_would_wait() {
            (when (= 0 (local-invocation-index)) (setf n 1) (memory-barrier-buffer)))
          (define-program p :compute s)",
     );
-    let refusal = program.code.unwrap().wgsl.unwrap_err();
+    let refusal = program.code.unwrap().wgsl().unwrap().unwrap_err().clone();
     assert!(refusal.text.contains("MEMORY-BARRIER-BUFFER without a BARRIER"), "{refusal}");
 }
 
@@ -254,6 +258,6 @@ fn a_fence_for_the_whole_device_is_refused_since_wgsls_covers_a_workgroup() {
            (when (= (atomic-incf done) 3) (setf (aref parts 4) (loop for i below 4 sum (aref parts i)))))
          (define-program p :compute s)",
     );
-    let refusal = program.code.unwrap().wgsl.unwrap_err();
+    let refusal = program.code.unwrap().wgsl().unwrap().unwrap_err().clone();
     assert!(refusal.text.contains("MEMORY-BARRIER-BUFFER"), "{refusal}");
 }

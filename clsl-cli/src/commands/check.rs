@@ -15,6 +15,6 @@ pub struct Check {
 
 impl Check {
     pub fn run(self, report: &Report) -> Result<(), Failed> {
-        files::compile(&self.files, report).map(drop)
+        files::compile(&self.files, clsl_core::target::Target::ALL, report).map(drop)
     }
 }

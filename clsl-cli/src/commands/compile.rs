@@ -5,9 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use clsl_core::diagnostic::{Diagnostic, Kind};
-use clsl_core::program::{Compilation, Program};
 use clsl_core::runtime::Stage;
 use clsl_core::target;
+use clsl_core::{Compilation, Goal, Program};
 
 use crate::files::Files;
 use crate::report::{Failed, Report};
@@ -64,7 +64,8 @@ fn wgsl_files(name: &str) -> [String; 2] {
 impl Compile {
     pub fn run(self, report: &Report) -> Result<(), Failed> {
         let mut files = Files::default();
-        let compilation = files.compile(&self.files, report)?;
+        let compilation =
+            files.compile(&self.files, Goal::Programs, &[self.target.core()], report)?;
         if compilation.programs.is_empty() {
             return Err(report.failure(None, "the files define no program: see DEFINE-PROGRAM."));
         }
@@ -144,19 +145,14 @@ impl Compile {
         let code = program.code.as_ref();
         let code = code.ok_or_else(|| refuse(Kind::Internal, "a bug in clsl: no code.".into()))?;
 
-        let mut files: Vec<_> = match self.target {
-            Target::Vulkan => {
-                let stages = program.interface.stages.iter().zip(&code.spirv);
-                let files = stages.map(|(&(stage, _), words)| {
-                    (
-                        spirv_file(name, stage),
-                        words.iter().flat_map(|it| it.to_le_bytes()).collect(),
-                    )
-                });
-                files.collect()
+        let mut files: Vec<_> = match code.wgsl() {
+            None => {
+                let bytes = |words: &[u32]| words.iter().flat_map(|it| it.to_le_bytes()).collect();
+                let stages = program.interface.stages.iter().zip(code.spirv());
+                stages.map(|(&(stage, _), words)| (spirv_file(name, stage), bytes(words))).collect()
             }
-            Target::Wgpu => {
-                let wgsl = code.wgsl.as_ref().map_err(|refusal| Diagnostic {
+            Some(wgsl) => {
+                let wgsl = wgsl.map_err(|refusal| Diagnostic {
                     definition: refusal.definition.clone().or(Some(name.to_uppercase())),
                     ..refusal.clone()
                 })?;

@@ -36,9 +36,9 @@ impl Disassemble {
         if sources.is_empty() {
             return Ok(());
         }
-        let compilation = files::compile(&sources, report)?;
+        let compilation = files::compile(&sources, &[clsl_core::target::Target::Vulkan], report)?;
         self.selection.print(&compilation, report, |program, stage| {
-            let words = program.code.as_ref().map_or(&[][..], |code| &code.spirv[stage]);
+            let words = program.code.as_ref().map_or(&[][..], |code| code.spirv()[stage]);
             tools::disassemble(words, ids)
                 .map_err(|error| report.failure(None, &format!("a bug in clsl: {error}")))
         })

@@ -2,8 +2,6 @@
 
 use std::path::PathBuf;
 
-use clsl_core::program;
-
 use crate::files::Files;
 use crate::report::{Failed, Report};
 
@@ -22,12 +20,12 @@ impl Doc {
     pub fn run(self, report: &Report) -> Result<(), Failed> {
         let mut loader = Files::default();
         let roots = loader.roots(&self.files, report)?;
-        let defined = program::topics(roots, &mut loader);
+        let defined = clsl_tools::topics(roots, &mut loader);
         report.diagnostics(&defined.sources, &defined.diagnostics)?;
-        let topics = [defined.answers, program::standard_topics()].concat();
-        let found = program::find_topics(&topics, &self.name)
+        let topics = [defined.value, clsl_tools::standard_topics()].concat();
+        let found = clsl_tools::find_topics(&topics, &self.name)
             .map_err(|text| report.failure(None, &text))?;
-        let entry = |topic: &&program::Topic| {
+        let entry = |topic: &&clsl_tools::Topic| {
             format!("{}\n{}", topic.syntax, topic.text).trim_end().to_owned()
         };
         report.print(&found.iter().map(entry).collect::<Vec<_>>().join("\n\n"))

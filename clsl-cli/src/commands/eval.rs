@@ -20,8 +20,11 @@ impl Eval {
     pub fn run(self, report: &Report) -> Result<(), Failed> {
         let mut loader = Files::default();
         let roots = loader.roots(&self.files, report)?;
-        let outcome = clsl_core::program::evaluate(roots, files::forms(self.forms), &mut loader);
-        outcome.answers.iter().try_for_each(|line| report.print(line))?;
+        let outcome = clsl_tools::evaluate(
+            clsl_core::Input { forms: files::forms(self.forms), ..roots.into() },
+            &mut loader,
+        );
+        outcome.value.iter().try_for_each(|line| report.print(line))?;
         report.diagnostics(&outcome.sources, &outcome.diagnostics)
     }
 }

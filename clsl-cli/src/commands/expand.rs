@@ -20,9 +20,9 @@ impl Expand {
     pub fn run(self, report: &Report) -> Result<(), Failed> {
         let mut loader = Files::default();
         let roots = loader.roots(&self.files, report)?;
-        let outcome = clsl_core::program::expand(roots, files::forms(self.forms), &mut loader);
+        let outcome = clsl_tools::expand(roots, files::forms(self.forms), &mut loader);
         // An expansion is most wanted where something in it is wrong.
-        report.print(&outcome.answers.join("\n\n"))?;
+        report.print(&outcome.value.join("\n\n"))?;
         report.diagnostics(&outcome.sources, &outcome.diagnostics)
     }
 }

@@ -18,7 +18,7 @@ pub struct Ir {
 
 impl Ir {
     pub fn run(self, report: &Report) -> Result<(), Failed> {
-        let compilation = files::compile(&self.files, report)?;
+        let compilation = files::compile(&self.files, &[], report)?;
         self.selection.print(
             &compilation,
             report,

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
-use clsl_core::ir::{Module, Scalar, Space};
-use clsl_core::program::{Compilation, Program, picture};
+use clsl_core::ir::{Module, Scalar, Space, Stage};
 use clsl_core::source::Source;
 use clsl_core::types::Ty;
+use clsl_core::{Compilation, Goal, Program};
 use clsl_live::Watcher;
 use clsl_live::cpu::{Canvas, Filter, Image, Run, Sampler};
 
@@ -78,10 +78,10 @@ impl Render {
     }
 
     fn draw(&self, mut files: Files, report: &Report) -> Result<(), Failed> {
-        let compilation = self.compile(&mut files, report)?;
+        let compilation =
+            files.compile(&self.files, Goal::Shaders(Stage::Fragment), &[], report)?;
         let fail = |text: &dyn ToString| report.failure(None, &text.to_string());
-        let program =
-            compilation.program(picture::ALONE).ok_or_else(|| fail(&"nothing can be drawn."))?;
+        let program = self.choose(&compilation.programs).map_err(|text| fail(&text))?;
         let textures = self.textures(program, &mut files, report)?;
         files.check_output(&self.output, report)?;
         let mut run = self.uniforms(&compilation, program, report)?;
@@ -101,25 +101,17 @@ impl Render {
         })
     }
 
-    fn compile(&self, files: &mut Files, report: &Report) -> Result<Compilation, Failed> {
-        let roots = files.roots(&self.files, report)?;
-        let found = picture::fragment_shaders(roots.clone(), files);
-        let is_chosen =
-            |name: &&String| self.shader.as_ref().is_none_or(|it| it.to_lowercase() == **name);
-        let (chosen, all) =
-            (found.answers.iter().filter(is_chosen).collect::<Vec<_>>(), found.answers.join(", "));
-        let text = match (&chosen[..], &self.shader) {
-            ([only], _) => {
-                let compilation = picture::compile_alone(roots, only, files);
-                report.diagnostics(&compilation.sources, &compilation.diagnostics)?;
-                return Ok(compilation);
-            }
+    fn choose<'p>(&self, shaders: &'p [Program]) -> Result<&'p Program, String> {
+        let is_chosen = |it: &&Program| {
+            self.shader.as_ref().is_none_or(|name| name.to_lowercase() == *it.interface.name)
+        };
+        let all = shaders.iter().map(|it| &*it.interface.name).collect::<Vec<_>>().join(", ");
+        Err(match (&shaders.iter().filter(is_chosen).collect::<Vec<_>>()[..], &self.shader) {
+            ([only], _) => return Ok(only),
             _ if all.is_empty() => "the files define no fragment shader: see DEFINE-SHADER.".into(),
             (_, Some(name)) => format!("no fragment shader is called {name}. There are: {all}."),
             (_, None) => format!("choose a fragment shader with --shader. There are: {all}."),
-        };
-        report.diagnostics(&found.sources, &found.diagnostics)?;
-        Err(report.failure(None, &text))
+        })
     }
 
     /// A run with the values of `--set`.
@@ -136,9 +128,9 @@ impl Render {
             // Outside a form a comma only parts numbers.
             let text = if text.contains('(') { text.clone() } else { text.replace(',', " ") };
             let text = Source::new(format!("<--set {name}>"), text);
-            let value = picture::uniform_value(&compilation.types, uniform.ty, text);
+            let value = clsl_tools::uniform_value(&compilation.types, uniform.ty, text);
             report.diagnostics(&value.sources, &value.diagnostics)?;
-            Ok(run.uniform_data(&compilation.types, uniform, &value.answers.ok_or(Failed)?))
+            Ok(run.uniform_data(&compilation.types, uniform, &value.value.ok_or(Failed)?))
         })
     }
 

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use clsl_core::program::Listener;
 use clsl_core::source::Source;
+use clsl_tools::Listener;
 
 use crate::files::Files;
 use crate::line_editing::Lines;
@@ -39,7 +39,7 @@ impl Repl {
             for form in Listener::forms(&Source::new(format!("<input {number}>"), text)) {
                 let outcome = listener.enter(form, &mut files);
                 all = all.and(report.diagnostics(&outcome.sources, &outcome.diagnostics));
-                outcome.answers.iter().try_for_each(|line| report.print(line))?;
+                outcome.value.iter().try_for_each(|line| report.print(line))?;
             }
         }
         // A person has seen each error, and a script has not.

@@ -1,8 +1,8 @@
 //! The options that pick some programs' stages, for the commands that print them.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clsl_core::program::{Compilation, Program};
 use clsl_core::runtime::Stage;
+use clsl_core::{Compilation, Program};
 
 use crate::report::{Failed, Report};
 

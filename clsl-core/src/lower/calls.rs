@@ -1,76 +1,74 @@
 //! Functions and their calls.
 
-use super::control::Exit;
+use super::location::Location;
 use super::paths::Path;
-use super::places::Location;
-use super::{Diverged, Flow, Lowerer};
-use crate::arena::Handle;
-use crate::builtins::Wanted;
-use crate::check::{self, Expr, ExprKind};
-use crate::few::Few;
-use crate::ir::{self, Op, Parameter, Type, Value};
-use crate::limits::PARAMETERS;
+use super::state::{Exit, Instance};
+use super::{Diverged, Flow, Lowerer, Shared};
+use base::arena::Handle;
+use base::few::Few;
+use base::limits::PARAMETERS;
+use base::source::Span;
+use front::builtins::Declarations;
+use front::builtins::Wanted;
+use front::check::{self, Expr, ExprKind};
+use ir::{Op, Parameter, Type, Value};
 
-/// One lowering of a function.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Instance {
-    pub function: Handle<check::Function>,
-    /// For each parameter, where its argument is if it is not passed.
-    pub paths: Vec<Option<Path>>,
-    returned: Wanted,
-}
-
-impl Lowerer<'_> {
+impl Shared {
     /// Which values the IR function for these arguments returns, and its handle. Its body comes later.
     pub(super) fn declare(
         &mut self,
-        function: Handle<check::Function>,
-        paths: Vec<Option<Path>>,
-        wanted: Wanted,
+        analysis: &check::Analysis,
+        (module, declarations): (&mut ir::Module, &mut Declarations),
+        (function, paths, wanted): (Handle<check::TypedFunction>, Vec<Option<Path>>, Wanted),
+        call: Span,
     ) -> (Wanted, Handle<ir::Function>) {
-        let source = &self.checker.functions[function];
+        let source = &analysis.functions[function];
         let slots = source.body.values.slots();
         // The first value is always returned, so that a call for effect shares the function.
         let returned = Wanted::at((0..slots.len()).filter(|&position| {
             (position == 0 || wanted.has(position)) && !slots[position].is_absent()
         }));
         let instance = Instance { function, paths, returned };
-        if let Some(&known) = self.shared.instances.get(&instance) {
+        if let Some(&known) = self.instances.get(&instance) {
             return (returned, known);
         }
+        let mut ir_type =
+            |ty| declarations.representation.of(ty, analysis.types(), &mut module.types);
         let mut parameters = Vec::new();
         for (&(variable, ty), path) in source.parameters.iter().zip(&instance.paths) {
             let name = source.variables[variable].name.clone().unwrap_or_default();
             match path {
                 Some(path) => parameters.extend(path.parameters(&name)),
-                None => parameters.push(Parameter { name, ty: self.e.ir_type(ty) }),
+                None => parameters.push(Parameter { name, ty: ir_type(ty) }),
             }
         }
         let result = match returned
             .positions()
-            .map(|position| self.e.ir_type(self.checker.likely(slots[position])))
+            .map(|position| ir_type(analysis.type_of(slots[position])))
             .collect::<Vec<_>>()[..]
         {
             [] => Type::Void,
             [only] => only,
-            ref several => self.e.tuple(several),
+            ref several => declarations.tuple(several, &mut module.types),
         };
-        let name = self.e.declarations.representation.global_name(&source.name);
-        let handle = self.e.module.add_function(name, parameters, result);
-        self.e.builder.module.functions[handle].span = self.e.builder.span;
-        self.shared.definitions.push(source.name.clone());
-        self.shared.instances.insert(instance.clone(), handle);
-        self.shared.pending.push_back((instance, handle, self.e.span));
+        let name = declarations.representation.global_name(&source.name);
+        let handle = module.add_function(name, parameters, result);
+        module.functions[handle].span = call;
+        self.definitions.push(source.name.clone());
+        self.instances.insert(instance.clone(), handle);
+        self.pending.push_back((instance, handle, call));
         (returned, handle)
     }
+}
 
+impl Lowerer<'_> {
     pub(super) fn call(
         &mut self,
-        function: Handle<check::Function>,
+        function: Handle<check::TypedFunction>,
         arguments: &[Expr],
         wanted: Wanted,
     ) -> Flow<Few<Value>> {
-        let callee = &self.checker.functions[function];
+        let callee = &self.analysis.functions[function];
         // A function that names a constant is that constant, so that a table in it is stored once.
         if arguments.is_empty() && callee.body.written_numbers().is_some() {
             return self.values(&callee.body, wanted);
@@ -99,7 +97,12 @@ impl Lowerer<'_> {
             }
             paths.push(location.map(|location| Path::to(location, &self.e, &mut passed)));
         }
-        let (returned, handle) = self.declare(function, paths, wanted);
+        let (returned, handle) = self.shared.declare(
+            self.analysis,
+            (self.e.builder.module, self.e.declarations),
+            (function, paths, wanted),
+            self.e.builder.span,
+        );
         let result = self.e.call(handle, &passed);
         if callee.body.values.is_never() {
             return Err(self.diverge(Op::Unreachable, &[]));

@@ -1,11 +1,11 @@
 //! Written numbers and constant data, as the IR's constants.
 
 use super::Lowerer;
-use crate::check::Slot;
-use crate::expand::{Constant, Number};
-use crate::ir::{Literal, Scalar, Value};
-use crate::syntax::Real;
-use crate::types::{Data, Element, Ty};
+use base::syntax::Real;
+use front::check::Slot;
+use front::expand::{Constant, Number};
+use front::types::{Data, Element, Ty};
+use ir::{Literal, Scalar, Value};
 
 impl Lowerer<'_> {
     pub(super) fn zero(&mut self, ty: Ty) -> Value {
@@ -15,7 +15,7 @@ impl Lowerer<'_> {
 
     /// `number`, in the type that the checker decided for its `slot`.
     pub(super) fn number(&mut self, number: &Number, slot: Slot) -> Value {
-        self.scalar(number.parts(), self.checker.likely(slot).element().unwrap_or(Element::Int))
+        self.scalar(number.parts(), self.analysis.type_of(slot).element().unwrap_or(Element::Int))
     }
 
     /// The `element` of a real, or of a complex number's two parts.
@@ -26,7 +26,7 @@ impl Lowerer<'_> {
             integer => Literal::from_bits(integer, real.to_f64() as i64 as u64),
         };
         let two = match element {
-            Element::Pair => parts[0].as_pair().map(Literal::Float),
+            Element::Dfloat => parts[0].as_pair().map(Literal::Float),
             _ if element.is_complex() => {
                 [parts[0], parts.get(1).copied().unwrap_or(0.into())].map(literal)
             }

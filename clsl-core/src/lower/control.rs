@@ -1,44 +1,14 @@
 //! Branches, loops and exits. An IR exit leaves one loop or switch, so a `return` through several sets a flag
 //! that each of them tests.
 
-use super::places::Location;
+use super::location::Location;
+use super::state::Exit;
 use super::{Diverged, Flow, Lowerer};
-use crate::arena::Handle;
-use crate::builtins::Wanted;
-use crate::check::{Case, Counter, Dotimes, Expr, Label, Root};
-use crate::few::Few;
-use crate::ir::{Block, Cases, Literal, Op, Type, Value};
-
-/// An IR loop or switch that is being built, or the function's body.
-pub(super) struct Exit {
-    /// The block of the typed tree that it is. A switch is none.
-    label: Option<Label>,
-    wanted: Wanted,
-    /// The depth of the IR block that holds the loop; `None` where leaving is returning.
-    depth: Option<usize>,
-    /// The variables that carry the wanted values out.
-    carriers: Vec<Value>,
-    /// Whether an exit of its own reaches what follows it.
-    is_left: bool,
-    /// The variable that is true while a return from an inner loop is on its way here.
-    flag: Option<Value>,
-    /// The outer blocks, by their place in the stack, that returns leave this loop for.
-    crossed_for: Vec<usize>,
-}
-
-impl Exit {
-    pub fn new(label: Option<Label>, wanted: Wanted, depth: Option<usize>) -> Self {
-        Self {
-            label,
-            wanted,
-            depth,
-            carriers: Vec::new(),
-            is_left: false,
-            flag: None,
-            crossed_for: Vec::new(),
-        }
-    }
-}
+use base::arena::Handle;
+use base::few::Few;
+use front::builtins::Wanted;
+use front::check::{Case, Counter, Dotimes, Expr, Label, Root};
+use ir::{Block, Cases, Literal, Op, Type, Value};
 
 impl Lowerer<'_> {
     pub(super) fn diverge(&mut self, terminator: Op, operands: &[Value]) -> Diverged {

@@ -1,46 +1,20 @@
 //! A shader's entry point: its inputs, its shared variables and its outputs.
 
-use rustc_hash::FxHashMap;
+use super::StagePlan;
 
 use super::Lowerer;
-use super::places::Location;
+use super::location::Location;
 use super::varyings::{self, Leaf};
-use crate::arena::Handle;
-use crate::builtins::Wanted;
-use crate::check::{CheckedShader, Place, Root, Variable};
-use crate::expand::{Input, Shader};
-use crate::few::Few;
-use crate::ir::{BuiltIn, GlobalOptions, Literal, Op, Scalar, Space, Stage, Type, Value};
-use crate::source::Span;
-use crate::types::Ty;
+use base::arena::Handle;
+use base::few::Few;
+use base::source::Span;
+use front::builtins::Wanted;
+use front::check::{Place, Root, Variable};
+use front::expand::Input;
+use front::types::Ty;
+use ir::{BuiltIn, GlobalOptions, Literal, Op, Scalar, Space, Stage, Type, Value};
 
 const VEC4: Type = Type::Vector(Scalar::Float, 4);
-
-/// A shader, and what its program decides for it.
-pub(crate) struct StagePlan<'a> {
-    pub shader: &'a Shader,
-    pub checked: &'a CheckedShader,
-    /// The first location of each input.
-    pub locations: Vec<u32>,
-    /// Whether the fragment shader reads `primitive-id`, which a geometry shader must then pass on.
-    pub passes_primitive_id: bool,
-    /// The inputs that a variant goes without, and the values that it does not pass on.
-    pub dropped_inputs: Wanted,
-    pub dropped_values: Wanted,
-}
-
-/// What the stage's functions need to know of its interface.
-#[derive(Default)]
-pub(super) struct Interface {
-    vertices_in: Option<u32>,
-    /// Each input's type and its leaves' globals, by its variable in the entry point.
-    inputs: FxHashMap<Handle<Variable>, (Ty, Vec<Value>)>,
-    /// Each output's type and its leaves' globals, the position first.
-    outputs: Vec<(Ty, Vec<Value>)>,
-    /// How many vertices a geometry shader has emitted.
-    emitted: Option<Value>,
-    passes_primitive_id: bool,
-}
 
 impl Lowerer<'_> {
     pub(super) fn entry_point(&mut self, plan: &StagePlan) {
@@ -49,7 +23,7 @@ impl Lowerer<'_> {
             (shader.vertices_in, plan.passes_primitive_id);
         // A pipeline may set only those that WGSL declares, so each stage declares them all.
         (0..)
-            .zip(&self.homes.constants)
+            .zip(&self.binding_map.constants)
             .for_each(|(id, &constant)| _ = self.specialization_constant(constant, id));
         let inputs =
             || shader.inputs.iter().zip(&plan.locations).zip(&function.parameters).enumerate();
@@ -81,8 +55,7 @@ impl Lowerer<'_> {
         }
         // An input of each sample decides how often the shader runs, whether it is read or not.
         let unreached = inputs().filter(|(_, ((input, _), (variable, _)))| {
-            !self.is_reached[variable.index()]
-                && input.sampling != Some(crate::ir::Sampling::Sample)
+            !self.is_reached[variable.index()] && input.sampling != Some(ir::Sampling::Sample)
         });
         self.shared.unreached_inputs = Wanted::at(unreached.map(|(position, _)| position));
     }
@@ -100,7 +73,7 @@ impl Lowerer<'_> {
         vertices: Option<u32>,
         span: Span,
     ) -> Vec<Value> {
-        let is_interpolated = (self.e.module.stage, space) == (Stage::Fragment, Space::Input);
+        let is_interpolated = (self.e.module.stage, space) == (Some(Stage::Fragment), Space::Input);
         let global = |(location, leaf): (u32, Leaf)| {
             let mut options =
                 GlobalOptions { location: Some(location), ..GlobalOptions::default() };
@@ -156,8 +129,11 @@ impl Lowerer<'_> {
     }
 
     fn declare_outputs(&mut self, types: &[Ty], dropped: Wanted) {
-        let (stage, vertices) = (self.e.module.stage, self.e.module.options.output_vertices);
-        if stage < Stage::Fragment {
+        let (stage, vertices) = (
+            self.e.module.stage.expect("only a stage has outputs"),
+            self.e.module.options.output_vertices,
+        );
+        if stage.before_rasteriser().is_some() {
             let ty = self.for_vertices(VEC4, vertices);
             let position = self.e.built_in(BuiltIn::Position, Space::Output, ty);
             self.shared.interface.outputs.push((Ty::VEC4, vec![position]));
@@ -206,7 +182,7 @@ impl Lowerer<'_> {
     /// A tessellation control shader writes its own vertex of each.
     fn write_outputs(&mut self, values: &[Value]) {
         self.write_settable();
-        let vertex = (self.e.module.stage == Stage::TessellationControl)
+        let vertex = (self.e.module.stage == Some(Stage::TessellationControl))
             .then(|| self.e.input(BuiltIn::InvocationId));
         for ((ty, globals), &value) in self.shared.interface.outputs.clone().into_iter().zip(values)
         {

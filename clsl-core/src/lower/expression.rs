@@ -1,14 +1,14 @@
 //! Expressions that compute values.
 
 use super::{Flow, Lowerer};
-use crate::arena::Handle;
-use crate::builtins::{Lowering, Wanted};
-use crate::check::{Expr, ExprKind};
-use crate::expand::Policy;
-use crate::few::Few;
-use crate::ir::{Divergence, Literal, Team, Type, Value};
-use crate::source::Span;
-use crate::types::{Element, Ty};
+use base::arena::Handle;
+use base::few::Few;
+use base::source::Span;
+use front::builtins::{Lowering, Wanted};
+use front::check::{Expr, ExprKind};
+use front::expand::Policy;
+use front::types::{Element, Ty};
+use ir::{Divergence, Literal, Team, Type, Value};
 
 impl Lowerer<'_> {
     pub(super) fn value(&mut self, expr: &Expr) -> Flow<Value> {
@@ -204,7 +204,7 @@ impl Lowerer<'_> {
     pub(super) fn construct(&mut self, ty: Ty, parts: &[Value]) -> Value {
         let whole = self.e.ir_type(ty);
         match (ty, parts) {
-            (Ty::Vector(Element::Pair, _), _) => {
+            (Ty::Vector(Element::Dfloat, _), _) => {
                 let halves = [0, 1].map(|half| {
                     let parts: Vec<_> =
                         parts.iter().map(|&part| self.e.extract(part, half)).collect();

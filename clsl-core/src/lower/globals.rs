@@ -1,44 +1,14 @@
 //! Uniform blocks, resources and constant tables. A module declares each when it first uses it.
 
-use clsl_runtime::Group;
-use rustc_hash::FxHashMap;
+use super::{Block, UniformSlot};
 
 use super::Lowerer;
-use super::places::Location;
-use crate::arena::Handle;
-use crate::expand::{Uniform, UniformKind, UniformShape};
-use crate::ir::{Global, GlobalOptions, Member, Name, Op, Space, Type, Value};
-use crate::source::Span;
-use crate::types::{Data, Ty};
-
-/// Where a program keeps its uniforms.
-#[derive(Default)]
-pub(crate) struct Homes {
-    /// A uniform that has none is the constant that its `:value` gives.
-    pub uniforms: FxHashMap<Handle<Uniform>, Home>,
-    /// The members of each block.
-    pub blocks: FxHashMap<Block, Vec<Handle<Uniform>>>,
-    /// The specialization constants, in the order of their ids.
-    pub constants: Vec<Handle<Uniform>>,
-    /// The switches that do not have their defaults.
-    pub switches: FxHashMap<Handle<Uniform>, Data>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Block {
-    Uniforms(Group),
-    Push,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum Home {
-    /// Its block, and its position there.
-    Member(Block, u32),
-    /// Its binding, and that of the sampler that it shares.
-    Binding(u32, Option<u32>),
-    /// A specialization constant's id.
-    Id(u32),
-}
+use super::location::Location;
+use base::arena::Handle;
+use base::source::Span;
+use front::expand::{Uniform, UniformKind, UniformShape};
+use front::types::Ty;
+use ir::{Global, GlobalOptions, Member, Name, Op, Space, Type, Value};
 
 impl Lowerer<'_> {
     pub(super) fn global(
@@ -71,16 +41,16 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn uniform(&mut self, handle: Handle<Uniform>) -> Location {
-        let uniform = &self.checker.expander.definitions.uniforms[handle];
+        let uniform = &self.analysis.definitions.uniforms[handle];
         let UniformShape { ty, kind, .. } = uniform.shape;
         self.shared.reached_uniforms.insert(handle);
-        let (global, member) = match self.homes.uniforms.get(&handle) {
-            Some(&Home::Member(block, index)) => (self.block_global(block), Some(index)),
-            Some(&Home::Binding(binding, sampler)) => (
+        let (global, member) = match self.binding_map.uniforms.get(&handle) {
+            Some(&UniformSlot::Member(block, index)) => (self.block_global(block), Some(index)),
+            Some(&UniformSlot::Binding(binding, sampler)) => (
                 self.resource(handle, binding, sampler),
                 (matches!(kind, UniformKind::Buffer(_)) && !self.is_block(ty)).then_some(0),
             ),
-            Some(&Home::Id(id)) => (self.specialization_constant(handle, id), None),
+            Some(&UniformSlot::Id(id)) => (self.specialization_constant(handle, id), None),
             None => {
                 let constant = self.default_of(handle);
                 // As a value, it decides branches at compile time.
@@ -95,8 +65,8 @@ impl Lowerer<'_> {
     }
 
     fn default_of(&mut self, handle: Handle<Uniform>) -> Value {
-        let uniform = &self.checker.expander.definitions.uniforms[handle];
-        match self.homes.switches.get(&handle).or(uniform.value.as_ref()) {
+        let uniform = &self.analysis.definitions.uniforms[handle];
+        match self.binding_map.switches.get(&handle).or(uniform.value.as_ref()) {
             Some(data) => self.data(data, uniform.shape.ty),
             None => self.zero(uniform.shape.ty),
         }
@@ -107,7 +77,7 @@ impl Lowerer<'_> {
             return known;
         }
         let (uniform, default) =
-            (&self.checker.expander.definitions.uniforms[handle], self.default_of(handle));
+            (&self.analysis.definitions.uniforms[handle], self.default_of(handle));
         let options = GlobalOptions {
             initial: default.constant(),
             specialization: Some(id),
@@ -159,14 +129,14 @@ impl Lowerer<'_> {
             return known;
         }
         let member = |&handle: &Handle<Uniform>| {
-            let Uniform { name, shape, .. } = &self.checker.expander.definitions.uniforms[handle];
+            let Uniform { name, shape, .. } = &self.analysis.definitions.uniforms[handle];
             let into = &mut self.e.builder.module.types;
             Member {
                 name: name.shared_name(),
                 ty: self.e.declarations.representation.stored(shape.ty, self.e.types, into),
             }
         };
-        let members = self.homes.blocks[&block].iter().map(member).collect();
+        let members = self.binding_map.blocks[&block].iter().map(member).collect();
         let (name, space, group) = match block {
             Block::Uniforms(group) => (group.name(), Space::Uniform, Some(group.index())),
             Block::Push => ("push", Space::Push, None),
@@ -180,7 +150,7 @@ impl Lowerer<'_> {
     }
 
     fn resource(&mut self, handle: Handle<Uniform>, binding: u32, sampler: Option<u32>) -> Value {
-        let uniform = &self.checker.expander.definitions.uniforms[handle];
+        let uniform = &self.analysis.definitions.uniforms[handle];
         if let Some(&known) = self.shared.resources.get(&handle) {
             return known;
         }

@@ -1,10 +1,10 @@
 //! `format` and `assert`, each whole in a branch on `:debugging`, for a pass to take out.
 
 use super::{Flow, Lowerer};
-use crate::check::Message;
-use crate::few::Few;
-use crate::ir::{Detail, Notation, Op, Piece, Type, Value};
-use crate::types::{Element, Ty};
+use base::few::Few;
+use front::check::Message;
+use front::types::{Element, Ty};
+use ir::{Detail, Notation, Op, Piece, Type, Value};
 
 /// A message whose values are all scalars.
 #[derive(Default)]
@@ -64,7 +64,7 @@ impl Lowerer<'_> {
     fn flatten(&mut self, value: Value, ty: Ty, notation: Notation, into: &mut Flat) {
         let types = self.e.types;
         let (opening, parts): (_, Vec<_>) = match ty {
-            Ty::Scalar(Element::Pair) => {
+            Ty::Scalar(Element::Dfloat) => {
                 return into.piece(
                     &Piece::Pair(notation),
                     &[0, 1].map(|half| self.e.extract(value, half)),
@@ -86,7 +86,7 @@ impl Lowerer<'_> {
                     .text(&format!(" :{} ", types[of].slots[index as usize].name.to_uppercase())),
                 _ => into.text(if index > 0 { " " } else { "" }),
             }
-            if let Ty::Vector(Element::Pair, _) = ty {
+            if let Ty::Vector(Element::Dfloat, _) = ty {
                 let halves =
                     [0, 1].map(|half| self.e.build_indexed(Op::Extract, &[value], &[half, index]));
                 into.piece(&Piece::Pair(notation), &halves);

@@ -3,31 +3,34 @@
 //! It may assume that the tree has no mistakes. A function is lowered once for each stage that
 //! reaches it, and again for other textures or buffers as arguments, or other values wanted.
 
+mod binding_map;
 mod calls;
 mod constants;
 mod control;
 mod entry;
 mod expression;
 mod globals;
+mod location;
 mod messages;
 mod outputs;
 mod paths;
 mod places;
+mod state;
 pub(crate) mod varyings;
 
 use std::collections::VecDeque;
 
-pub(crate) use entry::StagePlan;
-pub(crate) use globals::{Block, Home, Homes};
+pub(crate) use binding_map::{BindingMap, Block, UniformSlot};
 use rustc_hash::{FxHashMap, FxHashSet};
+pub(crate) use state::StagePlan;
 
-use crate::arena::Handle;
-use crate::builtins::{Declarations, Emitter, Facts, Wanted};
-use crate::check::{self, Checker};
-use crate::expand::Uniform;
-use crate::ir::{self, Builder, Module, Scalar, Stage, Value};
-use crate::limits::STAGE_INSTRUCTIONS;
-use crate::source::Span;
+use base::arena::Handle;
+use base::limits::STAGE_INSTRUCTIONS;
+use base::source::Span;
+use front::builtins::{Declarations, Emitter, Facts, Wanted};
+use front::check::{self, Analysis};
+use front::expand::Uniform;
+use ir::{Builder, Module, Scalar, Stage, Value};
 
 /// A stage's IR, and what the IR does not say.
 pub(crate) struct Lowered {
@@ -47,18 +50,18 @@ pub(crate) struct Lowered {
 #[derive(Default)]
 struct Shared {
     definitions: Vec<ir::Name>,
-    instances: FxHashMap<calls::Instance, Handle<ir::Function>>,
+    instances: FxHashMap<state::Instance, Handle<ir::Function>>,
     /// Functions that are declared and not yet lowered, each with the call that asked for it.
-    pending: VecDeque<(calls::Instance, Handle<ir::Function>, Span)>,
+    pending: VecDeque<(state::Instance, Handle<ir::Function>, Span)>,
     /// The globals of blocks, and of resources and specialization constants.
     blocks: FxHashMap<Block, Value>,
     resources: FxHashMap<Handle<Uniform>, Value>,
     /// The value of each named constant that has been used, by its address.
-    constants: FxHashMap<*const crate::expand::Constant, Value>,
+    constants: FxHashMap<*const front::expand::Constant, Value>,
     /// The global that holds each constant which is indexed at run time.
     tables: FxHashMap<Value, Value>,
-    interface: entry::Interface,
-    settable: Vec<outputs::Settable>,
+    interface: state::Interface,
+    settable: Vec<state::Settable>,
     omitted_outputs: Vec<ir::BuiltIn>,
     /// The outputs that are declared, and that no code has set so far.
     unset_outputs: Vec<ir::BuiltIn>,
@@ -69,8 +72,8 @@ struct Shared {
 
 /// Lowers the functions of one module.
 struct Lowering<'a> {
-    checker: &'a Checker<'a>,
-    homes: &'a Homes,
+    analysis: &'a Analysis,
+    binding_map: &'a BindingMap,
     module: Module,
     declarations: Declarations,
     shared: Shared,
@@ -79,14 +82,14 @@ struct Lowering<'a> {
 /// Lowers one function.
 struct Lowerer<'a> {
     e: Emitter<'a>,
-    checker: &'a Checker<'a>,
-    homes: &'a Homes,
+    analysis: &'a Analysis,
+    binding_map: &'a BindingMap,
     shared: &'a mut Shared,
-    function: &'a check::Function,
-    bindings: Vec<Option<places::Location>>,
+    function: &'a check::TypedFunction,
+    bindings: Vec<Option<location::Location>>,
     /// Whether code has read or written each variable.
     is_reached: Vec<bool>,
-    exits: Vec<control::Exit>,
+    exits: Vec<state::Exit>,
 }
 
 /// The form never finishes, and the block that it is in has its terminator.
@@ -95,10 +98,10 @@ struct Diverged;
 type Flow<T> = Result<T, Diverged>;
 
 impl<'a> Lowering<'a> {
-    fn new(checker: &'a Checker<'a>, homes: &'a Homes, stage: Stage) -> Self {
+    fn new(analysis: &'a Analysis, binding_map: &'a BindingMap, stage: Option<Stage>) -> Self {
         Self {
-            checker,
-            homes,
+            analysis,
+            binding_map,
             module: Module::new(stage),
             declarations: Declarations::default(),
             shared: Shared::default(),
@@ -108,7 +111,7 @@ impl<'a> Lowering<'a> {
     /// A lowerer of `function` into `handle`. Code that has no span of its own gets `span`.
     fn lowerer(
         &mut self,
-        function: &'a check::Function,
+        function: &'a check::TypedFunction,
         handle: Handle<ir::Function>,
         span: Span,
     ) -> Lowerer<'_> {
@@ -117,13 +120,13 @@ impl<'a> Lowering<'a> {
         Lowerer {
             e: Emitter {
                 builder,
-                types: self.checker.types(),
+                types: self.analysis.types(),
                 declarations: &mut self.declarations,
                 guarded: true,
                 facts: Facts::default(),
             },
-            checker: self.checker,
-            homes: self.homes,
+            analysis: self.analysis,
+            binding_map: self.binding_map,
             shared: &mut self.shared,
             function,
             bindings: vec![None; function.variables.len()],
@@ -153,7 +156,7 @@ impl<'a> Lowering<'a> {
         while instructions <= STAGE_INSTRUCTIONS
             && let Some((instance, handle, span)) = self.shared.pending.pop_front()
         {
-            self.lowerer(&self.checker.functions[instance.function], handle, span)
+            self.lowerer(&self.analysis.functions[instance.function], handle, span)
                 .function_body(&instance);
             self.module.functions[handle].instructions.shrink();
             // An argument that is not passed costs as much to lower as one that is.
@@ -175,48 +178,48 @@ impl<'a> Lowering<'a> {
 }
 
 /// The module of one shader.
-pub(crate) fn shader(checker: &Checker, homes: &Homes, plan: &StagePlan) -> Lowered {
+pub(crate) fn shader(analysis: &Analysis, binding_map: &BindingMap, plan: &StagePlan) -> Lowered {
     // Which outputs the switches leave set is known only once every function is lowered.
-    let first = shader_without(checker, homes, plan, Vec::new());
+    let first = shader_without(analysis, binding_map, plan, Vec::new());
     if first.unset_outputs.is_empty() {
         first
     } else {
-        shader_without(checker, homes, plan, first.unset_outputs)
+        shader_without(analysis, binding_map, plan, first.unset_outputs)
     }
 }
 
 fn shader_without(
-    checker: &Checker,
-    homes: &Homes,
+    analysis: &Analysis,
+    binding_map: &BindingMap,
     plan: &StagePlan,
     outputs: Vec<ir::BuiltIn>,
 ) -> Lowered {
-    let mut lowering = Lowering::new(checker, homes, plan.shader.stage);
+    let mut lowering = Lowering::new(analysis, binding_map, Some(plan.shader.stage));
     lowering.shared.omitted_outputs = outputs;
     lowering.module.options = plan.shader.options.clone();
     let main = lowering.main(plan.shader.name.shared_name());
     lowering
-        .lowerer(&checker.functions[plan.checked.function], main, plan.shader.form.span)
+        .lowerer(&analysis.functions[plan.checked.function], main, plan.shader.form.span)
         .entry_point(plan);
     lowering.finish()
 }
 
-/// A module that holds `functions`, which take nothing, and the handle of each in it.
-#[cfg(feature = "execute")]
-pub(crate) fn functions(
-    checker: &Checker,
-    homes: &Homes,
-    functions: &[Handle<check::Function>],
-) -> (Lowered, Vec<Handle<ir::Function>>) {
-    let mut lowering = Lowering::new(checker, homes, Stage::Compute);
-    lowering.module.options.workgroup_size = Some([1; 3]);
-    let main = lowering.main("main".into());
-    Builder::new(&mut lowering.module, main).build(ir::Op::Return, &[]);
-    let declare = |&function: &Handle<check::Function>| {
-        let source = &checker.functions[function];
-        let wanted = Wanted::at(0..source.body.values.slots().len());
-        lowering.lowerer(source, main, source.body.span).declare(function, Vec::new(), wanted).1
-    };
-    let handles = functions.iter().map(declare).collect();
-    (lowering.finish(), handles)
+/// A module of no stage that exports `functions`, each with all its values.
+pub(crate) fn library(
+    analysis: &Analysis,
+    binding_map: &BindingMap,
+    functions: &[Handle<check::TypedFunction>],
+) -> Lowered {
+    let mut lowering = Lowering::new(analysis, binding_map, None);
+    for &function in functions {
+        let source = &analysis.functions[function];
+        let (paths, wanted) =
+            (vec![None; source.parameters.len()], Wanted::at(0..source.body.values.slots().len()));
+        let Lowering { shared, module, declarations, .. } = &mut lowering;
+        let handle = shared
+            .declare(analysis, (module, declarations), (function, paths, wanted), source.body.span)
+            .1;
+        lowering.module.exports.push(handle);
+    }
+    lowering.finish()
 }

@@ -3,18 +3,9 @@
 //! not set one is defined, and a geometry shader's lasts from one vertex to the next.
 
 use super::Lowerer;
-use super::places::Location;
-use crate::ir::{BuiltIn, GlobalOptions, Literal, Op, Space, Value};
-use crate::source::Span;
-
-#[derive(Clone, Copy)]
-pub(super) struct Settable {
-    built_in: BuiltIn,
-    variable: Value,
-    output: Value,
-    /// A form that sets it, for a target that lacks it to point at.
-    span: Span,
-}
+use super::location::Location;
+use super::state::Settable;
+use ir::{BuiltIn, GlobalOptions, Literal, Op, Space, Value};
 
 impl Lowerer<'_> {
     pub(super) fn declare_settable(&mut self) {

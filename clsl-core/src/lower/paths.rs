@@ -1,9 +1,9 @@
 //! Arguments that stay where they are. A function that is given a texture, or an array that can't
 //! change while it runs, is lowered for that global, and is passed only the indices on the way there.
 
-use super::places::{Index, Location};
-use crate::builtins::Emitter;
-use crate::ir::{Parameter, Type, Value};
+use super::location::{Index, Location};
+use front::builtins::Emitter;
+use ir::{Parameter, Type, Value};
 
 /// A global, and the steps down from it.
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -3,8 +3,8 @@
 //! So no device needs a feature for them, and no target has to flatten anything.
 
 use super::Lowerer;
-use crate::ir::{Interpolation, Op, Sampling, Scalar, Type, Value};
-use crate::types::{Element, Ty, Types};
+use front::types::{Element, Ty, Types};
+use ir::{Interpolation, Op, Sampling, Scalar, Type, Value};
 
 /// What is at one location.
 #[derive(Clone)]
@@ -24,7 +24,7 @@ fn scalars(element: Element, width: u8) -> u8 {
 /// How many locations a `ty` takes. It saturates.
 pub(crate) fn location_count(types: &Types, ty: Ty) -> u32 {
     match (ty.shape(), types.elements(ty)) {
-        (Some((Element::Pair, _)), _) => 2,
+        (Some((Element::Dfloat, _)), _) => 2,
         (Some((element, width)), _) => {
             (u32::from(scalars(element, width)) * element.scalar().size()).div_ceil(16)
         }
@@ -53,7 +53,7 @@ pub(crate) fn leaves(
         sampling: None,
     };
     match (ty.shape(), ty) {
-        (Some((Element::Pair, width)), _) => {
+        (Some((Element::Dfloat, width)), _) => {
             ["high", "low"].map(|half| flat(format!("{name}-{half}"), Scalar::Float, width)).into()
         }
         (Some((element, width)), _) => match (element.scalar(), scalars(element, width)) {
@@ -94,7 +94,7 @@ impl Lowerer<'_> {
     /// The value of each leaf of `value`, which is a `ty`.
     pub(super) fn split(&mut self, value: Value, ty: Ty) -> Vec<Value> {
         match ty.shape() {
-            Some((Element::Pair, _)) => [0, 1].map(|half| self.e.extract(value, half)).into(),
+            Some((Element::Dfloat, _)) => [0, 1].map(|half| self.e.extract(value, half)).into(),
             Some((element, width)) if element.scalar() == Scalar::Double => {
                 let count = scalars(element, width);
                 let words = |index| {

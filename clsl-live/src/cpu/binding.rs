@@ -1,9 +1,9 @@
 //! Puts what a test gave by name at a program's offsets and bindings, and takes back what it wrote.
 
+use super::values::pack_constant;
 use clsl_core::execute::{self, Images, Resources, Sampler};
-use clsl_core::program::values::pack_constant;
-use clsl_core::program::{Compilation, Program, Resource, Uniform};
 use clsl_core::types::{Ty, Types};
+use clsl_core::{Compilation, Program, Resource, Uniform};
 use clsl_runtime::{Group, Layout};
 
 use super::Error;

@@ -3,7 +3,7 @@
 use clsl_core::execute::{Outputs, Rasteriser};
 use clsl_core::ir::{BuiltIn, Interpolation, Scalar, Space, Type};
 use clsl_core::passes::flip_y;
-use clsl_core::program::{self, ClipSpace, Compilation};
+use clsl_core::{ClipSpace, Compilation};
 use clsl_runtime::{Program, Stage, VertexData};
 
 use super::run::{compiled_of, stage};
@@ -19,8 +19,11 @@ impl Run<'_> {
         vertices: &[V],
     ) -> Result<(), Error> {
         let (compilation, program) = compiled_of(program)?;
-        let is_between = |stage: &Stage| Stage::Vertex < *stage && *stage < Stage::Fragment;
-        if let Some(stage) = program.modules.iter().map(|module| module.stage).find(is_between) {
+        let is_between =
+            |stage: &Stage| stage.before_rasteriser() > Stage::Vertex.before_rasteriser();
+        if let Some(stage) =
+            program.modules.iter().filter_map(|module| module.stage).find(is_between)
+        {
             let text =
                 format!("the CPU draws with no {stage} shader: call its functions, or use `fill`");
             return Err(Error::new(ErrorKind::Unsupported, text));
@@ -63,7 +66,7 @@ impl Run<'_> {
     pub fn fill_compiled(
         &mut self,
         compilation: &Compilation,
-        program: &program::Program,
+        program: &clsl_core::Program,
         canvas: &mut Canvas,
     ) -> Result<(), Error> {
         let module = stage(program, Stage::Fragment)?;
@@ -93,7 +96,7 @@ impl Run<'_> {
         });
         let fragment = self.executable((compilation, program), module)?;
         // The other stages' resources need not be given.
-        let alone = program::Program { modules: vec![module.clone()], ..program.clone() };
+        let alone = clsl_core::Program { modules: vec![module.clone()], ..program.clone() };
         self.inputs.bind(compilation, &alone, |resources| {
             Rasteriser::new(&fragment).draw_placed(&mut canvas.raw, &vertices, resources)
         })

@@ -2,15 +2,15 @@
 
 use std::sync::{Mutex, OnceLock};
 
+use super::values::{pack, unpack};
 use clsl_core::execute::{Data, Executable};
 use clsl_core::ir::Type;
-use clsl_core::program::values::{pack, unpack};
-use clsl_core::program::{CALLER, Compilation, compile_caller};
+use clsl_core::{Compilation, Goal};
 use clsl_runtime::Layout::Std430;
 use clsl_runtime::Stored;
 use clsl_runtime::origin::Origin;
 
-use super::{Error, ErrorKind, Run, compiled, run};
+use super::{Error, Run, compiled, run};
 use crate::built::Built;
 use crate::locking::lock;
 
@@ -18,7 +18,7 @@ use crate::locking::lock;
 pub struct Function {
     origin: &'static Origin,
     name: &'static str,
-    caller: OnceLock<Compilation>,
+    compilation: OnceLock<Compilation>,
     /// Each call takes one and puts it back. It is for the specialization constants beside it.
     idle: Mutex<Vec<(Vec<Option<u32>>, Executable)>>,
 }
@@ -26,7 +26,7 @@ pub struct Function {
 impl Function {
     /// The function `name` of `origin`.
     pub const fn new(origin: &'static Origin, name: &'static str) -> Self {
-        Self { origin, name, caller: OnceLock::new(), idle: Mutex::new(Vec::new()) }
+        Self { origin, name, compilation: OnceLock::new(), idle: Mutex::new(Vec::new()) }
     }
 
     /// Calls it, and gives what `read` makes of its values.
@@ -36,8 +36,10 @@ impl Function {
         arguments: &[Vec<u8>],
         read: impl FnOnce(&mut Values) -> T,
     ) -> Result<T, Error> {
-        let compilation = self.caller.get_or_init(|| self.compile());
-        let program = compiled::program(compilation, CALLER)?;
+        let compilation = self
+            .compilation
+            .get_or_init(|| Built::new(self.origin).compile(Goal::Function(self.name.into()), &[]));
+        let program = compiled::program(compilation, self.name)?;
         let module = &program.modules[0];
         let constants = run.inputs.constants(&compilation.types, program)?;
         let idle = lock(&self.idle).pop().filter(|(its, _)| *its == constants).map(|(_, it)| it);
@@ -45,41 +47,27 @@ impl Function {
             idle.map_or_else(|| run.executable((compilation, program), module), Ok)?;
         executable.step_limit = run.step_limit;
 
-        let missing = || Error::new(ErrorKind::Unsupported, "the function has no caller");
-        let handle = executable.function(CALLER).ok_or_else(missing)?;
-        let (caller, types) = (&module.functions[handle], &module.types);
-        let arguments = caller.parameters.iter().zip(arguments);
+        let handle = module.exports[0];
+        let (callee, types) = (&module.functions[handle], &module.types);
+        let arguments = callee.parameters.iter().zip(arguments);
         let arguments: Vec<_> =
             arguments.map(|(it, bytes)| unpack(types, it.ty, Std430, bytes)).collect();
         let result = (run.inputs)
             .bind(compilation, program, |resources| executable.call(handle, &arguments, resources));
         lock(&self.idle).push((constants, executable));
 
-        let values: Vec<_> = match (result?, caller.result) {
-            (Some(Data::Parts(values)), Type::Struct(of)) => {
+        let function = compilation.functions.iter().find(|function| *function.name == *self.name);
+        let signature = function.and_then(|function| function.signature.as_ref());
+        let has_several = signature.is_some_and(|it| it.values.iter().flatten().count() > 1);
+        let values: Vec<_> = match (result?, callee.result) {
+            (Some(Data::Parts(values)), Type::Struct(of)) if has_several => {
                 (types[of].members.iter().zip(&values))
                     .map(|(member, value)| pack(types, member.ty, Std430, value))
                     .collect()
             }
-            _ => Vec::new(),
+            (only, ty) => only.iter().map(|value| pack(types, ty, Std430, value)).collect(),
         };
         Ok(read(&mut Values(values.into_iter())))
-    }
-
-    fn compile(&self) -> Compilation {
-        let (built, whole) = (Built::new(self.origin), compiled::compilation(self.origin));
-        let function = whole.functions.iter().find(|function| &*function.name == self.name);
-        function.map_or_else(
-            || whole.clone(),
-            |it| {
-                compile_caller(
-                    built.roots(),
-                    (whole, self.origin.imported_programs),
-                    it,
-                    &mut &built,
-                )
-            },
-        )
     }
 }
 

@@ -1,7 +1,7 @@
 //! What a test has given, by name.
 
 use clsl_core::execute::Sampler;
-use clsl_core::program::{CALLER, Compilation, Feed, Interface, Program, VertexInput};
+use clsl_core::{Compilation, Feed, Interface, Program, VertexInput};
 use clsl_runtime::Group;
 
 use super::{Error, Image};
@@ -66,7 +66,7 @@ impl<'a> Inputs<'a> {
     /// What is given for nothing would make a test of something else than was meant.
     pub fn check_names(&self, compilation: &Compilation, program: &Program) -> Result<(), Error> {
         let interface = &program.interface;
-        let is_function = &*interface.name == CALLER;
+        let is_function = interface.stages.is_empty();
         let sizes = interface.blocks.iter().map(|block| (Some(block.group), block.size));
         let sizes: Vec<_> =
             sizes.chain(interface.push.iter().map(|push| (None, push.size))).collect();

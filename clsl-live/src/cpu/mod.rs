@@ -11,6 +11,7 @@ mod function;
 mod inputs;
 mod pictures;
 mod run;
+mod values;
 mod vertices;
 
 pub use clsl_core::execute::{Address, Comparison, Extent, Filter, Sampler};

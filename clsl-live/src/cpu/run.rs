@@ -2,11 +2,11 @@
 
 use std::fmt;
 
+use super::values::pack_constant;
+use clsl_core::Compilation;
 use clsl_core::execute::{Comparison, Executable, Sampler};
 use clsl_core::ir::Module;
 use clsl_core::passes::specialize;
-use clsl_core::program::values::pack_constant;
-use clsl_core::program::{self, Compilation};
 use clsl_core::types::{Data, Types};
 use clsl_runtime::Layout::{Std140, Std430};
 use clsl_runtime::{
@@ -66,7 +66,7 @@ impl<'a> Run<'a> {
     }
 
     #[doc(hidden)]
-    pub fn uniform_data(self, types: &Types, uniform: &program::Uniform, data: &Data) -> Self {
+    pub fn uniform_data(self, types: &Types, uniform: &clsl_core::Uniform, data: &Data) -> Self {
         let bytes = [Std140, Std430].map(|layout| pack_constant(types, uniform.ty, layout, data));
         self.with(&uniform.name, Held::Uniform { ty: types.designator(uniform.ty), bytes })
     }
@@ -171,7 +171,7 @@ impl<'a> Run<'a> {
     /// `module`, a stage of `program`, with the specialization constants that were given.
     pub(super) fn executable(
         &self,
-        (compilation, program): (&Compilation, &program::Program),
+        (compilation, program): (&Compilation, &clsl_core::Program),
         module: &Module,
     ) -> Result<Executable, Error> {
         let (mut module, constants) =
@@ -208,14 +208,14 @@ impl fmt::Debug for Run<'_> {
 
 pub(super) fn compiled_of<K>(
     program: Program<K>,
-) -> Result<(&'static Compilation, &'static program::Program), Error> {
+) -> Result<(&'static Compilation, &'static clsl_core::Program), Error> {
     let missing = || Error::new(ErrorKind::Unsupported, "the program was built without its source");
     let compilation = compiled::compilation(program.origin().ok_or_else(missing)?);
     Ok((compilation, compiled::program(compilation, program.name())?))
 }
 
-pub(super) fn stage(program: &program::Program, stage: Stage) -> Result<&Module, Error> {
-    program.modules.iter().find(|module| module.stage == stage).ok_or_else(|| {
+pub(super) fn stage(program: &clsl_core::Program, stage: Stage) -> Result<&Module, Error> {
+    program.modules.iter().find(|module| module.stage == Some(stage)).ok_or_else(|| {
         let name = program.interface.name.to_uppercase();
         Error::given(format!("this needs a {stage} shader, and the program {name} has none"))
     })

@@ -2,8 +2,8 @@
 
 use clsl_core::execute::{self, Data};
 use clsl_core::ir::{BuiltIn, Literal, Module, Space};
-use clsl_core::program::{Feed, Interface, VertexInput};
 use clsl_core::types::Types;
+use clsl_core::{Feed, Interface, VertexInput};
 use clsl_runtime::{Step, VertexData};
 
 use super::Error;

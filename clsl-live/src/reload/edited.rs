@@ -5,10 +5,9 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use clsl_core::diagnostic::{Diagnostic, Kind};
 use clsl_core::limits::SOURCE_BYTES;
-use clsl_core::program::{Compilation, compile_importing};
 use clsl_core::source::{Loader, Source};
+use clsl_core::{Compilation, Request, compile};
 use clsl_runtime::origin::Part;
 
 use super::Watcher;
@@ -67,23 +66,8 @@ impl Files {
         let roots = built.origin.parts.iter().zip(&*anchors);
         let roots: Vec<_> =
             roots.map(|(part, anchor)| reader.roots(part, anchor.as_ref())).collect();
-        let roots = roots.into_iter().collect::<Result<Vec<_>, _>>()?.concat();
-        let mut compilation = compile_importing(roots, built.origin.imported_programs, &mut reader);
-        refuse_hiding(built, &mut compilation);
-        Ok(compilation)
-    }
-}
-
-/// A build refuses a definition that would change what a library computes.
-fn refuse_hiding(built: &Built, compilation: &mut Compilation) {
-    for (name, span) in &compilation.hiding.definitions {
-        if built.origin.parts.iter().any(|part| part.standard.contains(&&**name)) {
-            let text = format!(
-                "{} would hide the built-in of that name from a library that uses it: rename this definition.",
-                name.to_uppercase()
-            );
-            compilation.diagnostics.push(Diagnostic::error(Kind::Duplicate, *span, text));
-        }
+        let input = built.input(roots.into_iter().collect::<Result<_, _>>()?);
+        Ok(compile(Request::new(input, &mut reader)))
     }
 }
 

@@ -4,13 +4,14 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use clsl_core::diagnostic::Diagnostic;
-use clsl_core::program::{Code, Compilation, refit};
+use clsl_core::{Compilation, ProgramCode};
 use clsl_runtime::origin::Origin;
 use clsl_runtime::{Reflection, Shader, Wgsl};
 
 use super::Watcher;
 use super::edited::Files;
-use crate::built::{Built, message};
+use super::refit::refit;
+use crate::built::Built;
 use crate::locking::lock;
 
 pub struct Invocation {
@@ -57,7 +58,9 @@ impl Invocation {
     }
 
     fn baseline(&self) -> &Compilation {
-        self.baseline.get_or_init(|| self.built.compile())
+        self.baseline.get_or_init(|| {
+            self.built.compile(clsl_core::Goal::Programs, clsl_core::target::Target::ALL)
+        })
     }
 
     /// The last good version of `program`, and whether it has yet to catch up with an edit.
@@ -118,26 +121,28 @@ fn all_messages(compilation: &Compilation) -> Vec<String> {
 }
 
 fn labelled(compilation: &Compilation, diagnostic: &Diagnostic) -> String {
-    format!("{}: {}", diagnostic.severity.name(), message(&compilation.sources, diagnostic))
+    format!("{}: {}", diagnostic.severity.name(), diagnostic.with_snippets(&compilation.sources))
 }
 
-fn is_code_of(program: &Reflection, code: &Code) -> bool {
-    let wgsl = program.wgsl().ok().zip(code.wgsl.as_ref().ok());
-    program.shaders().iter().map(|shader| shader.spirv).eq(code.spirv.iter().map(Vec::as_slice))
+fn is_code_of(program: &Reflection, code: &ProgramCode) -> bool {
+    let wgsl = program.wgsl().ok().zip(code.wgsl().and_then(Result::ok));
+    program.shaders().iter().map(|shader| shader.spirv).eq(code.spirv())
         && wgsl.is_none_or(|(old, new)| old.text == new.text)
 }
 
 /// `program` with other code. It is never freed, since a program is static data.
-fn with_code(program: &Reflection, code: Code, edited: &Compilation) -> &'static Reflection {
+fn with_code(program: &Reflection, code: ProgramCode, edited: &Compilation) -> &'static Reflection {
     let stages = edited.program(program.name()).into_iter().flat_map(|it| &it.interface.stages);
-    let shaders = program.shaders().iter().zip(stages).zip(code.spirv);
+    let shaders = program.shaders().iter().zip(stages).zip(code.spirv());
     let shaders = shaders.map(|((&old, (_, name)), words)| {
-        Shader::__of(old.stage, name.to_string().leak(), words.leak())
+        Shader::__of(old.stage, name.to_string().leak(), words.to_vec().leak())
     });
     let shaders = shaders.collect::<Vec<_>>().leak();
-    let wgsl = program.wgsl().map(|old| match code.wgsl {
-        Ok(new) => Wgsl::__of(new.text.leak(), old.bindings, old.features, old.tables),
-        Err(_) => old,
+    let wgsl = program.wgsl().map(|old| match code.wgsl() {
+        Some(Ok(new)) => {
+            Wgsl::__of(new.text.clone().leak(), old.bindings, old.features, old.tables)
+        }
+        _ => old,
     });
     Box::leak(Box::new(Reflection { shaders, wgsl, ..*program }))
 }

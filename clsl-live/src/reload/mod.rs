@@ -2,7 +2,9 @@
 
 mod blocks;
 mod edited;
+mod fit;
 mod invocation;
+mod refit;
 mod rust_tokens;
 mod watcher;
 

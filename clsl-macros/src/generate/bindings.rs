@@ -1,9 +1,9 @@
 //! A group's `FrameBindings` or its kin, or a declared group's `Bindings`: a field for each resource.
 
-use clsl_core::program::{Interface, Resource};
 use clsl_core::runtime::{BindingKind, Group, TextureShape, shapes};
 use clsl_core::types::{Element, Ty};
 use clsl_core::wgsl::Wgsl;
+use clsl_core::{Interface, Resource};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 

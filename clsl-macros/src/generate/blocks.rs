@@ -1,7 +1,7 @@
 //! The structs of uniform blocks, push constants and specialization constants.
 
-use clsl_core::program::{Interface, Members, Uniform, UniformBlock};
 use clsl_core::types::{Element, Ty};
+use clsl_core::{Interface, Members, Uniform, UniformBlock};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 

@@ -6,14 +6,14 @@
 use std::collections::{BTreeMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use clsl_core::program::Function;
+use clsl_core::FunctionInfo;
 use clsl_core::types::Ty;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 
 use super::names::{Case, identifier};
 use super::{Generator, documentation};
-use crate::keeping::Keeping;
+use crate::embedding::Embedding;
 
 /// Brings `cpu` out of `holder`, which holds what [`Generator::calls`] gave.
 pub fn import(holder: &TokenStream) -> TokenStream {
@@ -30,20 +30,20 @@ pub fn unique_name() -> Ident {
 impl Generator<'_> {
     /// The module that holds `cpu`, if the build has it and the invocation has a function.
     pub(super) fn calls(&mut self) -> Option<TokenStream> {
-        self.kept.as_ref().filter(|(keeping, _)| *keeping == Keeping::Calls)?;
+        self.embedded.as_ref().filter(|(embedding, _)| *embedding == Embedding::Calls)?;
         let (compilation, input) = (self.compilation, self.input);
-        let mut by_name: BTreeMap<Ident, Vec<&Function>> = BTreeMap::new();
+        let mut by_name: BTreeMap<Ident, Vec<&FunctionInfo>> = BTreeMap::new();
         for function in &compilation.functions {
             let written = input.underline(&compilation.sources, function.span);
             let site =
                 written.map_or(Span::call_site(), |at| Span::call_site().located_at(at.first));
-            if !input.is_imported(&compilation.sources, function.span)
+            if !function.is_imported
                 && let Some(name) = identifier(&function.name, Case::Value, site)
             {
                 by_name.entry(name).or_default().push(function);
             }
         }
-        let mut all = |depth: usize, make: fn(&Self, &Ident, &Function) -> TokenStream| {
+        let mut all = |depth: usize, make: fn(&Self, &Ident, &FunctionInfo) -> TokenStream| {
             self.to_structs = std::iter::repeat_n(quote!(super::), depth).collect();
             let each = by_name.iter().map(|(name, functions)| match self.objection(functions) {
                 Some(why) => self.uncallable(name, functions[0], &why),
@@ -70,11 +70,11 @@ impl Generator<'_> {
     }
 
     /// Why Rust can't call the first of `functions`, which have one name in Rust.
-    fn objection(&self, functions: &[&Function]) -> Option<String> {
+    fn objection(&self, functions: &[&FunctionInfo]) -> Option<String> {
         if let [_, other, ..] = functions {
             return Some(format!("{} has the same name in Rust", other.name.to_uppercase()));
         }
-        let Function { parameters, signature, .. } = functions[0];
+        let FunctionInfo { parameters, signature, .. } = functions[0];
         let Some(parameters) = parameters else {
             return Some("a parameter has no type. Call it from a function that has types".into());
         };
@@ -92,7 +92,7 @@ impl Generator<'_> {
     }
 
     /// What stands for a function that can't be called, so that trying says why.
-    fn uncallable(&self, name: &Ident, function: &Function, why: &str) -> TokenStream {
+    fn uncallable(&self, name: &Ident, function: &FunctionInfo, why: &str) -> TokenStream {
         let text = format!("Rust can't call {}: {why}.", function.name.to_uppercase());
         let (clsl, documentation) = (self.clsl, documentation::plain(&text));
         quote! {
@@ -102,7 +102,7 @@ impl Generator<'_> {
         }
     }
 
-    fn plain_call(&self, name: &Ident, function: &Function) -> TokenStream {
+    fn plain_call(&self, name: &Ident, function: &FunctionInfo) -> TokenStream {
         let (clsl, about) = (self.clsl, about(function));
         let ((names, types), result) = (self.parameters(function), self.result(function));
         let run = quote!(&mut #clsl::cpu::Run::new());
@@ -115,7 +115,7 @@ impl Generator<'_> {
         }
     }
 
-    fn checked_call(&self, name: &Ident, function: &Function) -> TokenStream {
+    fn checked_call(&self, name: &Ident, function: &FunctionInfo) -> TokenStream {
         let (clsl, about, shader_name) = (self.clsl, about(function), &*function.name);
         let ((names, types), result) = (self.parameters(function), self.result(function));
         let arguments = function.parameters.iter().flatten().zip(&names).map(|(&(_, ty), name)| {
@@ -145,7 +145,7 @@ impl Generator<'_> {
         }
     }
 
-    fn parameters(&self, function: &Function) -> (Vec<Ident>, Vec<TokenStream>) {
+    fn parameters(&self, function: &FunctionInfo) -> (Vec<Ident>, Vec<TokenStream>) {
         let mut taken = HashSet::new();
         let each = function.parameters.iter().flatten().enumerate().map(|(index, (name, ty))| {
             let name = identifier(name, Case::Value, Span::call_site());
@@ -156,7 +156,7 @@ impl Generator<'_> {
     }
 
     /// Nothing, the one value, or a tuple of them.
-    fn result(&self, function: &Function) -> TokenStream {
+    fn result(&self, function: &FunctionInfo) -> TokenStream {
         let types: Vec<_> = values(function).map(|ty| self.field_type(ty, None)).collect();
         let clsl = self.clsl;
         match &types[..] {
@@ -167,11 +167,11 @@ impl Generator<'_> {
     }
 }
 
-fn values(function: &Function) -> impl Iterator<Item = Ty> {
+fn values(function: &FunctionInfo) -> impl Iterator<Item = Ty> {
     function.signature.iter().flat_map(|signature| signature.values.iter().flatten().copied())
 }
 
-fn about(function: &Function) -> TokenStream {
+fn about(function: &FunctionInfo) -> TokenStream {
     let fallback = format!("The function {} of shader code.", documentation::plain(&function.name));
     let documentation = documentation::attribute(function.documentation.as_deref(), &fallback);
     quote!(#documentation #[allow(clippy::too_many_arguments)])

@@ -12,7 +12,7 @@ use super::structs::Field;
 pub(super) fn name(ty: Ty) -> Option<Ident> {
     let prefix = match ty.element()? {
         Element::Float => "",
-        Element::Double | Element::Pair => "D",
+        Element::Double | Element::Dfloat => "D",
         Element::Int => "I",
         Element::Uint => "U",
         _ => return None,

@@ -1,8 +1,8 @@
 //! A program's module: its code, `PROGRAM`, and the structs that feed it. Also a bind group's.
 
 use clsl_core::diagnostic::Diagnostic;
-use clsl_core::program::Program;
 use clsl_core::runtime::{Group, Stage};
+use clsl_core::{Program, ProgramCode};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
@@ -33,8 +33,8 @@ impl Generator<'_> {
         let (interface, clsl) = (&program.interface, self.clsl);
         let mut items = TokenStream::new();
         for (index, (stage, shader)) in interface.stages.iter().enumerate() {
-            let spirv = program.code.as_ref().and_then(|code| code.spirv.get(index));
-            let (name, spirv) = (spirv_name(*stage), words(clsl, spirv.map_or(&[], Vec::as_slice)));
+            let spirv = program.code.as_ref().and_then(|code| code.spirv().get(index).copied());
+            let (name, spirv) = (spirv_name(*stage), words(clsl, spirv.unwrap_or_default()));
             let shader = documentation::plain(shader);
             let documentation = format!("The SPIR-V of {shader}, whose entry point is `main`.");
             items.extend(quote!(#[doc = #documentation] pub const #name: &[u32] = &#spirv;));
@@ -46,7 +46,7 @@ impl Generator<'_> {
             }
         }));
 
-        let wgsl = program.code.as_ref().map(|code| code.wgsl.as_ref()).transpose();
+        let wgsl = program.code.as_ref().and_then(ProgramCode::wgsl).transpose();
         let wgsl = wgsl.map_err(|refusal| self.reason(refusal));
         let kind = match &wgsl {
             Ok(wgsl) => {
@@ -98,7 +98,7 @@ impl Generator<'_> {
     /// The module of a declared bind group, which the compiler gives as a program with no stages.
     pub(super) fn bind_group(&mut self, group: &Program, name: &Ident) -> TokenStream {
         let (interface, clsl) = (&group.interface, self.clsl);
-        let wgsl = group.code.as_ref().map(|code| code.wgsl.as_ref()).transpose();
+        let wgsl = group.code.as_ref().and_then(ProgramCode::wgsl).transpose();
         let wgsl = wgsl.map_err(|refusal| self.reason(refusal));
         let names = [format_ident!("Block"), format_ident!("Bindings")];
         let block = interface.blocks.first().map(|block| self.uniform_block(block, &names[0]));

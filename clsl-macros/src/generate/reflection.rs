@@ -1,8 +1,8 @@
 //! The static data behind a program's `PROGRAM`.
 
-use clsl_core::program::{Members, Program, Resource, Uniform, VertexInput};
 use clsl_core::runtime::{Binding, BindingKind, Group, Number, Stages};
 use clsl_core::wgsl::Wgsl;
+use clsl_core::{Members, Program, Resource, Uniform, VertexInput};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -25,7 +25,7 @@ impl Generator<'_> {
         let workgroup_size = option(interface.workgroup_size.map(|_| quote!(WORKGROUP_SIZE)));
         let patch_size = option(interface.patch_size);
         let features =
-            program.code.iter().flat_map(|code| &code.features).map(|&at| self.variant(at));
+            program.code.iter().flat_map(|code| code.features()).map(|at| self.variant(at));
         let vertex_inputs = interface.vertex_inputs.iter().map(|input| self.vertex_input(input));
         let strides = interface.vertex_buffers.iter().map(|buffer| {
             let (stride, step) =

@@ -1,7 +1,7 @@
 //! The structs of `define-struct`, and what all generated structs share: they are plain values that
 //! are written at computed offsets.
 
-use clsl_core::arena::Handle;
+use clsl_core::Handle;
 use clsl_core::ir::{self, Layout};
 use clsl_core::runtime::VertexFormat;
 use clsl_core::types::{Element, Struct, Ty};

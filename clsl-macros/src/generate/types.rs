@@ -1,6 +1,6 @@
 //! What each shader type is in Rust: as a value, in a vertex, as a type parameter and as data.
 
-use clsl_core::program::Data;
+use clsl_core::Data;
 use clsl_core::runtime::{Channel, TextureShape, VertexFormat};
 use clsl_core::types::{Element, Ty};
 use proc_macro2::{Ident, Literal, TokenStream};
@@ -27,7 +27,7 @@ impl Generator<'_> {
     fn struct_path(&self, ty: Ty) -> Option<TokenStream> {
         let Ty::Struct(of) = ty else { return None };
         let (to_structs, names) = (&self.to_structs, self.struct_names(of));
-        if self.types[of].is_ready_made() {
+        if self.types[of].is_ready_made {
             let (clsl, name) = (self.clsl, &names.own);
             return Some(quote!(#clsl::#name));
         }
@@ -86,9 +86,9 @@ impl Generator<'_> {
             Ty::Scalar(Element::Int) => Some(quote!(i32)),
             Ty::Scalar(Element::Uint) => Some(quote!(u32)),
             Ty::Scalar(Element::Float) => Some(quote!(f32)),
-            Ty::Scalar(Element::Double | Element::Pair) => Some(quote!(f64)),
+            Ty::Scalar(Element::Double | Element::Dfloat) => Some(quote!(f64)),
             Ty::Scalar(Element::Complex) => Some(quote!([f32; 2])),
-            Ty::Scalar(Element::DoubleComplex) => Some(quote!([f64; 2])),
+            Ty::Scalar(Element::Dcomplex) => Some(quote!([f64; 2])),
             _ => self.struct_path(ty),
         })
     }
@@ -100,8 +100,8 @@ impl Generator<'_> {
                 format.map(|it| self.attribute_type(it))
             }
             Ty::Scalar(Element::Double) => Some(quote!([u32; 2])),
-            Ty::Scalar(Element::DoubleComplex) => Some(quote!([[u32; 2]; 2])),
-            Ty::Scalar(Element::Pair) | Ty::Vector(Element::Pair, _) => {
+            Ty::Scalar(Element::Dcomplex) => Some(quote!([[u32; 2]; 2])),
+            Ty::Scalar(Element::Dfloat) | Ty::Vector(Element::Dfloat, _) => {
                 Some(array(self.value_type(ty.with_element(Element::Float)), 2u32))
             }
             Ty::Scalar(_) | Ty::Struct(_) => Some(self.value_type(ty)),
@@ -114,9 +114,9 @@ impl Generator<'_> {
         let clsl = self.clsl;
         let count = Literal::u8_unsuffixed;
         self.nested(ty, &|ty| match ty {
-            Ty::Scalar(Element::Pair) => Some(quote!(#clsl::types::Dfloat)),
+            Ty::Scalar(Element::Dfloat) => Some(quote!(#clsl::types::Dfloat)),
             Ty::Scalar(Element::Complex) => Some(quote!(#clsl::types::Complex)),
-            Ty::Scalar(Element::DoubleComplex) => Some(quote!(#clsl::types::Dcomplex)),
+            Ty::Scalar(Element::Dcomplex) => Some(quote!(#clsl::types::Dcomplex)),
             Ty::Vector(element, width) => {
                 let (element, width) = (self.stored_type(Ty::Scalar(element)), count(width));
                 Some(quote!(#clsl::types::Vector<#element, #width>))

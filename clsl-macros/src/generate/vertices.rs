@@ -1,7 +1,7 @@
 //! A program's `Vertex`, `Instance` and `VertexBuffers`.
 
-use clsl_core::program::{Feed, Interface, VertexInput};
 use clsl_core::types::Ty;
+use clsl_core::{Feed, Interface, VertexInput};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 

@@ -1,24 +1,12 @@
-//! The clashes between libraries that the compiler, which sees one set of definitions, can't.
+//! The structs that are one type in shader code, and would be two in Rust.
 
+use clsl_core::Compilation;
 use clsl_core::diagnostic::{Diagnostic, Kind};
-use clsl_core::program::Compilation;
 
 use super::Imports;
 
 pub fn clashes(compilation: &Compilation, imports: &Imports) -> Vec<Diagnostic> {
     let mut found = Vec::new();
-    // Such a definition would change what the library's functions compute.
-    for (name, span) in &compilation.hiding.definitions {
-        let uses = |names: &[String]| names.iter().any(|used| **used == **name);
-        if let Some(library) = imports.libraries().find(|library| uses(&library.standard)) {
-            let (name, library) = (name.to_uppercase(), &library.name);
-            let text = format!(
-                "{name} would hide the built-in of that name from the library `{library}`, which \
-                 uses it: rename this definition."
-            );
-            found.push(Diagnostic::error(Kind::Duplicate, *span, text));
-        }
-    }
     // A file is read once, so the compiler finds one struct where Rust has two.
     for (_, of) in compilation.types.structs.iter().filter(|_| !compilation.has_errors()) {
         let mut owners = (imports.libraries())

@@ -1,18 +1,17 @@
-//! A library's module, with the macro that hands its parcel to importers.
+//! A library's module, with the macro that hands its payload to importers.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use clsl_core::program::Compilation;
 use clsl_core::source::Source;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::imports::this_package;
-use super::parcel::{self, Library, Struct, Text};
+use super::metadata::{self, Library, Struct, Text};
 use super::{Imports, Module};
+use crate::embedding::Embedding;
 use crate::files::Files;
 use crate::input::Input;
-use crate::keeping::Keeping;
 
 /// The Rust items of an invocation.
 #[derive(Default)]
@@ -29,11 +28,11 @@ pub struct Generated {
 
 impl Library {
     /// An invocation's own code, without what is generated from it.
-    pub fn of_code(input: &Input, files: &Files, keeping: Keeping) -> Self {
+    pub fn of_code(input: &Input, files: &Files, embedding: Embedding) -> Self {
         let text = |Source { name, first_line, text, .. }| Text { file: name, first_line, text };
         // Otherwise what is built does not depend on where.
-        let (folder, rust_file) = match keeping {
-            Keeping::Nothing => Default::default(),
+        let (folder, rust_file) = match embedding {
+            Embedding::Nothing => Default::default(),
             _ => (files.root().display().to_string(), input.rust_file().unwrap_or_default()),
         };
         let texts = input.own_sources().into_iter().map(text).collect();
@@ -46,13 +45,10 @@ pub fn export(
     module: &Module,
     code: Library,
     imports: &Imports,
-    (compilation, is_refused): (&Compilation, bool),
+    is_refused: bool,
     generated: Generated,
 ) -> TokenStream {
     let structs = generated.structs.into_iter();
-    let programs = compilation.programs.iter().chain(&compilation.bind_groups);
-    // Beside an error these may hold names that mean nothing.
-    let standard = compilation.hiding.standard_uses.iter().filter(|_| !is_refused);
     let mut library = Library {
         name: module.name.to_string(),
         package: this_package(),
@@ -62,33 +58,30 @@ pub fn export(
             .map(|(name, rust_name, has_glam)| Struct { name, rust_name, has_glam })
             .collect(),
         constants: generated.constants,
-        programs: programs.map(|program| program.interface.name.to_string()).collect(),
-        standard: standard.map(ToString::to_string).collect(),
+        imports: imports.libraries().map(|library| library.id.clone()).collect(),
         ..code
     };
     library.id = id(&library);
     let exported = format_ident!("__clsl_library_{}", library.id);
-    let parcel = parcel::pack(&imports.libraries().cloned().chain([library]).collect());
+    let payload = metadata::pack(&imports.libraries().cloned().chain([library]).collect());
 
     // Only a macro at the root of a crate can be seen from another.
-    let (export, reach) = match module.is_public() {
+    let (export, reach) = match matches!(module.visibility, syn::Visibility::Public(_)) {
         true => (quote!(#[macro_export] #[allow(non_local_definitions)]), quote!(pub)),
         false => (quote!(), quote!(pub(crate))),
     };
     let documentation = (!module.is_documented()).then(|| quote!(#[doc = "A shader library."]));
-    let [attributes, visibility] =
-        [module.attributes.clone(), module.visibility.clone()].map(TokenStream::from);
-    let (name, items) = (module.name(), generated.items);
+    let (Module { attributes, visibility, name }, items) = (module, generated.items);
     quote! {
-        #documentation #attributes
+        #documentation #(#attributes)*
         #visibility mod #name {
             #items
 
             #[doc(hidden)]
             #export
             macro_rules! #exported {
-                ([$($next:tt)*] { $($arguments:tt)* } $($parcels:tt)*) => {
-                    $($next)*! { $($arguments)* $($parcels)* #parcel }
+                ([$($next:tt)*] { $($arguments:tt)* } $($payloads:tt)*) => {
+                    $($next)*! { $($arguments)* $($payloads)* #payload }
                 };
             }
             #[doc(hidden)]
@@ -99,7 +92,7 @@ pub fn export(
 
 fn id(library: &Library) -> String {
     let mut hasher = DefaultHasher::new();
-    parcel::pack(&vec![library.clone()]).hash(&mut hasher);
+    metadata::pack(&vec![library.clone()]).hash(&mut hasher);
     // A span's text numbers the expansion, which tells apart two that one macro makes alike.
     format!("{:?}", proc_macro::Span::call_site()).hash(&mut hasher);
     format!("{:016x}", hasher.finish())

@@ -1,6 +1,11 @@
 //! The Rust that stands around shader code: `#![glam]`, `use` items, and a library's `mod`.
 
-use proc_macro::{Delimiter, Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::quote;
+use syn::ext::IdentExt;
+use syn::parse::discouraged::Speculative;
+use syn::parse::{ParseStream, Parser};
+use syn::{Attribute, Error, Meta, Result, Token, Visibility, braced, token};
 
 const USE: &str = "an import is `use path::to::library;` or `use path::{one, other};`. It brings \
     all of a library's definitions, under their own names.";
@@ -13,12 +18,6 @@ const OPTION: &str = "the one option is `#![glam]`, or `#![glam(path::to::glam)]
 const DOLLAR: &str = "a library can't have a $ among its tokens, since Rust's macros reserve it: \
     write this without one.";
 
-/// Why an invocation's tokens are refused, and at which.
-pub struct Refusal {
-    pub text: &'static str,
-    pub span: Span,
-}
-
 /// A library's path, from the scope of the invocation.
 #[derive(Clone, Default)]
 pub struct Path {
@@ -29,8 +28,8 @@ pub struct Path {
 
 /// The `mod` of a library.
 pub struct Module {
-    pub attributes: TokenStream,
-    pub visibility: TokenStream,
+    pub attributes: Vec<Attribute>,
+    pub visibility: Visibility,
     pub name: Ident,
 }
 
@@ -44,137 +43,112 @@ pub struct Header {
 
 impl Header {
     /// The header of an invocation, and the shader code that is left.
-    pub fn split(stream: TokenStream) -> Result<(Self, TokenStream), Refusal> {
+    pub fn split(stream: TokenStream) -> Result<(Self, TokenStream)> {
         let mut header = Self::default();
-        let code = header.items(&Vec::from_iter(stream))?;
+        let code = (|input: ParseStream| header.items(input)).parse2(stream)?;
         Ok((header, code))
     }
 
     /// Takes the items that stand before the first form.
-    fn items(&mut self, mut rest: &[TokenTree]) -> Result<TokenStream, Refusal> {
-        let mut comments = Vec::new();
+    fn items(&mut self, input: ParseStream) -> Result<TokenStream> {
+        let mut code = TokenStream::new();
         loop {
-            if let Some(start) = rest.first().filter(|token| is_mark(token, ';')) {
-                let line = start.span().line();
-                let length = rest.iter().take_while(|token| token.span().line() == line).count();
-                comments.extend_from_slice(&rest[..length]);
-                rest = &rest[length..];
+            if input.peek(Token![;]) {
+                let line = |input: ParseStream| input.span().unwrap().line();
+                let comment = line(input);
+                while !input.is_empty() && line(input) == comment {
+                    code.extend([input.parse::<TokenTree>()?]);
+                }
                 continue;
             }
-            if let [hash, bang, TokenTree::Group(option), after @ ..] = rest
-                && is_mark(hash, '#')
-                && is_mark(bang, '!')
+            for option in
+                Attribute::parse_inner(input).map_err(|it| Error::new(it.span(), OPTION))?
             {
-                self.glam = Some(
-                    glam_path(option.stream())
-                        .ok_or(Refusal { text: OPTION, span: option.span() })?,
-                );
-                rest = after;
-                continue;
+                self.glam = Some(glam_path(option)?);
             }
-            let (attributes, item) = rest.split_at(attributes_length(rest));
-            let (visibility, item) = item.split_at(visibility_length(item));
-            match item {
-                [word, tree @ ..] if is_word(word, "use") => {
-                    let refusal = || Refusal { text: USE, span: word.span() };
-                    let end = tree.iter().position(|token| is_mark(token, ';'));
-                    let end = end.filter(|_| attributes.chunks(2).all(is_documentation));
-                    let end = end.ok_or_else(refusal)?;
-                    self.use_tree(Path::default(), &tree[..end], word.span())?;
-                    rest = &tree[end + 1..];
+            let item = input.fork();
+            let attributes = Attribute::parse_outer(&item).unwrap_or_default();
+            let visibility = item.parse().unwrap_or(Visibility::Inherited);
+            if item.peek(Token![use]) {
+                input.advance_to(&item);
+                let keyword = input.parse::<Token![use]>()?.span;
+                self.use_tree(Path::default(), input).map_err(|it| Error::new(it.span(), USE))?;
+                let is_plain = attributes.iter().all(|it| it.path().is_ident("doc"));
+                if !is_plain || input.parse::<Token![;]>().is_err() {
+                    let is_stray = is_plain && !input.is_empty() && !input.peek(token::Paren);
+                    return Err(Error::new(if is_stray { input.span() } else { keyword }, USE));
                 }
-                [word, rest @ ..] if is_word(word, "mod") => {
-                    return self.library(attributes, visibility, word.span(), rest);
-                }
-                _ => return Ok(comments.into_iter().chain(rest.iter().cloned()).collect()),
+            } else if item.peek(Token![mod]) {
+                input.advance_to(&item);
+                return self.library(attributes, visibility, input);
+            } else if !input.peek(Token![;]) {
+                code.extend(input.parse::<TokenStream>()?);
+                return Ok(code);
             }
         }
     }
 
     fn library(
         &mut self,
-        attributes: &[TokenTree],
-        visibility: &[TokenTree],
-        keyword: Span,
-        rest: &[TokenTree],
-    ) -> Result<TokenStream, Refusal> {
-        let (name, body) = match rest {
-            _ if self.module.is_some() => return Err(Refusal { text: NESTED, span: keyword }),
-            [TokenTree::Ident(name), TokenTree::Group(body), after @ ..]
-                if body.delimiter() == Delimiter::Brace =>
-            {
-                if let Some(token) = after.first() {
-                    return Err(Refusal { text: ALONE, span: token.span() });
-                }
-                (name.clone(), body.stream())
-            }
-            _ => return Err(Refusal { text: MOD, span: keyword }),
-        };
-        self.module = Some(Module {
-            attributes: attributes.iter().cloned().collect(),
-            visibility: visibility.iter().cloned().collect(),
-            name,
-        });
+        attributes: Vec<Attribute>,
+        visibility: Visibility,
+        input: ParseStream,
+    ) -> Result<TokenStream> {
+        let keyword = input.parse::<Token![mod]>()?.span;
+        if self.module.is_some() || !(input.peek(Ident::peek_any) && input.peek2(token::Brace)) {
+            return Err(Error::new(keyword, if self.module.is_some() { NESTED } else { MOD }));
+        }
+        self.module = Some(Module { attributes, visibility, name: Ident::parse_any(input)? });
+        let body;
+        braced!(body in input);
+        if !input.is_empty() {
+            return Err(Error::new(input.parse::<TokenTree>()?.span(), ALONE));
+        }
         let outside = self.imports.len();
-        let code = self.items(&Vec::from_iter(body))?;
+        let code = self.items(&body)?;
         for path in &mut self.imports[outside..] {
             // Written in the module, and resolved beside it.
-            if path.segments.len() > 1 && path.segments[0].to_string() == "super" {
+            if path.segments.len() > 1 && path.segments[0] == "super" {
                 path.segments.remove(0);
             }
         }
         Ok(code)
     }
 
-    /// Adds the paths of `a::b` or `a::{b, c::d}`, which follow `prefix`.
-    fn use_tree(&mut self, prefix: Path, tree: &[TokenTree], at: Span) -> Result<(), Refusal> {
-        let mut pending = vec![(prefix, without_invisible_groups(tree), at)];
-        while let Some((mut path, tree, at)) = pending.pop() {
-            let is_separator = |one, other| is_mark(one, ':') && is_mark(other, ':');
-            let mut rest = match &tree[..] {
-                [one, other, rest @ ..] if is_separator(one, other) && path.segments.is_empty() => {
-                    path.is_global = true;
-                    rest
-                }
-                rest => rest,
-            };
-            while let [TokenTree::Ident(name), one, other, after @ ..] = rest
-                && is_separator(one, other)
-            {
-                path.segments.push(name.clone());
-                rest = after;
+    /// Adds the paths of `a::b` or `a::{b, c::d}`, which follow `path`.
+    fn use_tree(&mut self, mut path: Path, input: ParseStream) -> Result<()> {
+        path.is_global |=
+            path.segments.is_empty() && input.parse::<Option<Token![::]>>()?.is_some();
+        while !input.peek(token::Brace) {
+            let name = Ident::parse_any(input)?;
+            if name != "self" || path.segments.is_empty() {
+                path.segments.push(name);
             }
-            match rest {
-                [TokenTree::Ident(name)] => {
-                    if name.to_string() != "self" || path.segments.is_empty() {
-                        path.segments.push(name.clone());
-                    }
-                    self.imports.push(path);
-                }
-                [TokenTree::Group(list)] if list.delimiter() == Delimiter::Brace => {
-                    let (trees, at) = (Vec::from_iter(list.stream()), list.span());
-                    let trees = trees.split(|token| is_mark(token, ',')).filter(|t| !t.is_empty());
-                    let trees = trees.rev().map(without_invisible_groups);
-                    pending.extend(trees.map(|tree| (path.clone(), tree, at)));
-                }
-                [TokenTree::Ident(_), wrong, ..] | [wrong, ..] => {
-                    return Err(Refusal { text: USE, span: wrong.span() });
-                }
-                [] => return Err(Refusal { text: USE, span: at }),
+            if input.parse::<Option<Token![::]>>()?.is_none() {
+                self.imports.push(path);
+                return Ok(());
+            }
+        }
+        let list;
+        braced!(list in input);
+        while !list.is_empty() {
+            self.use_tree(path.clone(), &list)?;
+            if !list.is_empty() {
+                list.parse::<Token![,]>()?;
             }
         }
         Ok(())
     }
 
     /// The refusal of the first `$` in a library's `code`.
-    pub fn dollar(&self, code: &TokenStream) -> Option<Refusal> {
+    pub fn dollar(&self, code: &TokenStream) -> Option<Error> {
         self.module.as_ref()?;
         let mut open = vec![code.clone().into_iter()];
         while let Some(rest) = open.last_mut() {
             match rest.next() {
                 Some(TokenTree::Group(group)) => open.push(group.stream().into_iter()),
-                Some(token) if is_mark(&token, '$') => {
-                    return Some(Refusal { text: DOLLAR, span: token.span() });
+                Some(TokenTree::Punct(mark)) if mark.as_char() == '$' => {
+                    return Some(Error::new(mark.span(), DOLLAR));
                 }
                 Some(_) => {}
                 None => _ = open.pop(),
@@ -185,82 +159,25 @@ impl Header {
 }
 
 impl Module {
-    pub fn name(&self) -> proc_macro2::TokenStream {
-        TokenStream::from(TokenTree::from(self.name.clone())).into()
-    }
-
     pub fn is_documented(&self) -> bool {
-        Vec::from_iter(self.attributes.clone()).chunks(2).any(is_documentation)
+        self.attributes.iter().any(|attribute| attribute.path().is_ident("doc"))
     }
 
     /// Its `cfg` attributes, which an item that names it needs too.
-    pub fn conditions(&self) -> proc_macro2::TokenStream {
-        let attributes = Vec::from_iter(self.attributes.clone());
-        let conditions = attributes.chunks(2).filter(|attribute| is_attribute(attribute, "cfg"));
-        conditions.flatten().cloned().collect::<TokenStream>().into()
-    }
-
-    /// Whether other crates may see it.
-    pub fn is_public(&self) -> bool {
-        self.visibility.to_string().trim() == "pub"
+    pub fn conditions(&self) -> TokenStream {
+        let conditions =
+            self.attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
+        quote!(#(#conditions)*)
     }
 }
 
-/// The path that `glam` or `glam(path)` gives.
-fn glam_path(option: TokenStream) -> Option<TokenStream> {
-    match &Vec::from_iter(option)[..] {
-        [word] if is_word(word, "glam") => "::glam".parse().ok(),
-        [word, TokenTree::Group(path)] if is_word(word, "glam") => {
-            Some(path.stream()).filter(|path| !path.is_empty())
+/// The path that `#![glam]` or `#![glam(path)]` gives.
+fn glam_path(option: Attribute) -> Result<TokenStream> {
+    match option.meta {
+        Meta::Path(word) if word.is_ident("glam") => Ok(quote!(::glam)),
+        Meta::List(list) if list.path.is_ident("glam") && !list.tokens.is_empty() => {
+            Ok(list.tokens)
         }
-        _ => None,
+        _ => Err(Error::new(option.bracket_token.span.join(), OPTION)),
     }
-}
-
-fn is_mark(token: &TokenTree, mark: char) -> bool {
-    matches!(token, TokenTree::Punct(found) if found.as_char() == mark)
-}
-
-fn is_word(token: &TokenTree, word: &str) -> bool {
-    matches!(token, TokenTree::Ident(found) if found.to_string() == word)
-}
-
-fn is_group(token: &TokenTree, delimiter: Delimiter) -> bool {
-    matches!(token, TokenTree::Group(group) if group.delimiter() == delimiter)
-}
-
-fn is_documentation(attribute: &[TokenTree]) -> bool {
-    is_attribute(attribute, "doc")
-}
-
-fn is_attribute(attribute: &[TokenTree], name: &str) -> bool {
-    let [_, TokenTree::Group(group)] = attribute else { return false };
-    group.stream().into_iter().next().is_some_and(|word| is_word(&word, name))
-}
-
-fn attributes_length(tokens: &[TokenTree]) -> usize {
-    let is_attribute =
-        |pair: &&[TokenTree]| is_mark(&pair[0], '#') && is_group(&pair[1], Delimiter::Bracket);
-    2 * tokens.chunks_exact(2).take_while(is_attribute).count()
-}
-
-fn visibility_length(tokens: &[TokenTree]) -> usize {
-    match tokens {
-        [word, scope, ..] if is_word(word, "pub") && is_group(scope, Delimiter::Parenthesis) => 2,
-        [word, ..] if is_word(word, "pub") => 1,
-        // What a `macro_rules!` put for a `$visibility:vis`.
-        [group, word, ..] if is_group(group, Delimiter::None) && is_word(word, "mod") => 1,
-        _ => 0,
-    }
-}
-
-/// `tokens`, with those of a `macro_rules!`'s `$library:path` among them.
-fn without_invisible_groups(tokens: &[TokenTree]) -> Vec<TokenTree> {
-    let inner = |token: &TokenTree| match token {
-        TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
-            without_invisible_groups(&Vec::from_iter(group.stream()))
-        }
-        token => vec![token.clone()],
-    };
-    tokens.iter().flat_map(inner).collect()
 }

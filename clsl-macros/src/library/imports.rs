@@ -1,12 +1,12 @@
-//! Fetches the parcels of the libraries that an invocation names, and merges them.
+//! Fetches the payloads of the libraries that an invocation names, and merges them.
 
 use clsl_core::source::Source;
 use proc_macro::{TokenStream, TokenTree};
 use proc_macro2::{Ident, Span, TokenStream as Tokens};
 use quote::quote;
 
-use super::header::{Path, Refusal};
-use super::parcel::{self, Include, Library};
+use super::header::Path;
+use super::metadata::{self, Include, Library};
 
 /// Starts the input of the second call. No shader code starts so.
 const FETCHED: &str = "__clsl_fetched";
@@ -14,7 +14,7 @@ const FETCHED: &str = "__clsl_fetched";
 const VERSION: &str = "this library was built with another version of clsl: make both crates \
     depend on the same one.";
 
-/// Calls each library's macro in turn, and then ours with `input` and their parcels.
+/// Calls each library's macro in turn, and then ours with `input` and their payloads.
 pub fn fetch(clsl: &Tokens, paths: &[Path], input: TokenStream) -> Tokens {
     let (marker, input) = (Ident::new(FETCHED, Span::call_site()), Tokens::from(input));
     let last = (quote!(#clsl::__expand), quote!(#clsl #marker { #input }));
@@ -26,14 +26,14 @@ pub fn fetch(clsl: &Tokens, paths: &[Path], input: TokenStream) -> Tokens {
     quote!(#callee! { #arguments })
 }
 
-/// The input as it was written, and the parcels if [`fetch`] has brought them.
+/// The input as it was written, and the payloads if [`fetch`] has brought them.
 pub fn unwrap(input: Vec<TokenTree>) -> (TokenStream, Vec<String>) {
     match &input[..] {
-        [TokenTree::Ident(marker), TokenTree::Group(written), parcels @ ..]
+        [TokenTree::Ident(marker), TokenTree::Group(written), payloads @ ..]
             if marker.to_string() == FETCHED =>
         {
             let text = |literal: &TokenTree| literal.to_string().trim_matches('"').to_owned();
-            (written.stream(), parcels.iter().map(text).collect())
+            (written.stream(), payloads.iter().map(text).collect())
         }
         _ => (input.into_iter().collect(), Vec::new()),
     }
@@ -45,10 +45,10 @@ impl Path {
         let segments = self.segments.iter().map(|segment| {
             let mut segment = segment.clone();
             // Which crate `$crate` means is in its span.
-            if segment.to_string() != "$crate" {
-                segment.set_span(proc_macro::Span::call_site().located_at(segment.span()));
+            if segment != "$crate" {
+                segment.set_span(Span::call_site().located_at(segment.span()));
             }
-            Tokens::from(TokenStream::from(TokenTree::from(segment)))
+            segment
         });
         let root = self.is_global.then(|| quote!(::));
         quote!(#root #(#segments)::*)
@@ -56,9 +56,7 @@ impl Path {
 
     /// The spans of its first and last names.
     pub fn ends(&self) -> (Span, Span) {
-        let span = |name: Option<&proc_macro::Ident>| {
-            name.map_or(Span::call_site(), |name| name.span().into())
-        };
+        let span = |name: Option<&Ident>| name.map_or(Span::call_site(), Ident::span);
         (span(self.segments.first()), span(self.segments.last()))
     }
 }
@@ -70,6 +68,11 @@ pub(super) fn this_package() -> String {
 }
 
 impl Library {
+    /// The positions among `ids` of the libraries that it imports.
+    pub fn imports_among(&self, ids: &[&str]) -> Vec<usize> {
+        self.imports.iter().filter_map(|id| ids.iter().position(|each| each == id)).collect()
+    }
+
     /// What this package calls one of the library's files. Every package has a `src/lib.rs`, and
     /// the compiler reads a name once.
     fn name_here(&self, file: &str) -> String {
@@ -103,12 +106,11 @@ pub struct Origin<'a> {
 pub struct Imports(pub(super) Vec<Import>);
 
 impl Imports {
-    pub fn new(paths: &[Path], parcels: &[String]) -> Result<Self, Refusal> {
+    pub fn new(paths: &[Path], payloads: &[String]) -> syn::Result<Self> {
         let mut all: Vec<Import> = Vec::new();
-        for (path, parcel) in paths.iter().zip(parcels) {
-            let libraries = parcel::unpack(parcel);
-            let libraries =
-                libraries.ok_or_else(|| Refusal { text: VERSION, span: path.ends().1.unwrap() })?;
+        for (path, payload) in paths.iter().zip(payloads) {
+            let libraries = metadata::unpack(payload);
+            let libraries = libraries.ok_or_else(|| syn::Error::new(path.ends().1, VERSION))?;
             let named = libraries.last().map(|named| named.crate_name.clone()).unwrap_or_default();
             for library in libraries {
                 if all.iter().all(|known| known.library.id != library.id) {
@@ -123,14 +125,27 @@ impl Imports {
         self.0.iter().map(|import| &import.library)
     }
 
-    /// The libraries' texts, each with the path that imports it.
-    pub fn sources(&self) -> impl Iterator<Item = (Source, &Path)> {
-        self.0.iter().flat_map(|Import { library, path, .. }| {
-            library.texts.iter().map(move |text| {
-                let source = Source::new(library.name_here(&text.file), &text.text);
-                (Source { first_line: text.first_line, is_imported: true, ..source }, path)
-            })
-        })
+    /// The libraries, as the compiler takes them.
+    pub fn for_the_compiler(&self) -> Vec<clsl_core::Library> {
+        let ids: Vec<_> = self.libraries().map(|library| &*library.id).collect();
+        let each = self.libraries().map(|library| {
+            let source = |text: &metadata::Text| Source {
+                first_line: text.first_line,
+                ..Source::new(library.name_here(&text.file), &text.text)
+            };
+            clsl_core::Library {
+                name: library.name.clone(),
+                sources: library.texts.iter().map(source).collect(),
+                imports: library.imports_among(&ids),
+                is_refused: library.is_refused,
+            }
+        });
+        each.collect()
+    }
+
+    /// For each of the libraries' texts, the path that imports it.
+    pub fn paths_of_sources(&self) -> impl Iterator<Item = &Path> {
+        self.0.iter().flat_map(|import| import.library.texts.iter().map(|_| &import.path))
     }
 
     /// The files that came with the libraries.
@@ -145,15 +160,6 @@ impl Imports {
         each.collect()
     }
 
-    /// Whether one of the libraries has reported an error.
-    pub fn are_refused(&self) -> bool {
-        self.libraries().any(|library| library.is_refused)
-    }
-
-    pub fn programs(&self) -> Vec<&str> {
-        self.libraries().flat_map(|library| &library.programs).map(String::as_str).collect()
-    }
-
     pub fn have_constant(&self, name: &str) -> bool {
         self.libraries().flat_map(|library| &library.constants).any(|known| known == name)
     }
@@ -163,7 +169,7 @@ impl Imports {
         self.0.iter().find_map(|Import { library, path, named_crate }| {
             let found = library.structs.iter().find(|known| known.name == name)?;
             let starts_at_crate =
-                matches!(&path.segments[..], [first, _, ..] if first.to_string() == *named_crate);
+                matches!(&path.segments[..], [first, _, ..] if first == named_crate);
             Some(Origin {
                 path,
                 starts_at_crate,

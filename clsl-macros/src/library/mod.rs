@@ -8,10 +8,10 @@ mod clashes;
 mod export;
 mod header;
 mod imports;
-mod parcel;
+mod metadata;
 
 pub use clashes::clashes;
 pub use export::{Generated, export};
-pub use header::{Header, Module, Refusal};
+pub use header::{Header, Module};
 pub use imports::{Imports, Origin, fetch, unwrap};
-pub use parcel::{Include, Library};
+pub use metadata::{Include, Library};

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use clsl_core::execute::{Data, Executable, Resources};
 use clsl_core::ir::{Literal, Scalar};
-use clsl_core::program::{TopicKind, standard_topics};
+use clsl_tools::{TopicKind, standard_topics};
 use glam::{EulerRot, Mat3, Mat4, Quat};
 
 use self::cases::Case;
@@ -51,8 +51,8 @@ fn executable(wrappers: &[[String; 2]]) -> Executable {
     );
     let program = compile(&text).programs.remove(0);
     let code = program.code.unwrap();
-    spirv_tools::assert_valid(&code.spirv[0]);
-    match code.wgsl {
+    spirv_tools::assert_valid(code.spirv()[0]);
+    match code.wgsl().unwrap() {
         Ok(wgsl) => webgpu::check(&wgsl.text),
         Err(refusal) => assert!(refusal.text.contains("doubles"), "{refusal}"),
     }

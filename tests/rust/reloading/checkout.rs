@@ -51,7 +51,7 @@ impl Checkout {
             ..*part
         });
         let parts = parts.collect::<Vec<_>>().leak();
-        program.with_origin(Box::leak(Box::new(Origin { parts, ..*origin })))
+        program.with_origin(Box::leak(Box::new(Origin { parts })))
     }
 
     /// The same, which the reloader now follows.

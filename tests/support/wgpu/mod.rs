@@ -15,7 +15,7 @@ use std::sync::LazyLock;
 
 use clsl_core::ir::{Module, Stage};
 use clsl_core::target;
-use clsl_core::wgsl::{self, Wgsl};
+use clsl_core::wgsl::Wgsl;
 pub use compilers::check;
 pub use resources::{can_bind, read_texture, texture_format};
 pub use run::{dispatch, dispatch_each, draw};
@@ -57,12 +57,14 @@ fn open(with_everything: bool) -> Gpu {
 
 /// The WGSL of verified modules whose positions are in Vulkan's clip space.
 pub fn translate(modules: &[&Module]) -> Result<Wgsl, target::Error> {
-    let flipped = modules.iter().map(|&module| {
-        let mut module = module.clone();
-        if module.stage == Stage::Vertex {
-            clsl_core::passes::flip_y(&mut module);
-        }
-        module
-    });
-    wgsl::translate(flipped.collect(), &[])
+    let modules: Vec<_> = modules.iter().copied().cloned().collect();
+    let pipeline = target::Pipeline {
+        modules: &modules,
+        clip_space: Some(clsl::ClipSpace::YDown),
+        ..Default::default()
+    };
+    match target::Target::Wgpu.compile_pipeline(&pipeline)?.remove(0) {
+        target::Code::Wgsl(wgsl) => Ok(wgsl),
+        other => panic!("{other:?} is not WGSL"),
+    }
 }

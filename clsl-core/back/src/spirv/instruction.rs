@@ -1,0 +1,268 @@
+//! Translates the instructions that are neither constructs nor terminators.
+
+use spirv::{Decoration, GlslStd450Op as Glsl, MemorySemantics, Op, Scope, StorageClass};
+
+use super::barriers;
+use super::interface::is_resource;
+use super::layout::TypeLayout;
+use super::needs_table;
+use super::translator::Translator;
+use super::words::{Id, Section};
+use base::arena::Handle;
+use base::few::Few;
+use ir::{Detail, Function, Instruction, Opcode, Scalar, Signature, Space, Type, Value};
+
+/// The code of one function. Its variables go straight to the translator's section, which ends at
+/// the function's first label, and `body` follows them there.
+pub(super) struct Code<'t, 'm> {
+    pub translator: &'t mut Translator<'m>,
+    pub function: &'m Function,
+    pub body: Section,
+    parameters: Vec<Id>,
+    results: Vec<Id>,
+    variables: usize,
+    /// Room for the operands of one instruction after another.
+    ids: Vec<Id>,
+}
+
+impl<'t, 'm> Code<'t, 'm> {
+    pub fn new(
+        translator: &'t mut Translator<'m>,
+        function: &'m Function,
+        parameters: Vec<Id>,
+    ) -> Self {
+        let results = vec![0; function.instructions.len()];
+        let body = Section(Vec::with_capacity(6 * results.len()));
+        Self { translator, function, body, parameters, results, variables: 0, ids: Vec::new() }
+    }
+
+    pub fn value(&mut self, value: Value) -> Id {
+        match value {
+            Value::Constant(constant) => self.translator.constant(constant),
+            Value::Global(global) => self.translator.global(global),
+            Value::Parameter(index) => self.parameters[index as usize],
+            Value::Instruction(handle) => self.results[handle.index()],
+        }
+    }
+
+    pub fn values(&mut self, values: &[Value]) -> Few<Id> {
+        let mut ids = Few::new();
+        for &value in values {
+            ids.push(self.value(value));
+        }
+        ids
+    }
+
+    pub fn type_of(&self, value: Value) -> Type {
+        self.translator.module.type_of(self.function, value)
+    }
+
+    pub fn define(&mut self, handle: Handle<Instruction>, id: Id) {
+        self.results[handle.index()] = id;
+        if let Some(name) = &self.function.instructions[handle].name {
+            self.translator.name(id, name);
+        }
+    }
+
+    /// Emits an instruction that has no result.
+    pub fn emit(&mut self, op: Op, operands: &[u32]) {
+        self.translator.uses_opcode(op, operands.len());
+        self.body.add(op, operands, &[]);
+    }
+
+    /// Emits an instruction that has one.
+    pub fn compute(&mut self, op: Op, ty: Type, operands: &[u32]) -> Id {
+        let ty = self.translator.ty(ty);
+        self.compute_as(op, ty, operands)
+    }
+
+    pub fn compute_as(&mut self, op: Op, ty: Id, operands: &[u32]) -> Id {
+        self.translator.uses_opcode(op, operands.len() + 2);
+        let id = self.translator.id();
+        self.body.add(op, &[ty, id], operands);
+        id
+    }
+
+    fn extended(&mut self, op: Glsl, ty: Type, operands: &[Id]) -> Id {
+        let head = [self.translator.glsl(), self.translator.uses(needs_table::GLSL, op as u32)];
+        let (ty, id) = (self.translator.ty(ty), self.translator.id());
+        self.translator.uses_opcode(Op::ExtInst, operands.len() + 4);
+        self.body.add(Op::ExtInst, &[ty, id, head[0], head[1]], operands);
+        id
+    }
+
+    /// Emits what the table of operations has for `op` of operands of kind `scalar`.
+    pub fn by_table(&mut self, op: ir::Op, scalar: Scalar, ty: Type, operands: &[u32]) -> Id {
+        match op.opcode(scalar) {
+            Some(Opcode::Core(op)) if ty == Type::Void => {
+                self.emit(op, operands);
+                0
+            }
+            Some(Opcode::Core(op)) => self.compute(op, ty, operands),
+            Some(Opcode::Glsl(op)) => self.extended(op, ty, operands),
+            None => unreachable!("no {op} of a {scalar} passes the verifier and the polyfills"),
+        }
+    }
+
+    pub fn instruction(&mut self, handle: Handle<Instruction>) {
+        let instruction = &self.function.instructions[handle];
+        let mut ids = std::mem::take(&mut self.ids);
+        ids.clear();
+        let id = self.translate(instruction, &mut ids);
+        self.ids = ids;
+        if instruction.exact || self.translator.verbatim.covers(instruction) {
+            self.translator.decorate(id, Decoration::NoContraction, &[]);
+        }
+        if instruction.ty != Type::Void {
+            self.define(handle, id);
+        }
+    }
+
+    fn translate(&mut self, instruction: &Instruction, ids: &mut Vec<Id>) -> Id {
+        let Instruction { op, ty, ref operands, ref detail, .. } = *instruction;
+        if let (ir::Op::Load, &[Value::Global(global)]) = (op, &operands[..])
+            && let Some(constant) =
+                self.translator.specialization(&self.translator.module.globals[global])
+        {
+            return constant;
+        }
+        for &operand in operands {
+            // What a negative index reaches is undefined, but SPIR-V allows no such constant.
+            let is_negative = op == ir::Op::Access
+                && matches!(self.translator.module.literal(operand), Some(ir::Literal::Int(..0)));
+            ids.push(if is_negative { self.translator.uint(0) } else { self.value(operand) });
+        }
+        if matches!(op, ir::Op::Load | ir::Op::Access)
+            && let Some(id) = self.reach_handle(instruction, ids)
+        {
+            return id;
+        }
+        let first = operands.first().map_or(Type::Void, |&operand| self.type_of(operand));
+        let scalar = first.scalar().or(ty.scalar()).unwrap_or(Scalar::Uint);
+        match (op, detail) {
+            _ if matches!(first, Type::Texture(_) | Type::Image(..)) => {
+                return self.image_operation(instruction, first, ids);
+            }
+            (ir::Op::WorkgroupUniformLoad, _) => return self.workgroup_uniform_load(ty, ids[0]),
+            _ if op.team() == Some(ir::Team::Subgroup) => {
+                return self.subgroup_operation(op, scalar, ty, ids);
+            }
+            (ir::Op::Debugging, _) => {
+                let ty = self.translator.ty(ty);
+                return self.translator.declare(Op::ConstantTrue, Some(ty), &[]);
+            }
+            (_, Detail::Text(control)) => return self.message(instruction, control, ids),
+            (ir::Op::Convert, _) => return self.compute(conversion(scalar, ty), ty, ids),
+            (ir::Op::Construct, _) if first == ty => return self.compute(Op::CopyObject, ty, ids),
+            (ir::Op::Var, _) => return self.variable(ty),
+            (ir::Op::Load | ir::Op::Store, _) => {
+                if let Some(id) = self.copy_of_laid_out(operands[0], ids) {
+                    return id;
+                }
+            }
+            (_, &Detail::Callee(callee)) => {
+                ids.insert(0, self.translator.functions[callee.index()]);
+                return self.compute(Op::FunctionCall, ty, ids);
+            }
+            (ir::Op::Splat, _) => {
+                ids.resize(ty.shape().map_or(1, |(_, width)| width.into()), ids[0])
+            }
+            (ir::Op::Swizzle, _) => ids.push(ids[0]),
+            (ir::Op::Insert, _) => ids.swap(0, 1),
+            (ir::Op::ArrayLength, _) => {
+                let types = &self.translator.module.types;
+                let members = types.as_pointer(first).and_then(|to| types.part_count(to.pointee));
+                ids.extend(members.map(|count| count - 1));
+            }
+            _ => match op.signature() {
+                Signature::Atomic(_) => *ids = self.atomic_operands(first, ids),
+                Signature::Nothing => *ids = self.barrier_operands(op),
+                _ => {}
+            },
+        }
+        if let Detail::Indexes(indexes) = detail {
+            ids.extend_from_slice(indexes);
+        }
+        self.by_table(op, scalar, ty, ids)
+    }
+
+    fn variable(&mut self, pointer: Type) -> Id {
+        self.variables += 1;
+        self.translator.limit(self.variables, 524_287, "variables of one function");
+        let (ty, id) = (self.translator.ty(pointer), self.translator.id());
+        self.translator.code.add(Op::Variable, &[ty, id, StorageClass::Function as u32], &[]);
+        id
+    }
+
+    /// Loads or stores an array or a struct of a buffer, whose type is not that of the value.
+    fn copy_of_laid_out(&mut self, pointer: Value, ids: &[Id]) -> Option<Id> {
+        let to = self.translator.module.types.as_pointer(self.type_of(pointer))?;
+        let form = TypeLayout::of(to.space, matches!(pointer, Value::Global(_)));
+        if form == TypeLayout::Plain || !matches!(to.pointee, Type::Array(_) | Type::Struct(_)) {
+            return None;
+        }
+        let laid_out = self.translator.laid_out_type(to.pointee, form);
+        let Some(&value) = ids.get(1) else {
+            let loaded = self.compute_as(Op::Load, laid_out, ids);
+            return Some(self.compute(Op::CopyLogical, to.pointee, &[loaded]));
+        };
+        let copy = self.compute_as(Op::CopyLogical, laid_out, &[value]);
+        self.emit(Op::Store, &[ids[0], copy]);
+        Some(copy)
+    }
+
+    fn atomic_operands(&mut self, pointer: Type, ids: &[Id]) -> Vec<Id> {
+        let scope = match self.translator.module.types.as_pointer(pointer).map(|to| to.space) {
+            Some(Space::Workgroup) => Scope::Workgroup,
+            _ => Scope::Device,
+        };
+        let (scope, relaxed) = (self.translator.uint(scope as u32), self.translator.uint(0));
+        match *ids {
+            [pointer, expected, new] => vec![pointer, scope, relaxed, relaxed, new, expected],
+            _ => [&[ids[0], scope, relaxed], &ids[1..]].concat(),
+        }
+    }
+
+    fn barriers_follow_a_use(&mut self) -> bool {
+        let Translator { module, barriers_follow_a_use, .. } = self.translator;
+        *barriers_follow_a_use.get_or_insert_with(|| barriers::follow_a_use(module))
+    }
+
+    /// The scopes and semantics of a barrier; nothing for another operation.
+    fn barrier_operands(&mut self, op: ir::Op) -> Vec<Id> {
+        const BUFFERS: MemorySemantics = MemorySemantics::UNIFORM_MEMORY;
+        const IMAGES: MemorySemantics = MemorySemantics::IMAGE_MEMORY;
+        const SHARED: MemorySemantics = MemorySemantics::WORKGROUP_MEMORY;
+        let (scopes, memory): (&[Scope], _) = match op {
+            ir::Op::Barrier if !self.barriers_follow_a_use() => (&[Scope::Workgroup; 2], SHARED),
+            ir::Op::Barrier => {
+                let globals = self.translator.module.globals.iter().map(|(_, global)| global);
+                let written = globals.filter(|global| is_resource(global) && global.is_writable());
+                let kinds =
+                    written.map(|it| if it.space == Space::Storage { BUFFERS } else { IMAGES });
+                (&[Scope::Workgroup; 2], kinds.fold(SHARED, MemorySemantics::union))
+            }
+            ir::Op::MemoryBarrier => (&[Scope::Device], BUFFERS | IMAGES | SHARED),
+            ir::Op::MemoryBarrierBuffer => (&[Scope::Device], BUFFERS),
+            ir::Op::MemoryBarrierImage => (&[Scope::Device], IMAGES),
+            ir::Op::MemoryBarrierShared => (&[Scope::Workgroup], SHARED),
+            ir::Op::GroupMemoryBarrier => (&[Scope::Workgroup], BUFFERS | IMAGES | SHARED),
+            _ => return Vec::new(),
+        };
+        self.translator.orders_memory |= memory != SHARED;
+        let semantics = (memory | MemorySemantics::ACQUIRE_RELEASE).bits();
+        let numbers = scopes.iter().map(|&scope| scope as u32).chain([semantics]);
+        numbers.map(|number| self.translator.uint(number)).collect()
+    }
+}
+
+fn conversion(from: Scalar, to: Type) -> Op {
+    match (from, to.scalar()) {
+        (Scalar::Int, Some(Scalar::Uint)) | (Scalar::Uint, Some(Scalar::Int)) => Op::Bitcast,
+        (Scalar::Int, _) => Op::ConvertSToF,
+        (Scalar::Uint, _) => Op::ConvertUToF,
+        (_, Some(Scalar::Int)) => Op::ConvertFToS,
+        (_, Some(Scalar::Uint)) => Op::ConvertFToU,
+        _ => Op::FConvert,
+    }
+}

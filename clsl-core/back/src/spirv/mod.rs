@@ -1,0 +1,27 @@
+//! The SPIR-V back end. It writes words directly, and the same module always gives the same words.
+
+mod backend;
+mod barriers;
+mod collective;
+mod control;
+mod debug;
+mod declare;
+mod guarantees;
+mod handles;
+mod image;
+mod instruction;
+mod interface;
+mod layout;
+mod needs;
+mod needs_row;
+mod needs_table;
+mod profile;
+#[cfg(feature = "spirv-tools")]
+pub mod tools;
+mod translator;
+mod words;
+
+pub use backend::{translate, translate_verified};
+pub use profile::Profile;
+pub use spirv::Capability;
+pub use words::Binary;

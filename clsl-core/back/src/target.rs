@@ -1,0 +1,98 @@
+//! Every target, by its name.
+
+use std::fmt;
+
+use clsl_runtime::keywords;
+use ir::Module;
+
+pub use crate::backend::{Declared, Error, Pipeline};
+
+keywords! {
+    /// One API's rules for the code that a module becomes.
+    #[non_exhaustive]
+    pub enum Target {
+        /// SPIR-V 1.6 for Vulkan 1.3 and later.
+        Vulkan = "vulkan",
+        /// WGSL for wgpu.
+        Wgpu = "wgpu",
+    }
+}
+
+/// One unit of a target's code, with the features of a device that it needs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Code {
+    /// One stage, for [`Target::Vulkan`].
+    #[cfg(feature = "spirv")]
+    Spirv(crate::spirv::Binary),
+    /// All the stages, for [`Target::Wgpu`].
+    #[cfg(feature = "wgsl")]
+    Wgsl(crate::wgsl::Wgsl),
+}
+
+/// A name that no target has.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnknownTarget(pub String);
+
+impl Target {
+    /// The target of this name, in any case, with or without its colon.
+    pub fn find(name: &str) -> Result<Self, UnknownTarget> {
+        let bare = name.strip_prefix(':').unwrap_or(name).to_lowercase();
+        Self::from_name(&bare).ok_or_else(|| UnknownTarget(name.into()))
+    }
+
+    /// Whether a program that it can't express is refused, even if its `:targets` do not say so.
+    pub fn is_always_required(self) -> bool {
+        self == Self::Vulkan
+    }
+
+    /// Verifies `module` and compiles it as a pipeline of one stage.
+    pub fn compile(self, module: &Module) -> Result<Code, Error> {
+        ir::verify(module).map_err(|error| Error::internal(module, error))?;
+        let pipeline = Pipeline { modules: std::slice::from_ref(module), ..Pipeline::default() };
+        Ok(self.compile_pipeline(&pipeline)?.swap_remove(0))
+    }
+
+    /// The code of `pipeline`: a unit for each stage, or one for all.
+    pub fn compile_pipeline(self, pipeline: &Pipeline) -> Result<Vec<Code>, Error> {
+        Error::catching(pipeline.modules, || match self {
+            #[cfg(feature = "spirv")]
+            Self::Vulkan => {
+                let binaries = crate::backend::compile(&crate::spirv::Profile::VULKAN, pipeline)?;
+                Ok(binaries.into_iter().map(Code::Spirv).collect())
+            }
+            #[cfg(feature = "wgsl")]
+            Self::Wgpu => {
+                Ok(vec![Code::Wgsl(crate::backend::compile(&crate::wgsl::Wgpu, pipeline)?)])
+            }
+            #[cfg(not(all(feature = "spirv", feature = "wgsl")))]
+            _ => Err(Error::Unsupported {
+                feature: "anything in this build, which lacks its back end".into(),
+                span: base::source::Span::NONE,
+            }),
+        })?
+    }
+}
+
+#[cfg(feature = "spirv-tools")]
+impl Code {
+    /// The code, for people to read.
+    pub fn disassemble(&self) -> Result<String, crate::spirv::tools::Error> {
+        match self {
+            Self::Spirv(binary) => {
+                crate::spirv::tools::disassemble(&binary.words, crate::spirv::tools::Ids::Named)
+            }
+            #[cfg(feature = "wgsl")]
+            Self::Wgsl(wgsl) => Ok(wgsl.text.clone()),
+        }
+    }
+}
+
+impl fmt::Display for UnknownTarget {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let known: Vec<_> = Target::ALL.iter().map(Target::to_string).collect();
+        write!(f, "there is no target {}; the targets are {}", self.0, known.join(" and "))
+    }
+}
+
+impl std::error::Error for UnknownTarget {}

@@ -1,0 +1,116 @@
+//! Expressions as text, with what is needed to put them together.
+
+/// How tightly an expression holds together, tightest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Precedence {
+    Primary,
+    Unary,
+    Product,
+    Sum,
+    /// A comparison, a shift or a bitwise operation, which is always put in parentheses.
+    Other,
+    /// `a < b`, which among arguments could be taken to open a template list.
+    Less,
+}
+
+/// An expression.
+#[derive(Clone, Debug)]
+pub struct Expression {
+    pub text: String,
+    pub precedence: Precedence,
+    /// Whether it must be evaluated before the next write or branch: it reads memory that
+    /// changes, or neighbouring invocations compute it together.
+    pub volatile: bool,
+    /// Whether the language evaluates it as the shader is made.
+    pub constant: bool,
+    /// Whether it only names a value or a part of one, and so may be repeated.
+    pub cheap: bool,
+}
+
+impl Expression {
+    /// A value's name.
+    pub fn name(text: String) -> Self {
+        Self {
+            text,
+            precedence: Precedence::Primary,
+            volatile: false,
+            constant: false,
+            cheap: true,
+        }
+    }
+
+    /// A number, `true` or `false`.
+    pub fn literal(text: String) -> Self {
+        let precedence =
+            if text.starts_with('-') { Precedence::Unary } else { Precedence::Primary };
+        Self { precedence, constant: true, ..Self::name(text) }
+    }
+
+    fn of(text: String, precedence: Precedence, parts: &[Self]) -> Self {
+        let volatile = parts.iter().any(|part| part.volatile);
+        let constant = parts.iter().all(|part| part.constant);
+        Self { text, precedence, volatile, constant, cheap: false }
+    }
+
+    /// A call of one of the language's functions or constructors.
+    pub fn call(function: &str, arguments: &[Self]) -> Self {
+        let mut text = String::with_capacity(64) + function + "(";
+        if let [others @ .., last] = arguments {
+            for argument in others {
+                text = argument.after(text, Precedence::Other) + ", ";
+            }
+            text = last.after(text, Precedence::Less);
+        }
+        text.push(')');
+        Self::of(text, Precedence::Primary, arguments)
+    }
+
+    /// A call of a function that the text declares.
+    pub fn call_declared(function: &str, arguments: &[Self]) -> Self {
+        Self { constant: false, ..Self::call(function, arguments) }
+    }
+
+    pub fn unary(operator: &str, operand: Self) -> Self {
+        let text = operand.after(operator.into(), Precedence::Primary);
+        Self::of(text, Precedence::Unary, &[operand])
+    }
+
+    pub fn binary(left: Self, operator: &str, right: Self) -> Self {
+        use Precedence::{Less, Other, Product, Sum, Unary};
+        let (own, on_left, on_right) = match operator {
+            "*" | "/" | "%" => (Product, Product, Unary),
+            "+" | "-" => (Sum, Sum, Product),
+            "<" => (Less, Sum, Sum),
+            "<=" | ">" | ">=" | "==" | "!=" => (Other, Sum, Sum),
+            _ => (Other, Unary, Unary),
+        };
+        let text = left.after(String::with_capacity(64), on_left) + " " + operator + " ";
+        let text = right.after(text, on_right);
+        Self::of(text, own, &[left, right])
+    }
+
+    /// A part of the value: `accessor` is `.member`, `.xy` or `[2]`.
+    pub fn part(&self, accessor: &str) -> Self {
+        let text = self.after(String::new(), Precedence::Primary) + accessor;
+        Self { text, precedence: Precedence::Primary, ..*self }
+    }
+
+    /// The element at `index`, which is computed.
+    pub fn element(self, index: Self) -> Self {
+        let text = self.after(String::new(), Precedence::Primary) + "[" + &index.text + "]";
+        Self::of(text, Precedence::Primary, &[self, index])
+    }
+
+    pub fn volatile(self) -> Self {
+        Self { volatile: true, constant: false, cheap: false, ..self }
+    }
+
+    /// `before` and then the text, in parentheses if it holds together less tightly than `loosest`.
+    fn after(&self, before: String, loosest: Precedence) -> String {
+        if self.precedence <= loosest {
+            before + &self.text
+        } else {
+            before + "(" + &self.text + ")"
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! What the back ends that print a language of C's family share: the order of expressions, which
+//! results get a name, and names that are unique.
+
+pub mod calls;
+pub mod expression;
+pub mod namer;
+pub mod scheduler;
+pub mod uses;

@@ -1,0 +1,123 @@
+//! What wgpu asks of a program's modules, and their text.
+
+use clsl_runtime::{Binding, ClipSpace, Stage, Stages, WgpuFeature};
+use ir::Module;
+use ir::passes::polyfill::{self, Polyfill};
+use ir::passes::{self, WordStore, Words};
+
+use super::printer::{Printer, Text};
+use super::resources::Resources;
+use super::{control_flow, features, support, tables};
+use crate::backend::{Backend, Error, Pass, Pipeline, Unit, stage_of};
+use crate::text::calls::Calls;
+
+/// A program's code for wgpu.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Wgsl {
+    /// All the stages in one module. Each entry point is named as its stage is.
+    pub text: String,
+    /// The bindings that the text declares, by group and then by number.
+    pub bindings: Vec<Binding>,
+    /// The optional features of a device that it needs.
+    pub features: Vec<WgpuFeature>,
+    /// The words of the buffer of tables; none if it has no such binding.
+    pub tables: Vec<u32>,
+}
+
+impl Wgsl {
+    /// The text that a browser takes, if that differs from the one that native wgpu does.
+    pub fn browser_text(&self) -> Option<String> {
+        let directives = WgpuFeature::browser_directives(&self.features);
+        (!directives.is_empty()).then(|| directives.to_owned() + &self.text)
+    }
+}
+
+const POLYFILLS: &[Polyfill] = &[
+    // wgpu makes % an instruction that Vulkan leaves undefined for negative operands.
+    polyfill::SIGNED_REMAINDER,
+    polyfill::FLOAT_REMAINDER,
+    polyfill::VECTOR_DIVISION,
+    polyfill::UNSIGNED_NEGATION,
+    polyfill::FLOAT_CLASS,
+    polyfill::CARRY,
+    polyfill::EXTENDED_PRODUCT,
+    polyfill::SCALAR_GEOMETRY,
+    polyfill::OUTER_PRODUCT,
+    polyfill::INVERSE,
+];
+
+pub struct Wgpu;
+
+pub struct Bindings {
+    resources: Resources,
+    tables: Words,
+    has_push_constants: bool,
+}
+
+impl Backend for Wgpu {
+    type Bindings = Bindings;
+    type Output = Wgsl;
+
+    const CLIP_SPACE: ClipSpace = ClipSpace::YUp;
+    const PREPARATION: &[Pass] =
+        &[Pass::always(passes::line_up_workgroup), Pass::always(passes::drop_messages)];
+    const PASSES: &[Pass] = &[
+        Pass::always(tables::pack_non_finite),
+        Pass::always(passes::leave_stuck_loops),
+        Pass::always(passes::defer_discard),
+        Pass::always(control_flow::reshape),
+        Pass::always(|module| polyfill::apply(module, POLYFILLS)),
+    ];
+
+    fn bind(&self, units: &mut [Unit], pipeline: &Pipeline) -> Result<Bindings, Error> {
+        units.iter().try_for_each(|unit| support::check_stage(unit))?;
+        let stages = with_calls(units);
+        stages.iter().try_for_each(|(module, calls)| support::check_as_written(module, calls))?;
+        let mut resources =
+            Resources::of(&stages, pipeline.declared)?.conforming_to(pipeline.layout);
+
+        let large: Vec<_> = units.iter().map(|unit| tables::too_large(unit)).collect();
+        let readers = units.iter().zip(&large).filter(|(_, tables)| !tables.is_empty());
+        let readers = readers.fold(Stages::default(), |all, (unit, _)| all.with(stage_of(unit)));
+        let mut tables = Words::default();
+        if let Some(Binding { group, number, .. }) = resources.bind_tables(readers, pipeline.layout)
+        {
+            for (unit, large) in units.iter_mut().zip(large) {
+                passes::pack_tables(
+                    unit.to_mut(),
+                    &large,
+                    &mut tables,
+                    WordStore::Buffer(group.index(), number),
+                );
+            }
+        }
+        Ok(Bindings { resources, tables, has_push_constants: pipeline.has_push_constants })
+    }
+
+    fn print(&self, units: &[Unit], bindings: Bindings) -> Result<Wgsl, Error> {
+        let (Bindings { resources, tables, has_push_constants }, stages) =
+            (bindings, with_calls(units));
+        stages.iter().try_for_each(|(module, calls)| support::check_sizes(module, calls))?;
+        let fragment = stages.iter().map(|it| it.0).find(|it| it.stage == Some(Stage::Fragment));
+        let mut text = Text::new();
+        for (module, calls) in &stages {
+            Printer::new(module, calls, &resources, fragment, &mut text).print()?;
+        }
+        let mut features = resources.features();
+        features.extend(has_push_constants.then_some(WgpuFeature::Immediates));
+        features
+            .extend(stages.iter().flat_map(|(module, calls)| features::of_stage(module, calls)));
+        features.sort();
+        features.dedup();
+        Ok(Wgsl {
+            text: text.finish(),
+            bindings: resources.bindings(),
+            features,
+            tables: tables.all,
+        })
+    }
+}
+
+fn with_calls<'m>(units: &'m [Unit]) -> Vec<(&'m Module, Calls<'m>)> {
+    units.iter().map(|unit| (&**unit, Calls::of(unit))).collect()
+}

@@ -1,0 +1,272 @@
+//! Prints a module's functions, and the entry point with its inputs and outputs.
+
+use crate::backend::stage_of;
+use std::collections::BTreeSet;
+
+use super::body::Body;
+use super::names;
+use super::place::Shape;
+use super::place::{Memory, Reference};
+use super::printer::{Callee, Identity, Printer, Section, numeric_type};
+use super::statement::{self, Statement};
+use super::support::{NESTING, too_deep};
+use crate::backend::Error;
+use crate::text::calls::Reached;
+use crate::text::namer::Namer;
+use base::arena::Handle;
+use ir::{
+    BuiltIn, Detail, Divergence, Effect, Global, GlobalOptions, Interpolation, Op, Sampling,
+    Scalar, Space, Stage, Team, Type, Value,
+};
+
+/// The struct that the entry point returns.
+struct Outputs {
+    ty: String,
+    members: Vec<(Handle<Global>, String)>,
+    /// The private variable that holds it, if a function besides the entry point needs it.
+    shared: Option<String>,
+}
+
+/// What a function refers to outside itself.
+struct Outside {
+    names: Namer,
+    inputs: BTreeSet<Handle<Global>>,
+    pure: bool,
+}
+
+impl<'a> Printer<'a> {
+    pub(super) fn print(mut self) -> Result<(), Error> {
+        self.declare_globals();
+        let outputs = self.declare_outputs();
+        self.calls.0.iter().try_for_each(|reached| self.function(reached, outputs.as_ref()))
+    }
+
+    fn declare_outputs(&mut self) -> Option<Outputs> {
+        let module = self.module;
+        let (mut scope, mut members, mut lines) = (Namer::default(), Vec::new(), Vec::new());
+        for (handle, global) in module.globals.iter().filter(|(_, at)| at.space == Space::Output) {
+            let name = scope.fresh(&names::member(&global.name));
+            lines.push(self.interface_item(global, &name));
+            members.push((handle, name));
+        }
+        let (_, callees) = self.calls.0.split_last().filter(|_| !members.is_empty())?;
+        let name = format!("{}-output", stage_of(module).name());
+        let ty = self.text.declare_struct(&name, &lines);
+        let instructions = callees.iter().flat_map(|callee| &callee.instructions);
+        let is_output = |operand: &Value| members.iter().any(|&(at, _)| *operand == at.into());
+        let shared = instructions.flat_map(|each| &each.operands).any(is_output).then(|| {
+            let (name, after) = (names::value(&name), format!(": {ty};"));
+            self.text.declare_global(
+                Identity::Outputs(stage_of(module)),
+                "var<private> ",
+                &name,
+                &after,
+            )
+        });
+        Some(Outputs { ty, members, shared })
+    }
+
+    /// An input or output, with its attributes.
+    fn interface_item(&mut self, global: &Global, name: &str) -> String {
+        let Some(built_in) = global.options.built_in else {
+            let location = global.options.location.unwrap_or(0);
+            let (interpolation, ty) = (self.interpolation(global), numeric_type(global.ty));
+            if global.space == Space::Output && self.module.options.dual_source {
+                self.text.directives.insert("enable dual_source_blending;");
+                return format!("@location(0) @blend_src({location}) {name}: {ty}");
+            }
+            return format!("@location({location}) {interpolation}{name}: {ty}");
+        };
+        let (attribute, ty) = match built_in {
+            BuiltIn::FragmentCoord => ("position".into(), global.ty),
+            BuiltIn::WorkgroupCount => ("num_workgroups".into(), global.ty),
+            BuiltIn::SubgroupCount => ("num_subgroups".into(), global.ty),
+            BuiltIn::FragmentDepth => ("frag_depth".into(), global.ty),
+            BuiltIn::ClipDistances => {
+                self.text.directives.insert("enable clip_distances;");
+                ("clip_distances".into(), global.ty)
+            }
+            BuiltIn::PrimitiveId => {
+                self.text.directives.insert("enable primitive_index;");
+                ("primitive_index".into(), Type::UINT)
+            }
+            _ => (built_in.name().replace('-', "_"), declared_type(global)),
+        };
+        let is_invariant = built_in == BuiltIn::Position && self.module.options.invariant;
+        let invariant = if is_invariant { "@invariant " } else { "" };
+        format!("{invariant}@builtin({attribute}) {name}: {}", self.ty(ty))
+    }
+
+    /// Both sides of a value between stages must say alike how it is interpolated, and in the IR
+    /// only the fragment shader does.
+    fn interpolation(&self, global: &Global) -> String {
+        if (self.module.stage == Some(Stage::Vertex)) != (global.space == Space::Output) {
+            return String::new();
+        }
+        let inputs = self.fragment.iter().flat_map(|fragment| fragment.globals.iter());
+        let taker = inputs.map(|(_, each)| each).find(|each| {
+            each.space == Space::Input && each.options.location == global.options.location
+        });
+        let GlobalOptions { interpolation, sampling, .. } = taker.unwrap_or(global).options;
+        let kind = match interpolation {
+            _ if global.ty.scalar() != Some(Scalar::Float) => return "@interpolate(flat) ".into(),
+            Interpolation::Flat => return "@interpolate(flat) ".into(),
+            Interpolation::Smooth if sampling == Sampling::Center => return String::new(),
+            Interpolation::Smooth => "perspective",
+            Interpolation::Linear => "linear",
+        };
+        format!("@interpolate({kind}, {}) ", sampling.name())
+    }
+
+    fn outside(&self, reached: &Reached<'_>) -> Outside {
+        let mut found = Outside { names: Namer::default(), inputs: BTreeSet::new(), pure: true };
+        for instruction in &reached.instructions {
+            for operand in &instruction.operands {
+                let Value::Global(global) = operand else { continue };
+                let place = self.globals.get(global).map(|place| &place.text);
+                place
+                    .into_iter()
+                    .chain(self.samplers.get(global))
+                    .for_each(|at| found.names.reserve(at));
+                if self.module.globals[*global].space == Space::Input {
+                    found.inputs.insert(*global);
+                }
+            }
+            found.pure &= match (&instruction.detail, instruction.op) {
+                (Detail::Callee(callee), _) => {
+                    let callee = &self.callees[callee];
+                    found.names.reserve(&callee.name);
+                    found.inputs.extend(&callee.inputs);
+                    callee.pure
+                }
+                (_, Op::Store) => {
+                    let root = reached.function.pointer_root(instruction.operands[0]);
+                    matches!(root, Value::Instruction(_))
+                }
+                (_, op) => op.effect() != Effect::Write,
+            };
+        }
+        found
+    }
+
+    fn function(&mut self, reached: &Reached<'a>, outputs: Option<&Outputs>) -> Result<(), Error> {
+        let (module, function) = (self.module, reached.function);
+        let is_entry = module.entry_point == Some(reached.handle);
+        let Outside { names: mut scope, mut inputs, pure } = self.outside(reached);
+        let shared = outputs.and_then(|outputs| outputs.shared.clone());
+        shared.iter().for_each(|name| scope.reserve(name));
+        if is_entry {
+            // One that is only declared may still ask for a fragment for each sample.
+            let declared = module.globals.iter().filter(|(_, global)| {
+                global.space == Space::Input && global.options.sampling == Sampling::Sample
+            });
+            inputs.extend(declared.map(|(handle, _)| handle));
+        }
+
+        let mut body = Body::new(self, function, scope);
+        let own = function.parameters.iter().zip(&body.parameters);
+        let mut parameters: Vec<_> =
+            own.map(|(each, name)| format!("{name}: {}", body.printer.ty(each.ty))).collect();
+        parameters.extend(inputs.iter().map(|&input| body.take_input(input, is_entry)));
+        if let Some(outputs) = outputs.filter(|_| is_entry || shared.is_some()) {
+            let holder = shared.unwrap_or_else(|| {
+                let name = body.fresh(Some("out"));
+                body.emit(format!("var {name}: {}", outputs.ty));
+                name
+            });
+            for (global, member) in &outputs.members {
+                let place = interface_place(
+                    &module.globals[*global],
+                    format!("{holder}.{member}"),
+                    Memory::Changing,
+                );
+                body.interface.insert(*global, place);
+            }
+            body.outputs = is_entry.then_some(holder);
+        }
+        let statements = body.finish();
+        if statement::depth(&statements) > NESTING {
+            return too_deep(function);
+        }
+
+        let result = match function.result {
+            Type::Void => outputs.filter(|_| is_entry).map(|outputs| outputs.ty.clone()),
+            ty => Some(self.ty(ty)),
+        };
+        let (filters, rest) =
+            (diagnostic_filters(reached), after_name(&parameters, result, &statements));
+        if is_entry {
+            let size = module
+                .options
+                .workgroup_size
+                .map(|[x, y, z]| format!(" @workgroup_size({x}, {y}, {z})"));
+            let (stage, size) = (stage_of(module).name(), size.unwrap_or_default());
+            let early =
+                if module.options.early_fragment_tests { " @early_depth_test(force)" } else { "" };
+            self.text.add(
+                Section::Functions,
+                &format!("{filters}@{stage}{size}{early}\nfn {stage}{rest}"),
+            );
+        } else {
+            let name = self.text.define(
+                Section::Functions,
+                &(filters + "fn "),
+                &names::value(&function.name),
+                &rest,
+            );
+            self.callees.insert(reached.handle, Callee { name, inputs, pure });
+        }
+        Ok(())
+    }
+}
+
+impl Body<'_, '_> {
+    /// Makes `input` a parameter, and gives its declaration.
+    fn take_input(&mut self, input: Handle<Global>, is_entry: bool) -> String {
+        let global = &self.printer.module.globals[input];
+        let name = self.fresh(Some(&global.name));
+        let (declaration, text) = match global.options.built_in {
+            _ if !is_entry => (format!("{name}: {}", numeric_type(declared_type(global))), name),
+            Some(BuiltIn::PrimitiveId) => {
+                (self.printer.interface_item(global, &name), format!("i32({name})"))
+            }
+            _ => (self.printer.interface_item(global, &name), name),
+        };
+        self.interface.insert(input, interface_place(global, text, Memory::Fixed));
+        declaration
+    }
+}
+
+/// Turns off WGSL's uniformity checks where the code has declared them off. naga takes the attribute
+/// on a function, but not on a statement.
+fn diagnostic_filters(reached: &Reached<'_>) -> String {
+    let rules = [(Team::Quad, "derivative_uniformity"), (Team::Subgroup, "subgroup_uniformity")];
+    let is_off = |team| {
+        let mut all = reached.instructions.iter();
+        all.any(|each| each.divergence != Divergence::Error && each.op.team() == Some(team))
+    };
+    let off = rules.into_iter().filter(|&(team, _)| is_off(team));
+    off.map(|(_, rule)| format!("@diagnostic(off, {rule})\n")).collect()
+}
+
+/// WGSL's sample mask is the one element of the IR's array.
+fn declared_type(global: &Global) -> Type {
+    if global.options.built_in == Some(BuiltIn::SampleMask) { Type::UINT } else { global.ty }
+}
+
+fn interface_place(global: &Global, text: String, memory: Memory) -> Reference {
+    let is_unwrapped = declared_type(global) != global.ty;
+    let shape = is_unwrapped.then(|| Shape::Members(vec![(String::new(), None)]).into());
+    Reference { text, ty: global.ty, shape, memory }
+}
+
+/// A function's parameters, result and body.
+fn after_name(parameters: &[String], result: Option<String>, body: &[Statement]) -> String {
+    let mut text = match parameters.join(", ") {
+        line if line.len() <= 72 => format!("({line}) "),
+        _ => format!("(\n    {},\n) ", parameters.join(",\n    ")),
+    };
+    text.extend(result.map(|ty| format!("-> {ty} ")));
+    statement::write_block(&mut text, body, 0);
+    text
+}

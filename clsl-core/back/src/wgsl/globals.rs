@@ -1,0 +1,149 @@
+//! Declares a module's buffers, textures, storage images, shared variables and tables.
+
+use super::names;
+use super::place::{Memory, Reference};
+use super::printer::{Identity, Printer, numeric_type};
+use crate::backend::stage_of;
+use base::arena::Handle;
+use ir::uniformity::refused_by_wgsl;
+use ir::{Access, Constant, Dimension, Global, Layout, Space, TextureShape, Type, Value};
+
+impl Printer<'_> {
+    /// Declares the globals that are used, but for the stage's inputs and outputs.
+    pub(super) fn declare_globals(&mut self) {
+        let mut used = vec![false; self.module.globals.len()];
+        for operand in self.calls.instructions().flat_map(|(_, each)| &each.operands) {
+            if let Value::Global(global) = operand {
+                used[global.index()] = true;
+            }
+        }
+        // Drivers may copy a constant wherever it is indexed, so a table is a variable if it can be.
+        // But WGSL takes a variable to differ between invocations.
+        let has_tables =
+            self.module.globals.iter().any(|(at, it)| used[at.index()] && it.is_table());
+        let tables_are_constant = has_tables && !refused_by_wgsl(self.module, true).is_empty();
+        for (handle, global) in self.module.globals.iter() {
+            // A pipeline may set only the specialization constants that are declared.
+            let is_needed = used[handle.index()] || global.options.specialization.is_some();
+            if is_needed && !matches!(global.space, Space::Input | Space::Output) {
+                let place = match global.options.initial.filter(|_| global.is_table()) {
+                    Some(table) => self.declare_table(handle, table, tables_are_constant),
+                    None => self.declare_global(handle, global),
+                };
+                self.globals.insert(handle, place);
+            }
+        }
+    }
+
+    fn declare_global(&mut self, handle: Handle<Global>, global: &Global) -> Reference {
+        if let Some((id, default)) = global.options.specialization.zip(global.options.initial) {
+            let after = format!(": {} = {};", self.ty(global.ty), self.constant(default).text);
+            let text = self.text.declare_global(
+                Identity::Override(id),
+                &format!("@id({id}) override "),
+                &names::value(&global.name),
+                &after,
+            );
+            return Reference { text, ty: global.ty, shape: None, memory: Memory::Overridden };
+        }
+        let atomics = self.resources.atomics(handle, global);
+        let usage = self.resources.usage(global);
+        let access = usage.map_or(Access::ReadWrite, |usage| usage.access());
+        let (space, stored) = match global.space {
+            Space::Uniform => ("<uniform>", Some(self.stored(global.ty, Layout::Std140, &[]))),
+            Space::Push => ("<immediate>", Some(self.stored(global.ty, Layout::Std430, &[]))),
+            Space::Storage => {
+                let space = if access.writes() { "<storage, read_write>" } else { "<storage>" };
+                (space, Some(self.stored_buffer(global.ty, &atomics)))
+            }
+            Space::Workgroup => {
+                ("<workgroup>", Some(self.stored(global.ty, Layout::Std430, &atomics)))
+            }
+            Space::Handle => ("", None),
+            _ => ("<private>", None),
+        };
+        let (held, count) = if global.space == Space::Handle {
+            self.module.types.handles(global.ty)
+        } else {
+            (global.ty, None)
+        };
+        let (mut ty, shape) = match (stored, held) {
+            (Some(stored), _) => (stored.name, stored.shape),
+            (None, Type::Texture(shape)) => (texture_type(shape), None),
+            (None, Type::Image(shape, format)) => {
+                let (format, access) =
+                    (format.name().replace('-', ""), access.name().replace('-', "_"));
+                (format!("texture_storage_{}<{format}, {access}>", dimension(shape)), None)
+            }
+            (None, ty) => (self.ty(ty), None),
+        };
+        if let Some(count) = count {
+            self.text.directives.insert("enable wgpu_binding_array;");
+            ty = format!("binding_array<{ty}, {count}>");
+        }
+        let (stage, group) = (stage_of(self.module), global.options.group);
+        let bound = |number: Option<u32>| match group.zip(number) {
+            Some((group, number)) => (
+                Identity::Binding(group, number),
+                format!("@group({group}) @binding({number}) var"),
+            ),
+            None if global.space == Space::Push => (Identity::PushConstants, "var".into()),
+            None => (Identity::Global(stage, handle), "var".into()),
+        };
+        let ((identity, before), name) =
+            (bound(global.options.binding), names::value(&global.name));
+        let text = self.text.declare_global(
+            identity,
+            &format!("{before}{space} "),
+            &name,
+            &format!(": {ty};"),
+        );
+
+        if let Some(number) = usage.and_then(|usage| usage.sampler) {
+            let compares = matches!(held, Type::Texture(shape) if shape.shadow);
+            let ty = if compares { ": sampler_comparison;" } else { ": sampler;" };
+            let shared = usage.and_then(|usage| usage.shared_sampler.as_deref());
+            let (identity, before) = bound(Some(number));
+            let name = names::value(shared.unwrap_or(&(name + "-sampler")));
+            self.samplers
+                .insert(handle, self.text.declare_global(identity, &(before + " "), &name, ty));
+        }
+        let fixed = matches!(global.space, Space::Handle | Space::Push) || !access.writes();
+        let memory = if fixed { Memory::Fixed } else { Memory::Changing };
+        Reference { text, ty: global.ty, shape, memory }
+    }
+
+    fn declare_table(
+        &mut self,
+        handle: Handle<Global>,
+        table: Handle<Constant>,
+        is_constant: bool,
+    ) -> Reference {
+        let Global { ref name, ty, .. } = self.module.globals[handle];
+        let (before, memory) = if is_constant {
+            ("const ", Memory::Constant)
+        } else {
+            ("var<private> ", Memory::Fixed)
+        };
+        let (identity, after) = (
+            Identity::Global(stage_of(self.module), handle),
+            format!(" = {};", self.constant(table).text),
+        );
+        let text = self.text.declare_global(identity, before, &names::value(name), &after);
+        Reference { text, ty, shape: None, memory }
+    }
+}
+
+fn dimension(shape: TextureShape) -> String {
+    debug_assert_ne!(shape.dimension, Dimension::Buffer);
+    shape.dimension.name().to_string() + if shape.arrayed { "_array" } else { "" }
+}
+
+fn texture_type(shape: TextureShape) -> String {
+    let (dimension, texel) = (dimension(shape), numeric_type(Type::Scalar(shape.texel.into())));
+    match (shape.shadow, shape.multisampled) {
+        (true, _) => format!("texture_depth_{dimension}"),
+        (_, true) => format!("texture_multisampled_{dimension}<{texel}>"),
+        _ => format!("texture_{dimension}<{texel}>"),
+    }
+}

@@ -1,0 +1,71 @@
+//! The functions that the printer declares for itself, where the IR has no simpler way to say a thing.
+//!
+//! In their texts `$T` is the type of the operand, `$R` that of the result, and `$U` the unsigned
+//! type of the operand's shape.
+
+use super::printer::{Identity, Printer, Section, numeric_type};
+use crate::text::expression::Expression;
+use ir::{Scalar, Type};
+
+const FREXP: &str = "(x: $T) -> $R {
+    let parts = frexp(x);
+    return $R(parts.fract, parts.exp);
+}";
+
+const FLOAT_FROM_BITS: &str = "(bits: u32) -> f32 {
+    return bitcast<f32>(bits);
+}";
+
+// WGSL lets a driver rearrange arithmetic, which turns the error of a sum into zero. It can't
+// rearrange across a change of the bits that it knows nothing of.
+const EXACT: &str = "(x: $T) -> $T {
+    return bitcast<$T>(bitcast<$U>(x) ^ $U(clsl_zero));
+}";
+
+impl Printer<'_> {
+    /// The name of a function that gives `frexp` of a `subject` as the IR's struct `result`.
+    pub(super) fn frexp(&mut self, subject: Type, result: Type) -> String {
+        self.declare_function("frexp", FREXP, subject, result)
+    }
+
+    fn declare_function(&mut self, name: &str, text: &str, subject: Type, result: Type) -> String {
+        let width = subject.shape().map_or(1, |(_, width)| width);
+        let subject = numeric_type(subject);
+        let text = (text.replace("$T", &subject).replace("$R", &self.ty(result)))
+            .replace("$U", &numeric_type(Type::shaped(Scalar::Uint, width)));
+        let name = format!("clsl_{}_{subject}", name.replace('-', "_"));
+        self.text.define(Section::Functions, "fn ", &name, &text)
+    }
+
+    /// An infinity or a NaN, which no constant expression may give.
+    pub(super) fn float_from_bits(&mut self, bits: u64) -> Expression {
+        let name = self.declare_function("float-from", FLOAT_FROM_BITS, Type::UINT, Type::FLOAT);
+        Expression::call_declared(&name, &[Expression::literal(format!("{bits:#x}u"))])
+    }
+
+    /// `value`, a `ty`, kept from being fused with what uses it.
+    pub(super) fn exact(&mut self, value: Expression, ty: Type) -> Expression {
+        let name = self.declare_exact(ty);
+        Expression::call_declared(&name, &[value])
+    }
+
+    fn declare_exact(&mut self, ty: Type) -> String {
+        if let Type::Matrix { scalar, columns, rows } = ty {
+            let of_column = self.declare_exact(Type::Vector(scalar, rows));
+            let each: Vec<_> = (0..columns).map(|at| format!("{of_column}(m[{at}])")).collect();
+            let text = format!("(m: $T) -> $T {{\n    return $T({});\n}}", each.join(", "));
+            return self.declare_function("exact", &text, ty, ty);
+        }
+        if let Some(zero) = self.resources.zero {
+            let (group, number) = (zero.group.index(), zero.number);
+            let before = format!("@group({group}) @binding({number}) var<uniform> ");
+            self.text.declare_global(
+                Identity::Binding(group, number),
+                &before,
+                "clsl_zero",
+                ": u32;",
+            );
+        }
+        self.declare_function("exact", EXACT, ty, ty)
+    }
+}

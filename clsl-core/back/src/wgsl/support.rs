@@ -1,0 +1,375 @@
+//! What WGSL lacks. The rest of the printer assumes that a module has passed these checks.
+
+use crate::backend::stage_of;
+use clsl_runtime::Group;
+
+use crate::backend::Error;
+use crate::text::calls::{Calls, Reached};
+use base::arena::Handle;
+use base::limits::PARAMETERS;
+use base::source::Span;
+use ir::{
+    BuiltIn, Cases, Constant, ConstantData, Detail, Dimension, Effect, Event, Function, Global,
+    Instruction, Literal, Lod, Module, Op, Scalar, Signature, Space, Stage, TexelKind,
+    TextureShape, Type, Value,
+};
+
+/// How deep WGSL's statements may nest.
+pub(super) const NESTING: usize = 127;
+
+const MEMBERS: usize = 1023;
+pub(super) const CONSTRUCTED_ELEMENTS: u32 = 2047;
+/// Tint's limit on an array that is not in a buffer.
+const HELD_ELEMENTS: u32 = 65_535;
+const CONSTANT_PARTS: usize = 1 << 20;
+/// WGSL's limit on a constant's id. No device has so many bindings or locations.
+const HIGHEST_NUMBER: u32 = 65_535;
+/// naga's limit, which is far past any device's.
+const WORKGROUP_SIDE: u32 = 1 << 14;
+
+const DOUBLES: &str = "doubles (a float pair, :dfloat, has nearly their precision)";
+
+pub(super) fn refuse<T>(feature: impl Into<String>, span: Span) -> Result<T, Error> {
+    Err(Error::Unsupported { feature: feature.into(), span })
+}
+
+pub(super) fn too_deep<T>(function: &Function) -> Result<T, Error> {
+    refuse(format!("branches and loops that nest past its limit of {NESTING}"), function.span)
+}
+
+pub(super) fn check_stage(module: &Module) -> Result<(), Error> {
+    match stage_of(module) {
+        Stage::TessellationControl | Stage::TessellationEvaluation => {
+            refuse("tessellation shaders", Span::NONE)
+        }
+        Stage::Geometry => refuse("geometry shaders", Span::NONE),
+        Stage::Vertex if module.built_in(Space::Output, BuiltIn::Position).is_none() => {
+            refuse("a vertex shader that gives no position", Span::NONE)
+        }
+        _ if module.options.workgroup_size.iter().flatten().any(|&side| side > WORKGROUP_SIDE) => {
+            refuse(format!("a workgroup with a side of more than {WORKGROUP_SIDE}"), Span::NONE)
+        }
+        Stage::Vertex | Stage::Fragment | Stage::Compute => Ok(()),
+    }
+}
+
+/// Checks the type of a resource that a layout must have, whether a stage uses it or not.
+pub(super) fn check_fixed(ty: Type) -> Result<(), Error> {
+    of_handle(ty).map_or(Ok(()), |lack| refuse(lack, Span::NONE))
+}
+
+/// Checks the types and operations of `module`, before the passes that work round other limits.
+pub(super) fn check_as_written(module: &Module, calls: &Calls<'_>) -> Result<(), Error> {
+    for (_, Global { options, span, .. }) in module.globals.iter() {
+        let numbers = [options.binding, options.sampler, options.location, options.specialization];
+        if numbers.into_iter().flatten().any(|number| number > HIGHEST_NUMBER) {
+            return refuse(
+                format!("a binding, a location or a constant's id past {HIGHEST_NUMBER}"),
+                *span,
+            );
+        }
+    }
+    let mut checker = Checker { module, structs: Vec::new() };
+    for (_, of) in module.types.structs().iter() {
+        let inner = of.members.iter().find_map(|member| checker.of_type(member.ty));
+        let wide = (of.members.len() > MEMBERS).then_some("a struct of more than 1023 slots");
+        checker.structs.push(inner.or(wide));
+    }
+    calls.0.iter().rev().try_for_each(|reached| checker.function(reached))?;
+    fences(module, calls)?;
+    let mut interface = module.globals.iter().filter(|(_, each)| each.space == Space::Output);
+    interface.try_for_each(|(_, each)| {
+        checker.of_global(each).map_or(Ok(()), |lack| refuse(lack, each.span))
+    })
+}
+
+/// Checks what is too large or too deep in `module`, as it is to be printed.
+pub(super) fn check_sizes(module: &Module, calls: &Calls<'_>) -> Result<(), Error> {
+    if let Some(deep) = calls.0.iter().find(|reached| reached.depth > NESTING) {
+        return too_deep(deep.function);
+    }
+    let of_operand = |&operand: &Value| match operand {
+        Value::Constant(constant) => of_constant(module, constant),
+        Value::Global(global) => {
+            let Global { space, ty, options, .. } = &module.globals[global];
+            let held = (space.layout().is_none() && *space != Space::Handle).then_some(*ty);
+            options.initial.and_then(|it| of_constant(module, it)).or(of_held(module, held?))
+        }
+        _ => None,
+    };
+    for (_, Instruction { op, ty, operands, detail, span, .. }) in calls.instructions() {
+        let own = match (op, detail) {
+            (Op::Construct, _) if operands.len() > CONSTRUCTED_ELEMENTS as usize => {
+                Some("an array made of more than 2047 elements")
+            }
+            (_, Detail::Cases(cases)) if cases.keys.concat().len() > Cases::MOST_KEYS => {
+                Some("a switch of more than 1023 keys")
+            }
+            (Op::Var, _) => module.types.as_pointer(*ty).and_then(|to| of_held(module, to.pointee)),
+            _ => of_held(module, *ty),
+        };
+        if let Some(lack) = own.or_else(|| operands.iter().find_map(of_operand)) {
+            return refuse(lack, *span);
+        }
+    }
+    Ok(())
+}
+
+/// What WGSL lacks for a value or a variable of type `ty` that is in no buffer.
+fn of_held(module: &Module, ty: Type) -> Option<&'static str> {
+    match ty {
+        Type::Array(array) if module.types[array].length > Some(HELD_ELEMENTS) => {
+            Some("an array of more than 65535 elements outside a buffer")
+        }
+        Type::Array(array) => of_held(module, module.types[array].element),
+        Type::Struct(of) => module.types[of].members.iter().find_map(|it| of_held(module, it.ty)),
+        _ => None,
+    }
+}
+
+/// Zeros are written as `T()`, so only other constants have the limits of a constructor.
+fn of_constant(module: &Module, constant: Handle<Constant>) -> Option<&'static str> {
+    let constant = &module.constants[constant];
+    if module.types.part_count(constant.ty)? > CONSTRUCTED_ELEMENTS && !constant.is_zero() {
+        return Some("a constant array of more than 2047 elements");
+    }
+    match room_after(module, constant, CONSTANT_PARTS) {
+        Some(_) => of_held(module, constant.ty),
+        None => Some("a constant of more than 1048576 parts"),
+    }
+}
+
+/// What is left of `room` once `constant` is written out, with a part each time that it occurs.
+fn room_after(module: &Module, constant: &Constant, room: usize) -> Option<usize> {
+    let ConstantData::Parts(parts) = &constant.data else { return Some(room) };
+    parts.iter().try_fold(room.checked_sub(parts.len())?, |room, &part| {
+        room_after(module, &module.constants[part], room)
+    })
+}
+
+/// Each `of_` method gives what WGSL lacks for its argument, as a noun phrase.
+struct Checker<'m> {
+    module: &'m Module,
+    /// The answer for each struct.
+    structs: Vec<Option<&'static str>>,
+}
+
+impl Checker<'_> {
+    fn function(&self, reached: &Reached<'_>) -> Result<(), Error> {
+        let function = reached.function;
+        for instruction in &reached.instructions {
+            if let Some(lack) = self.of_instruction(function, instruction) {
+                return refuse(lack, instruction.span);
+            }
+            for &block in instruction.detail.blocks() {
+                barriers(function, &function.blocks[block].0)?;
+            }
+        }
+        barriers(function, &function.blocks[function.body].0)?;
+        returns(function)?;
+        let of_parameter = |ty| match ty {
+            Type::Pointer(_) => Some("a pointer as a function's parameter"),
+            _ => self.of_type(ty),
+        };
+        let types = function.parameters.iter().map(|each| each.ty).chain([function.result]);
+        match types.filter_map(of_parameter).next() {
+            Some(lack) => refuse(lack, function.span),
+            None if function.parameters.len() > PARAMETERS => {
+                refuse(format!("a function of more than {PARAMETERS} parameters"), function.span)
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn of_type(&self, ty: Type) -> Option<&'static str> {
+        match ty {
+            Type::Array(array) => self.of_type(self.module.types[array].element),
+            Type::Struct(of) => self.structs.get(of.index()).copied().flatten(),
+            Type::Pointer(pointer) => self.of_type(self.module.types[pointer].pointee),
+            Type::Texture(_) | Type::Image(..) => of_handle(ty),
+            _ => (ty.scalar() == Some(Scalar::Double)).then_some(DOUBLES),
+        }
+    }
+
+    fn of_global(&self, global: &Global) -> Option<&'static str> {
+        let crosses = matches!(global.space, Space::Input | Space::Output);
+        match global.options.built_in {
+            Some(BuiltIn::PointSize) => Some("a point's size"),
+            Some(BuiltIn::SampleMask | BuiltIn::ClipDistances) => None,
+            Some(BuiltIn::PointCoord) => Some("POINT-COORD"),
+            Some(BuiltIn::SamplePosition) => Some("SAMPLE-POSITION"),
+            Some(BuiltIn::HelperInvocation) => Some("HELPER-INVOCATION-P"),
+            _ if crosses && global.ty.shape().is_none() => {
+                Some("an input or output that is not a scalar or a vector")
+            }
+            _ if global.options.group.is_some_and(|at| at as usize >= Group::ALL.len()) => {
+                Some("a bind group past :pass")
+            }
+            _ if global.space == Space::Push && self.holds_array(global.ty) => {
+                Some("an array among the push constants")
+            }
+            _ if global.space == Space::Handle
+                && global.options.sampler.is_none()
+                && matches!(self.module.types.handles(global.ty), (Type::Texture(shape), Some(_)) if shape.has_levels()) =>
+            {
+                Some("an array of textures with a sampler each")
+            }
+            _ => self.of_type(global.ty),
+        }
+    }
+
+    fn holds_array(&self, ty: Type) -> bool {
+        match ty {
+            Type::Struct(of) => {
+                self.module.types[of].members.iter().any(|it| self.holds_array(it.ty))
+            }
+            _ => matches!(ty, Type::Array(_)),
+        }
+    }
+
+    fn of_instruction(
+        &self,
+        function: &Function,
+        instruction: &Instruction,
+    ) -> Option<&'static str> {
+        let of_operand = |&operand: &Value| match operand {
+            Value::Global(global) => self.of_global(&self.module.globals[global]),
+            Value::Constant(constant) => self.of_type(self.module.constants[constant].ty),
+            _ => None,
+        };
+        let own = match instruction.op {
+            Op::TextureQueryLod => Some("TEXTURE-QUERY-LOD"),
+            Op::InterpolateAtCentroid => Some("INTERPOLATE-AT-CENTROID"),
+            Op::InterpolateAtSample => Some("INTERPOLATE-AT-SAMPLE"),
+            Op::InterpolateAtOffset => Some("INTERPOLATE-AT-OFFSET"),
+            _ => match instruction.operands.first().map(|&at| self.module.type_of(function, at)) {
+                Some(Type::Texture(shape)) => self.of_read(instruction, shape),
+                _ => None,
+            },
+        };
+        own.or_else(|| instruction.operands.iter().find_map(of_operand))
+            .or_else(|| self.of_type(instruction.ty))
+    }
+
+    fn of_read(&self, read: &Instruction, shape: TextureShape) -> Option<&'static str> {
+        let signature = read.op.signature();
+        let offset = signature.offset_position().and_then(|at| read.operands.get(at));
+        let offset = offset.and_then(|&offset| self.module.components(offset));
+        let far = |each: &Literal| !matches!(each, Literal::Int(-8..=7));
+        let at_top = || self.module.literal(read.operands[3]) == Some(Literal::Float(0.0));
+        Some(match signature {
+            // The offset is added to the texel's position.
+            Signature::Fetch => return None,
+            _ if offset.as_ref().is_some_and(|offset| offset.iter().any(far)) => {
+                "an :offset outside -8 to 7"
+            }
+            Signature::Sample(_) if shape.texel != TexelKind::Float => {
+                "SAMPLE of a texture of integers (FETCH and GATHER read one)"
+            }
+            Signature::Sample(lod)
+                if shape.dimension == Dimension::D1
+                    && (offset.is_some() || matches!(lod, Lod::Bias | Lod::Grad)) =>
+            {
+                "SAMPLE of a one-dimensional texture with :bias, :ddx or :offset"
+            }
+            Signature::Compare(Lod::Bias | Lod::Grad) => "SAMPLE with :compare and :bias or :ddx",
+            Signature::Compare(Lod::Level) if !at_top() => {
+                "SAMPLE with :compare at another :level than the constant 0"
+            }
+            _ => return None,
+        })
+    }
+}
+
+fn of_handle(ty: Type) -> Option<&'static str> {
+    match ty {
+        Type::Texture(shape) => of_shape(shape),
+        Type::Image(shape, _) if shape.dimension == Dimension::Cube => Some("cube storage images"),
+        Type::Image(shape, _) if shape.multisampled => Some("multisampled storage images"),
+        Type::Image(shape, _) => of_shape(shape),
+        _ => None,
+    }
+}
+
+fn of_shape(shape: TextureShape) -> Option<&'static str> {
+    match shape.dimension {
+        Dimension::Buffer => Some("texel buffers"),
+        Dimension::D1 if shape.arrayed => Some("arrays of one-dimensional textures or images"),
+        Dimension::D1 if shape.shadow => Some("one-dimensional shadow textures"),
+        _ if shape.multisampled && shape.arrayed => Some("arrays of multisampled textures"),
+        _ => None,
+    }
+}
+
+/// Whether `op` orders memory without waiting for the workgroup.
+pub(super) fn is_memory_barrier(op: Op) -> bool {
+    matches!(
+        op,
+        Op::MemoryBarrier
+            | Op::MemoryBarrierBuffer
+            | Op::MemoryBarrierImage
+            | Op::MemoryBarrierShared
+            | Op::GroupMemoryBarrier
+    )
+}
+
+/// Each of WGSL's barriers waits for the workgroup, so a memory barrier can stand only beside a
+/// `:barrier`, which then does the work of both.
+fn barriers(function: &Function, block: &[Handle<Instruction>]) -> Result<(), Error> {
+    let (mut waits, mut orders) = (false, None);
+    for instruction in block.iter().map(|&handle| &function.instructions[handle]) {
+        match instruction.op {
+            Op::Barrier => waits = true,
+            op if is_memory_barrier(op) => orders = orders.or(Some(instruction)),
+            op if op.effect() == Effect::None => {}
+            _ => match (std::mem::take(&mut waits), orders.take()) {
+                (false, Some(alone)) => {
+                    let name = alone.op.name().to_uppercase();
+                    return refuse(format!("{name} without a BARRIER beside it"), alone.span);
+                }
+                _ => continue,
+            },
+        }
+    }
+    Ok(())
+}
+
+/// WGSL's barriers order memory within one workgroup. That is all that a fence for the whole device
+/// can be used for, unless an atomic on a buffer tells one workgroup of another's progress.
+fn fences(module: &Module, calls: &Calls<'_>) -> Result<(), Error> {
+    let is_fence =
+        |op| matches!(op, Op::MemoryBarrier | Op::MemoryBarrierBuffer | Op::MemoryBarrierImage);
+    let signals = |(function, each): (&Function, &Instruction)| {
+        matches!(each.op.signature(), Signature::Atomic(_))
+            && (module.types.as_pointer(module.type_of(function, each.operands[0])))
+                .is_some_and(|pointer| pointer.space == Space::Storage)
+    };
+    match calls.instructions().find(|(_, each)| is_fence(each.op)) {
+        Some((_, fence)) if calls.instructions().any(signals) => refuse(
+            format!(
+                "{} beside atomics on a buffer, since WGSL orders memory within one workgroup only \
+                 (BARRIER alone does that; between workgroups, use a second dispatch)",
+                fence.op.name().to_uppercase()
+            ),
+            fence.span,
+        ),
+        _ => Ok(()),
+    }
+}
+
+fn returns(function: &Function) -> Result<(), Error> {
+    let mut continuing = 0;
+    for event in function.walk() {
+        let (Event::Instruction(handle) | Event::Middle(handle) | Event::End(handle)) = event;
+        let Instruction { op, span, .. } = function.instructions[handle];
+        match (event, op) {
+            (Event::Middle(_), Op::Loop) => continuing += 1,
+            (Event::End(_), Op::Loop) => continuing -= 1,
+            (_, Op::Return) if continuing > 0 => {
+                return refuse("a return from a loop's continuing block", span);
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}

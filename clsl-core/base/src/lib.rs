@@ -1,0 +1,12 @@
+//! What every part of the clsl compiler shares: sources and spans, diagnostics, arenas, limits,
+//! and Lisp's syntax.
+
+pub mod arena;
+pub mod diagnostic;
+pub mod few;
+pub mod input;
+pub mod limits;
+pub mod reporter;
+pub mod source;
+pub mod spelling;
+pub mod syntax;

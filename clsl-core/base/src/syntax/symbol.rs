@@ -1,0 +1,120 @@
+//! Interned symbols.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+/// A name. Symbols of one [`Symbols`] table compare by identity, so a gensym equals only itself.
+#[derive(Clone)]
+pub struct Symbol(Rc<Entry>);
+
+struct Entry {
+    /// What it hashes as. Its address would make the order of a table differ between runs.
+    id: u32,
+    interned: bool,
+    name: Arc<str>,
+}
+
+impl Symbol {
+    /// The name, in lower case.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// Its number among those of its table, for indexing a side table.
+    pub fn index(&self) -> usize {
+        self.0.id as usize
+    }
+
+    /// The name, shared rather than copied.
+    pub fn shared_name(&self) -> Arc<str> {
+        self.0.name.clone()
+    }
+
+    /// The name, unless this is a gensym, which must never be taken for what its name spells.
+    pub fn interned_name(&self) -> Option<&str> {
+        if self.0.interned { Some(self.name()) } else { None }
+    }
+
+    /// Whether this is the interned symbol `name`.
+    pub fn is(&self, name: &str) -> bool {
+        self.0.interned && self.name() == name
+    }
+}
+
+impl PartialEq for Symbol {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.id == other.0.id
+    }
+}
+
+impl Eq for Symbol {}
+
+impl Hash for Symbol {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u32(self.0.id);
+    }
+}
+
+/// The name in upper case, as Lisp prints it.
+impl fmt::Display for Symbol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&upper_case(self.name()))
+    }
+}
+
+/// `name` in upper case, as far as that folds back to it: `ß` must not become `SS`.
+pub fn upper_case(name: &str) -> String {
+    let letter = |c: char| c.to_uppercase().next().filter(|_| c.to_uppercase().len() == 1);
+    let upper: String = name.chars().map(|c| letter(c).unwrap_or(c)).collect();
+    if upper.to_lowercase() == name.to_lowercase() { upper } else { name.to_ascii_uppercase() }
+}
+
+impl fmt::Debug for Symbol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// The symbols of one compilation.
+#[derive(Debug, Default)]
+pub struct Symbols {
+    interned: FxHashMap<Arc<str>, Symbol>,
+    count: u32,
+    gensyms: u32,
+}
+
+impl Symbols {
+    /// The symbol called `name`, whatever its case.
+    pub fn intern(&mut self, name: &str) -> Symbol {
+        if let Some(known) = self.interned.get(name) {
+            return known.clone();
+        }
+        let folded = name.to_lowercase();
+        if let Some(known) = self.interned.get(&*folded) {
+            return known.clone();
+        }
+        let symbol = self.add(&folded, true);
+        self.interned.insert(symbol.shared_name(), symbol.clone());
+        symbol
+    }
+
+    /// A new symbol whose name is `prefix` and a number, as `gensym` makes.
+    pub fn numbered(&mut self, prefix: &str) -> Symbol {
+        self.gensyms += 1;
+        self.fresh(&format!("{prefix}{}", self.gensyms))
+    }
+
+    /// A new symbol that no other equals.
+    pub fn fresh(&mut self, name: &str) -> Symbol {
+        self.add(&name.to_lowercase(), false)
+    }
+
+    fn add(&mut self, name: &str, interned: bool) -> Symbol {
+        self.count += 1;
+        Symbol(Rc::new(Entry { id: self.count, interned, name: name.into() }))
+    }
+}

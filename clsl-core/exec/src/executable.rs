@@ -1,0 +1,280 @@
+//! A module that is ready to run, and the ways to run it.
+
+use std::num::NonZero;
+
+use super::code::{Code, Routine};
+use super::frame::{MOST_CELLS, too_large};
+use super::interface::{read_outputs, slots, write_inputs};
+use super::lane::{Context, Lane, Together};
+use super::{Data, Error, ErrorKind, Inputs, Outputs, Resources, Slot, compile, group, parallel};
+use base::arena::Handle;
+use ir::{BuiltIn, Function, Literal, Module, Op, Signature, Space, Stage, Type};
+
+/// A module, compiled for the CPU. It may be run any number of times, and from several threads.
+#[derive(Clone, Debug)]
+pub struct Executable {
+    /// About how many scalar operations one invocation may do, or the invocations of a quad or a
+    /// workgroup between them if they wait for each other.
+    pub step_limit: u64,
+    /// How many threads a dispatch or a draw may use. It starts as the number of cores, or as 1 if
+    /// the module prints or has atomics on buffers, so that a run gives the same results every time.
+    pub threads: usize,
+    /// How many invocations a compute shader's subgroup has: 32 at first, and taken to be from 1 to
+    /// 128. A fragment shader's subgroup is its quad.
+    pub subgroup_size: u32,
+    module: Module,
+    pub(super) code: Code,
+}
+
+impl Executable {
+    /// The [`step_limit`](Self::step_limit) that it starts with.
+    pub const STEP_LIMIT: u64 = 200_000_000;
+
+    /// Verifies and compiles `module`.
+    pub fn new(module: &Module) -> Result<Self, Error> {
+        ir::verify(module).map_err(|error| Error {
+            span: error.span,
+            ..Error::new(ErrorKind::Invalid, error.to_string())
+        })?;
+        let races = module.functions.iter().any(|(_, function)| {
+            function.statements().any(|(_, it)| {
+                let space = || {
+                    module
+                        .types
+                        .as_pointer(module.type_of(function, it.operands[0]))
+                        .map(|to| to.space)
+                };
+                it.op == Op::Print
+                    || (matches!(it.op.signature(), Signature::Atomic(_))
+                        && space() == Some(Space::Storage))
+            })
+        });
+        let threads =
+            if races { 1 } else { std::thread::available_parallelism().map_or(1, NonZero::get) };
+        Ok(Self {
+            step_limit: Self::STEP_LIMIT,
+            threads,
+            subgroup_size: 32,
+            module: module.clone(),
+            code: compile::compile(module)?,
+        })
+    }
+
+    /// The module.
+    pub fn module(&self) -> &Module {
+        &self.module
+    }
+
+    /// The function of this name.
+    pub fn function(&self, name: &str) -> Option<Handle<Function>> {
+        self.module
+            .functions
+            .iter()
+            .find(|(_, function)| &*function.name == name)
+            .map(|(handle, _)| handle)
+    }
+
+    /// Whether a fragment's results may depend on the others of its quad.
+    pub fn needs_quad(&self) -> bool {
+        self.module.stage == Some(Stage::Fragment) && self.code.meets
+    }
+
+    /// Calls any function whose parameters are values, as one invocation without inputs, and gives
+    /// its result if it has one.
+    pub fn call(
+        &self,
+        function: Handle<Function>,
+        arguments: &[Data],
+        resources: &Resources,
+    ) -> Result<Option<Data>, Error> {
+        let (context, types) = (self.context(resources), &self.module.types);
+        let Routine { start, parameters, result, .. } = self.routine(Some(function))?;
+        let Function { name, parameters: declared, .. } = &self.module.functions[function];
+        if arguments.len() != parameters.len() {
+            let (taken, given) = (parameters.len(), arguments.len());
+            return Err(Error::given(format!("{name} takes {taken} arguments, not {given}")));
+        }
+        let mut lanes = [Lane::new(&self.code)];
+        lanes[0].reset(&context, *start, false);
+        for ((argument, place), parameter) in arguments.iter().zip(parameters).zip(declared) {
+            let cells = argument.cells(
+                types,
+                place.ty,
+                &format_args!("the parameter {} of {name}", parameter.name),
+            )?;
+            lanes[0].cells[place.range()].copy_from_slice(&cells);
+        }
+        group::run(&context, &mut lanes, &mut self.together())?;
+        let mut cells = lanes[0].cells[result.range()].iter().copied();
+        Ok((result.ty != Type::Void).then(|| Data::from_cells(types, result.ty, &mut cells)))
+    }
+
+    /// Runs one invocation of the entry point, of any stage. It has no derivatives, and leaves an
+    /// implicit level of detail to whoever answers for the texture.
+    pub fn invoke(&self, inputs: &Inputs, resources: &Resources) -> Result<Outputs, Error> {
+        self.invoke_together([inputs], resources).map(|[outputs]| outputs)
+    }
+
+    /// Runs a fragment shader's quad: the top row and then the bottom one, each from the left. A
+    /// fragment whose `:helper-invocation` is given as true writes no memory.
+    pub fn quad(&self, inputs: &[Inputs; 4], resources: &Resources) -> Result<[Outputs; 4], Error> {
+        self.require_stage(Stage::Fragment)?;
+        self.invoke_together(inputs.each_ref(), resources)
+    }
+
+    fn invoke_together<const N: usize>(
+        &self,
+        inputs: [&Inputs; N],
+        resources: &Resources,
+    ) -> Result<[Outputs; N], Error> {
+        let (context, start) = (self.context(resources), self.entry()?);
+        let mut lanes = inputs.map(|_| Lane::new(&self.code));
+        for (lane, inputs) in lanes.iter_mut().zip(inputs) {
+            lane.reset(
+                &context,
+                start,
+                inputs.0.get(&BuiltIn::HelperInvocation.into()) == Some(&true.into()),
+            );
+            write_inputs(&self.module, &self.code, inputs, &mut lane.cells)?;
+        }
+        group::run(&context, &mut lanes, &mut self.together())?;
+        Ok(lanes.map(|lane| Outputs {
+            values: read_outputs(&self.module, &self.code, &lane.cells),
+            discarded: lane.is_helper,
+            strips: lane.strips.into_iter().filter(|strip| !strip.is_empty()).collect(),
+        }))
+    }
+
+    /// The inputs of one vertex, from the bytes of its attributes, which lie side by side in the
+    /// order of their locations, as a program's `Vertex` has them.
+    pub fn vertex_inputs(&self, bytes: &[u8]) -> Result<Inputs, Error> {
+        let types = &self.module.types;
+        let located = slots(&self.module, &self.code, Space::Input)
+            .filter(|it| matches!(it.0, Slot::Location(_)));
+        let mut located: Vec<_> = located.collect();
+        located.sort_by_key(|&(slot, ..)| slot);
+        let (mut inputs, mut needed) = (Inputs::new(), 0);
+        for (slot, global, _) in located {
+            let zeros = Data::from_cells(types, global.ty, &mut std::iter::empty()).scalars();
+            let mut cells = zeros.into_iter().map(|zero: Literal| {
+                let start = needed;
+                needed += zero.scalar().size() as usize;
+                let stored = bytes.get(start..needed).unwrap_or_default();
+                stored.iter().rev().fold(0, |high, &byte| high << 8 | u64::from(byte))
+            });
+            inputs.0.insert(slot, Data::from_cells(types, global.ty, &mut cells));
+        }
+        if needed != bytes.len() {
+            return Err(Error::given(format!(
+                "a vertex takes {needed} bytes, not {}",
+                bytes.len()
+            )));
+        }
+        Ok(inputs)
+    }
+
+    /// Runs the workgroup `id` of a dispatch of `count` workgroups, on this thread.
+    pub fn workgroup(
+        &self,
+        id: [u32; 3],
+        count: [u32; 3],
+        resources: &Resources,
+    ) -> Result<(), Error> {
+        self.run_workgroups([id].into_iter(), count, resources)
+    }
+
+    /// Runs `count` workgroups of a compute shader.
+    pub fn dispatch(&self, count: [u32; 3], resources: &Resources) -> Result<(), Error> {
+        let total = count.into_iter().try_fold(1, u32::checked_mul);
+        let total = total.ok_or_else(|| {
+            Error::new(ErrorKind::Limit, "a dispatch has fewer than 2^32 workgroups")
+        })?;
+        self.run_workgroups((0..total).map(|index| unflatten(index, count)), count, resources)
+    }
+
+    fn run_workgroups(
+        &self,
+        ids: impl Iterator<Item = [u32; 3]> + Send,
+        count: [u32; 3],
+        resources: &Resources,
+    ) -> Result<(), Error> {
+        self.require_stage(Stage::Compute)?;
+        let (context, start) = (self.context(resources), self.entry()?);
+        let size = self.module.options.workgroup_size.unwrap_or([1; 3]);
+        let invocations: u32 = size.iter().product();
+        // Without a barrier, one lane serves each invocation in turn.
+        let at_once = if self.code.meets { invocations as usize } else { 1 };
+        if at_once.saturating_mul(self.code.cells.len() + 16) > MOST_CELLS {
+            return Err(too_large());
+        }
+        let inputs: Vec<_> = slots(&self.module, &self.code, Space::Input).collect();
+        let state = || (vec![Lane::new(&self.code); at_once], self.together());
+        parallel::for_each(self.threads, ids, state, |(lanes, together), id| {
+            together.shared.fill(0);
+            for first in (0..invocations).step_by(at_once) {
+                for (lane, index) in lanes.iter_mut().zip(first..) {
+                    lane.reset(&context, start, false);
+                    let local = unflatten(index, size);
+                    for (_, global, place) in &inputs {
+                        let value = match global.options.built_in {
+                            Some(BuiltIn::LocalInvocationId) => local,
+                            Some(BuiltIn::LocalInvocationIndex) => [index; 3],
+                            Some(BuiltIn::WorkgroupId) => id,
+                            Some(BuiltIn::WorkgroupCount) => count,
+                            _ => [0, 1, 2].map(|axis| {
+                                id[axis].wrapping_mul(size[axis]).wrapping_add(local[axis])
+                            }),
+                        };
+                        lane.cells[place.range()]
+                            .iter_mut()
+                            .zip(value)
+                            .for_each(|(cell, it)| *cell = it.into());
+                    }
+                }
+                group::run(&context, lanes, together)?;
+            }
+            Ok(())
+        })
+    }
+
+    pub(super) fn require_stage(&self, stage: Stage) -> Result<(), Error> {
+        match self.module.stage {
+            Some(found) if found == stage => Ok(()),
+            found => Err(Error::given(format!(
+                "this needs a {stage} module, not a :{} one",
+                found.map_or("library", Stage::name)
+            ))),
+        }
+    }
+
+    pub(super) fn context<'a>(&'a self, resources: &'a Resources) -> Context<'a> {
+        Context::new(&self.module, &self.code, resources, self.step_limit)
+    }
+
+    pub(super) fn together(&self) -> Together {
+        let size = if self.module.stage == Some(Stage::Fragment) {
+            4
+        } else {
+            self.subgroup_size.clamp(1, 128)
+        };
+        Together {
+            shared: vec![0; self.code.shared_cells],
+            steps_left: 0,
+            subgroup_size: size as usize,
+        }
+    }
+
+    pub(super) fn entry(&self) -> Result<u32, Error> {
+        self.routine(self.module.entry_point).map(|routine| routine.start)
+    }
+
+    fn routine(&self, function: Option<Handle<Function>>) -> Result<&Routine, Error> {
+        let routine =
+            function.and_then(|function| self.code.routines.get(function.index())?.as_ref());
+        routine.ok_or_else(|| Error::given("the function is not one of this module's"))
+    }
+}
+
+fn unflatten(index: u32, [width, height, _]: [u32; 3]) -> [u32; 3] {
+    [index % width, index / width % height, index / width / height]
+}

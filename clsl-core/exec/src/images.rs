@@ -1,0 +1,206 @@
+//! Textures and storage images held in memory.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use rustc_hash::FxHashMap;
+
+use super::error::room_for;
+use super::formats::Packing;
+use super::sampling::Reader;
+use super::{Binding, Error, Extent, Place, Sample, Sampler, Texel, Textures};
+use ir::{Dimension, ImageFormat};
+
+/// The most texels of one level: 4 GiB.
+const MOST_TEXELS: usize = 1 << 28;
+
+/// The texels of a texture or a storage image of any shape.
+#[derive(Debug)]
+pub struct Image {
+    extent: Extent,
+    /// Each level's texels, in the order of [`places`].
+    levels: Arc<[Vec<[AtomicU32; 4]>]>,
+}
+
+/// The places of a level, by layer, z, y, x and then sample, as a GPU's copies order them.
+fn places(extent: Extent, level: u32) -> impl Iterator<Item = Place> {
+    let [width, height, depth] = extent.size_at(level);
+    (0..extent.layers * depth * height * width * extent.samples).map(move |index| {
+        let (sample, at) = (index % extent.samples, index / extent.samples);
+        let texel = [at % width, at / width % height, at / width / height % depth];
+        Place { texel, layer: at / width / height / depth, level, sample }
+    })
+}
+
+impl Image {
+    /// The image that holds `texel(place)` at each place.
+    pub fn new(extent: Extent, mut texel: impl FnMut(Place) -> Texel) -> Result<Self, Error> {
+        let Extent { size: [width, height, depth], layers, levels, samples } = extent;
+        let count = [width, height, depth, layers, samples]
+            .into_iter()
+            .try_fold(1usize, |count, side| count.checked_mul(side as usize));
+        if !count.is_some_and(|count| (1..=MOST_TEXELS).contains(&count))
+            || !(1..=32).contains(&levels)
+        {
+            let limits = format!("from 1 to {MOST_TEXELS} texels, and from 1 to 32 levels");
+            return Err(Error::given(format!("an image has {limits}, and {extent:?} has not")));
+        }
+        let level = |level| {
+            let [width, height, depth] = extent.size_at(level);
+            let mut texels = room_for((width * height * depth * layers * samples) as usize)?;
+            texels.extend(places(extent, level).map(|place| texel(place).0.map(AtomicU32::new)));
+            Ok(texels)
+        };
+        Ok(Self { extent, levels: (0..levels).map(level).collect::<Result<_, _>>()? })
+    }
+
+    /// Another handle on the same texels, so that what is stored through one shows in the other.
+    pub fn share(&self) -> Self {
+        Self { extent: self.extent, levels: Arc::clone(&self.levels) }
+    }
+
+    /// The image whose texels are stored in `bytes` as a GPU stores `format`, tightly packed, level
+    /// after level.
+    pub fn from_bytes(extent: Extent, format: ImageFormat, bytes: &[u8]) -> Result<Self, Error> {
+        let packing = Packing::of(format);
+        let (mut texels, mut needed) = (bytes.chunks_exact(packing.bytes()), 0);
+        let image = Self::new(extent, |_| {
+            needed += packing.bytes();
+            let stored = texels.next().unwrap_or_default();
+            packing.decode(stored.iter().rev().fold(0, |high, &byte| high << 8 | u128::from(byte)))
+        })?;
+        if needed != bytes.len() {
+            return Err(Error::given(format!(
+                "this image of {format} takes {needed} bytes, not {}",
+                bytes.len()
+            )));
+        }
+        Ok(image)
+    }
+
+    /// Its texels, as [`from_bytes`](Self::from_bytes) takes them.
+    pub fn to_bytes(&self, format: ImageFormat) -> Vec<u8> {
+        let packing = Packing::of(format);
+        let stored =
+            |texel| packing.encode(read(texel)).to_le_bytes().into_iter().take(packing.bytes());
+        self.levels.iter().flatten().flat_map(stored).collect()
+    }
+
+    /// How large it is.
+    pub fn extent(&self) -> Extent {
+        self.extent
+    }
+
+    /// The texel at `place`, if there is one.
+    pub fn get(&self, place: Place) -> Option<Texel> {
+        self.cells(place).map(read)
+    }
+
+    fn cells(&self, place: Place) -> Option<&[AtomicU32; 4]> {
+        let ([width, height, depth], [x, y, z]) = (self.extent.size_at(place.level), place.texel);
+        let index = || {
+            (((place.layer * depth + z) * height + y) * width + x) * self.extent.samples
+                + place.sample
+        };
+        self.extent.contains(place).then(|| &self.levels[place.level as usize][index() as usize])
+    }
+}
+
+fn read(cells: &[AtomicU32; 4]) -> Texel {
+    Texel(cells.each_ref().map(|cell| cell.load(Relaxed)))
+}
+
+/// Images with their samplers, by group and binding, which answer as a Vulkan device does.
+#[derive(Debug, Default)]
+pub struct Images(FxHashMap<[u32; 3], (Image, Sampler)>);
+
+impl Images {
+    /// No images.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Binds a texture, or a storage image, whose sampler is then of no account.
+    #[must_use]
+    pub fn with(self, group: u32, binding: u32, image: Image, sampler: Sampler) -> Self {
+        self.with_array(group, binding, [image], sampler)
+    }
+
+    /// Binds an array of textures.
+    #[must_use]
+    pub fn with_array(
+        mut self,
+        group: u32,
+        binding: u32,
+        images: impl IntoIterator<Item = Image>,
+        sampler: Sampler,
+    ) -> Self {
+        self.0.extend(
+            (0..).zip(images).map(|(element, image)| ([group, binding, element], (image, sampler))),
+        );
+        self
+    }
+
+    /// The image at a binding, with whatever has been stored in it.
+    pub fn get(&self, group: u32, binding: u32) -> Option<&Image> {
+        self.0.get(&[group, binding, 0]).map(|(image, _)| image)
+    }
+
+    fn bound(&self, at: Binding) -> Result<&(Image, Sampler), String> {
+        let bound = self.0.get(&[at.group, at.binding, at.element]).ok_or("no image is bound")?;
+        let Extent { size: [width, height, depth], layers, samples, .. } = bound.0.extent;
+        let (fits, faces) = match at.shape.dimension {
+            Dimension::D1 | Dimension::Buffer => (height == 1 && depth == 1, 1),
+            Dimension::D2 => (depth == 1, 1),
+            Dimension::D3 => (true, 1),
+            Dimension::Cube => (depth == 1 && width == height, 6),
+        };
+        let layered = if at.shape.arrayed { layers.is_multiple_of(faces) } else { layers == faces };
+        if !(fits && layered && (at.shape.multisampled || samples == 1)) {
+            return Err(format!(
+                "{:?} does not suit a :{}",
+                bound.0.extent,
+                at.shape.texture_name()
+            ));
+        }
+        Ok(bound)
+    }
+
+    fn reading<T>(
+        &self,
+        at: Binding,
+        read: impl FnOnce(Reader) -> Result<T, String>,
+    ) -> Result<T, String> {
+        let &(ref image, sampler) = self.bound(at)?;
+        let texel = &|place| image.get(place).unwrap_or_default();
+        read(Reader { shape: at.shape, extent: image.extent, sampler, texel })
+    }
+}
+
+impl Textures for Images {
+    fn extent(&self, at: Binding) -> Result<Extent, String> {
+        Ok(self.bound(at)?.0.extent)
+    }
+
+    fn sample(&self, at: Binding, sample: &Sample) -> Result<Texel, String> {
+        self.reading(at, |reader| reader.sample(sample))
+    }
+
+    fn gather(&self, at: Binding, sample: &Sample, component: usize) -> Result<Texel, String> {
+        self.reading(at, |reader| reader.gather(sample, component))
+    }
+
+    fn level_of_detail(&self, at: Binding, sample: &Sample) -> Result<[f32; 2], String> {
+        self.reading(at, |reader| Ok(reader.levels(sample).map(|level| level as f32)))
+    }
+
+    fn load(&self, at: Binding, place: Place) -> Result<Texel, String> {
+        Ok(self.bound(at)?.0.get(place).ok_or("it has no such texel")?)
+    }
+
+    fn store(&self, at: Binding, place: Place, texel: Texel) -> Result<(), String> {
+        let cells = self.bound(at)?.0.cells(place).ok_or("it has no such texel")?;
+        cells.iter().zip(texel.0).for_each(|(cell, bits)| cell.store(bits, Relaxed));
+        Ok(())
+    }
+}

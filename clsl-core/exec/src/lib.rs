@@ -1,0 +1,51 @@
+//! Runs a module on the CPU by the IR's own definition of each operation. It is the reference that
+//! passes and targets are checked against: what the IR leaves undefined is an error here.
+//!
+//! ```
+//! use clsl_exec::{Executable, Resources};
+//!
+//! let module = "(:module :compute
+//!    (:function cube ((x :int)) :int (%1 (:multiply x x)) (%2 (:multiply %1 x)) (:return %2))
+//!    (:function main () :void (:return))
+//!    (:entry-point main :workgroup-size (1 1 1)))";
+//! let executable = Executable::new(&module.parse()?)?;
+//! let cube = executable.function("cube").unwrap();
+//! assert_eq!(executable.call(cube, &[(-3).into()], &Resources::new())?, Some((-27).into()));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod canvas;
+mod code;
+mod compile;
+mod data;
+mod error;
+mod executable;
+mod formats;
+mod frame;
+mod geometry;
+mod group;
+mod images;
+mod interface;
+mod interpreter;
+mod lane;
+mod messages;
+mod parallel;
+mod raster;
+mod resources;
+mod sampling;
+mod subgroup;
+mod texture_operations;
+mod textures;
+mod triangle;
+mod whole;
+
+pub use canvas::Canvas;
+pub use data::Data;
+pub use error::{Error, ErrorKind};
+pub use executable::Executable;
+pub use images::{Image, Images};
+pub use interface::{Inputs, Outputs, Slot};
+pub use raster::Rasteriser;
+pub use resources::Resources;
+pub use sampling::{Address, Comparison, Filter, Sampler};
+pub use textures::{Binding, Extent, Level, Place, Sample, Texel, Textures};

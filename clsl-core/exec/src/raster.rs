@@ -1,0 +1,328 @@
+//! Draws triangles with a vertex and a fragment shader, one sample to a pixel and without blending.
+
+use super::code::{Operand, UNSET};
+use super::interface::slots;
+use super::lane::{Context, Lane, Together};
+use super::triangle::{self, Piece, Point};
+use super::{
+    Canvas, Comparison, Data, Error, Executable, Inputs, Outputs, Resources, Slot, Texel, group,
+    parallel,
+};
+use ir::meaning::{Bits, Cell, number};
+use ir::{BuiltIn, Interpolation, Scalar, Space, Stage, Type, Winding};
+
+/// The rows that one thread draws at a time; even, so that no quad is split.
+const BAND: usize = 8;
+
+/// A fragment shader, and the fixed stages around it. Clip space is Vulkan's, with y down.
+#[derive(Clone, Copy, Debug)]
+pub struct Rasteriser<'e> {
+    /// The fragment shader.
+    pub fragment: &'e Executable,
+    /// The test of a fragment's depth, which is written if it passes; none at first.
+    pub depth_test: Option<Comparison>,
+    /// How the corners of a triangle that faces front run on the canvas; counter-clockwise at first.
+    pub front: Winding,
+    /// Whether triangles that face back are dropped; not at first.
+    pub cull_back: bool,
+}
+
+/// A drawn triangle.
+struct Triangle {
+    index: u32,
+    pieces: Vec<Piece>,
+    /// For each input at a location: its cells, and what the three vertices give for them.
+    varyings: Vec<(Operand, Interpolation, [Vec<Bits>; 3])>,
+    /// Each clip distance, at the three vertices.
+    distances: Vec<[f64; 3]>,
+}
+
+/// Some rows of the canvas.
+struct Band<'c> {
+    top: u32,
+    texels: &'c mut [Texel],
+    depths: &'c mut [f32],
+}
+
+/// What one draw's threads have in common.
+struct Drawing<'a> {
+    rasteriser: &'a Rasteriser<'a>,
+    context: Context<'a>,
+    start: u32,
+    width: u32,
+    targets: usize,
+    built_ins: Vec<(BuiltIn, Operand)>,
+    /// The target of each output, with its cells.
+    outputs: Vec<(usize, Operand)>,
+    /// The cells of the depth and the sample mask, if the shader gives them.
+    depth: Option<usize>,
+    sample_mask: Option<usize>,
+}
+
+impl<'e> Rasteriser<'e> {
+    /// A rasteriser that draws every triangle, later ones over earlier ones.
+    pub fn new(fragment: &'e Executable) -> Self {
+        Self { fragment, depth_test: None, front: Winding::CounterClockwise, cull_back: false }
+    }
+
+    /// Runs `vertex` on each of `vertices`, and draws them three to a triangle. Unless their inputs
+    /// say otherwise, they are numbered from 0 and are of instance 0.
+    pub fn draw(
+        &self,
+        canvas: &mut Canvas,
+        vertex: &Executable,
+        vertices: &[Inputs],
+        resources: &Resources,
+    ) -> Result<(), Error> {
+        vertex.require_stage(Stage::Vertex)?;
+        let place = |(index, given): (u32, &Inputs)| {
+            let mut inputs =
+                Inputs::new().with(BuiltIn::VertexIndex, index).with(BuiltIn::InstanceIndex, 0u32);
+            inputs.0.extend(given.0.clone());
+            vertex.invoke(&inputs, resources)
+        };
+        let placed: Vec<_> = (0..).zip(vertices).map(place).collect::<Result<_, _>>()?;
+        self.draw_placed(canvas, &placed, resources)
+    }
+
+    /// Draws vertices that have their positions and values already, three to a triangle.
+    pub fn draw_placed(
+        &self,
+        canvas: &mut Canvas,
+        vertices: &[Outputs],
+        resources: &Resources,
+    ) -> Result<(), Error> {
+        let fragment = self.fragment;
+        fragment.require_stage(Stage::Fragment)?;
+        let triangles = (0..)
+            .zip(vertices.as_chunks().0)
+            .map(|(index, three)| self.set_up(index, three, canvas.size));
+        let triangles: Vec<_> = triangles.collect::<Result<_, _>>()?;
+        let declared = |space| slots(fragment.module(), &fragment.code, space);
+        let mut outputs = Vec::new();
+        for (_, global, Operand { at, count, ty }) in declared(Space::Output) {
+            let Some(location) = global.options.location else { continue };
+            // An array has a target for each element.
+            let (first, mut element) = (location as usize, ty);
+            while let Type::Array(array) = element {
+                element = fragment.module().types[array].element;
+            }
+            let width = element.shape().map_or(1, |(_, width)| width.into());
+            let each = (0..count / width).map(|index| Operand {
+                at: at + index * width,
+                count: width,
+                ty: element,
+            });
+            outputs.extend((first..canvas.targets).zip(each));
+        }
+        let cell = |built_in: BuiltIn| {
+            declared(Space::Output).find(|it| it.0 == built_in.into()).map(|it| it.2.at as usize)
+        };
+        let drawing = Drawing {
+            depth: cell(BuiltIn::FragmentDepth),
+            sample_mask: cell(BuiltIn::SampleMask),
+            rasteriser: self,
+            context: fragment.context(resources),
+            start: fragment.entry()?,
+            width: canvas.size[0],
+            targets: canvas.targets,
+            built_ins: declared(Space::Input)
+                .filter_map(|(_, it, place)| Some((it.options.built_in?, place)))
+                .collect(),
+            outputs,
+        };
+        let pixels = BAND * drawing.width as usize;
+        let bands = canvas
+            .texels
+            .chunks_mut(pixels * drawing.targets)
+            .zip(canvas.depths.chunks_mut(pixels));
+        let bands = bands.enumerate().map(|(index, (texels, depths))| Band {
+            top: (index * BAND) as u32,
+            texels,
+            depths,
+        });
+        let state = || ([(); 4].map(|()| Lane::new(&fragment.code)), fragment.together());
+        parallel::for_each(fragment.threads, bands, state, |(lanes, together), mut band| {
+            triangles.iter().try_for_each(|triangle| {
+                triangle
+                    .pieces
+                    .iter()
+                    .try_for_each(|piece| drawing.fill(&mut band, triangle, piece, lanes, together))
+            })
+        })
+    }
+
+    fn faces_front(&self, piece: &Piece) -> bool {
+        piece.is_counter_clockwise == (self.front == Winding::CounterClockwise)
+    }
+
+    fn set_up(
+        &self,
+        index: u32,
+        vertices: &[Outputs; 3],
+        size: [u32; 2],
+    ) -> Result<Triangle, Error> {
+        let module = self.fragment.module();
+        let given = |slot: Slot, ty| {
+            let [a, b, c] = vertices.each_ref().map(|vertex| {
+                let data = vertex
+                    .get(slot)
+                    .ok_or_else(|| Error::given(format!("a vertex gives nothing at {slot}")))?;
+                data.cells(&module.types, ty, &format_args!("what a vertex gives at {slot}"))
+            });
+            Ok::<_, Error>([a?, b?, c?])
+        };
+        let positions = given(BuiltIn::Position.into(), Type::Vector(Scalar::Float, 4))?;
+        let mut pieces = triangle::pieces(
+            positions.map(|cells| [0, 1, 2, 3].map(|it| f32::read(cells[it]).into())),
+            size,
+        );
+        pieces.retain(|piece| !self.cull_back || self.faces_front(piece));
+        let located = slots(module, &self.fragment.code, Space::Input)
+            .filter(|it| matches!(it.0, Slot::Location(_)));
+        let varyings = located.map(|(slot, global, place)| {
+            Ok((place, global.options.interpolation, given(slot, global.ty)?))
+        });
+        let [a, b, c] = vertices.each_ref().map(|vertex| {
+            let given = vertex.get(BuiltIn::ClipDistances).map(Data::scalars);
+            given.unwrap_or_default().into_iter().map(number)
+        });
+        let distances = a.zip(b).zip(c).map(|((a, b), c)| [a, b, c]).collect();
+        Ok(Triangle { index, pieces, varyings: varyings.collect::<Result<_, Error>>()?, distances })
+    }
+}
+
+impl Triangle {
+    /// Whether no clip distance is negative at `point`.
+    fn keeps(&self, point: &Point) -> bool {
+        let at_point =
+            |given: &[f64; 3]| given.iter().zip(point.smooth).map(|(a, b)| a * b).sum::<f64>();
+        self.distances.iter().all(|given| at_point(given) >= 0.0)
+    }
+}
+
+impl Drawing<'_> {
+    fn fill(
+        &self,
+        band: &mut Band,
+        triangle: &Triangle,
+        piece: &Piece,
+        lanes: &mut [Lane; 4],
+        together: &mut Together,
+    ) -> Result<(), Error> {
+        let bottom = band.top + band.depths.len() as u32 / self.width;
+        let needs_quad = self.rasteriser.fragment.needs_quad();
+        for y in ((piece.rows.start & !1).max(band.top)..piece.rows.end.min(bottom)).step_by(2) {
+            for x in (piece.columns.start & !1..piece.columns.end).step_by(2) {
+                let pixels = [[x, y], [x + 1, y], [x, y + 1], [x + 1, y + 1]];
+                let points = pixels.map(|pixel| piece.at(pixel));
+                let covered = [0, 1, 2, 3].map(|it| {
+                    let is_inside = points[it].is_covered
+                        && pixels[it][0] < self.width
+                        && pixels[it][1] < bottom;
+                    is_inside
+                        && triangle.keeps(&points[it])
+                        && (!self.tests_early()
+                            || self.test_depth(band, pixels[it], points[it].depth as f32))
+                });
+                if !covered.contains(&true) {
+                    continue;
+                }
+                for index in (0..4).filter(|&index| covered[index] || needs_quad) {
+                    lanes[index].reset(&self.context, self.start, !covered[index]);
+                    self.give_inputs(
+                        &mut lanes[index].cells,
+                        triangle,
+                        piece,
+                        pixels[index],
+                        &points[index],
+                    );
+                    if !needs_quad {
+                        group::run(&self.context, &mut lanes[index..=index], together)?;
+                    }
+                }
+                if needs_quad {
+                    group::run(&self.context, lanes, together)?;
+                }
+                for index in (0..4).filter(|&index| covered[index] && !lanes[index].is_helper) {
+                    self.write(
+                        band,
+                        pixels[index],
+                        points[index].depth as f32,
+                        &lanes[index].cells,
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn give_inputs(
+        &self,
+        cells: &mut [Bits],
+        triangle: &Triangle,
+        piece: &Piece,
+        pixel: [u32; 2],
+        point: &Point,
+    ) {
+        for (place, interpolation, given) in &triangle.varyings {
+            let weights =
+                if *interpolation == Interpolation::Linear { point.linear } else { point.smooth };
+            for (index, cell) in cells[place.range()].iter_mut().enumerate() {
+                let weighted = (0..3)
+                    .map(|vertex| weights[vertex] * f64::from(f32::read(given[vertex][index])));
+                *cell = match interpolation {
+                    Interpolation::Flat => given[0][index],
+                    _ => (weighted.sum::<f64>() as f32).bits(),
+                };
+            }
+        }
+        for &(built_in, place) in &self.built_ins {
+            let [x, y] = pixel.map(|at| at as f32 + 0.5);
+            let value = match built_in {
+                BuiltIn::FragmentCoord => {
+                    [x, y, point.depth as f32, point.inverse_w as f32].map(f32::bits)
+                }
+                BuiltIn::FrontFacing => [self.rasteriser.faces_front(piece).bits(); 4],
+                BuiltIn::PrimitiveId => [triangle.index.bits(); 4],
+                BuiltIn::SampleIndex => [0; 4],
+                BuiltIn::SampleMask => [1; 4],
+                BuiltIn::SamplePosition => [0.5f32.bits(); 4],
+                _ => continue,
+            };
+            cells[place.range()].copy_from_slice(&value[..place.count as usize]);
+        }
+    }
+
+    fn tests_early(&self) -> bool {
+        self.rasteriser.fragment.module().options.early_fragment_tests
+    }
+
+    /// Whether a fragment passes the depth test, in which case its depth is written.
+    fn test_depth(&self, band: &mut Band, [x, y]: [u32; 2], depth: f32) -> bool {
+        let Some(test) = self.rasteriser.depth_test else { return true };
+        let held = &mut band.depths[((y - band.top) * self.width + x) as usize];
+        let passes = test.passes(depth, *held);
+        if passes {
+            *held = depth;
+        }
+        passes
+    }
+
+    fn write(&self, band: &mut Band, [x, y]: [u32; 2], depth: f32, cells: &[Bits]) {
+        let given = |cell: Option<usize>| cell.map(|at| cells[at]).filter(|&bits| bits != UNSET);
+        let depth = given(self.depth).map_or(depth, |bits| f32::read(bits).clamp(0.0, 1.0));
+        let is_masked = given(self.sample_mask).is_some_and(|mask| mask & 1 == 0);
+        if is_masked || !(self.tests_early() || self.test_depth(band, [x, y], depth)) {
+            return;
+        }
+        let pixel = ((y - band.top) * self.width + x) as usize;
+        for &(target, place) in &self.outputs {
+            let components =
+                band.texels[pixel * self.targets + target].0.iter_mut().zip(&cells[place.range()]);
+            components
+                .filter(|(_, cell)| **cell != UNSET)
+                .for_each(|(component, &cell)| *component = cell as u32);
+        }
+    }
+}

@@ -1,0 +1,360 @@
+//! The bits of integers. As in Lisp, an `:int` has its sign in every bit past 31, and a `:uint` zeros.
+
+use super::Calling::Reduce;
+use super::Lowering::{Code, Identity, Op as Does, Several};
+use super::row::row;
+use super::signature::Pattern::{Count, Counts, Each, Is, T};
+use super::signature::*;
+use super::{Builtin, Constraint, Emitter};
+use crate::types::{Element, Ty};
+use ir::{Op, Scalar, Type, Value};
+
+const BYTE: Pattern = Is(Ty::Byte);
+const BOOL: &[Pattern] = &[Is(Ty::BOOL)];
+const UNSIGNED: Domain = Domain::of(&[Element::Uint]);
+
+/// A row of any number of integers.
+macro_rules! associative {
+    ($name:literal, $lowering:expr, $documentation:literal) => {
+        row(
+            $name,
+            "&rest integers",
+            $documentation,
+            &[binary(INTEGERS, $lowering), unary(INTEGERS, Identity)],
+        )
+        .calling(Reduce)
+        .signless()
+    };
+}
+
+/// A row of `op` on two integers, with its first operand, its second or its result complemented.
+macro_rules! complemented {
+    ($name:literal, $op:ident, $which:ident, $documentation:literal) => {
+        row(
+            $name,
+            "a b",
+            $documentation,
+            &[binary(INTEGERS, Code(|e, a| complemented(e, Op::$op, a, Complement::$which)))],
+        )
+        .signless()
+    };
+}
+
+pub(super) const ROWS: &[Builtin] = &[
+    associative!("logand", Does(Op::Logand), "The bits that are set in all the integers."),
+    associative!("logior", Does(Op::Logior), "The bits that are set in any of the integers."),
+    associative!(
+        "logxor",
+        Does(Op::Logxor),
+        "The bits that are set in an odd number of the integers."
+    ),
+    associative!(
+        "logeqv",
+        Code(|e, a| complemented(e, Op::Logxor, a, Complement::Result)),
+        "Of two integers, the bits in which they agree."
+    ),
+    row("lognot", "integer", "Every bit flipped.", &[unary(INTEGERS, Does(Op::Lognot))]).signless(),
+    complemented!("lognand", Logand, Result, "`(lognot (logand a b))`."),
+    complemented!("lognor", Logior, Result, "`(lognot (logior a b))`."),
+    complemented!("logandc1", Logand, First, "`(logand (lognot a) b)`."),
+    complemented!("logandc2", Logand, Second, "`(logand a (lognot b))`."),
+    complemented!("logorc1", Logior, First, "`(logior (lognot a) b)`."),
+    complemented!("logorc2", Logior, Second, "`(logior a (lognot b))`."),
+    row(
+        "logtest",
+        "a b",
+        "Whether some bit is set in both.",
+        &[case(
+            INTEGERS.scalars(),
+            &[T, T],
+            BOOL,
+            Code(|e, a| {
+                let common = e.build(Op::Logand, a);
+                e.with(Op::NotEqual, common, 0)
+            }),
+        )],
+    ),
+    row(
+        "logbitp",
+        "index integer",
+        "Whether bit `index` of `integer` is set.",
+        &[case(
+            INTEGERS.scalars(),
+            &[Count, T],
+            BOOL,
+            Code(|e, a| {
+                let shifted = shift(e, Op::ShiftRight, a[1], a[0]);
+                let bit = e.with(Op::Logand, shifted, 1);
+                e.with(Op::NotEqual, bit, 0)
+            }),
+        )],
+    )
+    .constraint(Constraint::Counts(1)),
+    row(
+        "logcount",
+        "integer",
+        "How many bits are 1; of a negative `:int`, how many are 0.",
+        &[unary(
+            INTEGERS,
+            Code(|e, a| {
+                let mut bits = a[0];
+                if e.is(bits, Scalar::Int) {
+                    let signs = e.with(Op::ShiftRight, bits, 31);
+                    bits = e.op(Op::Logxor, [bits, signs]);
+                }
+                e.op(Op::BitCount, [bits])
+            }),
+        )],
+    ),
+    row(
+        "integer-length",
+        "integer",
+        "How many bits `integer` needs, not counting a sign.",
+        &[unary(
+            INTEGERS,
+            Code(|e, a| {
+                let highest = e.build(Op::FindMsb, a);
+                e.with(Op::Add, highest, 1)
+            }),
+        )],
+    ),
+    row(
+        "ash",
+        "integer count",
+        "`integer` shifted left by `count` bits, or right by a negative count. \
+         The bits of a `:uint` count are read as signed.",
+        &[case(INTEGERS, &[Each, Counts], &[T], Code(ash))],
+    )
+    .constraint(Constraint::SignedCount)
+    .shift(),
+    row(
+        "byte",
+        "size position",
+        "Names the `size` bits from bit `position` up, for `ldb` and its kin.",
+        &[case(
+            ONCE,
+            &[Count, Count],
+            &[BYTE],
+            Code(|e, a| {
+                let parts = [a[0], a[1]].map(|count| e.bitcast(count, Scalar::Uint));
+                e.construct(Type::Vector(Scalar::Uint, 2), &parts)
+            }),
+        )],
+    )
+    .constraint(Constraint::Counts(2)),
+    row(
+        "byte-size",
+        "byte",
+        "The size that `byte` was given.",
+        &[case(ONCE, &[BYTE], &[Is(Ty::INT)], Code(|e, a| byte_part(e, a[0], 0)))],
+    ),
+    row(
+        "byte-position",
+        "byte",
+        "The position that `byte` was given.",
+        &[case(ONCE, &[BYTE], &[Is(Ty::INT)], Code(|e, a| byte_part(e, a[0], 1)))],
+    ),
+    row(
+        "ldb",
+        "byte integer",
+        "The bits of `byte`, moved down to bit 0. A place, if `integer` is one.",
+        &[case(INTEGERS, &[BYTE, T], &[T], Code(ldb))],
+    )
+    .signless(),
+    row(
+        "ldb-test",
+        "byte integer",
+        "Whether any bit of `byte` is set.",
+        &[case(
+            INTEGERS.scalars(),
+            &[BYTE, T],
+            BOOL,
+            Code(|e, a| {
+                let bits = ldb(e, a);
+                e.with(Op::NotEqual, bits, 0)
+            }),
+        )],
+    ),
+    row(
+        "mask-field",
+        "byte integer",
+        "The bits of `byte` where they are, and zeros. A place, if `integer` is one.",
+        &[case(
+            INTEGERS,
+            &[BYTE, T],
+            &[T],
+            Code(|e, a| {
+                let mask = field_mask(e, a[0], a[1]);
+                e.op(Op::Logand, [a[1], mask])
+            }),
+        )],
+    )
+    .signless(),
+    row(
+        "dpb",
+        "new byte integer",
+        "`integer` with the low bits of `new` in `byte`.",
+        &[case(
+            INTEGERS,
+            &[Each, BYTE, Each],
+            &[T],
+            Code(|e, a| {
+                let position = byte_counts(e, a[1], 1, a[2]);
+                let moved = shift(e, Op::ShiftLeft, a[0], position);
+                deposit(e, &[moved, a[1], a[2]])
+            }),
+        )],
+    )
+    .signless(),
+    row(
+        "deposit-field",
+        "new byte integer",
+        "`integer` with the bits of `byte` taken from the same bits of `new`.",
+        &[case(INTEGERS, &[Each, BYTE, Each], &[T], Code(deposit))],
+    )
+    .signless(),
+    row(
+        "find-lsb",
+        "integer",
+        "The index of the lowest bit that is set; of 0, all ones, which as an `:int` is -1.",
+        &[unary(INTEGERS, Does(Op::FindLsb))],
+    ),
+    row(
+        "bitfield-reverse",
+        "integer",
+        "The 32 bits in the opposite order.",
+        &[unary(INTEGERS, Does(Op::BitReverse))],
+    ),
+    row(
+        "add-carry",
+        "a b",
+        "Two values: the sum of two `:uint`s, wrapped, and the carry, 0 or 1.",
+        &[case(
+            UNSIGNED,
+            &[Each, Each],
+            &[T, T],
+            Several(|e, a, wanted| e.two_values(Op::AddCarry, a, wanted)),
+        )],
+    ),
+    row(
+        "subtract-borrow",
+        "a b",
+        "Two values: the difference of two `:uint`s, wrapped, and the borrow, 0 or 1.",
+        &[case(
+            UNSIGNED,
+            &[Each, Each],
+            &[T, T],
+            Several(|e, a, wanted| e.two_values(Op::SubtractBorrow, a, wanted)),
+        )],
+    ),
+    row(
+        "multiply-extended",
+        "a b",
+        "Two values: the low and the high 32 bits of the 64-bit product.",
+        &[case(
+            INTEGERS,
+            &[Each, Each],
+            &[T, T],
+            Several(|e, a, wanted| e.two_values(Op::MultiplyExtended, a, wanted)),
+        )],
+    ),
+];
+
+#[derive(PartialEq)]
+enum Complement {
+    First,
+    Second,
+    Result,
+}
+
+fn complemented(e: &mut Emitter, op: Op, operands: &[Value], which: Complement) -> Value {
+    let flip = |e: &mut Emitter, value, place| {
+        if which == place { e.op(Op::Lognot, [value]) } else { value }
+    };
+    let operands =
+        [flip(e, operands[0], Complement::First), flip(e, operands[1], Complement::Second)];
+    let result = e.op(op, operands);
+    flip(e, result, Complement::Result)
+}
+
+/// Shifts by `count`, taken as unsigned. The IR leaves a shift by 32 or more undefined.
+fn shift(e: &mut Emitter, op: Op, value: Value, count: Value) -> Value {
+    let (scalar, _) = e.shape(value);
+    let count = e.bitcast(count, Scalar::Uint);
+    if e.is_always(count, |n| n == 0.0) {
+        return value;
+    }
+    let fills_with_sign = op == Op::ShiftRight && scalar == Scalar::Int;
+    if e.is_always(count, |n| n >= 32.0) && !fills_with_sign {
+        return e.number(value, 0);
+    }
+    // A constant count costs nothing to guard, so it is right at any safety.
+    let guarded = (e.guarded || count.constant().is_some()) && e.range(count).high >= 32;
+    let bounded = if guarded { e.with(Op::Min, count, 31) } else { count };
+    let bounded = e.bitcast(bounded, scalar);
+    let shifted = e.op(op, [value, bounded]);
+    if !guarded || fills_with_sign {
+        return shifted;
+    }
+    let within = e.with(Op::Less, count, 32);
+    e.or_else(within, shifted, 0)
+}
+
+fn ash(e: &mut Emitter, operands: &[Value]) -> Value {
+    let (value, count) = (operands[0], e.bitcast(operands[1], Scalar::Int));
+    let counts = e.range(count);
+    if counts.low >= 0 {
+        return shift(e, Op::ShiftLeft, value, count);
+    }
+    let distance = e.op(Op::Abs, [count]);
+    let right = shift(e, Op::ShiftRight, value, distance);
+    if counts.high <= 0 {
+        return right;
+    }
+    let left = shift(e, Op::ShiftLeft, value, distance);
+    let negative = e.with(Op::Less, count, 0);
+    e.select(negative, right, left)
+}
+
+fn byte_part(e: &mut Emitter, byte: Value, index: u32) -> Value {
+    let part = e.extract(byte, index);
+    e.bitcast(part, Scalar::Int)
+}
+
+/// A byte's size or position, once for each component of `like`.
+fn byte_counts(e: &mut Emitter, byte: Value, index: u32, like: Value) -> Value {
+    let part = e.extract(byte, index);
+    e.splat(part, e.shape(like).1)
+}
+
+/// As many low ones as `byte` has bits. A size of 32 is no mistake, so this is guarded at any safety.
+fn size_mask(e: &mut Emitter, byte: Value, like: Value) -> Value {
+    let size = byte_counts(e, byte, 0, like);
+    let ones = e.number(like, -1);
+    let guarded = std::mem::replace(&mut e.guarded, true);
+    let outside = shift(e, Op::ShiftLeft, ones, size);
+    e.guarded = guarded;
+    e.op(Op::Lognot, [outside])
+}
+
+fn field_mask(e: &mut Emitter, byte: Value, like: Value) -> Value {
+    let mask = size_mask(e, byte, like);
+    let position = byte_counts(e, byte, 1, like);
+    shift(e, Op::ShiftLeft, mask, position)
+}
+
+fn ldb(e: &mut Emitter, operands: &[Value]) -> Value {
+    let (byte, integer) = (operands[0], operands[1]);
+    let position = byte_counts(e, byte, 1, integer);
+    let shifted = shift(e, Op::ShiftRight, integer, position);
+    let mask = size_mask(e, byte, integer);
+    e.op(Op::Logand, [shifted, mask])
+}
+
+fn deposit(e: &mut Emitter, operands: &[Value]) -> Value {
+    let (new, byte, integer) = (operands[0], operands[1], operands[2]);
+    let mask = field_mask(e, byte, integer);
+    let outside = e.op(Op::Lognot, [mask]);
+    let parts = [e.op(Op::Logand, [integer, outside]), e.op(Op::Logand, [new, mask])];
+    e.op(Op::Logior, parts)
+}

@@ -1,0 +1,207 @@
+//! Calls: whom they go to, and how many arguments they have.
+
+use super::places::is_accessor;
+use super::{Checked, Checker, Closure, Expr, Restriction};
+use crate::builtins::{Builtin, Calling, Special};
+use crate::expand::{Callee, Node, NodeKind};
+use crate::types::Ty;
+use base::diagnostic::Kind;
+use base::reporter::{counted, listed};
+use base::spelling::nearest;
+use ir::Stage;
+
+impl Checker<'_> {
+    pub(super) fn call(
+        &mut self,
+        Closure { callee, activation }: Closure,
+        arguments: &[Node],
+        at: &Node,
+    ) -> Checked<Expr> {
+        match callee {
+            Callee::Builtin(row) if !is_accessor(callee) => self.call_builtin(row, arguments, at),
+            Callee::Builtin(_) | Callee::Accessor(..) => {
+                self.with_prelude(at, |checker, prelude| {
+                    checker
+                        .access(callee, arguments, prelude, at)
+                        .and_then(|place| checker.read(place, at))
+                })
+            }
+            Callee::Function(function) => self.call_function(function, arguments, at),
+            Callee::Glam(function) => self.call_glam(function, arguments, at),
+            Callee::Local(function) => self.inline_local(function, activation, arguments, at),
+            Callee::Constructor(ty) => {
+                self.operands(arguments, at).and_then(|parts| self.construct(ty, parts, at))
+            }
+            Callee::MakeStruct(of) => self.make_struct(of, arguments, at),
+            Callee::CopyStruct(of) => {
+                let name = self.callee_name(callee);
+                let [original] = self.exactly(&name, "instance", arguments, at)?;
+                let original = self.typed(original, Ty::Struct(of), || format!("{name} takes"))?;
+                Ok(original.copied(at))
+            }
+        }
+    }
+
+    pub(super) fn callee_name(&self, callee: Callee) -> String {
+        let name = match callee {
+            Callee::Function(function) => self.definitions.function(function).name.name().into(),
+            Callee::Glam(function) => self.definitions.glam_functions[function].name.name().into(),
+            Callee::Local(_) => "lambda".into(),
+            Callee::Builtin(row) => row.name.into(),
+            Callee::Constructor(ty) => ty.keyword().unwrap_or_default(),
+            Callee::MakeStruct(of) => format!("make-{}", self.types()[of].name),
+            Callee::CopyStruct(of) => format!("copy-{}", self.types()[of].name),
+            Callee::Accessor(of, index) => {
+                format!("{}-{}", self.types()[of].name, self.types()[of].slots[index as usize].name)
+            }
+        };
+        name.to_uppercase()
+    }
+
+    pub(super) fn refuse_count<T>(
+        &mut self,
+        name: &str,
+        lambda_list: &str,
+        given: usize,
+        at: &Node,
+    ) -> Checked<T> {
+        let call = format!("{} {lambda_list}", name.to_lowercase());
+        self.refuse(
+            Kind::Arguments,
+            at,
+            format!(
+                "{name} is called as ({}), and this call has {}.",
+                call.trim_end(),
+                counted(given, "argument")
+            ),
+        )
+    }
+
+    pub(super) fn exactly<'n, const N: usize>(
+        &mut self,
+        name: &str,
+        lambda_list: &str,
+        arguments: &'n [Node],
+        at: &Node,
+    ) -> Checked<&'n [Node; N]> {
+        arguments.try_into().or_else(|_| self.refuse_count(name, lambda_list, arguments.len(), at))
+    }
+
+    /// Refuses a number of arguments that the row's lambda list does not take.
+    pub(super) fn count_arguments(
+        &mut self,
+        row: &'static Builtin,
+        given: usize,
+        at: &Node,
+    ) -> Checked<()> {
+        if self.overloads.arity(row).contains(&given) {
+            return Ok(());
+        }
+        self.refuse_count(&row.name.to_uppercase(), row.lambda_list, given, at)
+    }
+
+    /// The keyword arguments of `function` in the order that they are written, each with the
+    /// position of its keyword among `known`.
+    pub(super) fn keyword_arguments<'n>(
+        &mut self,
+        function: &str,
+        known: &[&str],
+        arguments: &'n [Node],
+    ) -> Checked<Vec<(usize, &'n Node)>> {
+        let mut given: Vec<(usize, &Node)> = Vec::new();
+        for pair in arguments.chunks(2) {
+            let key =
+                if let NodeKind::Quoted(datum) = &pair[0].kind { datum.keyword() } else { None };
+            let Some(position) = known.iter().position(|&each| Some(each) == key) else {
+                let advice = match key.and_then(|key| nearest(key, known)) {
+                    Some(meant) => format!("Did you mean :{meant}?"),
+                    None if known.is_empty() => "It takes no more arguments.".into(),
+                    None => format!(
+                        "It takes {}, each before its value.",
+                        listed(known.iter().take(20).map(|key| format!(":{key}")), "and")
+                    ),
+                };
+                return self.refuse(
+                    Kind::Arguments,
+                    &pair[0],
+                    format!("{} is no keyword of {function}. {advice}", pair[0].form.brief()),
+                );
+            };
+            match pair.get(1) {
+                None => {
+                    return self.refuse(
+                        Kind::Arguments,
+                        &pair[0],
+                        format!("{} needs a value after it.", pair[0].form),
+                    );
+                }
+                Some(_) if given.iter().any(|&(earlier, _)| earlier == position) => {
+                    return self.refuse(
+                        Kind::Arguments,
+                        &pair[0],
+                        format!("{} is given twice.", pair[0].form),
+                    );
+                }
+                Some(value) => given.push((position, value)),
+            }
+        }
+        Ok(given)
+    }
+
+    /// Notes that the function being checked runs only in `stages`.
+    pub(super) fn restrict(&mut self, restriction: Restriction) {
+        let restrictions = &mut self.frame.uses.restrictions;
+        if restrictions.iter().all(|earlier| earlier.what != restriction.what) {
+            restrictions.push(restriction);
+        }
+    }
+
+    fn call_builtin(
+        &mut self,
+        row: &'static Builtin,
+        arguments: &[Node],
+        at: &Node,
+    ) -> Checked<Expr> {
+        self.count_arguments(row, arguments.len(), at)?;
+        if row.stages.len() < Stage::ALL.len() {
+            self.restrict(Restriction {
+                what: row.name,
+                stages: row.stages,
+                form: at.form.clone(),
+                within: None,
+            });
+        }
+        let Calling::Special(special) = row.calling else {
+            return self
+                .operands(arguments, at)
+                .and_then(|operands| self.operate(row, operands, at));
+        };
+        match special {
+            Special::Vector => self.vector(arguments, at),
+            Special::Length => self.length(&arguments[0], at),
+            Special::Copy => {
+                let original = self.value(&arguments[0])?;
+                self.sequence(self.likely(original.values.get(0)), "COPY-SEQ", at)
+                    .map(|_| original.copied(at))
+            }
+            Special::Quantifier(quantifier) => self.quantify(row, quantifier, arguments, at),
+            Special::Reduce => self.reduce_sequence(arguments, at),
+            Special::Texture(function) => self.texture_call(row, function, arguments, at),
+            Special::Atomic(op) => self.atomic(row, op, arguments, at),
+            Special::Interpolate(op) => self.interpolate(row, op, arguments, at),
+            Special::InputPosition => self.input_position(&arguments[0], at),
+            Special::EmitVertex => self.emit_vertex(arguments, at),
+            Special::SetTessellationLevels => self.set_tessellation_levels(arguments, at),
+            Special::SetOutput(built_in) => self.set_output(row, built_in, arguments, at),
+            Special::WorkgroupUniformLoad => self.workgroup_uniform_load(&arguments[0], at),
+            Special::Component(_) | Special::Swizzle | Special::Aref | Special::SlotValue => {
+                unreachable!("accessors are places")
+            }
+        }
+    }
+
+    /// The type of `expr`'s first value, which is decided now if it was pending.
+    pub(super) fn settled(&mut self, expr: &Expr) -> Checked<Ty> {
+        Ok(self.settle(expr.values.get(0))?)
+    }
+}

@@ -1,0 +1,229 @@
+//! The entry to a form's checking, and the ways in which its parent may want it.
+
+use super::literals::Written;
+use super::{Checked, Checker, Expr, ExprKind, Slot, Stop, Values};
+use crate::builtins::{Calling, Special};
+use crate::expand::{Callee, Node, NodeKind, Number};
+use crate::types::Ty;
+use base::diagnostic::Kind;
+use base::limits;
+use base::reporter::Refusable;
+
+impl Checker<'_> {
+    /// `node`, with all its values.
+    pub(super) fn expr(&mut self, node: &Node) -> Refusable<Expr> {
+        let expr = self.deeper(node, |checker| checker.dispatch(node)).or_else(Stop::into_expr);
+        if let (Some(spans), Ok(expr)) = (&mut self.typed_spans, &expr) {
+            // A macro's expansion has the span of its call, and the outermost form is the last.
+            while spans.pop_if(|(span, _)| *span == node.form.span).is_some() {}
+            spans.push((node.form.span, expr.values.clone()));
+        }
+        expr
+    }
+
+    /// Runs `check` on `node` if the limits allow, which the expander's counts do not settle.
+    pub(super) fn deeper<T>(
+        &mut self,
+        node: &Node,
+        check: impl FnOnce(&mut Self) -> Checked<T>,
+    ) -> Checked<T> {
+        self.reporter.proceed()?;
+        self.repeated_forms += usize::from(self.frame.inlined > 0);
+        if self.depth > limits::CHECKED_NESTING || self.repeated_forms > limits::REPEATED_FORMS {
+            return Err(self.exhausted(node).into());
+        }
+        self.depth += 1;
+        let checked = check(self);
+        self.depth -= 1;
+        checked
+    }
+
+    fn exhausted(&mut self, node: &Node) -> base::reporter::Reported {
+        let limit = match self.depth > limits::CHECKED_NESTING {
+            true => format!("nest deeper than the limit of {}", limits::CHECKED_NESTING),
+            false => format!("come to more than the limit of {} forms", limits::REPEATED_FORMS),
+        };
+        let text = format!(
+            "local and generic functions are compiled again at each call, and here they {limit}. \
+             Define the larger ones with DEFINE-FUNCTION, with a type for each parameter."
+        );
+        *self.past_limit.get_or_insert_with(|| self.reporter.error(Kind::Limit, &node.form, text))
+    }
+
+    fn dispatch(&mut self, at: &Node) -> Checked<Expr> {
+        match &at.kind {
+            NodeKind::Refused(error) => Err((*error).into()),
+            NodeKind::Number(number) => Ok(self.number(number.clone(), false, at)),
+            NodeKind::True => Ok(Expr::boolean(true, at)),
+            NodeKind::Nil => Ok(Expr::boolean(false, at)),
+            NodeKind::Quoted(datum) => {
+                let text = format!(
+                    "{} is no value in shader code, which has no symbols or lists. Use integers for cases, and VECTOR for a sequence.",
+                    datum.brief()
+                );
+                self.refuse(Kind::Type, at, text)
+            }
+            NodeKind::Function(_) => self.refuse_function_as_value(at),
+            NodeKind::Variable(_) | NodeKind::Uniform(_) | NodeKind::Slot(..) => self.read_form(at),
+            NodeKind::Call(callee, arguments) => self.call(self.closure(*callee), arguments, at),
+            NodeKind::Funcall(operands) => {
+                self.function(&operands[0]).and_then(|callee| self.call(callee, &operands[1..], at))
+            }
+            NodeKind::MultipleValueCall(operands) => self.multiple_value_call(operands, at),
+            NodeKind::Map(ty, operands) => self.map(*ty, operands, at),
+            NodeKind::MakeArray(array) => self.make_array(array, at),
+            NodeKind::Message(message) => self.message(message, at),
+            NodeKind::Bind(variables, value) => self.bind_form(variables, value, at),
+            NodeKind::Alias(variable, place) => self.alias(*variable, place, at),
+            NodeKind::WithFunctions(functions, body) => self.with_functions(functions, body, at),
+            NodeKind::Constant(constant) => {
+                Ok(Expr::new(ExprKind::Constant(constant.clone()), constant.ty.into(), at)
+                    .pure_if(true))
+            }
+            NodeKind::Hold(variable, value) => self.hold_form(*variable, value, at),
+            NodeKind::WithUntyped(variables, body) => self.with_untyped(variables, body, at),
+            NodeKind::TypeLike(variable, samples) => self.type_like(*variable, samples, at),
+            NodeKind::BindLike(variable, samples) => self.bind_like(*variable, samples, at),
+            NodeKind::Typecase(typecase) => self.typecase(typecase, at),
+            NodeKind::SetTogether(pairs) => self.set_together(pairs, at),
+            NodeKind::Shift(places, last) => self.shift(places, last.as_deref(), at),
+            NodeKind::Progn(forms) => self.progn(forms, at),
+            NodeKind::Prog1(forms) => self.prog1(forms, at),
+            NodeKind::If(parts) => self.if_form(parts, at),
+            NodeKind::And(operands) => self.logic(false, operands, at),
+            NodeKind::Or(operands) => self.logic(true, operands, at),
+            NodeKind::Case(case) => self.case(case, at),
+            NodeKind::The(types, value) => self.the(types, value),
+            NodeKind::Values(operands) => {
+                self.operands(operands, at).map(|operands| Self::values(operands, at))
+            }
+            NodeKind::NthValue(position, value) => self.nth_value(*position, value, at),
+            NodeKind::Block(label, body) => self.block(*label, body, at),
+            NodeKind::Return(label, value) => self.return_from(*label, value, at),
+            NodeKind::Loop(label, body, counters) => self.loop_form(*label, body, counters, at),
+            NodeKind::Dotimes(dotimes) => self.dotimes(dotimes, at),
+            NodeKind::Set(parts) => self.set(&parts[0], &parts[1], at),
+            NodeKind::Modify(function, parts) => self.modify(function, &parts[0], &parts[1], at),
+        }
+    }
+
+    pub(super) fn refuse_function_as_value<T>(&mut self, at: &Node) -> Checked<T> {
+        let text = "a function is no value on a GPU. It may be bound by LET, or passed to FUNCALL, MAP, EVERY and their kin or to a parameter with no type.";
+        self.refuse(Kind::Type, at, text)
+    }
+
+    pub(super) fn number(&mut self, number: Number, is_length: bool, at: &Node) -> Expr {
+        let pending =
+            self.literals.add(Written { number: number.clone(), form: at.form.clone(), is_length });
+        Expr::new(ExprKind::Number(number), Values::One(Slot::Pending(pending)), at).pure_if(true)
+    }
+
+    /// The small integer `n`, as a scalar or vector of type `ty`.
+    pub(super) fn constant(&mut self, n: i128, ty: Ty, at: &Node) -> Checked<Expr> {
+        let scalar = ty.element().map_or(ty, Ty::Scalar);
+        let number = self.number(Number::from(n), false, at);
+        let number = self.coerce(number, scalar, &at.form, || "this needs".into())?;
+        Ok(if scalar == ty { number } else { Expr::construct(ty, vec![number], at) })
+    }
+
+    /// `node`'s first value.
+    pub(super) fn value(&mut self, node: &Node) -> Checked<Expr> {
+        let expr = self.expr(node)?;
+        self.first_value(expr)
+    }
+
+    /// `node`'s first value, which must be a `ty`. `wanted` says who wants one: "a test is".
+    pub(super) fn typed(
+        &mut self,
+        node: &Node,
+        ty: Ty,
+        wanted: impl FnOnce() -> String,
+    ) -> Checked<Expr> {
+        let expr = self.expecting(node, ty)?;
+        self.coerce(expr, ty, &node.form, wanted)
+    }
+
+    /// `node`, where a `ty` is hoped for. The written numbers of a `vector` form take the hint.
+    pub(super) fn expecting(&mut self, node: &Node, ty: Ty) -> Checked<Expr> {
+        if let NodeKind::Call(Callee::Builtin(row), elements) = &node.kind
+            && row.calling == Calling::Special(Special::Vector)
+            && let Some((element, Some(length))) = self.types().elements(ty)
+            && elements.len() == length as usize
+        {
+            let owner = self.a(ty);
+            let parts = self.each(elements, node, |checker, _, part| {
+                checker.typed(part, element, || format!("an element of {owner} is"))
+            });
+            return parts.and_then(|parts| self.composite(ty, parts, node));
+        }
+        Ok(self.expr(node)?)
+    }
+
+    /// The first value of each of `nodes`.
+    pub(super) fn operands(&mut self, nodes: &[Node], at: &Node) -> Checked<Vec<Expr>> {
+        self.each(nodes, at, |checker, _, node| checker.value(node))
+    }
+
+    /// What `check` makes of each of `nodes`, which run in order. All are checked, whichever are refused.
+    pub(super) fn each<'n>(
+        &mut self,
+        nodes: impl IntoIterator<Item = &'n Node>,
+        at: &Node,
+        mut check: impl FnMut(&mut Self, usize, &'n Node) -> Checked<Expr>,
+    ) -> Checked<Vec<Expr>> {
+        let nodes = nodes.into_iter();
+        let (mut checked, mut stop) = (Vec::with_capacity(nodes.size_hint().0), None);
+        for (position, node) in nodes.enumerate() {
+            match (check(self, position, node), &stop) {
+                (Ok(expr), _) => checked.push(expr),
+                (Err(Stop::Diverges(last)), None) => {
+                    stop =
+                        Some(Stop::Diverges(Box::new(last.after(std::mem::take(&mut checked), at))))
+                }
+                (Err(Stop::Diverges(_)), Some(_)) => {}
+                (Err(refused), _) => stop = Some(refused),
+            }
+        }
+        stop.map_or(Ok(checked), Err)
+    }
+
+    /// The form that `build` gives, after the statements that it puts in its prelude.
+    pub(super) fn with_prelude(
+        &mut self,
+        at: &Node,
+        build: impl FnOnce(&mut Self, &mut Vec<Expr>) -> Checked<Expr>,
+    ) -> Checked<Expr> {
+        let mut prelude = Vec::new();
+        match build(self, &mut prelude) {
+            Ok(expr) => Ok(expr.after(prelude, at)),
+            Err(Stop::Diverges(expr)) => Err(Stop::Diverges(Box::new(expr.after(prelude, at)))),
+            refused => refused,
+        }
+    }
+
+    pub(super) fn values(operands: Vec<Expr>, at: &Node) -> Expr {
+        let values = operands.iter().map(|operand| operand.values.get(0)).collect();
+        let is_pure = operands.iter().all(|operand| operand.is_pure);
+        Expr::new(ExprKind::Values(operands), values, at).pure_if(is_pure)
+    }
+
+    fn nth_value(&mut self, position: usize, value: &Node, at: &Node) -> Checked<Expr> {
+        let value = self.expr(value)?;
+        if value.values.is_never() {
+            return Ok(value);
+        }
+        let (slot, is_pure) = (value.values.get(position), value.is_pure);
+        Ok(Expr::new(ExprKind::NthValue(position, Box::new(value)), Values::One(slot), at)
+            .pure_if(is_pure))
+    }
+
+    fn the(&mut self, types: &[Ty], value: &Node) -> Checked<Expr> {
+        let expr = if let [ty] = types { self.expecting(value, *ty)? } else { self.expr(value)? };
+        for (position, &ty) in types.iter().enumerate().filter(|_| !expr.values.is_never()) {
+            self.meet(expr.values.get(position), ty, &value.form, || {
+                "the type declared here is".into()
+            })?;
+        }
+        Ok(expr)
+    }
+}

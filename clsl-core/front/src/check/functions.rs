@@ -1,0 +1,304 @@
+//! Whole functions: the order in which they are checked, their instances, and calls of them.
+
+use super::{
+    Activation, Binding, Checked, Checker, Expr, ExprKind, Frame, Restriction, Slot, Stop,
+    TypedFunction, Uses, VariableKind,
+};
+use crate::builtins::Library;
+use crate::expand::{self, Node};
+use crate::types::Ty;
+use base::arena::Handle;
+use base::diagnostic::Kind;
+use base::reporter::{Refusable, all_of};
+use base::syntax::Symbol;
+
+type Source = Handle<expand::Function>;
+
+/// What is said of functions that call one another in a `cycle`.
+pub(super) fn recursion(cycle: &[String]) -> String {
+    let chain = match cycle {
+        [only] => format!("{only} calls itself"),
+        [first, rest @ ..] if rest.len() < 8 => {
+            format!("{first} calls {}, which calls {first}", rest.join(", which calls "))
+        }
+        _ => format!("{} calls itself by way of {} others", cycle[0], cycle.len() - 1),
+    };
+    format!(
+        "{chain}. Shader code can't recurse, since a GPU has no stack: write a loop, with an array for what is still to do."
+    )
+}
+
+impl Checker<'_> {
+    /// Checks each function whose parameters have types, callees first, so that a long chain of
+    /// calls takes no stack. It gives every function of `define-function`, in order.
+    pub(super) fn check_functions(&mut self) -> Vec<(Source, Option<Handle<TypedFunction>>)> {
+        let mut defined = Vec::new();
+        for handle in self.callees_first() {
+            let source = self.definitions.function(handle);
+            if source.kind == expand::FunctionKind::Defined {
+                let types = source.required_types(&source.parameters);
+                let instance = types.and_then(|it| {
+                    self.instance(handle, it.into_iter().enumerate().collect()).ok()
+                });
+                defined.push((handle, instance));
+            }
+        }
+        defined.sort();
+        defined
+    }
+
+    /// Every function, each after those it calls. Those in a cycle are refused.
+    fn callees_first(&mut self) -> Vec<Source> {
+        let count = self.definitions.functions.len();
+        let (mut order, mut seen, mut is_open) =
+            (Vec::new(), vec![false; count], vec![false; count]);
+        // Each open function, and how many of its calls have been followed.
+        let mut open: Vec<(Source, usize)> = Vec::new();
+        let mut roots = (0..count).map(Handle::new);
+        loop {
+            let next = match open.last_mut() {
+                None => roots.next(),
+                Some((caller, followed)) => {
+                    *followed += 1;
+                    self.definitions
+                        .function(*caller)
+                        .calls
+                        .get(*followed - 1)
+                        .map(|&(callee, _)| callee)
+                }
+            };
+            match next {
+                Some(callee) if is_open[callee.index()] => self.refuse_cycle(&open, callee),
+                Some(callee) if seen[callee.index()] => {}
+                Some(callee) => {
+                    (seen[callee.index()], is_open[callee.index()]) = (true, true);
+                    open.push((callee, 0));
+                }
+                None => {
+                    let Some((finished, _)) = open.pop() else { return order };
+                    is_open[finished.index()] = false;
+                    order.push(finished);
+                }
+            }
+        }
+    }
+
+    fn refuse_cycle(&mut self, open: &[(Source, usize)], callee: Source) {
+        if self.recursive.contains_key(&callee) {
+            return;
+        }
+        let definitions = &self.definitions;
+        let cycle = &open[open.iter().rposition(|&(each, _)| each == callee).unwrap_or(0)..];
+        let names: Vec<_> =
+            cycle.iter().map(|&(each, _)| definitions.function(each).name.to_string()).collect();
+        let first = definitions.function(callee).clone();
+        self.reporter.definition = Some(first.name.clone());
+        let error = self.error(Kind::Recursion, &first.calls[cycle[0].1 - 1].1, recursion(&names));
+        self.recursive.extend(cycle.iter().map(|&(each, _)| (each, error)));
+    }
+
+    /// The function `handle` for arguments of `types`, each with its parameter's position.
+    pub fn instance(
+        &mut self,
+        handle: Source,
+        types: Vec<(usize, Ty)>,
+    ) -> Refusable<Handle<TypedFunction>> {
+        let key = (handle, types);
+        if let Some(&known) = self.instances.get(&key) {
+            return known;
+        }
+        let parameters: Vec<_> =
+            key.1.iter().map(|&(position, ty)| (position, ty, VariableKind::Local)).collect();
+        let instance = self.check_function(handle, &parameters, |checker, body| {
+            // With no effects, its value is all that it is for.
+            match body.values.get(0) {
+                Slot::Mismatch(mismatch) if !checker.frame.uses.has_effects => {
+                    Err(checker.refuse_mismatch(mismatch))
+                }
+                _ => Ok(()),
+            }
+        });
+        self.instances.insert(key, instance);
+        instance
+    }
+
+    /// Checks a function's body. `finish` sees it before its pending values are decided.
+    pub(super) fn check_function(
+        &mut self,
+        handle: Source,
+        parameters: &[(usize, Ty, VariableKind)],
+        finish: impl FnOnce(&mut Self, &Expr) -> Refusable<()>,
+    ) -> Refusable<Handle<TypedFunction>> {
+        let source = self.definitions.function(handle).clone();
+        source.refused.or(self.recursive.get(&handle).copied()).map_or(Ok(()), Err)?;
+        let frame = Frame {
+            activations: vec![Activation::of(&source)],
+            inlined: source.is_generic().into(),
+            ..Frame::default()
+        };
+        let (outer, caller) =
+            (std::mem::replace(&mut self.frame, frame), self.reporter.definition.clone());
+        if self.reporter.library_call.is_none() {
+            self.reporter.definition =
+                Some(source.name.clone()).filter(|name| name.interned_name().is_some());
+        }
+        let given: Vec<_> = parameters.iter().map(|&(position, ..)| position).collect();
+        let parameters: Vec<_> = parameters
+            .iter()
+            .map(|&(position, ty, kind)| {
+                let variable = self.declare(source.parameters[position].variable, ty, kind);
+                self.frame.variables[variable].is_parameter = kind == VariableKind::Local;
+                (variable, ty)
+            })
+            .collect();
+        let body = self
+            .with_defaults(&source.parameters, &given, &source.body)
+            .or_else(Stop::into_expr)
+            .and_then(|body| {
+                finish(self, &body)?;
+                let settled = |&slot| {
+                    if let Slot::Pending(_) = slot {
+                        self.settle(slot).map(Slot::Known)
+                    } else {
+                        Ok(slot)
+                    }
+                };
+                let slots = all_of(body.values.slots().iter().map(settled))?;
+                let body = Expr { values: body.values.with_slots(slots), ..body };
+                Ok((self.refuse_lost_writes(&body, &parameters)?, body))
+            });
+        let Frame { variables, uses, .. } = std::mem::replace(&mut self.frame, outer);
+        self.reporter.definition = caller;
+        let (sharing, body) = body?;
+        Ok(self.functions.add(TypedFunction {
+            name: source.name.shared_name(),
+            parameters,
+            body,
+            variables,
+            uses,
+            sharing,
+        }))
+    }
+
+    pub(super) fn call_function(
+        &mut self,
+        handle: Source,
+        arguments: &[Node],
+        at: &Node,
+    ) -> Checked<Expr> {
+        let source = self.definitions.function(handle).clone();
+        source.refused.or(self.recursive.get(&handle).copied()).map_or(Ok(()), Err)?;
+        let matched =
+            self.match_arguments(source.name.name(), &source, &source.parameters, arguments, at)?;
+        if matched.iter().any(|(_, argument)| {
+            matches!(self.static_binding(argument), Some(Binding::Function(_)))
+        }) {
+            return self.inline_function(&source, &matched, at);
+        }
+        let mut types = Vec::new();
+        let operands = self.each(matched.iter().map(|&(_, argument)| argument), at, |checker, index, argument| {
+            let position = matched[index].0;
+            let expand::Variable { name, declared, .. } = &source.variables[source.parameters[position].variable];
+            let mut prelude = Vec::new();
+            let operand = match (checker.static_or_element(argument, &mut prelude)?, *declared) {
+                (Some(Binding::Place(place)), _) if matches!(place.ty, Ty::Image(_)) => {
+                    let text = "a storage image can't be passed to a function, since its type does not say its format or its access. \
+                                Declare it with DEFINE-UNIFORM, and any function can use it.";
+                    return checker.refuse(Kind::Unsupported, argument, text);
+                }
+                (Some(Binding::Place(place)), _) => Expr::new(ExprKind::Read(place.clone()), place.ty.into(), argument).after(prelude, argument),
+                (_, Some(ty)) => checker.expecting(argument, ty)?,
+                (_, None) => checker.value(argument)?,
+            };
+            let ty = declared.map_or_else(|| checker.settled(&operand), Ok)?;
+            types.push((position, ty));
+            checker.coerce(operand, ty, &argument.form, || format!("the parameter {name} of {} is", source.name))
+        })?;
+        let instance =
+            self.instantiating(&source, at, |checker| checker.instance(handle, types))?;
+        Ok(self.call_instance(instance, &source.name, operands, at))
+    }
+
+    /// Runs `check` on `source`. If it is generic, an error in it names the call `at`.
+    pub(super) fn instantiating<T>(
+        &mut self,
+        source: &expand::Function,
+        at: &Node,
+        check: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let call = source.is_generic().then(|| (source.name.clone(), at.form.clone()));
+        let outer = std::mem::replace(&mut self.reporter.instantiation, call);
+        let checked = check(self);
+        self.reporter.instantiation = outer;
+        checked
+    }
+
+    /// A call of the library's function `name`, which is pure as the built-in that it stands for is.
+    pub(super) fn call_library(
+        &mut self,
+        library: Library,
+        name: &str,
+        operands: Vec<Expr>,
+        types: Vec<Ty>,
+        at: &Node,
+    ) -> Checked<Expr> {
+        let outer = self.reporter.library_call.clone();
+        self.reporter.library_call.get_or_insert_with(|| at.form.clone());
+        let load = || expand::load(library, &mut self.definitions, self.reporter);
+        let instance = match self.libraries.entry(library).or_insert_with(load).get(name) {
+            Some(&handle) => self.instance(handle, types.into_iter().enumerate().collect()),
+            None => Err(self.error(
+                Kind::Internal,
+                &at.form,
+                format!("clsl's library has no function {name}: this is a bug in clsl."),
+            )),
+        };
+        self.reporter.library_call = outer;
+        let (instance, is_pure) = (instance?, operands.iter().all(|operand| operand.is_pure));
+        Ok(Expr::new(
+            ExprKind::Call(instance, operands),
+            self.functions[instance].body.values.clone(),
+            at,
+        )
+        .pure_if(is_pure))
+    }
+
+    fn call_instance(
+        &mut self,
+        instance: Handle<TypedFunction>,
+        name: &Symbol,
+        operands: Vec<Expr>,
+        at: &Node,
+    ) -> Expr {
+        if !self.functions[instance].sharing.changes.is_empty() {
+            self.frame.suspects.insert(at.form.span, at.form.clone());
+        }
+        let Uses {
+            restrictions,
+            emitted,
+            vertices_read,
+            sets_levels,
+            outputs,
+            has_effects,
+            reads_primitive_id,
+        } = self.functions[instance].uses.clone();
+        for restriction in restrictions {
+            self.restrict(Restriction {
+                form: at.form.clone(),
+                within: restriction.within.or_else(|| Some(name.clone())),
+                ..restriction
+            });
+        }
+        emitted.into_iter().for_each(|(types, _)| self.note_emitted(types, at));
+        vertices_read.into_iter().for_each(|(index, form)| self.note_vertex(index, form));
+        outputs.into_iter().for_each(|(built_in, count, _)| self.note_output(built_in, count, at));
+        self.frame.uses.sets_levels |= sets_levels;
+        self.frame.uses.reads_primitive_id |= reads_primitive_id;
+        self.frame.uses.has_effects |= has_effects;
+        Expr::new(
+            ExprKind::Call(instance, operands),
+            self.functions[instance].body.values.clone(),
+            at,
+        )
+    }
+}

@@ -1,0 +1,305 @@
+//! Written numbers, which have no type until they meet one. Those that branches join share their fate.
+
+use std::iter;
+
+use crate::expand::Number;
+use crate::types::Element::{self, Complex, Dcomplex, Dfloat, Double, Float, Int, Uint};
+use crate::types::{Ty, Types};
+use base::arena::{Arena, Handle};
+use base::syntax::{Datum, Real};
+
+/// A set of element types.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Elements(u8);
+
+impl Elements {
+    const fn of(elements: &[Element]) -> Self {
+        match elements {
+            [] => Self(0),
+            [first, rest @ ..] => Self(1 << *first as u8 | Self::of(rest).0),
+        }
+    }
+
+    pub fn has(self, element: Element) -> bool {
+        self.0 >> element as u8 & 1 == 1
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Written {
+    pub number: Number,
+    pub form: Datum,
+    /// Whether it comes from `length`, and so is no float: GLSL's `length` is Lisp's `norm`.
+    pub is_length: bool,
+}
+
+/// Written numbers that will have one type.
+pub struct Pending {
+    /// The group that this one has joined, or itself.
+    parent: Handle<Pending>,
+    first: Written,
+    /// Those that have joined it.
+    others: Vec<Written>,
+    /// The types whose kind suits them all. Whether a float holds each exactly is asked later, so
+    /// that `(* x 1/3)` is refused for its ratio and not for its product.
+    suits: Elements,
+    /// Whether the shader computes with one of them, as it does with the 1 of `(ash 1 k)`.
+    is_computed: bool,
+    /// Whether more is done with what that gives, so that the result may be negative.
+    is_combined: bool,
+    are_integers: bool,
+    is_length: bool,
+    decided: Option<Element>,
+}
+
+impl Pending {
+    fn members(&self) -> impl Iterator<Item = &Written> {
+        iter::once(&self.first).chain(&self.others)
+    }
+}
+
+#[derive(Default)]
+pub struct Literals(Arena<Pending>);
+
+impl Literals {
+    pub(super) fn add(&mut self, written: Written) -> Handle<Pending> {
+        let parent = Handle::new(self.0.len());
+        self.0.add(Pending {
+            parent,
+            suits: written.suits(),
+            are_integers: written.integer().is_some(),
+            is_length: written.is_length,
+            first: written,
+            others: Vec::new(),
+            is_computed: false,
+            is_combined: false,
+            decided: None,
+        })
+    }
+
+    fn root(&self, mut pending: Handle<Pending>) -> Handle<Pending> {
+        while self.0[pending].parent != pending {
+            pending = self.0[pending].parent;
+        }
+        pending
+    }
+
+    fn group(&self, pending: Handle<Pending>) -> &Pending {
+        &self.0[self.root(pending)]
+    }
+
+    pub(super) fn unite(&mut self, a: Handle<Pending>, b: Handle<Pending>) -> Handle<Pending> {
+        let (a, b) = (self.root(a), self.root(b));
+        // The smaller joins the larger, which keeps chains short.
+        let (small, large) =
+            if self.0[a].others.len() <= self.0[b].others.len() { (a, b) } else { (b, a) };
+        if small != large {
+            let (first, others) =
+                (self.0[small].first.clone(), std::mem::take(&mut self.0[small].others));
+            self.0[small].parent = large;
+            self.0[large].suits.0 &= self.0[small].suits.0;
+            self.0[large].is_computed |= self.0[small].is_computed;
+            self.0[large].is_combined |= self.0[small].is_combined;
+            self.0[large].are_integers &= self.0[small].are_integers;
+            self.0[large].is_length |= self.0[small].is_length;
+            self.0[large].others.extend(iter::once(first).chain(others));
+        }
+        large
+    }
+
+    /// Notes that an integer is computed from them, which must then stay one.
+    pub(super) fn compute_with(&mut self, pending: Handle<Pending>, is_combined: bool) {
+        let root = self.root(pending);
+        self.0[root].is_computed = true;
+        self.0[root].is_combined |= is_combined;
+        self.0[root].suits.0 &= Elements::of(&[Int, Uint]).0;
+    }
+
+    /// Whether `:int` or `:uint` holds every number of every one of `groups`.
+    pub(super) fn share_an_integer_type(
+        &self,
+        groups: impl Iterator<Item = Handle<Pending>>,
+    ) -> bool {
+        groups.fold(Elements::of(&[Int, Uint]).0, |common, group| common & self.suits(group).0) != 0
+    }
+
+    pub(super) fn is_computed(&self, pending: Handle<Pending>) -> bool {
+        self.group(pending).is_computed
+    }
+
+    pub(super) fn is_combined(&self, pending: Handle<Pending>) -> bool {
+        self.group(pending).is_combined
+    }
+
+    pub(super) fn decided(&self, pending: Handle<Pending>) -> Option<Element> {
+        self.group(pending).decided
+    }
+
+    pub(super) fn suits(&self, pending: Handle<Pending>) -> Elements {
+        self.group(pending).suits
+    }
+
+    pub(super) fn are_integers(&self, pending: Handle<Pending>) -> bool {
+        self.group(pending).are_integers
+    }
+
+    pub(super) fn is_length(&self, pending: Handle<Pending>) -> bool {
+        self.group(pending).is_length
+    }
+
+    /// Their type: the one decided, or the one that they have with no context.
+    pub fn element(&self, pending: Handle<Pending>) -> Element {
+        let group = self.group(pending);
+        group.decided.unwrap_or_else(|| {
+            let choices = if group.are_integers || group.is_computed {
+                &[Int, Uint][..]
+            } else {
+                &[Float, Double, Complex, Dcomplex]
+            };
+            choices.iter().copied().find(|&choice| group.suits.has(choice)).unwrap_or(choices[0])
+        })
+    }
+
+    /// Gives them a type, or says which of them it does not hold and why.
+    pub(super) fn decide(
+        &mut self,
+        pending: Handle<Pending>,
+        element: Element,
+    ) -> Result<(), (Datum, String)> {
+        let root = self.root(pending);
+        let group = &mut self.0[root];
+        if group.is_computed && !element.is_integer() {
+            let ty = Types::default().designator(Ty::Scalar(element));
+            let text = format!(
+                "what ASH makes of {} is an integer, but it meets the type {ty}. Convert it with (float n).",
+                group.first.number
+            );
+            return Err((group.first.form.clone(), text));
+        }
+        if group.decided != Some(element) {
+            group.members().try_for_each(|member| {
+                member.fits(element).map_err(|text| (member.form.clone(), text))
+            })?;
+            group.decided = Some(element);
+        }
+        Ok(())
+    }
+
+    /// Whether they are reals that were written with no point, and so have no size of their own.
+    pub(super) fn are_rational(&self, pending: Handle<Pending>) -> bool {
+        self.group(pending)
+            .members()
+            .all(|member| matches!(member.number.parts(), [real] if real.is_rational()))
+    }
+
+    /// Makes each the nearest `element`, which is a kind of float, if all are reals in its range.
+    pub(super) fn round(&mut self, pending: Handle<Pending>, element: Element) {
+        let root = self.root(pending);
+        let in_range = |member: &Written| matches!(member.number.parts(), [real] if element == Double || real.to_f32().is_finite());
+        if !self.0[root].is_computed && self.0[root].members().all(in_range) {
+            self.0[root].decided.get_or_insert(element);
+        }
+    }
+
+    pub(super) fn describe(&self, pending: Handle<Pending>) -> String {
+        match self.group(pending) {
+            Pending { is_computed: true, .. } => "an integer".into(),
+            Pending { first, .. } => format!("the number {}", first.number),
+        }
+    }
+}
+
+impl Written {
+    fn integer(&self) -> Option<i128> {
+        self.number.real()?.integer()
+    }
+
+    fn suits(&self) -> Elements {
+        let floats = match self.number.parts() {
+            _ if self.is_length => &[][..],
+            [Real::Double(_)] => &[Double, Dfloat, Dcomplex],
+            [_] => &[Float, Double, Dfloat, Complex, Dcomplex],
+            [Real::Double(_), ..] => &[Dcomplex],
+            _ => &[Complex, Dcomplex],
+        };
+        let integers = match self.integer() {
+            Some(0..=0x7fff_ffff) => &[Int, Uint][..],
+            Some(-0x8000_0000..0) => &[Int],
+            Some(0..=0xffff_ffff) => &[Uint],
+            _ => &[],
+        };
+        Elements(Elements::of(floats).0 | Elements::of(integers).0)
+    }
+
+    fn fits(&self, element: Element) -> Result<(), String> {
+        let exact = |real: &Real| match (*real, element) {
+            (_, Int | Uint) => true,
+            (Real::Double(value), Dfloat) => (value as f32).is_finite(),
+            (_, Dfloat) => {
+                Real::Double(real.as_pair().map(f64::from).iter().sum()).compare(*real).is_eq()
+            }
+            (_, Double | Dcomplex) => Real::Double(real.to_f64()).compare(*real).is_eq(),
+            _ => Real::Single(real.to_f32()).compare(*real).is_eq(),
+        };
+        let is_float = |real: &Real| matches!(real, Real::Single(_));
+        if self.suits().has(element)
+            && self.number.parts().iter().all(|part| is_float(part) || exact(part))
+        {
+            return Ok(());
+        }
+        Err(self.objection(element))
+    }
+
+    fn objection(&self, element: Element) -> String {
+        let (number, ty) = (&self.number, Types::default().designator(Ty::Scalar(element)));
+        let written = self.form.brief();
+        let code = written.to_lowercase();
+        let shown = if written.eq_ignore_ascii_case(&number.to_string()) {
+            code.clone()
+        } else {
+            format!("{written}, which is {number},")
+        };
+        match (number.parts(), element) {
+            _ if self.is_length && !element.is_integer() => format!(
+                "{shown} is a count, as LENGTH is in Lisp, and does not fit a {ty}. NORM gives a vector's Euclidean length; if the count is meant, write (float {code})."
+            ),
+            ([_, _], _) if !element.is_complex() => {
+                format!("{shown} is complex, and does not fit a {ty}. Take its REALPART or ABS.")
+            }
+            ([real, _], _) if real.is_rational() => {
+                format!("no {ty} is exactly {shown}. Write its parts as floats.")
+            }
+            ([real], Int | Uint) if real.integer().is_some() => {
+                let range = if element == Int {
+                    "an :int, which holds -2147483648 to 2147483647"
+                } else {
+                    "a :uint, which holds 0 to 4294967295"
+                };
+                let advice = match self.suits() {
+                    suits if suits.has(Int) || suits.has(Uint) => {
+                        format!("({} {code}) keeps its 32 bits", &ty[1..])
+                    }
+                    _ => format!("(float {code}) is the nearest float"),
+                };
+                format!("{shown} does not fit {range}. {advice}.")
+            }
+            (_, Int | Uint) => format!(
+                "{shown} is no integer, but it meets the type {ty}. Convert the integer with (float n), or round the number with ROUND."
+            ),
+            ([Real::Double(_), ..], Dfloat) => {
+                format!("{shown} is too large for a :dfloat, whose range is a :float's.")
+            }
+            ([Real::Double(_), ..], _) => format!(
+                "{shown} is a :double, which in Lisp would make the {ty} that it meets a double too. Write (float {code} 1.0) to stay in single precision, or widen the other with (float x 1d0)."
+            ),
+            (_, Float | Complex) => format!(
+                "no {ty} is exactly {}. Write (float {code}) for the nearest one.",
+                shown.trim_end_matches(',')
+            ),
+            _ => format!(
+                "no {ty} is exactly {}. Write (float {code} 1d0) for the nearest one.",
+                shown.trim_end_matches(',')
+            ),
+        }
+    }
+}

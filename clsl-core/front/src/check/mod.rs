@@ -1,0 +1,230 @@
+//! The resolved tree to a typed tree. It knows nothing of stages' interfaces, or of IR values.
+//!
+//! A function is checked once for each list of argument types. A local function is checked at each
+//! call, and stands there in the typed tree. A written number stays pending until it meets a type.
+
+mod analysis;
+mod assignment;
+mod binding;
+mod calls;
+mod coercion;
+mod constructors;
+mod control;
+mod expression;
+mod functions;
+mod glam;
+mod inlining;
+mod literals;
+mod liveness;
+mod lost_writes;
+mod messages;
+mod mismatch;
+mod operators;
+mod outputs;
+mod overload_cache;
+mod overloads;
+mod phase;
+mod places;
+mod sequences;
+mod stages;
+mod textures;
+mod tree;
+mod untyped;
+mod updates;
+mod values;
+
+use std::rc::Rc;
+
+pub use analysis::{Analysis, CheckedShader, Index};
+use literals::Literals;
+pub use phase::check;
+use rustc_hash::{FxHashMap, FxHashSet};
+pub use tree::*;
+pub use values::{Slot, Values};
+
+use crate::expand::{self, Callee, Definitions, Node};
+use crate::types::{Ty, Types};
+use base::arena::{Arena, Handle};
+use base::diagnostic::Kind;
+use base::reporter::{Refusable, Reported, Reporter};
+use base::source::Span;
+use base::syntax::Datum;
+
+struct Checker<'a> {
+    reporter: &'a mut Reporter,
+    definitions: Definitions,
+    /// The functions of the bundled libraries that have been needed, by name.
+    libraries: FxHashMap<crate::builtins::Library, FxHashMap<ir::Name, Handle<expand::Function>>>,
+    /// What each form gives, if there is to be an index.
+    typed_spans: Option<Vec<(Span, Values)>>,
+    functions: Arena<TypedFunction>,
+    literals: Literals,
+    instances: FxHashMap<Instance, Refusable<Handle<TypedFunction>>>,
+    /// The functions that reach themselves, which are not checked.
+    recursive: FxHashMap<Handle<expand::Function>, Reported>,
+    overloads: overload_cache::Overloads,
+    mismatches: Arena<values::Mismatch>,
+    /// How deep the form being checked is, counting through the functions being checked around it.
+    depth: usize,
+    /// The forms checked in local and generic functions, whose number the source's size does not bound.
+    repeated_forms: usize,
+    /// The error of passing a limit on those two, which is reported once.
+    past_limit: Option<Reported>,
+    frame: Frame,
+}
+
+/// A function, and each argument's parameter and type, in the order of the arguments.
+type Instance = (Handle<expand::Function>, Vec<(usize, Ty)>);
+
+/// The state of one function's checking.
+#[derive(Default)]
+struct Frame {
+    /// That function's, then those of the shader functions that stand in line in it.
+    activations: Vec<Activation>,
+    /// The one whose forms are being checked.
+    current: usize,
+    /// By the typed tree's labels: what the returns from each block give so far.
+    returned: Vec<Option<Values>>,
+    /// How many functions around here are checked again for each call, so that forms count as repeated.
+    inlined: usize,
+    variables: Arena<Variable>,
+    /// How many variables have been made up for arguments that the checker makes itself.
+    stand_ins: usize,
+    /// The variables that a message has said to bind to another number.
+    mistyped: Vec<Handle<Variable>>,
+    /// The calls of `length` that count a vector of floats.
+    vector_lengths: FxHashSet<Span>,
+    /// The forms that assign a part of a variable, and the calls of functions that may.
+    suspects: FxHashMap<Span, Datum>,
+    uses: Uses,
+    /// Within a message: how many variables and blocks there were outside it.
+    outside_message: Option<(usize, usize)>,
+}
+
+/// What the names of one function's source stand for.
+struct Activation {
+    source: Rc<expand::Function>,
+    /// The one that has what this lacks, if this is for a local function called within itself.
+    outer: Option<usize>,
+    bindings: FxHashMap<Handle<expand::Variable>, Binding>,
+    /// By label: its block in the typed tree.
+    blocks: FxHashMap<usize, Label>,
+    /// The local functions being inlined, outermost first.
+    open: Vec<Handle<Option<expand::LocalFunction>>>,
+    called: FxHashSet<Handle<Option<expand::LocalFunction>>>,
+}
+
+impl Activation {
+    fn of(source: &Rc<expand::Function>) -> Self {
+        let (bindings, blocks, open, called) = Default::default();
+        Self { source: source.clone(), outer: None, bindings, blocks, open, called }
+    }
+}
+
+/// A function, and the activation whose variables it sees if it is local.
+#[derive(Clone, Copy)]
+struct Closure {
+    callee: Callee,
+    activation: usize,
+}
+
+#[derive(Clone)]
+enum Binding {
+    Place(Place),
+    /// A value that is computed already: a number or a temporary.
+    Leaf(Expr),
+    Function(Closure),
+    /// A variable of `loop` that has not been given a value yet.
+    Untyped,
+    /// A value whose branches disagree, which is a mistake only once it is read.
+    Mismatch(Handle<values::Mismatch>),
+    Refused(Reported),
+}
+
+/// Why a form has no typed tree of the kind that was asked for.
+enum Stop {
+    Refused(Reported),
+    /// An operand never gives a value. This runs up to it, and stands for the whole form.
+    Diverges(Box<Expr>),
+}
+
+impl From<Reported> for Stop {
+    fn from(error: Reported) -> Self {
+        Self::Refused(error)
+    }
+}
+
+impl Stop {
+    /// What stands for the whole form, if it was not refused.
+    fn into_expr(self) -> Refusable<Expr> {
+        match self {
+            Self::Diverges(expr) => Ok(*expr),
+            Self::Refused(error) => Err(error),
+        }
+    }
+}
+
+type Checked<T> = Result<T, Stop>;
+
+impl<'a> Checker<'a> {
+    fn new(definitions: Definitions, reporter: &'a mut Reporter) -> Self {
+        Self {
+            reporter,
+            definitions,
+            libraries: FxHashMap::default(),
+            typed_spans: None,
+            functions: Arena::default(),
+            literals: Literals::default(),
+            instances: FxHashMap::default(),
+            recursive: FxHashMap::default(),
+            overloads: overload_cache::Overloads::default(),
+            mismatches: Arena::default(),
+            depth: 0,
+            repeated_forms: 0,
+            past_limit: None,
+            frame: Frame::default(),
+        }
+    }
+
+    fn types(&self) -> &Types {
+        &self.definitions.types
+    }
+
+    fn shown(&self, ty: Ty) -> String {
+        self.types().designator(ty)
+    }
+
+    /// `ty` with its article: "an :int", "a :float".
+    fn a(&self, ty: Ty) -> String {
+        let written = self.shown(ty);
+        let vowel = written.trim_start_matches([':', '(']).starts_with(['a', 'e', 'i', 'o']);
+        format!("{} {written}", if vowel { "an" } else { "a" })
+    }
+
+    fn error(&mut self, kind: Kind, form: &Datum, text: impl Into<String>) -> Reported {
+        self.reporter.error(kind, form, text)
+    }
+
+    fn refuse<T>(&mut self, kind: Kind, at: &Node, text: impl Into<String>) -> Checked<T> {
+        Err(self.error(kind, &at.form, text).into())
+    }
+
+    fn activation(&self) -> &Activation {
+        &self.frame.activations[self.frame.current]
+    }
+
+    /// The first thing that `find` gives of the current activation and those outside it.
+    fn look_up<'s, T>(&'s self, find: impl Fn(&'s Activation) -> Option<T>) -> Option<T> {
+        let all = &self.frame.activations;
+        std::iter::successors(Some(self.activation()), |inner| Some(&all[inner.outer?]))
+            .find_map(find)
+    }
+
+    fn activation_mut(&mut self) -> &mut Activation {
+        &mut self.frame.activations[self.frame.current]
+    }
+
+    fn source(&self) -> Rc<expand::Function> {
+        self.activation().source.clone()
+    }
+}

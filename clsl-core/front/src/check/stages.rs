@@ -1,0 +1,327 @@
+//! Shaders, and the built-ins that reach a stage's inputs, outputs and shared memory.
+
+use super::CheckedShader;
+use super::places::is_accessor;
+use super::{Checked, Checker, Expr, ExprKind, Root, Slot, TypedFunction, Values, VariableKind};
+use crate::builtins::Builtin;
+use crate::expand::{Callee, Node, NodeKind, Shader, UniformKind};
+use crate::types::{Element, Ty};
+use base::arena::Handle;
+use base::diagnostic::Kind;
+use base::reporter::{Refusable, all_of, listed};
+use base::syntax::Datum;
+use ir::{Op, Stage};
+
+impl Checker<'_> {
+    pub fn check_shader(&mut self, handle: Handle<Shader>) -> Refusable<CheckedShader> {
+        let shader = &self.definitions.shaders[handle];
+        let (stage, name, source) =
+            (shader.stage, shader.form.clone(), self.definitions.function(shader.function).clone());
+        let kinds = (0..).map(|position| {
+            if position < shader.inputs.len() { VariableKind::Input } else { VariableKind::Shared }
+        });
+        let parameters: Vec<_> = source
+            .required_types(&source.parameters)
+            .into_iter()
+            .flatten()
+            .zip(kinds)
+            .enumerate()
+            .map(|(position, (ty, kind))| (position, ty, kind))
+            .collect();
+        let (vertices, options, mut outputs) =
+            (shader.vertices_in, shader.options.clone(), Vec::new());
+        let function = self.check_function(shader.function, &parameters, |checker, body| {
+            let allowed = checker.check_restrictions(stage);
+            outputs = checker.outputs(stage, &body.values, &source.last_form, &name)?;
+            checker.check_output_options(&options, &outputs, &source.last_form)?;
+            vertices.map_or(Ok(()), |count| checker.check_vertices_read(count)).and(allowed)
+        })?;
+        Ok(CheckedShader { function, outputs })
+    }
+
+    /// Checks a function of no parameters that is to run by itself, in no stage.
+    pub fn check_form(
+        &mut self,
+        handle: Handle<crate::expand::Function>,
+    ) -> Refusable<Handle<TypedFunction>> {
+        self.check_function(handle, &[], |checker, body| {
+            let form = checker.source().last_form.clone();
+            let resources = checker
+                .definitions
+                .uniforms_named_by(handle)
+                .into_iter()
+                .map(|uniform| checker.uniform(uniform));
+            let resource = resources
+                .filter(|uniform| uniform.shape.kind.is_resource())
+                .map(|uniform| uniform.name.to_string())
+                .next();
+            if let Some(what) = resource
+                .or_else(|| Some(checker.frame.uses.restrictions.first()?.what.to_uppercase()))
+            {
+                return Err(checker.error(
+                    Kind::Stage,
+                    &form,
+                    format!("this form uses {what}, which only a running pipeline has."),
+                ));
+            }
+            all_of(body.values.slots().iter().map(|&slot| checker.settle(slot))).map(drop)
+        })
+    }
+
+    fn check_restrictions(&mut self, stage: Stage) -> Refusable<()> {
+        let broken = self
+            .frame
+            .uses
+            .restrictions
+            .clone()
+            .into_iter()
+            .filter(|restriction| !restriction.stages.contains(&stage));
+        let refuse = |restriction: super::Restriction| {
+            let (what, stages) = (
+                restriction.what.to_uppercase(),
+                listed(restriction.stages.iter().map(|stage| stage.name()), "and"),
+            );
+            let route = restriction.within.map_or_else(String::new, |function| {
+                format!("this call leads to {what}, in {function}. ")
+            });
+            let text = format!(
+                "{route}{what} is only for {stages} shaders, and this is a {} shader.",
+                stage.name()
+            );
+            Err::<(), _>(self.error(Kind::Stage, &restriction.form, text))
+        };
+        all_of(broken.map(refuse)).map(drop)
+    }
+
+    /// What a shader gives, whose body ends in `last` with `values`.
+    fn outputs(
+        &mut self,
+        stage: Stage,
+        values: &Values,
+        last: &Datum,
+        name: &Datum,
+    ) -> Refusable<Vec<Ty>> {
+        if stage == Stage::TessellationControl && !self.frame.uses.sets_levels {
+            let text = "this shader never calls SET-TESSELLATION-LEVELS, so its levels would be 0 and every patch dropped. Call it, as in (set-tessellation-levels (vec4 4) (vec2 4)).";
+            return Err(self.error(Kind::Interface, name, text));
+        }
+        let slots = match (stage, values.slots()) {
+            (Stage::Compute, _) | (Stage::Fragment, [Slot::Nil]) => return Ok(Vec::new()),
+            (Stage::Geometry, _) => return self.emitted(name),
+            (Stage::Fragment, slots) => slots,
+            (_, slots) => {
+                self.meet(values.get(0), Ty::VEC4, last, || {
+                    format!(
+                        "the first value of a {} shader is the position in clip space,",
+                        stage.name()
+                    )
+                })?;
+                &slots[1..]
+            }
+        };
+        all_of(slots.iter().map(|&slot| {
+            let ty = self.settle(slot)?;
+            let fits = ty.shape().is_some_and(|(element, _)| matches!(element, Element::Float | Element::Int | Element::Uint));
+            if stage == Stage::Fragment && !fits {
+                let text = format!(
+                    "each value of a fragment shader goes to a render target, which holds a scalar or vector of :float, :int or :uint, not {}. To draw nothing, end with (values).",
+                    self.a(ty)
+                );
+                return Err(self.error(Kind::Interface, last, text));
+            }
+            self.passable(ty, last)
+        }))
+    }
+
+    fn passable(&mut self, ty: Ty, form: &Datum) -> Refusable<Ty> {
+        if self.types().holds(ty, Element::Bool) || self.types().any(ty, &|part| part == Ty::Byte) {
+            return Err(self.error(
+                Kind::Interface,
+                form,
+                format!(
+                    "only numbers pass between stages, not {}. Pass a boolean as (if test 1 0).",
+                    self.a(ty)
+                ),
+            ));
+        }
+        Ok(ty)
+    }
+
+    fn emitted(&mut self, name: &Datum) -> Refusable<Vec<Ty>> {
+        match &self.frame.uses.emitted.clone()[..] {
+            [] => Err(self.error(
+                Kind::Interface,
+                name,
+                "this geometry shader never calls EMIT-VERTEX, so it would draw nothing.",
+            )),
+            [(types, _)] => Ok(types.clone()),
+            [(first, earlier), (second, form), ..] => {
+                let [first, second] =
+                    [first, second].map(|types| listed(types.iter().map(|&ty| self.a(ty)), "and"));
+                let text = format!(
+                    "every vertex passes on the same types, but this one passes {second}, and another {first}."
+                );
+                Err(self.reporter.error_beside(
+                    Kind::Interface,
+                    form,
+                    text,
+                    (earlier.span, "the other is emitted here"),
+                ))
+            }
+        }
+    }
+
+    pub(super) fn note_emitted(&mut self, types: Vec<Ty>, at: &Node) {
+        let uses = &mut self.frame.uses;
+        uses.has_effects = true;
+        if uses.emitted.iter().all(|(earlier, _)| *earlier != types) {
+            uses.emitted.push((types, at.form.clone()));
+        }
+    }
+
+    pub(super) fn emit_vertex(&mut self, arguments: &[Node], at: &Node) -> Checked<Expr> {
+        let mut types = Vec::new();
+        let values = self.each(arguments, at, |checker, position, argument| {
+            let value = if position == 0 {
+                checker.typed(argument, Ty::VEC4, || "a vertex's position is".into())
+            } else {
+                checker.value(argument)
+            }?;
+            let ty = if position == 0 { Ty::VEC4 } else { checker.settled(&value)? };
+            types.push(checker.passable(ty, &argument.form)?);
+            Ok(value)
+        })?;
+        self.note_emitted(types[1..].to_vec(), at);
+        Ok(Expr::new(ExprKind::EmitVertex(values), Values::none(), at))
+    }
+
+    pub(super) fn set_tessellation_levels(
+        &mut self,
+        arguments: &[Node],
+        at: &Node,
+    ) -> Checked<Expr> {
+        let wanted = [(Ty::VEC4, "the outer levels are"), (Ty::VEC2, "the inner levels are")];
+        let levels = self.each(arguments, at, |checker, position, argument| {
+            checker.typed(argument, wanted[position].0, || wanted[position].1.into())
+        })?;
+        (self.frame.uses.sets_levels, self.frame.uses.has_effects) = (true, true);
+        Ok(Expr::new(ExprKind::SetTessellationLevels(levels), Values::none(), at))
+    }
+
+    pub(super) fn note_vertex(&mut self, index: i128, form: Datum) {
+        if self.frame.uses.vertices_read.iter().all(|(earlier, _)| *earlier != index) {
+            self.frame.uses.vertices_read.push((index, form));
+        }
+    }
+
+    fn check_vertices_read(&mut self, count: u32) -> Refusable<()> {
+        let Some((index, form)) = self
+            .frame
+            .uses
+            .vertices_read
+            .iter()
+            .find(|(index, _)| !(0..count.into()).contains(index))
+            .cloned()
+        else {
+            return Ok(());
+        };
+        Err(self.error(Kind::Range, &form, format!("the index {index} is out of range for this shader's vertices, whose indices run from 0 to {}.", count - 1)))
+    }
+
+    pub(super) fn input_position(&mut self, index: &Node, at: &Node) -> Checked<Expr> {
+        let index = self.integer(index, "a vertex's index is")?;
+        if let Some(written) = index.written_integer() {
+            self.note_vertex(written, at.form.clone());
+        }
+        let is_pure = index.is_pure && at.policy.guarded;
+        Ok(Expr::new(ExprKind::InputPosition(Box::new(index)), Ty::VEC4.into(), at)
+            .pure_if(is_pure))
+    }
+
+    pub(super) fn interpolate(
+        &mut self,
+        row: &Builtin,
+        op: Op,
+        arguments: &[Node],
+        at: &Node,
+    ) -> Checked<Expr> {
+        self.with_prelude(at, |checker, prelude| {
+            let place = checker.place(&arguments[0], prelude)?;
+            let is_input = matches!(place.root, Root::Variable(variable) if checker.frame.variables[variable].kind == VariableKind::Input);
+            let is_blended = |part: Ty| part.element().is_none_or(|element| matches!(element, Element::Float | Element::Complex));
+            if !is_input || checker.types().any(place.ty, &|part| !is_blended(part)) {
+                let text = format!("{} takes an input of the shader itself that holds :float values, or a part of one.", row.name.to_uppercase());
+                return checker.refuse(Kind::Type, &arguments[0], text);
+            }
+            checker.mark_read(&place);
+            let operands = checker.each(&arguments[1..], at, |checker, _, argument| match op {
+                Op::InterpolateAtSample => checker.integer(argument, "a sample's index is"),
+                _ => checker.typed(argument, Ty::VEC2, || "the offset is".into()),
+            })?;
+            Ok(Expr::computing(place.ty, operands, at, |operands| ExprKind::Interpolate(op, place, operands)))
+        })
+    }
+
+    pub(super) fn workgroup_uniform_load(&mut self, place: &Node, at: &Node) -> Checked<Expr> {
+        self.with_prelude(at, |checker, prelude| {
+            let place = checker.place(place, prelude)?;
+            let is_shared = matches!(place.root, Root::Variable(variable) if checker.frame.variables[variable].kind == VariableKind::Shared);
+            if !is_shared || place.in_pairs || place.ty.shape().is_none_or(|(element, _)| element > Element::Double) {
+                let text = "WORKGROUP-UNIFORM-LOAD reads a scalar or a vector of booleans, integers, floats or doubles, in a variable after &shared.";
+                return checker.refuse(Kind::Place, at, text);
+            }
+            checker.mark_read(&place);
+            checker.frame.uses.has_effects = true;
+            let values = place.ty.into();
+            Ok(Expr::new(ExprKind::WorkgroupUniformLoad(place), values, at))
+        })
+    }
+
+    pub(super) fn atomic(
+        &mut self,
+        row: &Builtin,
+        op: Op,
+        arguments: &[Node],
+        at: &Node,
+    ) -> Checked<Expr> {
+        let name = row.name.to_uppercase();
+        self.with_prelude(at, |checker, prelude| {
+            let place = checker.place(&arguments[0], prelude)?;
+            if matches!(place.ty, Ty::Image(_)) || is_texel(&arguments[0]) {
+                let text = format!("{name} does not work on a storage image: clsl has no atomics on texels. Keep the numbers in a storage buffer, and index that by the texel's place.");
+                return checker.refuse(Kind::Unsupported, at, text);
+            }
+            let is_common = match place.root {
+                Root::Variable(variable) => checker.frame.variables[variable].kind == VariableKind::Shared,
+                Root::Uniform(uniform) => matches!(checker.uniform(uniform).shape.kind, UniformKind::Buffer(_)),
+            };
+            if !is_common {
+                let text = format!("{name} works on memory that invocations have in common: a storage buffer, or a variable after &shared. For a variable of your own, use INCF or SETF.");
+                return checker.refuse(Kind::Place, at, text);
+            }
+            if !matches!(place.ty, Ty::INT | Ty::UINT) {
+                return checker.refuse(Kind::Type, at, format!("{name} works on an :int or a :uint, not {}. Keep a float in fixed point.", checker.a(place.ty)));
+            }
+            checker.assignable(&place, &arguments[0])?;
+            let mut operands = checker.each(&arguments[1..], at, |checker, _, argument| checker.typed(argument, place.ty, || format!("the place of {name} holds")))?;
+            if op == Op::AtomicLoad {
+                checker.mark_read(&place);
+            } else if operands.is_empty() {
+                operands.push(checker.constant(1, place.ty, at)?);
+            }
+            let values = place.ty.into();
+            Ok(Expr::new(ExprKind::Atomic(op, place, operands), values, at))
+        })
+    }
+}
+
+/// Whether `node` reads a storage image, or takes a part of what does.
+fn is_texel(node: &Node) -> bool {
+    match &node.kind {
+        NodeKind::Call(Callee::Builtin(row), _) if row.name == "image-load" => true,
+        NodeKind::Call(callee, arguments) => {
+            is_accessor(*callee) && arguments.first().is_some_and(is_texel)
+        }
+        _ => false,
+    }
+}

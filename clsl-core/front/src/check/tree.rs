@@ -1,0 +1,372 @@
+//! The typed tree. It has no mistakes, no scopes and no local functions.
+
+use crate::builtins::Lowering;
+use crate::builtins::textures::{Role, TextureFunction};
+use crate::expand::{Node, Number, Policy, Uniform};
+use crate::types::Ty;
+use base::arena::{Arena, Handle};
+use base::few::Few;
+use base::source::Span;
+use base::syntax::{Datum, Symbol};
+use ir::{BuiltIn, Name, Op, Piece, Stage};
+
+use super::{Slot, Values};
+
+/// A function, for one list of argument types.
+pub struct TypedFunction {
+    pub name: Name,
+    pub parameters: Vec<(Handle<Variable>, Ty)>,
+    /// None of its values is pending.
+    pub body: Expr,
+    pub variables: Arena<Variable>,
+    pub uses: Uses,
+    pub(super) sharing: Sharing,
+}
+
+/// What a function would share with its caller in Lisp, where structs and arrays are not copied.
+#[derive(Default)]
+pub(super) struct Sharing {
+    /// The positions of the parameters whose parts it assigns.
+    pub changes: Vec<usize>,
+    /// Whether it may give an argument, a buffer, or a part of one.
+    pub gives_a_place: bool,
+}
+
+/// What a function and those it calls ask of a shader.
+#[derive(Clone, Default)]
+pub struct Uses {
+    pub restrictions: Vec<Restriction>,
+    /// Each list of types that `emit-vertex` is given after the position, and a form that gives it.
+    pub emitted: Vec<(Vec<Ty>, Datum)>,
+    /// The written indices of `input-position`, each with its form.
+    pub vertices_read: Vec<(i128, Datum)>,
+    pub sets_levels: bool,
+    pub reads_primitive_id: bool,
+    /// Each built-in output that is set, the most values that it is given, and a form that sets it.
+    pub outputs: Vec<(BuiltIn, usize, Datum)>,
+    /// Whether a call does more than give values.
+    pub has_effects: bool,
+}
+
+/// A use of what only some stages have.
+#[derive(Clone)]
+pub struct Restriction {
+    pub what: &'static str,
+    pub stages: &'static [Stage],
+    /// The use, or the call that leads to it.
+    pub form: Datum,
+    /// The function in which the use stands, if `form` is a call.
+    pub within: Option<Symbol>,
+}
+
+pub struct Variable {
+    pub name: Option<Name>,
+    pub kind: VariableKind,
+    pub is_read: bool,
+    pub is_assigned: bool,
+    /// Whether an array in it is indexed by a number that is not written.
+    pub is_indexed: bool,
+    /// Whether it is a parameter, of its function or of one that stands in line there.
+    pub(super) is_parameter: bool,
+    /// What alone made it an integer, if a float is easily meant.
+    pub(super) typed_by: Option<TypedBy>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum TypedBy {
+    Integer(i128),
+    /// `floor` or one of its kin, of floats.
+    Rounding(&'static str),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum VariableKind {
+    Local,
+    /// Holds a value that the code has not named, so nothing may assign it.
+    Temporary,
+    Input,
+    Shared,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Label(pub usize);
+
+#[derive(Clone)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub values: Values,
+    pub span: Span,
+    pub policy: Policy,
+    /// Whether it only computes values, and is defined for all inputs.
+    pub is_pure: bool,
+}
+
+/// Where operands are listed, each gives one value, and they run in order.
+#[derive(Clone)]
+pub enum ExprKind {
+    Number(Number),
+    True,
+    Zero(Ty),
+    Constant(std::rc::Rc<crate::expand::Constant>),
+    /// A temporary, whose type may still be pending.
+    Temporary(Handle<Variable>),
+    Read(Place),
+    /// The length of an array that has a storage buffer's.
+    Length(Place),
+    /// Gives the value that it stores.
+    Store(Place, Box<Expr>),
+    /// What `copy-seq` or a struct's copier gives.
+    Copy(Box<Expr>),
+    Operation(Lowering, Vec<Expr>),
+    /// A composite of its parts. One scalar alone fills a vector, and one element an array.
+    Construct(Ty, Vec<Expr>),
+    Call(Handle<TypedFunction>, Vec<Expr>),
+    Texture(TextureFunction, Place, Vec<(Role, Expr)>),
+    Atomic(Op, Place, Vec<Expr>),
+    Interpolate(Op, Place, Vec<Expr>),
+    InputPosition(Box<Expr>),
+    EmitVertex(Vec<Expr>),
+    SetTessellationLevels(Vec<Expr>),
+    SetOutput(BuiltIn, Vec<Expr>),
+    WorkgroupUniformLoad(Place),
+    Message(Box<Message>),
+
+    Bind(Bound, Box<Expr>),
+    /// With no forms, it is `nil`.
+    Progn(Vec<Expr>),
+    Prog1(Box<[Expr; 2]>),
+    If(Box<[Expr; 3]>),
+    Case(Box<Case>),
+    /// `or` if the first true operand decides, else `and`; all are booleans.
+    Logic {
+        decisive: bool,
+        operands: Vec<Expr>,
+    },
+    Values(Vec<Expr>),
+    NthValue(usize, Box<Expr>),
+    /// A block that some form returns from.
+    Block(Label, Box<Expr>),
+    Return(Label, Box<Expr>),
+    Loop(Label, Box<Expr>, Vec<Counter>),
+    Dotimes(Box<Dotimes>),
+}
+
+/// Variables, each with the position of its value.
+pub type Bound = Few<(usize, Handle<Variable>)>;
+
+/// A variable that its loop steps after each pass, which does not count as assigning it.
+#[derive(Clone)]
+pub struct Counter {
+    pub variable: Handle<Variable>,
+    /// The variable plus its step, or minus that if it `falls`.
+    pub next: Expr,
+    pub falls: bool,
+    /// If there is one, the loop gives `nil` unless this holds of the variable and `next`.
+    pub is_in_order: Option<Expr>,
+}
+
+#[derive(Clone)]
+pub struct Case {
+    pub subject: Expr,
+    /// The keys that choose each clause but the last, which takes any other. No key is repeated.
+    pub keys: Vec<Vec<i64>>,
+    pub clauses: Vec<Expr>,
+}
+
+#[derive(Clone)]
+pub struct Dotimes {
+    pub label: Label,
+    /// Whether a form returns from it.
+    pub is_left: bool,
+    pub variable: Handle<Variable>,
+    pub count: Expr,
+    pub body: Expr,
+    pub result: Expr,
+}
+
+/// `format`, or `assert`. Nothing in it has an effect.
+#[derive(Clone)]
+pub struct Message {
+    pub test: Option<Expr>,
+    pub pieces: Vec<Piece>,
+    pub arguments: Vec<(Expr, Ty)>,
+}
+
+/// A variable or a part of one. Its subforms have run already, so it may be used more than once.
+#[derive(Clone)]
+pub struct Place {
+    pub root: Root,
+    pub steps: Vec<Step>,
+    pub ty: Ty,
+    /// Whether the last step is into a vector of float pairs, and so into both of its halves.
+    pub in_pairs: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Root {
+    Variable(Handle<Variable>),
+    Uniform(Handle<Uniform>),
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Step {
+    /// A slot, or an element or component that is known to be in range.
+    Part(u32),
+    /// The element or component that a temporary numbers, which may be out of range.
+    Index(Handle<Variable>),
+    /// Two or more components. No step follows it.
+    Swizzle(Vec<u32>),
+}
+
+impl Place {
+    pub(super) fn whole(root: Root, ty: Ty) -> Self {
+        Self { root, steps: Vec::new(), ty, in_pairs: false }
+    }
+}
+
+impl Expr {
+    /// An expression that may have effects.
+    pub(super) fn new(kind: ExprKind, values: Values, at: &Node) -> Self {
+        Self { kind, values, span: at.form.span, policy: at.policy, is_pure: false }
+    }
+
+    /// An expression of one `ty` that is as pure as `operands`, which `kind` is given.
+    pub(super) fn computing(
+        ty: Ty,
+        operands: Vec<Expr>,
+        at: &Node,
+        kind: impl FnOnce(Vec<Expr>) -> ExprKind,
+    ) -> Self {
+        let is_pure = operands.iter().all(|operand| operand.is_pure);
+        Self::new(kind(operands), ty.into(), at).pure_if(is_pure)
+    }
+
+    pub(super) fn pure_if(self, is_pure: bool) -> Self {
+        Self { is_pure, ..self }
+    }
+
+    /// Its value as a copy that was asked for.
+    pub(super) fn copied(self, at: &Node) -> Self {
+        let (values, is_pure) = (self.values.clone(), self.is_pure);
+        Self::new(ExprKind::Copy(Box::new(self)), values, at).pure_if(is_pure)
+    }
+
+    pub(super) fn boolean(value: bool, at: &Node) -> Self {
+        if value {
+            Self::new(ExprKind::True, Ty::BOOL.into(), at).pure_if(true)
+        } else {
+            Self::progn(Vec::new(), at)
+        }
+    }
+
+    pub(super) fn construct(ty: Ty, parts: Vec<Expr>, at: &Node) -> Self {
+        Self::computing(ty, parts, at, |parts| ExprKind::Construct(ty, parts))
+    }
+
+    pub(super) fn progn(forms: Vec<Expr>, at: &Node) -> Self {
+        let forms = match <[Expr; 1]>::try_from(forms) {
+            Ok([only]) => return only,
+            Err(forms) => forms,
+        };
+        let values = match forms.last() {
+            _ if forms.iter().any(|form| form.values.is_never()) => Values::Never,
+            Some(last) => last.values.clone(),
+            None => Values::One(Slot::Nil),
+        };
+        let is_pure = forms.iter().all(|form| form.is_pure);
+        Self::new(ExprKind::Progn(forms), values, at).pure_if(is_pure)
+    }
+
+    /// This expression, after those of `prelude`.
+    pub(super) fn after(self, mut prelude: Vec<Expr>, at: &Node) -> Self {
+        if prelude.is_empty() {
+            return self;
+        }
+        prelude.push(self);
+        Self::progn(prelude, at)
+    }
+
+    /// The same, where it reads nothing that `prelude` binds. That is left out whole or not at all,
+    /// since a statement with an effect may read what a pure one binds.
+    pub(super) fn after_effects(self, prelude: Vec<Expr>, at: &Node) -> Self {
+        let is_pure = prelude.iter().all(|statement| statement.is_pure);
+        if is_pure { self } else { self.after(prelude, at) }
+    }
+
+    /// Gives `visit` each expression directly within it, in the order that they are written.
+    pub(super) fn for_each_child<'e>(&'e self, visit: &mut dyn FnMut(&'e Self)) {
+        use ExprKind::*;
+        match &self.kind {
+            Number(_)
+            | True
+            | Zero(_)
+            | Constant(_)
+            | Temporary(_)
+            | Read(_)
+            | Length(_)
+            | WorkgroupUniformLoad(_) => {}
+            Store(_, only)
+            | Copy(only)
+            | InputPosition(only)
+            | Bind(_, only)
+            | NthValue(_, only)
+            | Block(_, only)
+            | Return(_, only) => visit(only),
+            Operation(_, all)
+            | Construct(_, all)
+            | Call(_, all)
+            | Atomic(_, _, all)
+            | Interpolate(_, _, all)
+            | EmitVertex(all)
+            | SetTessellationLevels(all)
+            | SetOutput(_, all)
+            | Progn(all)
+            | Values(all)
+            | Logic { operands: all, .. } => all.iter().for_each(visit),
+            Texture(_, _, operands) => operands.iter().for_each(|(_, operand)| visit(operand)),
+            Message(message) => message
+                .test
+                .iter()
+                .chain(message.arguments.iter().map(|(it, _)| it))
+                .for_each(visit),
+            Prog1(forms) => forms.iter().for_each(visit),
+            If(parts) => parts.iter().for_each(visit),
+            Case(case) => std::iter::once(&case.subject).chain(&case.clauses).for_each(visit),
+            Loop(_, body, counters) => {
+                visit(body);
+                let steps =
+                    counters.iter().flat_map(|it| [Some(&it.next), it.is_in_order.as_ref()]);
+                steps.flatten().for_each(visit);
+            }
+            Dotimes(it) => [&it.count, &it.body, &it.result].into_iter().for_each(visit),
+        }
+    }
+
+    /// The numbers that it is written with, if it is a number or is constructed of numbers alone.
+    pub fn written_numbers(&self) -> Option<Vec<&Number>> {
+        match &self.kind {
+            ExprKind::Number(number) => Some(vec![number]),
+            ExprKind::Construct(_, parts) => {
+                Some(parts.iter().map(Self::written_numbers).collect::<Option<Vec<_>>>()?.concat())
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn written_real(&self) -> Option<base::syntax::Real> {
+        if let ExprKind::Number(number) = &self.kind { number.real() } else { None }
+    }
+
+    pub(super) fn written_integer(&self) -> Option<i128> {
+        match &self.kind {
+            ExprKind::Constant(constant) if matches!(constant.ty, Ty::INT | Ty::UINT) => {
+                if let crate::types::Data::Number(n) = constant.data {
+                    Some(n as i128)
+                } else {
+                    None
+                }
+            }
+            _ => self.written_real()?.integer(),
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! `define-bind-group`: uniforms that have one layout, whichever of them a program reads.
+
+use clsl_runtime::{Group, Stage};
+
+use super::namespace::Space;
+use super::options::{leading_documentation, name_and_rest};
+use super::{BindGroup, Expander};
+use base::arena::Handle;
+use base::reporter::Refusable;
+use base::syntax::{Datum, Symbol};
+
+const SYNTAX: &str = "write (define-bind-group name group (uniform type) ...), where group is :frame, :material, :draw or :pass.";
+
+impl Expander<'_> {
+    pub(super) fn define_bind_group(&mut self, name: &Symbol, form: &Datum) {
+        let (written_name, rest) = name_and_rest(form);
+        let (heading, rest) =
+            rest.split_first().map_or((form, rest), |(heading, rest)| (heading, rest));
+        let (documentation, members) = leading_documentation(rest);
+        let handle = match members {
+            [] => Err(self.malformed(form, SYNTAX)),
+            _ => self.bind_group(name, written_name, heading, documentation),
+        };
+        for member in members {
+            let Some([written, rest @ ..]) = member.list() else {
+                self.malformed(
+                    member,
+                    "a member of a bind group is written (name type), as in (*view* :mat4).",
+                );
+                continue;
+            };
+            let Ok(name) = self.member_name(written) else { continue };
+            let uniform = handle.and_then(|handle| {
+                let uniform = self.uniform(name.clone(), rest, member, Some(handle))?;
+                self.definitions.bind_groups[handle].members.push(uniform);
+                Ok(uniform)
+            });
+            self.names.uniforms.insert(name, uniform);
+        }
+    }
+
+    fn member_name(&mut self, written: &Datum) -> Refusable<Symbol> {
+        let name = self.name(written, "a uniform")?;
+        self.claim(Space::Variable, &name, written)?;
+        self.variable_name(written)
+    }
+
+    fn bind_group(
+        &mut self,
+        name: &Symbol,
+        form: &Datum,
+        heading: &Datum,
+        documentation: Option<String>,
+    ) -> Refusable<Handle<BindGroup>> {
+        let (keyword, options) =
+            heading.list().and_then(<[_]>::split_first).unwrap_or((heading, &[]));
+        let group = self.choice(Some(keyword), Group::ALL)?.unwrap_or(Group::Material);
+        let [dynamic, stages] = self.options(options, ["dynamic", "stages"], "a bind group")?;
+        let is_dynamic = self.flag(dynamic)?;
+        let stages = stages.map(|_| self.choices(stages, Stage::ALL)).transpose()?;
+        let (name, form, members) = (name.clone(), form.clone(), Vec::new());
+        Ok(self.definitions.bind_groups.add(BindGroup {
+            name,
+            form,
+            documentation,
+            group,
+            is_dynamic,
+            stages,
+            members,
+        }))
+    }
+}

@@ -1,0 +1,351 @@
+//! The special forms that bind variables, and those that assign places.
+
+use super::Expanded;
+use super::scope::Meaning;
+use super::{Expander, Node, NodeKind, Number, Variable};
+use crate::lisp::numeric;
+use crate::types::Ty;
+use base::arena::Handle;
+use base::diagnostic::Kind;
+use base::limits;
+use base::reporter::{Refusable, Reported, all_of};
+use base::syntax::{Datum, Symbol};
+
+impl Expander<'_> {
+    /// The name that `written` is, if a variable may have it.
+    pub(super) fn variable_name(&mut self, written: &Datum) -> Refusable<Symbol> {
+        // Shaders often call a parameter T, and in Lisp it is the constant true.
+        if written.is("t")
+            || written
+                .symbol()
+                .and_then(Symbol::interned_name)
+                .and_then(numeric::constant)
+                .is_some()
+        {
+            return Err(self.malformed(written, format!("{written} is one of Lisp's constants, so it can't name a variable: choose another name.")));
+        }
+        let name = self.name(written, "a variable")?;
+        // A library's own build has checked its names, and it can't know its importer's.
+        if self.reporter.is_imported(written.span) {
+            return Ok(name);
+        }
+        let kind = self
+            .names
+            .uniforms
+            .get(&name)
+            .and_then(|it| Some(self.definitions.uniforms[it.ok()?].shape.kind));
+        if self.names.constants.contains_key(&name)
+            || matches!(kind, Some(super::UniformKind::Switch | super::UniformKind::Specialization))
+        {
+            return Err(self.reporter.error(
+                Kind::Duplicate,
+                written,
+                format!("{name} is a constant, so it can't name a variable too."),
+            ));
+        }
+        if self.names.uniforms.contains_key(&name) {
+            let text = format!(
+                "{name} is a uniform of DEFINE-UNIFORM, which Lisp would rebind for every function called, and a GPU can't. Choose another name."
+            );
+            return Err(self.reporter.error(Kind::Duplicate, written, text));
+        }
+        Ok(name)
+    }
+
+    /// The same, unless one form binds it twice, where that form's bindings start at `mark`.
+    pub(super) fn distinct_name(&mut self, mark: usize, written: &Datum) -> Refusable<Symbol> {
+        let name = self.variable_name(written)?;
+        if self.body.variables.bound_since(mark, &name) {
+            return Err(self.reporter.error(
+                Kind::Duplicate,
+                written,
+                format!(
+                    "{name} is bound twice here. Rename one; LET* binds one name after another."
+                ),
+            ));
+        }
+        Ok(name)
+    }
+
+    /// Binds a name that must differ from those bound since `mark`.
+    pub(super) fn bind_distinct(
+        &mut self,
+        mark: usize,
+        written: &Datum,
+        declared: Option<Ty>,
+    ) -> Refusable<Handle<Variable>> {
+        self.distinct_name(mark, written)?;
+        self.bind_new(written, declared)
+    }
+
+    pub(super) fn bind_new(
+        &mut self,
+        written: &Datum,
+        declared: Option<Ty>,
+    ) -> Refusable<Handle<Variable>> {
+        let name = self.variable_name(written)?;
+        let variable = self.body.declared.add(Variable {
+            name: name.clone(),
+            form: written.clone(),
+            declared,
+        });
+        self.body.variables.bind(name, written.span, Meaning::Variable(variable));
+        Ok(variable)
+    }
+
+    /// A variable that no code can name.
+    pub(super) fn hidden_variable(&mut self, name: &str, form: &Datum) -> Handle<Variable> {
+        self.body.declared.add(Variable {
+            name: self.symbols.fresh(name),
+            form: form.clone(),
+            declared: None,
+        })
+    }
+
+    /// Binds the name of a refused binding all the same, so that using it is no second mistake.
+    pub(super) fn bind_refused(&mut self, binding: &Datum, error: Reported) {
+        if let Some(name) = binding.symbol().or(binding.call().map(|(name, _)| name)) {
+            self.body.variables.bind(name.clone(), binding.span, Meaning::Refused(error));
+        }
+    }
+
+    /// Binds each of `names`, which must differ.
+    fn bind_all<'d>(
+        &mut self,
+        names: impl IntoIterator<Item = &'d Datum>,
+    ) -> Refusable<Vec<Handle<Variable>>> {
+        let mark = self.body.variables.mark();
+        all_of(names.into_iter().map(|written| self.bind_distinct(mark, written, None)))
+    }
+
+    /// The items of the list that is a form's first operand, written like `example`.
+    fn first_list<'d>(&mut self, operands: &'d [Datum], example: &str) -> Refusable<&'d [Datum]> {
+        operands[0].list().ok_or_else(|| {
+            self.malformed(&operands[0], format!("a list belongs here, as in {example}."))
+        })
+    }
+
+    /// The name and the form of each binding of a `let`.
+    fn let_bindings<'d>(
+        &mut self,
+        operands: &'d [Datum],
+    ) -> Refusable<Vec<(&'d Datum, Option<&'d Datum>, &'d Datum)>> {
+        let bindings = self.first_list(operands, "(let ((a 1) (b 2)) ...)")?;
+        if let [name, value] = bindings
+            && name.symbol().is_some()
+            && value.symbol().is_none()
+            && value.list().is_none_or(|parts| parts.len() > 2)
+        {
+            return Err(self.malformed(
+                &operands[0],
+                format!(
+                    "each binding has parentheses of its own: write ({}).",
+                    operands[0].brief().to_lowercase()
+                ),
+            ));
+        }
+        all_of(bindings.iter().map(|binding| match binding.list() {
+            None => Ok((binding, None, binding)),
+            Some([name, form @ ..]) if form.len() <= 1 => Ok((name, form.first(), binding)),
+            Some(_) => Err(self.malformed(binding, "a binding is written (name form). Its type is the form's; (the :float 0) or a declaration says another.")),
+        }))
+    }
+
+    fn initial_value(&mut self, form: Option<&Datum>, binding: &Datum) -> Box<Node> {
+        Box::new(match form {
+            Some(form) => self.form(form),
+            None => self.node(NodeKind::Nil, binding),
+        })
+    }
+
+    pub(super) fn let_form(&mut self, form: &Datum, operands: &[Datum]) -> Expanded {
+        let bindings = self.let_bindings(operands)?;
+        let values: Vec<_> = bindings
+            .iter()
+            .map(|&(_, value, binding)| self.initial_value(value, binding))
+            .collect();
+        self.scoped(|expander| {
+            let first_bound = expander.body.declared.len();
+            let variables = expander.bind_all(bindings.iter().map(|&(name, ..)| name))?;
+            let bind = |((variable, value), binding)| {
+                expander.node(NodeKind::Bind(vec![variable], value), binding)
+            };
+            let statements = variables
+                .into_iter()
+                .zip(values)
+                .zip(bindings.iter().map(|&(.., binding)| binding))
+                .map(bind)
+                .collect();
+            Ok(expander.declaring_body(first_bound, statements, &operands[1..], form).kind)
+        })
+    }
+
+    pub(super) fn let_star(&mut self, form: &Datum, operands: &[Datum]) -> Expanded {
+        let bindings = self.let_bindings(operands)?;
+        self.scoped(|expander| {
+            let first_bound = expander.body.declared.len();
+            let mut statements = Vec::with_capacity(bindings.len() + operands.len() - 1);
+            for (name, value, binding) in bindings {
+                let value = expander.initial_value(value, binding);
+                let variable = expander.bind_new(name, None)?;
+                statements.push(expander.node(NodeKind::Bind(vec![variable], value), binding));
+            }
+            Ok(expander.declaring_body(first_bound, statements, &operands[1..], form).kind)
+        })
+    }
+
+    pub(super) fn multiple_value_bind(&mut self, form: &Datum, operands: &[Datum]) -> Expanded {
+        let names =
+            self.first_list(operands, "(multiple-value-bind (whole rest) (floor x) ...)")?;
+        self.few_values(names.len(), form)?;
+        let value = Box::new(self.form(&operands[1]));
+        self.scoped(|expander| {
+            let first_bound = expander.body.declared.len();
+            let variables = expander.bind_all(names)?;
+            let bind = expander.node(NodeKind::Bind(variables, value), form);
+            Ok(expander.declaring_body(first_bound, vec![bind], &operands[2..], form).kind)
+        })
+    }
+
+    pub(super) fn few_values(&mut self, count: usize, form: &Datum) -> Refusable<()> {
+        if count > limits::VALUES {
+            return Err(self.reporter.error(
+                Kind::Limit,
+                form,
+                format!(
+                    "these are more values than the limit of {}. Put them in a struct.",
+                    limits::VALUES
+                ),
+            ));
+        }
+        Ok(())
+    }
+
+    pub(super) fn symbol_macrolet(&mut self, form: &Datum, operands: &[Datum]) -> Expanded {
+        let definitions = self.first_list(operands, "(symbol-macrolet ((red (x color))) ...)")?;
+        let mark = self.body.variables.mark();
+        self.scoped(|expander| {
+            for definition in definitions {
+                let Some([name, expansion]) = definition.list() else {
+                    return Err(
+                        expander.malformed(definition, "a symbol macro is written (name form).")
+                    );
+                };
+                let name = expander.distinct_name(mark, name)?;
+                expander.body.variables.bind(
+                    name,
+                    definition.span,
+                    Meaning::Macro(expansion.clone()),
+                );
+            }
+            Ok(expander
+                .declaring_body(expander.body.declared.len(), Vec::new(), &operands[1..], form)
+                .kind)
+        })
+    }
+
+    pub(super) fn with_slots(&mut self, form: &Datum, operands: &[Datum]) -> Expanded {
+        let entries = self.first_list(operands, "(with-slots (position color) light ...)")?;
+        let place = Box::new(self.form(&operands[1]));
+        let instance = self.hidden_variable("instance", &operands[1]);
+        let mut statements = vec![self.node(NodeKind::Alias(instance, place), &operands[1])];
+        let mark = self.body.variables.mark();
+        self.scoped(|expander| {
+            for entry in entries {
+                let (name, slot) = if let Some([name, slot]) = entry.list() {
+                    (name, slot)
+                } else {
+                    (entry, entry)
+                };
+                let (name, slot) =
+                    (expander.distinct_name(mark, name)?, expander.name(slot, "a slot")?);
+                // Found here but not read, so that a slot that the struct lacks is refused where it is named.
+                let place = Box::new(expander.node(NodeKind::Slot(instance, slot.clone()), entry));
+                let unused = expander.hidden_variable("slot", entry);
+                statements.push(expander.node(NodeKind::Alias(unused, place), entry));
+                expander.body.variables.bind(name, entry.span, Meaning::Slot(instance, slot));
+            }
+            Ok(expander
+                .declaring_body(expander.body.declared.len(), statements, &operands[2..], form)
+                .kind)
+        })
+    }
+
+    /// `setf`, or `setq` if its places must be names.
+    pub(super) fn assignments(
+        &mut self,
+        form: &Datum,
+        operands: &[Datum],
+        only_names: bool,
+    ) -> Expanded {
+        let pairs = self.assigned_pairs(form, operands, only_names)?;
+        Ok(NodeKind::Progn(
+            pairs.into_iter().map(|pair| self.node(NodeKind::Set(Box::new(pair)), form)).collect(),
+        ))
+    }
+
+    fn assigned_pairs(
+        &mut self,
+        form: &Datum,
+        operands: &[Datum],
+        only_names: bool,
+    ) -> Refusable<Vec<[Node; 2]>> {
+        let mut assignments = Vec::new();
+        for pair in operands.chunks(2) {
+            let [place, value] = pair else {
+                return Err(self.malformed(
+                    form,
+                    format!(
+                        "{} has no new value after it: places and values come in pairs.",
+                        pair[0].brief()
+                    ),
+                ));
+            };
+            if only_names && place.symbol().is_none() {
+                return Err(
+                    self.malformed(place, "SETQ assigns only variables. SETF assigns any place.")
+                );
+            }
+            assignments.push([self.form(place), self.form(value)]);
+        }
+        Ok(assignments)
+    }
+
+    /// `psetf` or `psetq`.
+    pub(super) fn parallel_assignments(
+        &mut self,
+        form: &Datum,
+        operands: &[Datum],
+        only_names: bool,
+    ) -> Expanded {
+        self.assigned_pairs(form, operands, only_names).map(NodeKind::SetTogether)
+    }
+
+    pub(super) fn multiple_value_setq(&mut self, form: &Datum, operands: &[Datum]) -> Expanded {
+        let names = self.first_list(operands, "(multiple-value-setq (whole rest) (floor x))")?;
+        self.few_values(names.len(), form)?;
+        all_of(names.iter().map(|name| self.name(name, "a variable")))?;
+        let (places, value) = (self.forms(names), self.form(&operands[1]));
+        if names.is_empty() {
+            return Ok(NodeKind::NthValue(0, Box::new(value)));
+        }
+        let set =
+            NodeKind::Set(Box::new([self.node(NodeKind::Values(places), &operands[0]), value]));
+        Ok(NodeKind::NthValue(0, Box::new(self.node(set, form))))
+    }
+
+    /// `incf` or `decf`, by the built-in `function`.
+    pub(super) fn modification(
+        &mut self,
+        form: &Datum,
+        operands: &[Datum],
+        function: &str,
+    ) -> Expanded {
+        let place = self.form(&operands[0]);
+        let delta = match operands.get(1) {
+            Some(delta) => self.form(delta),
+            None => self.node(NodeKind::Number(Number::from(1)), form),
+        };
+        Ok(NodeKind::Modify(crate::builtins::named(function), Box::new([place, delta])))
+    }
+}

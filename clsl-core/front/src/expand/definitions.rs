@@ -1,0 +1,149 @@
+//! What the defining forms define.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use clsl_runtime::{ClipSpace, Group, Stage, Step, VertexFormat};
+use rustc_hash::FxHashSet;
+
+use super::{BindGroup, Constant, Function, GlamFunction, Uniform};
+use crate::types::{Data, Ty, Types};
+use base::arena::{Arena, Handle};
+use base::reporter::{Refusable, Reported};
+use base::source::Span;
+use base::syntax::{Datum, Symbol};
+use ir::{Interpolation, Sampling, StageOptions};
+
+/// What the definitions are expanded for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Compile,
+    /// To compile them, and to say afterwards what is at each span.
+    Index,
+    /// To show them with their macros expanded. A loose form's variables need not be bound.
+    Show,
+}
+
+/// What expansion gives.
+#[derive(Default)]
+pub struct Definitions {
+    pub types: Types,
+    /// The shader functions and the shaders' bodies. They are shared, since checking one may read
+    /// a library's file and so add more.
+    pub functions: Arena<Rc<Function>>,
+    pub uniforms: Arena<Uniform>,
+    pub bind_groups: Arena<BindGroup>,
+    /// The constants that a type holds.
+    pub constants: Vec<Rc<Constant>>,
+    pub shaders: Arena<Shader>,
+    pub programs: Vec<Program>,
+    /// Every defining form, refused ones too, in the order of the source.
+    pub forms: Vec<Datum>,
+    /// The functions of the bundled glam library that the code names.
+    pub glam_functions: Arena<GlamFunction>,
+    /// An error that left a struct or a shader without one of its declarations. Types are worked out
+    /// from the rest, so that an editor goes on completing, but no code is made.
+    pub recovered: Option<Reported>,
+    /// Under [`Purpose::Show`], each macro call with its expansion.
+    pub expansions: Vec<(Datum, Datum)>,
+    /// Under [`Purpose::Index`], each use of a name with where it is defined.
+    pub references: Option<Vec<(Span, Span)>>,
+}
+
+impl Definitions {
+    pub fn function(&self, handle: Handle<Function>) -> &Rc<Function> {
+        &self.functions[Handle::new(handle.index())]
+    }
+
+    /// The uniforms of `define-uniform` that `root` names, or a function that it reaches does, in
+    /// the order of their definitions.
+    pub fn uniforms_named_by(&self, root: Handle<Function>) -> BTreeSet<Handle<Uniform>> {
+        let (mut uniforms, mut seen, mut pending) =
+            (BTreeSet::new(), FxHashSet::from_iter([root]), vec![root]);
+        while let Some(function) = pending.pop().map(|handle| self.function(handle)) {
+            uniforms.extend(&function.uniforms);
+            pending.extend(
+                function
+                    .calls
+                    .iter()
+                    .map(|&(callee, _)| callee)
+                    .filter(|&callee| seen.insert(callee)),
+            );
+        }
+        uniforms
+    }
+
+    pub fn add_function(&mut self, function: Function) -> Handle<Function> {
+        Handle::new(self.functions.add(Rc::new(function)).index())
+    }
+}
+
+pub struct Shader {
+    pub name: Symbol,
+    /// Its name, as it is written.
+    pub form: Datum,
+    pub stage: Stage,
+    pub options: StageOptions,
+    /// How many vertices a tessellation or geometry shader takes.
+    pub vertices_in: Option<u32>,
+    /// Its body, whose parameters are the inputs and then the shared variables.
+    pub function: Handle<Function>,
+    pub inputs: Vec<Input>,
+    pub uniforms: Vec<Handle<Uniform>>,
+}
+
+pub struct Input {
+    pub name: Symbol,
+    pub form: Datum,
+    /// Its type for one vertex.
+    pub ty: Ty,
+    pub location: Option<u32>,
+    pub feed: Feed,
+    pub format: Option<VertexFormat>,
+    pub interpolation: Option<Interpolation>,
+    pub sampling: Option<Sampling>,
+}
+
+/// Which buffer a vertex shader's input comes from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Feed {
+    /// The program's buffer of `Vertex` values.
+    #[default]
+    Vertices,
+    /// Its buffer of `Instance` values.
+    Instances,
+    /// A buffer of the input's type alone.
+    Own(Step),
+    /// The same, laid out by std430 as a storage buffer is.
+    Storage(Step),
+}
+
+impl Feed {
+    /// When the buffer moves on; `None` where the pipeline decides.
+    pub fn step(self) -> Option<Step> {
+        match self {
+            Self::Vertices => None,
+            Self::Instances => Some(Step::Instance),
+            Self::Own(step) | Self::Storage(step) => Some(step),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Program {
+    pub name: Symbol,
+    /// Its name, as it is written.
+    pub form: Datum,
+    pub documentation: Option<String>,
+    /// Its shaders in the order that they run, each with the form that names it.
+    pub stages: Refusable<Vec<(Handle<Shader>, Datum)>>,
+    pub clip_space: ClipSpace,
+    /// The names of the targets that must be able to express it.
+    pub targets: Vec<Datum>,
+    /// The values that it gives switches.
+    pub switches: Vec<(Handle<Uniform>, Data)>,
+    /// The groups whose uniform blocks have dynamic offsets.
+    pub dynamic: Vec<Group>,
+    /// Whether its SPIR-V carries its source and its messages.
+    pub debug: bool,
+}

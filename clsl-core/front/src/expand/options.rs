@@ -1,0 +1,151 @@
+//! The `:key value` options of definitions, parameters and slots.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use super::Expander;
+use base::diagnostic::Kind;
+use base::reporter::Reporter;
+use base::reporter::{Refusable, all_of, listed};
+use base::spelling::nearest;
+use base::syntax::Datum;
+
+impl Expander<'_> {
+    /// The value that `items` give each of the `known` options of `owner`.
+    pub(super) fn options<'d, const N: usize>(
+        &mut self,
+        items: &'d [Datum],
+        known: [&str; N],
+        owner: impl Display,
+    ) -> Refusable<[Option<&'d Datum>; N]> {
+        let mut values = [None; N];
+        for pair in items.chunks(2) {
+            let key = &pair[0];
+            let Some(position) = known.iter().position(|&each| key.keyword() == Some(each)) else {
+                let spelt =
+                    key.keyword().or(key.symbol().map(|symbol| symbol.name())).unwrap_or_default();
+                let meant = nearest(spelt, known).or(known.into_iter().find(|&each| each == spelt));
+                let advice = match meant {
+                    Some(meant) => format!("Did you mean :{meant}?"),
+                    None if N == 0 => "It has none.".into(),
+                    None => {
+                        format!("It takes {}.", listed(known.map(|each| format!(":{each}")), "and"))
+                    }
+                };
+                return Err(self
+                    .malformed(key, format!("{} is no option of {owner}. {advice}", key.brief())));
+            };
+            let Some(value) = pair.get(1) else {
+                return Err(self.malformed(key, format!("{key} needs a value after it.")));
+            };
+            if values[position].replace(value).is_some() {
+                return Err(self.reporter.error(
+                    Kind::Duplicate,
+                    key,
+                    format!("{key} is given twice."),
+                ));
+            }
+        }
+        Ok(values)
+    }
+
+    /// The one of `choices` that an option's value names. Each displays as its keyword.
+    pub(super) fn choice<T: Copy + Display>(
+        &mut self,
+        value: Option<&Datum>,
+        choices: &[T],
+    ) -> Refusable<Option<T>> {
+        value.map(|value| choice(self.reporter, value, choices)).transpose()
+    }
+
+    /// Whether an option that takes `t` or `nil` is given as `t`.
+    pub(super) fn flag(&mut self, value: Option<&Datum>) -> Refusable<bool> {
+        Ok(self.choice(value, &["t", "nil"])? == Some("t"))
+    }
+
+    /// The `choices` that an option's value names: a list of them, or one alone.
+    pub(super) fn choices<T: Copy + Display>(
+        &mut self,
+        value: Option<&Datum>,
+        choices: &[T],
+    ) -> Refusable<Vec<T>> {
+        let named = listed_in(value).iter().map(|each| self.choice(Some(each), choices));
+        Ok(all_of(named)?.into_iter().flatten().collect())
+    }
+
+    /// The constant integer that `value` is, where it gives `what`.
+    pub(super) fn whole_number(
+        &mut self,
+        value: &Datum,
+        range: RangeInclusive<u32>,
+        what: &str,
+    ) -> Refusable<u32> {
+        let constant = value.symbol().and_then(|name| self.primitives.constants.get(name));
+        constant.and_then(|form| self.reporter.unreadable(form)).map_or(Ok(()), Err)?;
+        self.constant_integer(value)
+            .and_then(|n| u32::try_from(n).ok())
+            .filter(|n| range.contains(n))
+            .ok_or_else(|| {
+                let text = format!(
+                    "{what} is an integer from {} to {}, written out or made of what DEFINE-CONSTANT defines, not {}.{}",
+                    range.start(),
+                    range.end(),
+                    value.brief(),
+ if value.symbol().is_some() { " It is fixed at build time, so no specialization constant, switch or uniform can give it." } else { "" }
+ );
+ self.malformed(value, text)
+            })
+    }
+
+    pub(super) fn documentation_option(
+        &mut self,
+        value: Option<&Datum>,
+    ) -> Refusable<Option<String>> {
+        let text = |value: &Datum| {
+            value
+                .string()
+                .map(String::from)
+                .ok_or_else(|| self.malformed(value, ":documentation takes a string."))
+        };
+        value.map(text).transpose()
+    }
+}
+
+/// The documentation string that starts `items`, and the items after it.
+pub(super) fn leading_documentation(items: &[Datum]) -> (Option<String>, &[Datum]) {
+    match items.split_first() {
+        Some((first, rest)) if first.string().is_some() => (first.string().map(String::from), rest),
+        _ => (None, items),
+    }
+}
+
+/// The name of a definition that is known to have one, and what follows it.
+pub(super) fn name_and_rest(form: &Datum) -> (&Datum, &[Datum]) {
+    let items = form.list().unwrap_or_default();
+    (&items[1], &items[2..])
+}
+
+/// The items of an option whose value is a list of them, or one alone.
+pub(super) fn listed_in(value: Option<&Datum>) -> &[Datum] {
+    value.map_or(&[], |list| list.list().unwrap_or(std::slice::from_ref(list)))
+}
+
+/// The one of `choices` that `value` names.
+pub fn choice<T: Copy + Display>(
+    reporter: &mut Reporter,
+    value: &Datum,
+    choices: &[T],
+) -> Refusable<T> {
+    let spelt = value.source_text();
+    if let Some(&found) = choices.iter().find(|choice| choice.to_string() == spelt) {
+        return Ok(found);
+    }
+    let meant = nearest(&spelt, choices.iter().map(T::to_string));
+    let advice = match &meant {
+        Some(meant) => format!("Did you mean {meant}?"),
+        None => format!("Write {}.", listed(choices, "or")),
+    };
+    let text = format!("{} is not one of the choices here. {advice}", value.brief());
+    Err(reporter
+        .error_with(Kind::Malformed, value, text, &|it| it.replacing(value.span, meant.clone())))
+}

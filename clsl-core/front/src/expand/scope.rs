@@ -1,0 +1,118 @@
+//! Lexical scopes, in which finding a name costs the same however many are bound, and the rest of
+//! the state of one function's expansion.
+
+use base::arena::{Arena, Handle};
+use base::reporter::{Refusable, Reported};
+use base::source::Span;
+use base::syntax::{Datum, Symbol};
+
+use super::namespace::Operator;
+use super::{Function, Label, LocalFunction, Policy, Uniform, Variable};
+
+pub(super) struct Scope<T> {
+    /// By symbol: the place in `bound` of its innermost binding.
+    innermost: Vec<Option<usize>>,
+    bound: Vec<Bound<T>>,
+}
+
+struct Bound<T> {
+    name: Symbol,
+    written: Span,
+    meaning: T,
+    /// The place of the binding that this one hides.
+    hidden: Option<usize>,
+}
+
+impl<T> Default for Scope<T> {
+    fn default() -> Self {
+        Self { innermost: Vec::new(), bound: Vec::new() }
+    }
+}
+
+impl<T> Scope<T> {
+    pub fn bind(&mut self, name: Symbol, written: Span, meaning: T) {
+        if self.innermost.len() <= name.index() {
+            self.innermost.resize(name.index() + 1, None);
+        }
+        let hidden = self.innermost[name.index()].replace(self.bound.len());
+        self.bound.push(Bound { name, written, meaning, hidden });
+    }
+
+    fn place(&self, name: &Symbol) -> Option<usize> {
+        if name.index() < self.innermost.len() { self.innermost[name.index()] } else { None }
+    }
+
+    pub fn find(&self, name: &Symbol) -> Option<&T> {
+        Some(&self.bound[self.place(name)?].meaning)
+    }
+
+    /// Where the innermost binding of `name` is written.
+    pub fn binder(&self, name: &Symbol) -> Option<Span> {
+        Some(self.bound[self.place(name)?].written)
+    }
+
+    pub fn bound_since(&self, mark: usize, name: &Symbol) -> bool {
+        self.place(name).is_some_and(|place| place >= mark)
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.bound.iter().filter_map(|bound| bound.name.interned_name())
+    }
+
+    /// How many bindings there are, for [`Self::unbind_to`].
+    pub fn mark(&self) -> usize {
+        self.bound.len()
+    }
+
+    pub fn unbind_to(&mut self, mark: usize) {
+        while self.bound.len() > mark
+            && let Some(Bound { name, hidden, .. }) = self.bound.pop()
+        {
+            self.innermost[name.index()] = hidden;
+        }
+    }
+}
+
+/// What a name means as a variable.
+#[derive(Clone)]
+pub(super) enum Meaning {
+    Variable(Handle<Variable>),
+    Uniform(Handle<Uniform>),
+    Slot(Handle<Variable>, Symbol),
+    Macro(Datum),
+    Refused(Reported),
+}
+
+/// The state of one function's expansion.
+#[derive(Default)]
+pub(super) struct Body {
+    pub variables: Scope<Meaning>,
+    pub operators: Scope<Refusable<Operator>>,
+    /// The blocks around here, innermost last; `None` names the block `nil`.
+    pub labels: Vec<(Option<Symbol>, Label)>,
+    pub policy: Policy,
+    pub declared: Arena<Variable>,
+    pub locals: Arena<Option<LocalFunction>>,
+    pub label_count: usize,
+    pub calls: Vec<(Handle<Function>, Datum)>,
+    pub uniforms: Vec<Handle<Uniform>>,
+    pub depth: usize,
+    pub forms: usize,
+    /// The innermost macro or symbol macro being expanded.
+    pub expanding: Option<Symbol>,
+    /// Set once a limit is passed, after which nothing more of the function is expanded.
+    pub exhausted: Option<Reported>,
+}
+
+impl Body {
+    /// Gives this state, and starts afresh. The scopes stay, since making their tables takes a step
+    /// for each symbol.
+    pub fn restart(&mut self) -> Self {
+        let mut old = std::mem::take(self);
+        old.variables.unbind_to(0);
+        old.operators.unbind_to(0);
+        std::mem::swap(&mut self.variables, &mut old.variables);
+        std::mem::swap(&mut self.operators, &mut old.operators);
+        old
+    }
+}

@@ -1,0 +1,392 @@
+//! `define-shader` and `define-program`.
+
+use clsl_runtime::{ClipSpace, Group, Stage};
+
+use super::options::{leading_documentation, name_and_rest};
+use super::scope::Meaning;
+use super::{Expander, FunctionKind, Input, Program, Shader, Uniform, Variable};
+use crate::types::{Element, Ty};
+use base::arena::Handle;
+use base::diagnostic::Kind;
+use base::limits;
+use base::reporter::{Budget, Refusable, all_of};
+use base::spelling::suggestion;
+use base::syntax::{Datum, Symbol};
+use ir::{Domain, InputPrimitive, OutputPrimitive, Spacing, StageOptions, Winding};
+
+/// The most vertices of a patch, and invocations of a geometry shader, that every device allows.
+const MOST_IN_A_PATCH: u32 = 32;
+
+/// What a shader's stage designator says.
+struct Heading {
+    stage: Stage,
+    options: StageOptions,
+    vertices_in: Option<u32>,
+}
+
+#[derive(Default)]
+struct Parameters {
+    variables: Vec<Handle<Variable>>,
+    inputs: Vec<Input>,
+    shared: Vec<Handle<Variable>>,
+    uniforms: Vec<Handle<Uniform>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Section {
+    Inputs,
+    Uniforms,
+    Shared,
+}
+
+impl Expander<'_> {
+    pub(super) fn define_shader(
+        &mut self,
+        name: &Symbol,
+        form: &Datum,
+    ) -> Refusable<Handle<Shader>> {
+        let Some([_, written_name, designator, lambda_list, body @ ..]) = form.list() else {
+            return Err(self.malformed(form, "write (define-shader name stage (parameter ...) form ...), where stage is :vertex, :fragment or such."));
+        };
+        let heading = self.heading(designator)?;
+        let mut parameters = Parameters::default();
+        // A shader need give no value, so a string alone is its documentation.
+        let body = if matches!(body, [only] if only.string().is_some()) { &[] } else { body };
+        let function = self.function_of((name, FunctionKind::Shader), body, form, |expander| {
+            expander.shader_parameters(lambda_list, &heading, &mut parameters)?;
+            Ok(parameters
+                .variables
+                .iter()
+                .chain(&parameters.shared)
+                .copied()
+                .map(super::Parameter::required)
+                .collect())
+        });
+        self.definitions.recovered = self.definitions.recovered.or(function.refused);
+        let function = self.definitions.add_function(function);
+        let (Heading { stage, options, vertices_in }, Parameters { inputs, uniforms, .. }) =
+            (heading, parameters);
+        let (name, form) = (name.clone(), written_name.clone());
+        Ok(self.definitions.shaders.add(Shader {
+            name,
+            form,
+            stage,
+            options,
+            vertices_in,
+            function,
+            inputs,
+            uniforms,
+        }))
+    }
+
+    fn heading(&mut self, designator: &Datum) -> Refusable<Heading> {
+        let (keyword, items) =
+            designator.list().and_then(<[_]>::split_first).unwrap_or((designator, &[]));
+        let stage = self.choice(Some(keyword), Stage::ALL)?.unwrap_or(Stage::Vertex);
+        let owner = format!("a {stage} shader");
+        let missing = |expander: &mut Self, example: &str| {
+            expander.malformed(
+                designator,
+                format!("{owner} needs its options: write its stage as ({stage} {example})."),
+            )
+        };
+        let mut options = StageOptions::default();
+        let mut vertices_in = None;
+        match stage {
+            Stage::Vertex => {
+                let [invariant] = self.options(items, ["invariant"], &owner)?;
+                options.invariant = self.flag(invariant)?;
+            }
+            Stage::Fragment => {
+                let [early, dual] =
+                    self.options(items, ["early-fragment-tests", "dual-source"], &owner)?;
+                (options.early_fragment_tests, options.dual_source) =
+                    (self.flag(early)?, self.flag(dual)?);
+            }
+            Stage::Compute => {
+                let [Some(size)] = self.options(items, ["workgroup-size"], &owner)? else {
+                    return Err(missing(self, ":workgroup-size (64)"));
+                };
+                options.workgroup_size = Some(self.workgroup_size(size)?);
+            }
+            Stage::TessellationControl => {
+                let [Some(patch), Some(made)] =
+                    self.options(items, ["patch-size", "vertices"], &owner)?
+                else {
+                    return Err(missing(self, ":patch-size 3 :vertices 3"));
+                };
+                vertices_in = Some(self.whole_number(patch, 1..=MOST_IN_A_PATCH, ":patch-size")?);
+                options.output_vertices =
+                    Some(self.whole_number(made, 1..=MOST_IN_A_PATCH, ":vertices")?);
+            }
+            Stage::TessellationEvaluation => {
+                let known =
+                    ["patch-size", "domain", "spacing", "winding", "point-mode", "invariant"];
+                let [Some(patch), domain, spacing, winding, point_mode, invariant] =
+                    self.options(items, known, &owner)?
+                else {
+                    return Err(missing(self, ":patch-size 3"));
+                };
+                vertices_in = Some(self.whole_number(patch, 1..=MOST_IN_A_PATCH, ":patch-size")?);
+                options.domain = self.choice(domain, Domain::ALL)?;
+                options.spacing = self.choice(spacing, Spacing::ALL)?;
+                options.winding = self.choice(winding, Winding::ALL)?;
+                (options.point_mode, options.invariant) =
+                    (self.flag(point_mode)?, self.flag(invariant)?);
+            }
+            Stage::Geometry => {
+                let known = ["input", "output", "max-vertices", "invocations", "invariant"];
+                let [input @ Some(_), output @ Some(_), Some(most), invocations, invariant] =
+                    self.options(items, known, &owner)?
+                else {
+                    return Err(missing(
+                        self,
+                        ":input :triangles :output :line-strip :max-vertices 4",
+                    ));
+                };
+                options.input = self.choice(input, InputPrimitive::ALL)?;
+                options.output = self.choice(output, OutputPrimitive::ALL)?;
+                options.max_vertices = Some(self.whole_number(most, 1..=1024, ":max-vertices")?);
+                options.invocations = invocations
+                    .map(|count| self.whole_number(count, 1..=MOST_IN_A_PATCH, ":invocations"))
+                    .transpose()?;
+                options.invariant = self.flag(invariant)?;
+                vertices_in = options.input.map(InputPrimitive::vertices);
+            }
+        }
+        Ok(Heading { stage, options, vertices_in })
+    }
+
+    fn workgroup_size(&mut self, written: &Datum) -> Refusable<[u32; 3]> {
+        let sides = written.list().unwrap_or(std::slice::from_ref(written));
+        if !(1..=3).contains(&sides.len()) {
+            return Err(self.malformed(
+                written,
+                ":workgroup-size takes one to three sizes, as in (64) or (8 8).",
+            ));
+        }
+        let mut size = [1; 3];
+        for (side, written) in size.iter_mut().zip(sides) {
+            *side = self.whole_number(
+                written,
+                1..=limits::WORKGROUP_INVOCATIONS,
+                "a workgroup's size",
+            )?;
+        }
+        if size.iter().map(|&side| u64::from(side)).product::<u64>()
+            > limits::WORKGROUP_INVOCATIONS.into()
+        {
+            let text = format!(
+                "this workgroup has more invocations than the limit of {}. Dispatch more workgroups instead.",
+                limits::WORKGROUP_INVOCATIONS
+            );
+            return Err(self.reporter.error(Kind::Limit, written, text));
+        }
+        Ok(size)
+    }
+
+    fn shader_parameters(
+        &mut self,
+        lambda_list: &Datum,
+        heading: &Heading,
+        into: &mut Parameters,
+    ) -> Refusable<()> {
+        let mut section = Section::Inputs;
+        let items = self.lambda_list(lambda_list)?;
+        let declared = items.iter().map(|item| {
+            match item.symbol().map(Symbol::name) {
+                Some("&uniform") => section = Section::Uniforms,
+                Some("&shared") if heading.stage == Stage::Compute => section = Section::Shared,
+                Some(marker) if marker.starts_with('&') => {
+                    section = Section::Uniforms;
+                    let text = format!("{item} has no place here: a shader's inputs are followed by &uniform, and a compute shader's by &shared too.");
+                    return Err(self.malformed(item, text));
+                }
+                _ => return self.shader_parameter(item, section, heading, into).inspect_err(|&error| self.bind_refused(item, error)),
+            }
+            Ok(())
+        });
+        all_of(declared).map(drop)
+    }
+
+    fn shader_parameter(
+        &mut self,
+        item: &Datum,
+        section: Section,
+        heading: &Heading,
+        into: &mut Parameters,
+    ) -> Refusable<()> {
+        let Some([written_name, rest @ ..]) = item.list().filter(|parts| parts.len() >= 2) else {
+            return Err(self.malformed(item, "a shader's parameter is written (name type), as in (uv :vec2), inside the list of them all."));
+        };
+        let name = self.distinct_name(0, written_name)?;
+        match section {
+            Section::Uniforms => {
+                let uniform = self.uniform(name.clone(), rest, item, None)?;
+                self.body.variables.bind(name, written_name.span, Meaning::Uniform(uniform));
+                into.uniforms.push(uniform);
+            }
+            Section::Shared => {
+                let ty = self.value_type(&rest[0])?;
+                self.options(&rest[1..], [], "a shared variable")?;
+                into.shared.push(self.bind_new(written_name, Some(ty))?);
+            }
+            Section::Inputs => {
+                let whole = self.value_type(&rest[0])?;
+                into.inputs.push(self.input(name, whole, &rest[1..], item, heading)?);
+                into.variables.push(self.bind_new(written_name, Some(whole))?);
+            }
+        }
+        Ok(())
+    }
+
+    fn input(
+        &mut self,
+        name: Symbol,
+        whole: Ty,
+        options: &[Datum],
+        form: &Datum,
+        heading: &Heading,
+    ) -> Refusable<Input> {
+        let (stage, types) = (heading.stage, &self.definitions.types);
+        let written = types.designator(whole);
+        let ty = match (heading.vertices_in, whole) {
+            _ if stage == Stage::Compute => {
+                Err("a compute shader has no inputs: declare what it reads after &uniform.".into())
+            }
+            _ if types.holds(whole, Element::Bool) => {
+                Err("a boolean can't be a shader's input. Pass a :uint, and test it with PLUSP."
+                    .into())
+            }
+            (None, Ty::Array(_) | Ty::Struct(_))
+                if stage == Stage::Vertex && types.holds_wide(whole) =>
+            {
+                Err(format!(
+                    "{written} holds doubles or float pairs, which a vertex buffer gives as words. Make each of those an input of its own."
+                ))
+            }
+            (None, _) => Ok(whole),
+            (Some(count), Ty::Array(array)) if types[array].length == Some(count) => {
+                Ok(types[array].element)
+            }
+            (Some(count), _) => {
+                let element = if let Ty::Array(array) = whole {
+                    types.designator(types[array].element)
+                } else {
+                    written.clone()
+                };
+                Err(format!(
+                    "this {stage} shader takes {count} vertices at a time, so {name} has a value for each: declare it (:array {element} {count}), not {written}."
+                ))
+            }
+        };
+        let ty = ty.map_err(|text: String| self.reporter.error(Kind::Interface, form, text))?;
+        let mut input = Input {
+            name,
+            form: form.clone(),
+            ty,
+            location: None,
+            feed: Default::default(),
+            format: None,
+            interpolation: None,
+            sampling: None,
+        };
+        let owner = format!("a {stage} shader's input");
+        match stage {
+            Stage::Vertex => self.vertex_options(&mut input, options)?,
+            Stage::Fragment => {
+                let [how, at] = self.options(options, ["interpolation", "sampling"], owner)?;
+                (input.interpolation, input.sampling) = self.interpolation(ty, how, at)?;
+            }
+            _ => _ = self.options(options, [], owner)?,
+        }
+        Ok(input)
+    }
+
+    pub(super) fn define_program(&mut self, name: &Symbol, form: &Datum) -> Refusable<()> {
+        let (written_name, rest) = name_and_rest(form);
+        let (documentation, items) = leading_documentation(rest);
+        const OTHERS: [&str; 6] =
+            ["clip-space", "targets", "switches", "variants", "dynamic", "debug"];
+        let mut names = Stage::ALL.iter().map(|stage| stage.name()).chain(OTHERS);
+        let known: [_; Stage::ALL.len() + OTHERS.len()] =
+            std::array::from_fn(|_| names.next().unwrap_or_default());
+        let [named @ .., clip_space, targets, switches, variants, dynamic, debug] =
+            self.options(items, known, "a program")?;
+        let clip_space = self.choice(clip_space, ClipSpace::ALL)?.unwrap_or(ClipSpace::YDown);
+        let (targets, dynamic) =
+            (super::options::listed_in(targets).to_vec(), self.choices(dynamic, Group::ALL)?);
+        let stages =
+            Stage::ALL.iter().zip(named).filter_map(|(&stage, shader)| Some((stage, shader?)));
+        let stages = all_of(
+            stages.map(|(stage, shader)| Ok((self.stage_shader(stage, shader)?, shader.clone()))),
+        );
+        let stages =
+            self.pipeline_is_whole(&|stage| named[stage as usize].is_some(), form).and(stages);
+        let program = Program {
+            name: name.clone(),
+            form: written_name.clone(),
+            documentation,
+            stages,
+            clip_space,
+            targets,
+            switches: Vec::new(),
+            dynamic,
+            debug: self.flag(debug)?,
+        };
+        let variants = self.variants(program, [switches, variants])?;
+        self.reporter.spend(Budget::Programs, variants.len(), written_name)?;
+        self.definitions.programs.extend(variants);
+        Ok(())
+    }
+
+    fn stage_shader(&mut self, stage: Stage, written: &Datum) -> Refusable<Handle<Shader>> {
+        let name = self.name(written, "a shader")?;
+        self.refer(super::namespace::Space::Operator, written);
+        let Some(&found) = self.names.shaders.get(&name) else {
+            let advice = match self.names.operators.contains_key(&name) {
+                true => " It is a function: DEFINE-SHADER defines a stage.".into(),
+                false => suggestion(name.name(), self.names.shaders.keys().map(Symbol::name)),
+            };
+            return Err(self.reporter.error(
+                Kind::Undefined,
+                written,
+                format!("no shader is called {name}.{advice}"),
+            ));
+        };
+        let actual = self.definitions.shaders[found?].stage;
+        if actual != stage {
+            return Err(self.reporter.error(
+                Kind::Interface,
+                written,
+                format!("{name} is a {actual} shader, so it can't be the {stage} stage."),
+            ));
+        }
+        found
+    }
+
+    fn pipeline_is_whole(&mut self, has: &dyn Fn(Stage) -> bool, form: &Datum) -> Refusable<()> {
+        use Stage::*;
+        let [vertex, control, evaluation, geometry, fragment, compute] =
+            [Vertex, TessellationControl, TessellationEvaluation, Geometry, Fragment, Compute]
+                .map(has);
+        let graphics =
+            Stage::ALL.iter().any(|&stage| has(stage) && stage.role() != clsl_runtime::Role::Alone);
+        let text = match () {
+            () if !graphics && !compute => {
+                "a program needs stages: write :vertex and :fragment, or :compute, each with a shader's name."
+            }
+            () if graphics && compute => {
+                "a compute shader is a program by itself: put the graphics stages in another."
+            }
+            () if control != evaluation => {
+                "tessellation takes two shaders: give both :tessellation-control and :tessellation-evaluation, or neither."
+            }
+            () if (control || geometry) && !(vertex && fragment) => {
+                "tessellation and geometry shaders stand between a :vertex and a :fragment shader: give both."
+            }
+            () => return Ok(()),
+        };
+        Err(self.reporter.error(Kind::Interface, form, text))
+    }
+}

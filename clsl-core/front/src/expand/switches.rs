@@ -1,0 +1,136 @@
+//! Values that are settled after the code is written: a switch by each program, and a
+//! specialization constant by each pipeline. Code reads either as it reads a uniform.
+
+use clsl_runtime::Group;
+
+use super::namespace::Space;
+use super::options::{leading_documentation, listed_in, name_and_rest};
+use super::{Expander, Program, Uniform, UniformKind, UniformShape};
+use crate::lisp;
+use crate::types::{Data, Element, Ty};
+use base::arena::Handle;
+use base::diagnostic::Kind;
+use base::limits;
+use base::reporter::{Refusable, all_of};
+use base::spelling::suggestion;
+use base::syntax::{Datum, Symbol};
+
+impl Expander<'_> {
+    /// Defines a switch or a specialization constant.
+    pub(super) fn define_setting(
+        &mut self,
+        name: &Symbol,
+        form: &Datum,
+        kind: UniformKind,
+    ) -> Refusable<Handle<Uniform>> {
+        let what = if kind == UniformKind::Switch { "switch" } else { "specialization constant" };
+        let (_, [default, rest @ ..]) = name_and_rest(form) else {
+            return Err(self.malformed(
+                form,
+                format!("a {what} needs the value that it has by default, after its name."),
+            ));
+        };
+        let (documentation, options) = leading_documentation(rest);
+        let [declared] = self.options(options, ["type"], format_args!("a {what}"))?;
+        let ty = match declared {
+            Some(designator) => Some(self.value_type(designator)?),
+            // What Lisp can't evaluate is refused below, with Lisp's reason.
+            None => lisp::evaluate(default, &mut self.symbols, &self.primitives)
+                .map_or(Some(Ty::INT), |value| self.definitions.types.type_of_data(&value)),
+        };
+        let Some(ty @ Ty::Scalar(Element::Bool | Element::Int | Element::Uint | Element::Float)) =
+            ty
+        else {
+            let text = format!(
+                "a {what} is a :bool, an :int, a :uint or a :float. Define one for each component."
+            );
+            return Err(self.reporter.error(Kind::Type, declared.unwrap_or(default), text));
+        };
+        let value = self.constant_data(default, ty, format_args!("the default of {name}"))?;
+        Ok(self.definitions.uniforms.add(Uniform {
+            name: name.clone(),
+            form: form.clone(),
+            shape: UniformShape { ty, group: Group::Material, kind },
+            options: Default::default(),
+            bind_group: None,
+            value: Some(value),
+            documentation,
+            metadata: Vec::new(),
+        }))
+    }
+
+    /// `program` with its `:switches` set, once for each way to turn its `:variants` on and off.
+    pub(super) fn variants(
+        &mut self,
+        mut program: Program,
+        [switches, variants]: [Option<&Datum>; 2],
+    ) -> Refusable<Vec<Program>> {
+        let mut named = Vec::new();
+        for pair in listed_in(switches).chunks(2) {
+            let switch = self.switch(&pair[0], &mut named)?;
+            let Some(value) = pair.get(1) else {
+                return Err(self.malformed(&pair[0], ":switches takes each switch and then its value, as in (+skinned+ t +lamps+ 4)."));
+            };
+            let ty = self.definitions.uniforms[switch].shape.ty;
+            program.switches.push((
+                switch,
+                self.constant_data(value, ty, format_args!("the value of {}", pair[0]))?,
+            ));
+        }
+        let mut all = vec![program];
+        for (index, written) in listed_in(variants).iter().enumerate() {
+            let switch = self.switch(written, &mut named)?;
+            let Uniform { name, shape, .. } = &self.definitions.uniforms[switch];
+            if shape.ty != Ty::BOOL {
+                let text = format!(
+                    "{name} is no boolean, so it has no two variants. Give it a value with :switches, in a program for each."
+                );
+                return Err(self.reporter.error(Kind::Type, written, text));
+            }
+            if index == limits::VARIANT_SWITCHES {
+                let text = format!(
+                    "each switch doubles the programs, and this is past the limit of {index}. Define those that you need with :switches, or use a specialization constant."
+                );
+                return Err(self.reporter.error(Kind::Limit, written, text));
+            }
+            let suffix = name.name().trim_matches(['+', '*']).to_owned();
+            let mut turned_on = all.clone();
+            all.iter_mut().for_each(|off| off.switches.push((switch, Data::Number(0.0))));
+            all_of(turned_on.iter_mut().map(|on| {
+                on.name = self.symbols.intern(&format!("{}-{suffix}", on.name.name()));
+                on.switches.push((switch, Data::Number(1.0)));
+                self.claim(Space::Program, &on.name, written)
+            }))?;
+            all.append(&mut turned_on);
+        }
+        Ok(all)
+    }
+
+    /// The switch that `written` names, which joins those that the program has `named`.
+    fn switch(
+        &mut self,
+        written: &Datum,
+        named: &mut Vec<Handle<Uniform>>,
+    ) -> Refusable<Handle<Uniform>> {
+        let name = self.name(written, "a switch")?;
+        let is_switch =
+            |handle| self.definitions.uniforms[handle].shape.kind == UniformKind::Switch;
+        let Some(handle) =
+            self.names.uniforms.get(&name).copied().transpose()?.filter(|&it| is_switch(it))
+        else {
+            let switches = self.names.uniforms.iter().filter(|(_, it)| it.is_ok_and(is_switch));
+            let advice = suggestion(name.name(), switches.map(|(name, _)| name.name()));
+            let text = format!("{name} is no switch, which DEFINE-SWITCH defines.{advice}");
+            return Err(self.reporter.error(Kind::Undefined, written, text));
+        };
+        if named.contains(&handle) {
+            return Err(self.reporter.error(
+                Kind::Duplicate,
+                written,
+                format!("{name} is given twice."),
+            ));
+        }
+        named.push(handle);
+        Ok(handle)
+    }
+}

@@ -1,0 +1,298 @@
+//! The resolved tree. Each variable, label and local function is unique within its function, so
+//! nothing here has a scope.
+
+use std::rc::Rc;
+
+use crate::builtins::Builtin;
+use crate::types::{Struct, Ty};
+use base::arena::{Arena, Handle};
+use base::reporter::Reported;
+use base::syntax::{Datum, Real, Symbol};
+use ir::{Divergence, Piece};
+
+use super::{Constant, Uniform};
+
+/// A shader function, or the body of a shader.
+pub struct Function {
+    pub name: Symbol,
+    pub kind: FunctionKind,
+    pub parameters: Vec<Parameter>,
+    pub body: Node,
+    /// The form that gives its values.
+    pub last_form: Datum,
+    pub variables: Arena<Variable>,
+    pub locals: Arena<Option<LocalFunction>>,
+    /// The shader functions that it names, each with the form that does.
+    pub calls: Vec<(Handle<Function>, Datum)>,
+    /// The uniforms of `define-uniform` that it names.
+    pub uniforms: Vec<Handle<Uniform>>,
+    /// Whether its lambda list was refused, so that nothing can be said of a call.
+    pub refused: Option<Reported>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum FunctionKind {
+    /// What `define-function` defines.
+    Defined,
+    Shader,
+    /// A form that stands outside any definition, for a tool to run.
+    Form,
+    /// One of a library that comes with the compiler.
+    Bundled,
+}
+
+/// A function of the bundled glam library, for one type.
+pub struct GlamFunction {
+    pub name: Symbol,
+    pub(super) definition: Datum,
+    /// There is one once expansion has ended.
+    pub expanded: Option<Handle<Function>>,
+}
+
+impl Function {
+    /// The types of the required ones of `parameters`, unless one has none and takes each call's.
+    pub fn required_types(&self, parameters: &[Parameter]) -> Option<Vec<Ty>> {
+        let required = parameters.iter().filter(|parameter| parameter.passing == Passing::Required);
+        required.map(|parameter| self.variables[parameter.variable].declared).collect()
+    }
+
+    /// Whether calls decide its parameters' types.
+    pub fn is_generic(&self) -> bool {
+        self.parameters
+            .iter()
+            .any(|parameter| self.variables[parameter.variable].declared.is_none())
+    }
+}
+
+pub struct Parameter {
+    pub variable: Handle<Variable>,
+    pub passing: Passing,
+    /// Its value where a call leaves it out.
+    pub default: Option<Node>,
+    /// The variable that says whether the call gave it.
+    pub supplied: Option<Handle<Variable>>,
+}
+
+/// The sections of a lambda list, in their order.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Passing {
+    Required,
+    Optional,
+    Key,
+}
+
+impl Parameter {
+    pub(super) fn required(variable: Handle<Variable>) -> Self {
+        Self { variable, passing: Passing::Required, default: None, supplied: None }
+    }
+}
+
+/// What `flet`, `labels` or `lambda` makes.
+pub struct LocalFunction {
+    pub name: Symbol,
+    pub parameters: Vec<Parameter>,
+    pub body: Node,
+}
+
+pub struct Variable {
+    pub name: Symbol,
+    /// Its name, as it is written where it is bound.
+    pub form: Datum,
+    pub declared: Option<Ty>,
+}
+
+/// Names a block, a loop or a function's body, for `return-from`.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Label(pub usize);
+
+/// What the declarations around a form say.
+#[derive(Clone, Copy)]
+pub struct Policy {
+    /// False under `(safety 0)`.
+    pub guarded: bool,
+    /// What a derivative in divergent control flow is.
+    pub derivatives: Divergence,
+    /// Likewise for an operation of a subgroup.
+    pub subgroups: Divergence,
+    /// Whether no driver may fuse or reorder its arithmetic.
+    pub exact: bool,
+}
+
+impl Default for Policy {
+    fn default() -> Self {
+        Self {
+            guarded: true,
+            derivatives: Divergence::Error,
+            subgroups: Divergence::Error,
+            exact: false,
+        }
+    }
+}
+
+pub struct Node {
+    pub kind: NodeKind,
+    /// What it was made from.
+    pub form: Datum,
+    pub policy: Policy,
+}
+
+/// A written number.
+#[derive(Clone)]
+pub enum Number {
+    Real(Rc<Real>),
+    Complex(Rc<[Real; 2]>),
+}
+
+impl<T: Into<Real>> From<T> for Number {
+    fn from(real: T) -> Self {
+        Self::Real(Rc::new(real.into()))
+    }
+}
+
+impl Number {
+    pub fn real(&self) -> Option<Real> {
+        if let Self::Real(real) = self { Some(**real) } else { None }
+    }
+    /// The real, or a complex number's two parts.
+    pub fn parts(&self) -> &[Real] {
+        match self {
+            Self::Real(real) => std::slice::from_ref(&**real),
+            Self::Complex(parts) => &parts[..],
+        }
+    }
+}
+
+impl std::fmt::Display for Number {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Real(real) => real.fmt(f),
+            Self::Complex(parts) => write!(f, "#c({} {})", parts[0], parts[1]),
+        }
+    }
+}
+
+pub enum NodeKind {
+    Refused(Reported),
+    Number(Number),
+    True,
+    Nil,
+    /// A keyword or a quoted datum, which some built-ins take. It is no value.
+    Quoted(Box<Datum>),
+    Constant(Rc<Constant>),
+    Variable(Handle<Variable>),
+    Uniform(Handle<Uniform>),
+    /// A slot that `with-slots` names.
+    Slot(Handle<Variable>, Symbol),
+    Function(Callee),
+    Call(Callee, Vec<Node>),
+    /// A function, then its arguments.
+    Funcall(Vec<Node>),
+    /// A function, then the forms whose values are its arguments.
+    MultipleValueCall(Vec<Node>),
+    /// The type of the result, or `None` for an array of what it gives; a function, then sequences.
+    Map(Option<Ty>, Vec<Node>),
+    MakeArray(Box<MakeArray>),
+    Message(Box<Message>),
+    /// Binds the variables to a form's values, for the rest of the `Progn` that it is in.
+    Bind(Vec<Handle<Variable>>, Box<Node>),
+    /// Binds a variable to a place, likewise.
+    Alias(Handle<Variable>, Box<Node>),
+    /// Binds a variable that nothing assigns, likewise. A written number still waits for its type.
+    Hold(Handle<Variable>, Box<Node>),
+    /// A body in the scope of variables that start at zero, and that it gives their types.
+    WithUntyped(Vec<Handle<Variable>>, Box<Node>),
+    /// Gives such a variable the type of some held values, unless it has one.
+    TypeLike(Handle<Variable>, Vec<Handle<Variable>>),
+    /// Binds a variable to the first of some held values, in the type that they have in common.
+    BindLike(Handle<Variable>, Vec<Handle<Variable>>),
+    Typecase(Box<Typecase>),
+    /// A body in the scope of local functions.
+    WithFunctions(Vec<Handle<Option<LocalFunction>>>, Box<Node>),
+    Progn(Vec<Node>),
+    /// The values of the first form, after the second has run.
+    Prog1(Box<[Node; 2]>),
+    If(Box<[Node; 3]>),
+    /// Two or more operands.
+    And(Vec<Node>),
+    Or(Vec<Node>),
+    Case(Box<Case>),
+    The(Vec<Ty>, Box<Node>),
+    Values(Vec<Node>),
+    NthValue(usize, Box<Node>),
+    Block(Label, Box<Node>),
+    Return(Label, Box<Node>),
+    Loop(Label, Box<Node>, Vec<Counter>),
+    Dotimes(Box<Dotimes>),
+    /// A place and its new value.
+    Set(Box<[Node; 2]>),
+    /// Places and their new values, which are all computed before any is stored.
+    SetTogether(Vec<[Node; 2]>),
+    /// Places that each take the next one's value. The last takes that of the form, or else of the first.
+    Shift(Vec<Node>, Option<Box<Node>>),
+    /// `incf` or `decf`: the function, then the place and the delta.
+    Modify(&'static Builtin, Box<[Node; 2]>),
+}
+
+/// `format`, or `assert`.
+pub struct Message {
+    /// What an assertion holds to be true.
+    pub test: Option<Node>,
+    pub pieces: Vec<Piece>,
+    /// One for each piece that is a value.
+    pub arguments: Vec<Node>,
+}
+
+pub struct Case {
+    pub subject: Node,
+    /// Each clause's keys, and its body.
+    pub clauses: Vec<(Vec<Node>, Node)>,
+    /// What any other key gives; with none, the last clause runs.
+    pub otherwise: Option<Node>,
+}
+
+pub struct Typecase {
+    pub subject: Node,
+    /// Each clause's types, which one that takes any lacks, and its body.
+    pub clauses: Vec<(Option<Vec<Ty>>, Node)>,
+    pub is_exhaustive: bool,
+}
+
+/// A variable that its loop steps after each pass.
+pub struct Counter {
+    pub variable: Handle<Variable>,
+    /// The variable plus its step, or minus that if it `falls`.
+    pub next: Node,
+    pub falls: bool,
+    /// If there is one, the loop gives `nil` unless this holds of the variable and `next`.
+    pub is_in_order: Option<Node>,
+}
+
+pub struct Dotimes {
+    pub label: Label,
+    pub variable: Handle<Variable>,
+    pub count: Node,
+    pub body: Node,
+    pub result: Node,
+}
+
+pub struct MakeArray {
+    /// The length, or one for each level of an array of arrays.
+    pub dimensions: Vec<Node>,
+    pub element_type: Option<Ty>,
+    pub initial_element: Option<Node>,
+    pub initial_contents: Option<Node>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Callee {
+    Function(Handle<Function>),
+    Local(Handle<Option<LocalFunction>>),
+    Builtin(&'static Builtin),
+    /// One of the bundled library that has glam's names.
+    Glam(Handle<GlamFunction>),
+    /// `vec4`, `mat3` and their kin.
+    Constructor(Ty),
+    MakeStruct(Handle<Struct>),
+    CopyStruct(Handle<Struct>),
+    Accessor(Handle<Struct>, u32),
+}

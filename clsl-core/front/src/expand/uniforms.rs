@@ -1,0 +1,242 @@
+//! Uniforms, textures, storage images and storage buffers, as `define-uniform` and `&uniform`
+//! declare them.
+
+use clsl_runtime::{Access, Dimension, Group, ImageFormat, keywords};
+
+use super::{BindGroup, BindingOptions, Expander, Uniform, UniformKind, UniformShape};
+use crate::lisp;
+use crate::types::{Data, Element, Ty};
+use base::arena::Handle;
+use base::diagnostic::Kind;
+use base::limits;
+use base::reporter::Refusable;
+use base::syntax::{Datum, Symbol};
+use ir::{Name, TexelKind};
+
+const OPTIONS: [&str; 10] = [
+    "group",
+    "storage",
+    "format",
+    "access",
+    "value",
+    "documentation",
+    "metadata",
+    "sampler",
+    "filterable",
+    "dynamic",
+];
+
+keywords! {
+    enum Storage {
+        Read = "read",
+        ReadWrite = "read-write",
+        Push = "push",
+    }
+}
+
+impl Expander<'_> {
+    /// The uniform that `form` declares, where `rest` is its type and its options.
+    pub(super) fn uniform(
+        &mut self,
+        name: Symbol,
+        rest: &[Datum],
+        form: &Datum,
+        bind_group: Option<Handle<BindGroup>>,
+    ) -> Refusable<Handle<Uniform>> {
+        let [designator, options @ ..] = rest else {
+            return Err(
+                self.malformed(form, format!("the uniform {name} needs a type after its name."))
+            );
+        };
+        let ty = self.uniform_type(designator)?;
+        let [
+            group,
+            storage,
+            format,
+            access,
+            value,
+            documentation,
+            metadata,
+            sampler,
+            filterable,
+            dynamic,
+        ] = self.options(options, OPTIONS, "a uniform")?;
+        let kind = self.uniform_kind(ty, [storage, format, access], form)?;
+        let group = match (bind_group, group, kind) {
+            (Some(_), None, UniformKind::Push) | (_, Some(_), UniformKind::Push) => {
+                return Err(self.malformed(
+                    form,
+                    "a push constant is in no bind group, since it is set by itself.",
+                ));
+            }
+            (Some(_), Some(group), _) => {
+                return Err(self.malformed(group, "a member of a bind group takes no :group, since DEFINE-BIND-GROUP gives it one."));
+            }
+            (Some(declared), None, _) => self.definitions.bind_groups[declared].group,
+            (None, ..) => self.choice(group, Group::ALL)?.unwrap_or(Group::Material),
+        };
+        if let Some(value) = value.filter(|_| kind.is_resource()) {
+            return Err(self.malformed(value, "only a member of a uniform block has a :value. The game binds textures, images and buffers."));
+        }
+        let value = value
+            .map(|value| self.constant_data(value, ty, format_args!("the :value of {name}")))
+            .transpose()?;
+        let shape = UniformShape { ty, group, kind };
+        let options = self.binding_options(&name, shape, [sampler, filterable, dynamic])?;
+        let documentation = self.documentation_option(documentation)?;
+        let metadata = metadata.map_or(Ok(Vec::new()), |list| self.metadata(list))?;
+        Ok(self.definitions.uniforms.add(Uniform {
+            name,
+            form: form.clone(),
+            shape,
+            options,
+            bind_group,
+            value,
+            documentation,
+            metadata,
+        }))
+    }
+
+    /// The `ty` that Lisp makes of `form`, which gives `what`.
+    pub(super) fn constant_data(
+        &mut self,
+        form: &Datum,
+        ty: Ty,
+        what: impl std::fmt::Display,
+    ) -> Refusable<Data> {
+        self.definitions.types.whole(ty)?;
+        lisp::evaluate(form, &mut self.symbols, &self.primitives)
+            .and_then(|datum| self.definitions.types.data(&datum, ty))
+            .map_err(|why| {
+                self.reporter.error(
+                    Kind::Type,
+                    form,
+                    format!("{what} is constant Lisp data, but {why}"),
+                )
+            })
+    }
+
+    /// Any type, or an array of textures, which only a uniform can be.
+    fn uniform_type(&mut self, designator: &Datum) -> Refusable<Ty> {
+        let (element, length) = match designator.list() {
+            Some([head, element, length @ ..])
+                if head.keyword() == Some("array") && element.list().is_none() =>
+            {
+                (element, length)
+            }
+            _ => return self.any_type(designator),
+        };
+        match (self.any_type(element)?, length) {
+            (texture @ Ty::Texture(shape), [length]) if shape.dimension != Dimension::Buffer => {
+                let length =
+                    self.whole_number(length, 1..=limits::ARRAYED_TEXTURES, "an array's length")?;
+                Ok(self.definitions.types.array(texture, Some(length)))
+            }
+            (Ty::Texture(_) | Ty::Image(_), _) => {
+                let text = "an array of textures is written with its length, as (:array :sampler2d 16). There are none of storage images or of texel buffers.";
+                Err(self.reporter.error(Kind::Type, designator, text))
+            }
+            _ => self.any_type(designator),
+        }
+    }
+
+    fn uniform_kind(
+        &mut self,
+        ty: Ty,
+        [storage, format, access]: [Option<&Datum>; 3],
+        form: &Datum,
+    ) -> Refusable<UniformKind> {
+        let storage = self.choice(storage, Storage::ALL)?;
+        let format = self.choice(format, ImageFormat::ALL)?;
+        let access = self.choice(access, Access::ALL)?;
+        let types = &self.definitions.types;
+        let written = types.designator(ty);
+        let text = match (types.textures(ty).map_or(ty, |(shape, _)| Ty::Texture(shape)), storage, format) {
+            (Ty::Texture(_) | Ty::Image(_), Some(_), _) => "a texture or a storage image takes no :storage. An image has :access instead.".into(),
+            (Ty::Image(_), _, None) => "a storage image needs the :format of its texels, such as :rgba8-unorm or :r32-uint.".into(),
+            (Ty::Image(shape), _, Some(format)) if format.texel_kind() != shape.texel => {
+                let fitting = Ty::Image(ir::TextureShape { texel: format.texel_kind(), ..shape });
+                format!("the texels of {format} are read as {}, so the image is a {}, not a {written}.", format.texel_kind(), types.designator(fitting))
+            }
+            (Ty::Image(_), _, Some(format)) => return Ok(UniformKind::Image(format, access.unwrap_or(Access::ReadWrite))),
+            _ if format.is_some() || access.is_some() => {
+                format!(":format and :access are for storage images, and this is a {written}. A storage buffer has :storage :read or :storage :read-write.")
+            }
+            (Ty::Texture(_), ..) => return Ok(UniformKind::Texture),
+            (_, Some(Storage::Read | Storage::ReadWrite), _) if types.holds(ty, Element::Bool) => {
+                "a boolean has no layout in a storage buffer. Store a :uint, and test it with PLUSP.".into()
+            }
+            (_, Some(Storage::Read), _) => return Ok(UniformKind::Buffer(Access::Read)),
+            (_, Some(Storage::ReadWrite), _) => return Ok(UniformKind::Buffer(Access::ReadWrite)),
+            _ if types.is_unsized(ty) => {
+                format!("{written} has no length, which a uniform block needs. Give it one, or make it a storage buffer with :storage :read.")
+            }
+            (_, Some(Storage::Push), _) => return Ok(UniformKind::Push),
+            (_, None, _) => return Ok(UniformKind::Member),
+        };
+        Err(self.reporter.error(Kind::Interface, form, text))
+    }
+
+    fn binding_options(
+        &mut self,
+        name: &Symbol,
+        UniformShape { ty, kind, .. }: UniformShape,
+        [sampler, filterable, dynamic]: [Option<&Datum>; 3],
+    ) -> Refusable<BindingOptions> {
+        let types = &self.definitions.types;
+        let array = types.textures(ty).map(|(shape, _)| shape);
+        let sampled = array
+            .or(if let Ty::Texture(shape) = ty { Some(shape) } else { None })
+            .filter(|shape| shape.has_levels());
+        let may_filter =
+            sampled.is_some_and(|shape| shape.texel == TexelKind::Float && !shape.shadow);
+        let may_move = matches!(kind, UniformKind::Buffer(_)) && !types.is_unsized(ty);
+        let objections = [
+            (
+                sampler.filter(|_| sampled.is_none()),
+                ":sampler is for a texture that can be sampled.",
+            ),
+            (
+                filterable.filter(|_| !may_filter),
+                ":filterable is for a texture of floats that can be sampled, and is no shadow texture.",
+            ),
+            (
+                dynamic.filter(|_| !may_move),
+                ":dynamic here is for a storage buffer of known size. For a uniform block, write it in DEFINE-PROGRAM or DEFINE-BIND-GROUP.",
+            ),
+        ];
+        if let Some((option, text)) =
+            objections.into_iter().find_map(|(option, text)| Some((option?, text)))
+        {
+            return Err(self.reporter.error(Kind::Interface, option, text));
+        }
+        let sampler = match sampler {
+            Some(written) => Some(self.name(written, "a sampler")?.shared_name()),
+            // One sampler serves a whole array, on either target.
+            None => sampled
+                .and(array)
+                .map(|_| format!("{}-sampler", name.name().trim_matches('*')).into()),
+        };
+        Ok(BindingOptions {
+            sampler,
+            is_unfilterable: filterable.is_some() && !self.flag(filterable)?,
+            is_dynamic: self.flag(dynamic)?,
+        })
+    }
+
+    /// A property list, which may be quoted or made by a form.
+    fn metadata(&mut self, written: &Datum) -> Refusable<Vec<(Name, String)>> {
+        let list = match written.call() {
+            Some(_) => lisp::evaluate(written, &mut self.symbols, &self.primitives).ok(),
+            None => Some(written.clone()),
+        };
+        let entry = |pair: &[Datum]| Some((pair[0].keyword()?.into(), pair.get(1)?.source_text()));
+        (list.as_ref().and_then(Datum::list).and_then(|items| items.chunks(2).map(entry).collect()))
+            .ok_or_else(|| {
+                self.malformed(
+                    written,
+                    ":metadata takes a list of keywords and values, as in (:min 0 :max 1).",
+                )
+            })
+    }
+}

@@ -1,0 +1,347 @@
+//! The evaluator: variables, calls, blocks and fuel.
+
+use super::machine::{
+    Callable, Environment, Heap, Machine, Namespace, Primitives, Ran, Unwind, Value, fault,
+};
+use super::numeric::{self, Answer, Fault};
+use super::{iteration, places, special_forms};
+use crate::common_lisp;
+use crate::types::{Ty, construct};
+use base::limits;
+use base::reporter::counted;
+use base::source::Span;
+use base::spelling::suggestion;
+use base::syntax::{Datum, DatumKind, Symbol, Symbols};
+
+impl<'a> Machine<'a> {
+    pub fn new(symbols: &'a mut Symbols, primitives: &'a Primitives, most_steps: u64) -> Self {
+        Self {
+            heap: Heap::default(),
+            symbols,
+            primitives,
+            several: None,
+            constants: Default::default(),
+            steps: 0,
+            most_steps,
+            depth: 0,
+        }
+    }
+
+    pub fn spend(&mut self, steps: usize) -> Result<(), Unwind> {
+        let steps = steps.saturating_add(self.heap.bindings_passed.take() / 16) as u64;
+        self.steps = self.steps.saturating_add(steps);
+        if self.steps > self.most_steps {
+            return Err(Unwind::Limit(format!(
+                "runs past the limit of {} steps: does a loop in it never end?",
+                self.most_steps
+            )));
+        }
+        self.primitives.steps.set(self.primitives.steps.get() + steps);
+        if self.primitives.are_spent() {
+            return Err(Unwind::Limit(format!(
+                "takes the macros and constants together past the limit of {} steps.",
+                limits::ALL_MACRO_STEPS
+            )));
+        }
+        Ok(())
+    }
+
+    /// Runs `work` one level deeper.
+    pub fn deeper<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<T, Unwind>,
+    ) -> Result<T, Unwind> {
+        self.spend(1)?;
+        if self.depth == limits::MACRO_DEPTH {
+            return Err(Unwind::Limit(format!(
+                "recurses deeper than the limit of {} forms.",
+                limits::MACRO_DEPTH
+            )));
+        }
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        result
+    }
+
+    /// The first value of `form`; any others are left in `several`.
+    pub fn evaluate(&mut self, form: &Datum, environment: Environment) -> Ran {
+        self.several = None;
+        let result = self.deeper(|machine| match &form.kind {
+            DatumKind::Symbol(name) => machine.variable(name, environment),
+            DatumKind::List(items) if !items.is_empty() => {
+                machine.compound(&items[0], &items[1..], environment)
+            }
+            DatumKind::Dotted(_) => fault("a form has no dot in it."),
+            _ => machine.import(form),
+        });
+        result.map_err(|unwind| match unwind {
+            Unwind::Fault { text, form: None } => {
+                Unwind::Fault { text, form: Some(Box::new(form.clone())) }
+            }
+            other => other,
+        })
+    }
+
+    /// The first value of `form`, and no other.
+    pub fn first_value(&mut self, form: &Datum, environment: Environment) -> Ran {
+        let value = self.evaluate(form, environment);
+        self.several = None;
+        value
+    }
+
+    pub fn all_values(
+        &mut self,
+        form: &Datum,
+        environment: Environment,
+    ) -> Result<Vec<Value>, Unwind> {
+        let first = self.evaluate(form, environment)?;
+        Ok(self.several.take().unwrap_or_else(|| vec![first]))
+    }
+
+    pub fn give(&mut self, values: &[Value]) -> Value {
+        self.several = Some(values.to_vec());
+        values.first().copied().unwrap_or(Value::Nil)
+    }
+
+    pub fn holds(&mut self, test: &Datum, environment: Environment) -> Result<bool, Unwind> {
+        Ok(self.first_value(test, environment)? != Value::Nil)
+    }
+
+    /// Each form in turn, but for declarations.
+    pub fn body(&mut self, forms: &[Datum], environment: Environment) -> Ran {
+        self.spend(forms.len() / 4)?;
+        forms.iter().try_fold(Value::Nil, |last, form| match form.operands_of("declare") {
+            Some(all) if all.iter().any(|it| it.operands_of("special").is_some()) => {
+                fault("the Lisp that runs macros has no SPECIAL variables: pass the value as an argument.")
+            }
+            Some(_) => Ok(last),
+            None => self.evaluate(form, environment),
+        })
+    }
+
+    pub fn named_body(
+        &mut self,
+        name: Option<&Symbol>,
+        forms: &[Datum],
+        environment: Environment,
+    ) -> Ran {
+        self.block(name, environment, |machine, inner| machine.body(forms, inner))
+    }
+
+    /// Runs `work` in a block called `name`, or `nil`.
+    pub fn block(
+        &mut self,
+        name: Option<&Symbol>,
+        outer: Environment,
+        work: impl FnOnce(&mut Self, Environment) -> Ran,
+    ) -> Ran {
+        let inner = self.heap.bind(Namespace::Block, name, Value::Nil, outer);
+        let block = self.heap.find(Namespace::Block, name, inner);
+        match work(self, inner) {
+            Err(Unwind::Return(target, value)) if Some(target) == block => Ok(value),
+            other => other,
+        }
+    }
+
+    pub fn bind(
+        &mut self,
+        name: &Datum,
+        value: Value,
+        outer: Environment,
+    ) -> Result<Environment, Unwind> {
+        self.spend(1)?;
+        match name.symbol() {
+            Some(symbol)
+                if symbol.interned_name().is_some_and(common_lisp::is_control_variable) =>
+            {
+                fault(format!(
+                    "the Lisp that runs macros has no {symbol}, so to bind it would change nothing."
+                ))
+            }
+            Some(symbol) if !symbol.is("t") => {
+                Ok(self.heap.bind(Namespace::Variable, Some(symbol), value, outer))
+            }
+            _ => fault(format!("{} can't name a variable.", name.brief())),
+        }
+    }
+
+    fn variable(&mut self, name: &Symbol, environment: Environment) -> Ran {
+        if let Some(binding) = self.heap.find(Namespace::Variable, Some(name), environment) {
+            return Ok(self.heap.bindings[binding].value);
+        }
+        if let Some(form) = self.primitives.constants.get(name) {
+            let value = self
+                .constants
+                .get(name)
+                .copied()
+                .map_or_else(|| self.first_value(form, Environment::EMPTY), Ok)?;
+            self.constants.insert(name.clone(), value);
+            return Ok(value);
+        }
+        match name.interned_name() {
+            Some("t") => Ok(self.truth(true)),
+            known => match known.and_then(numeric::constant) {
+                Some(constant) => Ok(self.number(constant)),
+                None => fault(format!(
+                    "{name} has no value at build time. A variable of the shader belongs in the expansion, quoted or under a backquote."
+                )),
+            },
+        }
+    }
+
+    fn compound(&mut self, head: &Datum, operands: &[Datum], environment: Environment) -> Ran {
+        if let Some(special) = head.symbol().and_then(Symbol::interned_name).and_then(|name| {
+            special_forms::find(name)
+                .or_else(|| iteration::find(name))
+                .or_else(|| places::find(name))
+        }) {
+            // It may look at operands that it does not evaluate.
+            self.spend(operands.len() / 4)?;
+            return special(self, operands, environment);
+        }
+        let function = self.function(head, environment)?;
+        let arguments = self.arguments(operands, environment)?;
+        self.run(&function, &arguments)
+    }
+
+    pub fn arguments(
+        &mut self,
+        forms: &[Datum],
+        environment: Environment,
+    ) -> Result<Vec<Value>, Unwind> {
+        forms.iter().map(|form| self.first_value(form, environment)).collect()
+    }
+
+    /// The function that a name or a lambda form stands for.
+    pub fn function(
+        &mut self,
+        designator: &Datum,
+        environment: Environment,
+    ) -> Result<Callable, Unwind> {
+        if let Some([lambda_list, body @ ..]) = designator.operands_of("lambda") {
+            self.spend(body.len())?;
+            return Ok(Callable::Closure {
+                name: None,
+                lambda_list: lambda_list.clone(),
+                body: body.into(),
+                environment,
+            });
+        }
+        let Some(name) = designator.symbol() else {
+            return fault(format!("{} names no function.", designator.brief()));
+        };
+        if let Some(Value::Function(local)) = self.local_function(designator, environment) {
+            return Ok(self.heap.functions[local].clone());
+        }
+        let found = (self.primitives.find(name.name()).map(Callable::Primitive))
+            .or_else(|| Some(Callable::Numeric(name.clone(), numeric::find(name.name())?)))
+            .or_else(|| {
+                Some(Callable::Constructor(name.clone(), Ty::constructed_by(name.name())?))
+            });
+        found.map_or_else(|| fault(self.lack(name)), Ok)
+    }
+
+    /// What `flet` or `labels` has bound `name` to.
+    pub fn local_function(&self, name: &Datum, environment: Environment) -> Option<Value> {
+        let binding = self.heap.find(Namespace::Function, Some(name.symbol()?), environment)?;
+        Some(self.heap.bindings[binding].value)
+    }
+
+    fn lack(&self, name: &Symbol) -> String {
+        if common_lisp::is_operator(name.name()) {
+            return format!(
+                "Common Lisp's {name} is missing from the Lisp that runs macros. FLET and LABELS define a macro's own functions."
+            );
+        }
+        format!(
+            "the Lisp that runs macros has no function {name}.{} \
+             A shader's function belongs in the expansion, under a backquote; FLET and LABELS define a macro's own.",
+            suggestion(name.name(), self.primitives.names())
+        )
+    }
+
+    /// Calls a function, or the global function that a symbol names, for its first value.
+    pub fn call(&mut self, callee: Value, arguments: &[Value]) -> Ran {
+        let value = self.apply(callee, arguments);
+        self.several = None;
+        value
+    }
+
+    pub fn apply(&mut self, callee: Value, arguments: &[Value]) -> Ran {
+        let function = match callee {
+            Value::Function(function) => self.heap.functions[function].clone(),
+            Value::Atom(atom) => {
+                self.function(&self.heap.atoms[atom].clone(), Environment::EMPTY)?
+            }
+            other => return self.not_a(other, "a function"),
+        };
+        self.deeper(|machine| machine.run(&function, arguments))
+    }
+
+    fn run(&mut self, function: &Callable, arguments: &[Value]) -> Ran {
+        match function {
+            Callable::Primitive(primitive) if primitive.arity.contains(&arguments.len()) => {
+                (primitive.run)(self, arguments)
+            }
+            Callable::Primitive(primitive) => fault(format!(
+                "{} does not take {}.",
+                primitive.name.to_uppercase(),
+                counted(arguments.len(), "argument")
+            )),
+            Callable::Constructor(name, ty) => {
+                let parts = arguments.iter().map(|&argument| self.export(argument, Span::NONE));
+                let parts = parts.collect::<Result<Vec<_>, _>>()?;
+                match construct(*ty, &parts, Span::NONE) {
+                    Ok(value) => self.import(&value),
+                    Err(why)
+                        if parts.iter().all(|it| it.symbol().is_none() && it.list().is_none()) =>
+                    {
+                        fault(why)
+                    }
+                    Err(why) => fault(format!(
+                        "{why} A call of {name} in shader code belongs under a backquote."
+                    )),
+                }
+            }
+            Callable::Numeric(name, compute) => self.compute(name, *compute, arguments),
+            Callable::Closure { name, lambda_list, body, environment } => {
+                let list = self.list(arguments);
+                let inner = self.destructure(lambda_list, list, list, *environment)?;
+                if name.is_some() {
+                    self.named_body(name.as_ref(), body, inner)
+                } else {
+                    self.body(body, inner)
+                }
+            }
+        }
+    }
+
+    /// Calls the function of reals `name`, which must be one.
+    pub fn arithmetic(&mut self, name: &str, arguments: &[Value]) -> Ran {
+        let function = self.symbol(name);
+        self.call(function, arguments)
+    }
+
+    pub fn compute(
+        &mut self,
+        name: &Symbol,
+        compute: numeric::Function,
+        arguments: &[Value],
+    ) -> Ran {
+        let reals =
+            arguments.iter().map(|&argument| self.real(argument)).collect::<Result<Vec<_>, _>>()?;
+        match compute(&reals) {
+            Ok(Answer::Truth(holds)) => Ok(self.truth(holds)),
+            Ok(Answer::Reals(reals)) => {
+                let values: Vec<_> = reals.into_iter().map(|real| self.number(real)).collect();
+                Ok(self.give(&values))
+            }
+            Err(Fault::Arithmetic(error)) => fault(format!("{error}.")),
+            Err(Fault::Domain) => fault(format!(
+                "{name} has no real result for {}.",
+                base::reporter::listed(reals, "and")
+            )),
+        }
+    }
+}

@@ -1,0 +1,259 @@
+//! The language's types: the IR's, and complex numbers, float pairs and byte specifiers.
+
+mod attributes;
+mod construction;
+mod data;
+mod measure;
+mod names;
+mod representation;
+
+use std::ops::Index;
+
+pub use attributes::{side_by_side, words};
+pub use construction::Component;
+pub use data::Data;
+pub use data::construct;
+pub use representation::Representation;
+
+pub use clsl_runtime::Number as Element;
+use clsl_runtime::VertexFormat;
+
+use base::arena::{Arena, Handle, UniqueArena};
+use base::reporter::Reported;
+use base::source::Span;
+use ir::{Interpolation, Name, Sampling, TextureShape};
+
+/// A type of the language. Arrays and structs are described in [`Types`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Ty {
+    /// A boolean or a number.
+    Scalar(Element),
+    /// Two to four booleans or reals.
+    Vector(Element, u8),
+    /// Columns of floats or doubles.
+    Matrix {
+        /// The type of each component.
+        element: Element,
+        /// How many columns.
+        columns: u8,
+        /// How many components each column has.
+        rows: u8,
+    },
+    /// An array.
+    Array(Handle<Array>),
+    /// A struct.
+    Struct(Handle<Struct>),
+    /// A texture with its sampler, which is passed but is no value.
+    Texture(TextureShape),
+    /// A storage image, which is passed but is no value. Its uniform has the format.
+    Image(TextureShape),
+    /// What `byte` gives. It never crosses a shader's interface.
+    Byte,
+}
+
+impl Ty {
+    /// `:bool`.
+    pub const BOOL: Self = Self::Scalar(Element::Bool);
+    /// `:int`.
+    pub const INT: Self = Self::Scalar(Element::Int);
+    /// `:uint`.
+    pub const UINT: Self = Self::Scalar(Element::Uint);
+    /// `:float`.
+    pub const FLOAT: Self = Self::Scalar(Element::Float);
+    /// `:double`.
+    pub const DOUBLE: Self = Self::Scalar(Element::Double);
+    /// `:vec2`.
+    pub const VEC2: Self = Self::Vector(Element::Float, 2);
+    /// `:vec3`.
+    pub const VEC3: Self = Self::Vector(Element::Float, 3);
+    /// `:vec4`.
+    pub const VEC4: Self = Self::Vector(Element::Float, 4);
+
+    /// A scalar if `width` is 1, else a vector.
+    pub const fn shaped(element: Element, width: u8) -> Self {
+        if width == 1 { Self::Scalar(element) } else { Self::Vector(element, width) }
+    }
+
+    /// The element type and count of a scalar or a vector.
+    pub const fn shape(self) -> Option<(Element, u8)> {
+        match self {
+            Self::Scalar(element) => Some((element, 1)),
+            Self::Vector(element, width) => Some((element, width)),
+            _ => None,
+        }
+    }
+
+    /// The element type of a scalar, a vector or a matrix.
+    pub const fn element(self) -> Option<Element> {
+        match self {
+            Self::Scalar(element) | Self::Vector(element, _) | Self::Matrix { element, .. } => {
+                Some(element)
+            }
+            _ => None,
+        }
+    }
+
+    /// The scalar, vector or matrix of the same shape, of `element`s.
+    pub const fn with_element(self, element: Element) -> Self {
+        match self {
+            Self::Vector(_, width) => Self::Vector(element, width),
+            Self::Matrix { columns, rows, .. } => Self::Matrix { element, columns, rows },
+            _ => Self::Scalar(element),
+        }
+    }
+
+    /// Whether it is a texture or a storage image.
+    pub const fn is_handle(self) -> bool {
+        matches!(self, Self::Texture(_) | Self::Image(_))
+    }
+}
+
+/// An array's element type and length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Array {
+    /// The type of each element.
+    pub element: Ty,
+    /// `None` where a storage buffer's size decides.
+    pub length: Option<u32>,
+}
+
+/// What `define-struct` defines.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Struct {
+    /// Its name, in lower case.
+    pub name: Name,
+    /// Its documentation string.
+    pub documentation: Option<String>,
+    /// Its slots, of which there is one at least.
+    pub slots: Vec<Slot>,
+    /// Where its name is written.
+    pub span: Span,
+    /// Whether it is one of the runtime's, which no code defines.
+    pub is_ready_made: bool,
+    /// The error of a slot that it lacks because that was refused.
+    pub refused_slot: Option<Reported>,
+}
+
+/// A slot of a struct.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Slot {
+    /// Its name, in lower case.
+    pub name: Name,
+    /// Its type.
+    pub ty: Ty,
+    /// Its `:documentation`.
+    pub documentation: Option<String>,
+    /// How it is interpolated between stages, if the definition says.
+    pub interpolation: Option<Interpolation>,
+    /// Where it is interpolated, if the definition says.
+    pub sampling: Option<Sampling>,
+    /// How a vertex buffer, and so Rust, holds each of its scalars or vectors, if the definition says.
+    pub format: Option<VertexFormat>,
+    /// Where it is written.
+    pub span: Span,
+}
+
+/// How much a type holds. Counts saturate.
+#[derive(Clone, Copy, Debug, Default)]
+struct Measure {
+    depth: u32,
+    parts: u32,
+    vectors: u32,
+}
+
+/// The arrays and structs of one compilation.
+#[derive(Clone, Debug, Default)]
+pub struct Types {
+    arrays: UniqueArena<Array>,
+    /// Every struct, each after those it holds.
+    pub structs: Arena<Struct>,
+    measures: rustc_hash::FxHashMap<Ty, Measure>,
+}
+
+impl Types {
+    /// The array of `length` elements, or of as many as a buffer holds.
+    pub fn array(&mut self, element: Ty, length: Option<u32>) -> Ty {
+        Ty::Array(self.arrays.intern(Array { element, length }))
+    }
+
+    /// Whether `ty`, or any array element or slot in it, passes `test`.
+    pub fn any(&self, ty: Ty, test: &impl Fn(Ty) -> bool) -> bool {
+        test(ty)
+            || match ty {
+                Ty::Array(array) => self.any(self[array].element, test),
+                Ty::Struct(of) => self[of].slots.iter().any(|slot| self.any(slot.ty, test)),
+                _ => false,
+            }
+    }
+
+    /// Whether `ty` has an `element` anywhere in it.
+    pub fn holds(&self, ty: Ty, element: Element) -> bool {
+        self.any(ty, &|part| part.element() == Some(element))
+    }
+
+    /// Fails if a struct in `ty` lacks a slot that was refused, so that no data can be held to it.
+    pub fn whole(&self, ty: Ty) -> Result<(), Reported> {
+        match ty {
+            Ty::Array(array) => self.whole(self[array].element),
+            Ty::Struct(of) => {
+                self[of].refused_slot.map_or(Ok(()), Err)?;
+                self[of].slots.iter().try_for_each(|slot| self.whole(slot.ty))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The shape and the length of an array of textures.
+    pub fn textures(&self, ty: Ty) -> Option<(TextureShape, u32)> {
+        match self.elements(ty)? {
+            (Ty::Texture(shape), Some(length)) => Some((shape, length)),
+            _ => None,
+        }
+    }
+
+    /// Whether `ty` is an array without a length, or a struct that ends in one.
+    pub fn is_unsized(&self, ty: Ty) -> bool {
+        match ty {
+            Ty::Array(array) => self[array].length.is_none(),
+            Ty::Struct(of) => self[of].slots.last().is_some_and(|slot| self.is_unsized(slot.ty)),
+            _ => false,
+        }
+    }
+
+    /// The type of each component, column, element or slot of `ty`.
+    pub fn parts(&self, ty: Ty) -> impl Iterator<Item = Ty> {
+        let slots = if let Ty::Struct(of) = ty { &self[of].slots[..] } else { &[] };
+        let elements = self.elements(ty).into_iter().flat_map(|(element, length)| {
+            std::iter::repeat_n(element, length.unwrap_or(0) as usize)
+        });
+        slots.iter().map(|slot| slot.ty).chain(elements)
+    }
+
+    /// The type of what `aref` reads from `ty`, and how many there are if that is known.
+    pub fn elements(&self, ty: Ty) -> Option<(Ty, Option<u32>)> {
+        match ty {
+            Ty::Vector(element, width) => Some((Ty::Scalar(element), Some(width.into()))),
+            Ty::Matrix { element, columns, rows } => {
+                Some((Ty::Vector(element, rows), Some(columns.into())))
+            }
+            Ty::Array(array) => Some((self[array].element, self[array].length)),
+            _ => None,
+        }
+    }
+}
+
+impl Index<Handle<Array>> for Types {
+    type Output = Array;
+
+    fn index(&self, handle: Handle<Array>) -> &Array {
+        &self.arrays[handle]
+    }
+}
+
+impl Index<Handle<Struct>> for Types {
+    type Output = Struct;
+
+    fn index(&self, handle: Handle<Struct>) -> &Struct {
+        &self.structs[handle]
+    }
+}

@@ -1,0 +1,110 @@
+//! Constants. Each has one spelling, so equal constants of a module are one [`Value`].
+
+use std::hash::{Hash, Hasher};
+
+use super::{Scalar, Type};
+use base::arena::Handle;
+
+/// One boolean or number. Floats compare by their bits, so `-0.0` is not `0.0` and a NaN is itself.
+#[derive(Clone, Copy, Debug)]
+pub enum Literal {
+    /// A `:bool`.
+    Bool(bool),
+    /// An `:int`.
+    Int(i32),
+    /// A `:uint`.
+    Uint(u32),
+    /// A `:float`.
+    Float(f32),
+    /// A `:double`.
+    Double(f64),
+}
+
+impl Literal {
+    /// The literal of type `scalar` with these bits.
+    pub fn from_bits(scalar: Scalar, bits: u64) -> Self {
+        match scalar {
+            Scalar::Bool => Self::Bool(bits != 0),
+            Scalar::Int => Self::Int(bits as i32),
+            Scalar::Uint => Self::Uint(bits as u32),
+            Scalar::Float => Self::Float(f32::from_bits(bits as u32)),
+            Scalar::Double => Self::Double(f64::from_bits(bits)),
+        }
+    }
+
+    /// Its bits, extended with zeros.
+    pub fn bits(self) -> u64 {
+        match self {
+            Self::Bool(value) => value.into(),
+            Self::Int(value) => value.cast_unsigned().into(),
+            Self::Uint(value) => value.into(),
+            Self::Float(value) => value.to_bits().into(),
+            Self::Double(value) => value.to_bits(),
+        }
+    }
+
+    /// Its type.
+    pub fn scalar(self) -> Scalar {
+        match self {
+            Self::Bool(_) => Scalar::Bool,
+            Self::Int(_) => Scalar::Int,
+            Self::Uint(_) => Scalar::Uint,
+            Self::Float(_) => Scalar::Float,
+            Self::Double(_) => Scalar::Double,
+        }
+    }
+
+    /// The value of an `:int` or a `:uint`.
+    pub fn integer(self) -> Option<i64> {
+        match self {
+            Self::Int(value) => Some(value.into()),
+            Self::Uint(value) => Some(value.into()),
+            _ => None,
+        }
+    }
+}
+
+impl PartialEq for Literal {
+    fn eq(&self, other: &Self) -> bool {
+        self.scalar() == other.scalar() && self.bits() == other.bits()
+    }
+}
+
+impl Eq for Literal {}
+
+impl Hash for Literal {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.bits());
+    }
+}
+
+/// A constant of a module.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Constant {
+    /// Its type.
+    pub ty: Type,
+    /// What it holds.
+    pub data: ConstantData,
+}
+
+/// What a [`Constant`] holds.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum ConstantData {
+    /// A scalar.
+    Scalar(Literal),
+    /// A composite's components, columns, elements or members, of which one at least is not zero.
+    Parts(Vec<Handle<Constant>>),
+    /// A composite of zeros, whatever its size.
+    Zero,
+}
+
+impl Constant {
+    /// Whether all its bits are 0.
+    pub fn is_zero(&self) -> bool {
+        match self.data {
+            ConstantData::Scalar(literal) => literal.bits() == 0,
+            ConstantData::Parts(_) => false,
+            ConstantData::Zero => true,
+        }
+    }
+}

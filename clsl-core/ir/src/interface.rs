@@ -1,0 +1,322 @@
+//! How a stage meets the pipeline: its global variables, built-ins and options.
+
+use clsl_runtime::{Access, keywords};
+
+use super::{Constant, Name, Scalar, Space, Stage, Type};
+use base::arena::Handle;
+use base::source::Span;
+
+/// A global variable. As a [`Value`](super::Value) it is a pointer to its type.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Global {
+    /// The variable's name.
+    pub name: Name,
+    /// Where it lives.
+    pub space: Space,
+    /// The type of what it holds.
+    pub ty: Type,
+    /// Its options; which apply depends on the space.
+    pub options: GlobalOptions,
+    /// The form that declared it.
+    pub span: Span,
+}
+
+impl Global {
+    /// Whether it is a constant that code indexes as it runs.
+    pub fn is_table(&self) -> bool {
+        self.options.initial.is_some() && self.options.specialization.is_none()
+    }
+
+    /// Whether the stage may write it, or the storage image that it holds.
+    pub fn is_writable(&self) -> bool {
+        match self.space {
+            Space::Input | Space::Uniform | Space::Push => false,
+            Space::Storage => self.options.access().writes(),
+            Space::Handle => matches!(self.ty, Type::Image(..)) && self.options.access().writes(),
+            Space::Private => self.options.initial.is_none(),
+            Space::Function | Space::Output | Space::Workgroup => true,
+        }
+    }
+
+    /// Whether it is one value of a whole patch, as the tessellation levels always are.
+    pub fn is_of_patch(&self) -> bool {
+        use BuiltIn::{TessellationLevelInner as Inner, TessellationLevelOuter as Outer};
+        self.options.patch || matches!(self.options.built_in, Some(Inner | Outer))
+    }
+}
+
+/// The options of a [`Global`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct GlobalOptions {
+    /// The location of an input or output.
+    pub location: Option<u32>,
+    /// The built-in that an input or output is.
+    pub built_in: Option<BuiltIn>,
+    /// How a value between stages is interpolated.
+    pub interpolation: Interpolation,
+    /// Where in the pixel it is interpolated.
+    pub sampling: Sampling,
+    /// Whether it is one value of a whole patch, rather than one for each vertex.
+    pub patch: bool,
+    /// The bind group of a uniform block, storage buffer, texture or storage image.
+    pub group: Option<u32>,
+    /// Its binding in that group.
+    pub binding: Option<u32>,
+    /// The access of a storage buffer or storage image; read-write if left out.
+    pub access: Option<Access>,
+    /// What a private variable starts as. One that has this is a table: nothing may store to it.
+    pub initial: Option<Handle<Constant>>,
+    /// The id by which a pipeline may give such a variable, of one scalar, another value.
+    pub specialization: Option<u32>,
+    /// The binding, in the same group, of the sampler that a texture shares with others.
+    pub sampler: Option<u32>,
+}
+
+impl GlobalOptions {
+    /// The access, with its default.
+    pub fn access(&self) -> Access {
+        self.access.unwrap_or(Access::ReadWrite)
+    }
+}
+
+/// The options of a module's stage. Those of other stages stay `None`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct StageOptions {
+    /// A compute shader's workgroup size.
+    pub workgroup_size: Option<[u32; 3]>,
+    /// How many vertices a tessellation control shader makes.
+    pub output_vertices: Option<u32>,
+    /// A tessellation evaluation shader's domain; triangles if left out.
+    pub domain: Option<Domain>,
+    /// Its spacing; equal if left out.
+    pub spacing: Option<Spacing>,
+    /// Its winding; counter-clockwise if left out.
+    pub winding: Option<Winding>,
+    /// Whether it makes points.
+    pub point_mode: bool,
+    /// The primitives that a geometry shader takes.
+    pub input: Option<InputPrimitive>,
+    /// The strips that it makes.
+    pub output: Option<OutputPrimitive>,
+    /// The most vertices that it emits.
+    pub max_vertices: Option<u32>,
+    /// How many times it runs for each primitive; once if left out.
+    pub invocations: Option<u32>,
+    /// Whether the position is computed alike in every pipeline that has the same code for it.
+    pub invariant: bool,
+    /// Whether a fragment's depth and stencil are tested, and written, before its shader runs.
+    pub early_fragment_tests: bool,
+    /// Whether the outputs at locations 0 and 1 are the two sources of the first target's blending.
+    pub dual_source: bool,
+    /// The kinds of floats that the GPU must round to the nearest.
+    pub rounding_mode_rte: Vec<Scalar>,
+    /// The kinds of floats whose signed zeros, infinities and NaNs it must keep.
+    pub signed_zero_inf_nan_preserve: Vec<Scalar>,
+}
+
+keywords! {
+    /// An input or output that the pipeline itself gives or takes.
+    pub enum BuiltIn {
+        /// `:vec4`; an array of them where it is per vertex.
+        Position = "position",
+        /// `:float`.
+        PointSize = "point-size",
+        /// `:uint`.
+        VertexIndex = "vertex-index",
+        /// `:uint`.
+        InstanceIndex = "instance-index",
+        /// `:int`.
+        InvocationId = "invocation-id",
+        /// `:int`.
+        PrimitiveId = "primitive-id",
+        /// `(:array :float 4)`, of the patch.
+        TessellationLevelOuter = "tessellation-level-outer",
+        /// `(:array :float 2)`, of the patch.
+        TessellationLevelInner = "tessellation-level-inner",
+        /// `:vec3`.
+        TessellationCoord = "tessellation-coord",
+        /// `:vec4`.
+        FragmentCoord = "fragment-coord",
+        /// `:bool`.
+        FrontFacing = "front-facing",
+        /// `:bool`.
+        HelperInvocation = "helper-invocation",
+        /// `:vec2`.
+        PointCoord = "point-coord",
+        /// `:uint`.
+        SampleIndex = "sample-index",
+        /// `:vec2`.
+        SamplePosition = "sample-position",
+        /// `:uvec3`.
+        GlobalInvocationId = "global-invocation-id",
+        /// `:uvec3`.
+        LocalInvocationId = "local-invocation-id",
+        /// `:uint`.
+        LocalInvocationIndex = "local-invocation-index",
+        /// `:uvec3`.
+        WorkgroupId = "workgroup-id",
+        /// `:uvec3`.
+        WorkgroupCount = "workgroup-count",
+        /// `(:array :float n)`, of up to 8.
+        ClipDistances = "clip-distances",
+        /// `:float`.
+        FragmentDepth = "fragment-depth",
+        /// `(:array :uint 1)`.
+        SampleMask = "sample-mask",
+        /// `:uint`.
+        SubgroupSize = "subgroup-size",
+        /// `:uint`.
+        SubgroupInvocationId = "subgroup-invocation-id",
+        /// `:uint`.
+        SubgroupId = "subgroup-id",
+        /// `:uint`.
+        SubgroupCount = "subgroup-count",
+    }
+}
+
+impl BuiltIn {
+    /// The most clip distances that every device with any has.
+    pub const MOST_CLIP_DISTANCES: u32 = 8;
+
+    /// Whether it is an input that tells of subgroups.
+    pub fn is_of_subgroups(self) -> bool {
+        use BuiltIn::*;
+        matches!(self, SubgroupSize | SubgroupInvocationId | SubgroupId | SubgroupCount)
+    }
+
+    /// Its type, for one vertex: a scalar or a vector, and a length if it is an array of those.
+    pub fn ty(self) -> (Type, Option<u32>) {
+        use BuiltIn::*;
+        let floats = |width| Type::Vector(Scalar::Float, width);
+        let ty = match self {
+            TessellationLevelOuter => return (Type::FLOAT, Some(4)),
+            TessellationLevelInner => return (Type::FLOAT, Some(2)),
+            ClipDistances => return (Type::FLOAT, Some(Self::MOST_CLIP_DISTANCES)),
+            SampleMask => return (Type::UINT, Some(1)),
+            SubgroupSize | SubgroupInvocationId | SubgroupId | SubgroupCount => Type::UINT,
+            Position | FragmentCoord => floats(4),
+            TessellationCoord => floats(3),
+            PointCoord | SamplePosition => floats(2),
+            PointSize | FragmentDepth => Type::FLOAT,
+            VertexIndex | InstanceIndex | SampleIndex | LocalInvocationIndex => Type::UINT,
+            InvocationId | PrimitiveId => Type::INT,
+            FrontFacing | HelperInvocation => Type::BOOL,
+            GlobalInvocationId | LocalInvocationId | WorkgroupId | WorkgroupCount => {
+                Type::Vector(Scalar::Uint, 3)
+            }
+        };
+        (ty, None)
+    }
+
+    /// The stages that have it in `space`, as an input or as an output.
+    pub fn stages(self, space: Space) -> &'static [Stage] {
+        use BuiltIn::*;
+        use Stage::{TessellationControl as Control, TessellationEvaluation as Evaluation, *};
+        match (space, self) {
+            (Space::Output, Position | PointSize) => &[Vertex, Control, Evaluation, Geometry],
+            (Space::Output, TessellationLevelOuter | TessellationLevelInner) => &[Control],
+            (Space::Output, PrimitiveId) => &[Geometry],
+            (Space::Output, ClipDistances) => &[Vertex, Evaluation, Geometry],
+            (Space::Output, FragmentDepth | SampleMask) => &[Fragment],
+            (Space::Input, _) => match self {
+                ClipDistances | FragmentDepth => &[],
+                SampleMask => &[Fragment],
+                SubgroupSize | SubgroupInvocationId => super::Team::SUBGROUP_STAGES,
+                SubgroupId | SubgroupCount => &[Compute],
+                Position | PointSize => &[Control, Evaluation, Geometry],
+                VertexIndex | InstanceIndex => &[Vertex],
+                InvocationId => &[Control, Geometry],
+                PrimitiveId => &[Control, Evaluation, Geometry, Fragment],
+                TessellationLevelOuter | TessellationLevelInner | TessellationCoord => {
+                    &[Evaluation]
+                }
+                FragmentCoord | FrontFacing | HelperInvocation | PointCoord | SampleIndex
+                | SamplePosition => &[Fragment],
+                GlobalInvocationId | LocalInvocationId | LocalInvocationIndex | WorkgroupId
+                | WorkgroupCount => &[Compute],
+            },
+            _ => &[],
+        }
+    }
+}
+
+keywords! {
+    /// How a value between stages is interpolated.
+    #[derive(Default)]
+    pub enum Interpolation {
+        #[default]
+        Smooth = "smooth",
+        Linear = "linear",
+        Flat = "flat",
+    }
+}
+
+keywords! {
+    /// Where in a pixel a value is interpolated.
+    #[derive(Default)]
+    pub enum Sampling {
+        #[default]
+        Center = "center",
+        Centroid = "centroid",
+        Sample = "sample",
+    }
+}
+
+keywords! {
+    /// What the tessellator divides.
+    pub enum Domain {
+        Triangles = "triangles",
+        Quads = "quads",
+        Isolines = "isolines",
+    }
+}
+
+keywords! {
+    /// How the tessellator spaces its vertices.
+    pub enum Spacing {
+        Equal = "equal",
+        FractionalEven = "fractional-even",
+        FractionalOdd = "fractional-odd",
+    }
+}
+
+keywords! {
+    /// The order of the corners of the tessellator's triangles.
+    pub enum Winding {
+        CounterClockwise = "counter-clockwise",
+        Clockwise = "clockwise",
+    }
+}
+
+keywords! {
+    /// The primitives that a geometry shader takes.
+    pub enum InputPrimitive {
+        Points = "points",
+        Lines = "lines",
+        LinesAdjacency = "lines-adjacency",
+        Triangles = "triangles",
+        TrianglesAdjacency = "triangles-adjacency",
+    }
+}
+
+impl InputPrimitive {
+    /// How many vertices each primitive has.
+    pub fn vertices(self) -> u32 {
+        match self {
+            Self::Points => 1,
+            Self::Lines => 2,
+            Self::Triangles => 3,
+            Self::LinesAdjacency => 4,
+            Self::TrianglesAdjacency => 6,
+        }
+    }
+}
+
+keywords! {
+    /// The strips that a geometry shader makes.
+    pub enum OutputPrimitive {
+        Points = "points",
+        LineStrip = "line-strip",
+        TriangleStrip = "triangle-strip",
+    }
+}

@@ -1,0 +1,42 @@
+//! The intermediate representation: one stage of a program, or functions by themselves, as structured control flow over typed
+//! values and explicit memory. It knows nothing of the language.
+
+mod builder;
+mod constant_pool;
+mod constants;
+mod error;
+mod fold;
+mod form;
+mod interface;
+mod layout;
+pub mod meaning;
+mod message;
+mod module;
+mod operations;
+pub mod passes;
+mod row;
+mod signature;
+mod types;
+mod typing;
+pub mod uniformity;
+mod verify;
+mod walk;
+
+pub use builder::Builder;
+pub use clsl_runtime::{
+    Access, Dimension, ImageFormat, Layout, Scalar, ScalarKind, Stage, TexelKind, TextureShape,
+};
+pub use constants::*;
+pub use error::Error;
+pub use interface::*;
+pub use message::{Notation, Piece};
+pub use module::*;
+pub use operations::Op;
+pub use row::{Effect, OpKind, Opcode, Team, Uniformity};
+pub use signature::{Arguments, Atomic, Kinds, Lead, Lod, Signature};
+pub use types::*;
+pub use verify::verify;
+pub use walk::{Event, Site, Walk};
+
+/// The name of a struct, member, global, function or value: any text, in lower case as a rule.
+pub type Name = std::sync::Arc<str>;

@@ -1,0 +1,313 @@
+//! Modules, functions, blocks, instructions and values.
+
+use std::sync::Arc;
+
+use clsl_runtime::keywords;
+
+use super::{
+    BuiltIn, Constant, Global, Name, Op, PointerType, Space, Stage, StageOptions, Type, Types,
+};
+use base::arena::{Arena, Handle, UniqueArena};
+use base::few::Few;
+use base::source::{Sources, Span};
+
+/// One stage of a program, or functions that belong to no stage.
+#[derive(Clone, Debug)]
+pub struct Module {
+    /// Which stage, if it has an entry point.
+    pub stage: Option<Stage>,
+    /// Its arrays, structs and pointers.
+    pub types: Types,
+    /// Its constants, each after its parts.
+    pub constants: UniqueArena<Constant>,
+    /// Its global variables.
+    pub globals: Arena<Global>,
+    /// Its functions, in no particular order: a callee may follow its caller.
+    pub functions: Arena<Function>,
+    /// The function that the pipeline runs.
+    pub entry_point: Option<Handle<Function>>,
+    /// The functions that may be called from outside.
+    pub exports: Vec<Handle<Function>>,
+    /// The options of its stage.
+    pub options: StageOptions,
+    /// The texts that its spans are of, if its code is to carry them and its messages for debugging.
+    pub debug_sources: Option<Arc<Sources>>,
+    /// The pointer type of each global, so that asking for a value's type changes nothing.
+    global_pointers: Vec<Type>,
+}
+
+impl Module {
+    /// An empty module of `stage`, or of none.
+    pub fn new(stage: impl Into<Option<Stage>>) -> Self {
+        Self {
+            stage: stage.into(),
+            exports: Vec::new(),
+            types: Types::default(),
+            constants: UniqueArena::default(),
+            globals: Arena::default(),
+            functions: Arena::default(),
+            entry_point: None,
+            options: StageOptions::default(),
+            debug_sources: None,
+            global_pointers: Vec::new(),
+        }
+    }
+
+    /// Declares a global variable.
+    pub fn add_global(&mut self, global: Global) -> Handle<Global> {
+        self.global_pointers.push(self.types.pointer(global.space, global.ty));
+        self.globals.add(global)
+    }
+
+    /// Gives `global` another type, which its uses must then suit.
+    pub fn retype_global(&mut self, global: Handle<Global>, ty: Type) {
+        self.globals[global].ty = ty;
+        self.global_pointers[global.index()] = self.types.pointer(self.globals[global].space, ty);
+    }
+
+    /// Whether `global` still has the space and type that it was declared with.
+    pub(super) fn has_pointer_type(&self, global: Handle<Global>) -> bool {
+        let Global { space, ty, .. } = self.globals[global];
+        let pointer = self.global_pointers.get(global.index());
+        pointer.and_then(|&pointer| self.types.as_pointer(pointer))
+            == Some(PointerType { space, pointee: ty })
+    }
+
+    /// Whether `global` is an array with a value for each vertex of a patch or a primitive.
+    pub fn is_per_vertex(&self, global: &Global) -> bool {
+        let arrayed = match self.stage {
+            Some(Stage::TessellationControl) => {
+                matches!(global.space, Space::Input | Space::Output)
+            }
+            Some(Stage::TessellationEvaluation | Stage::Geometry) => global.space == Space::Input,
+            _ => false,
+        };
+        let of_vertex = |built_in| matches!(built_in, BuiltIn::Position | BuiltIn::PointSize);
+        arrayed && !global.options.patch && global.options.built_in.is_none_or(of_vertex)
+    }
+
+    /// The global that is `built_in` in `space`.
+    pub fn built_in(&self, space: Space, built_in: BuiltIn) -> Option<Handle<Global>> {
+        let is_it =
+            |global: &Global| global.space == space && global.options.built_in == Some(built_in);
+        self.globals.iter().find(|(_, global)| is_it(global)).map(|(handle, _)| handle)
+    }
+
+    /// Declares a function with an empty body.
+    pub fn add_function(
+        &mut self,
+        name: impl Into<Name>,
+        parameters: Vec<Parameter>,
+        result: Type,
+    ) -> Handle<Function> {
+        let mut blocks = Arena::default();
+        let body = blocks.add(Block::default());
+        let instructions = Arena::default();
+        let span = Span::NONE;
+        self.functions.add(Function {
+            name: name.into(),
+            parameters,
+            result,
+            body,
+            blocks,
+            instructions,
+            span,
+        })
+    }
+
+    /// The type of a value of `function`.
+    pub fn type_of(&self, function: &Function, value: Value) -> Type {
+        match value {
+            Value::Constant(constant) => self.constants[constant].ty,
+            Value::Global(global) => self.global_pointers[global.index()],
+            Value::Parameter(index) => function.parameters[index as usize].ty,
+            Value::Instruction(instruction) => function.instructions[instruction].ty,
+        }
+    }
+}
+
+/// A function.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Function {
+    /// Its name, which no other function of the module has.
+    pub name: Name,
+    /// Its parameters.
+    pub parameters: Vec<Parameter>,
+    /// The type that it returns.
+    pub result: Type,
+    /// Its outermost block.
+    pub body: Handle<Block>,
+    /// Its blocks. One that no construct holds never runs, and is not part of the module.
+    pub blocks: Arena<Block>,
+    /// The instructions of those blocks.
+    pub instructions: Arena<Instruction>,
+    /// The form that defined it.
+    pub span: Span,
+}
+
+impl Function {
+    /// The variable or parameter that `pointer` points into.
+    pub fn pointer_root(&self, mut pointer: Value) -> Value {
+        while let Value::Instruction(handle) = pointer
+            && let Instruction { op: Op::Access, operands, .. } = &self.instructions[handle]
+            && let Some(&base) = operands.first()
+        {
+            pointer = base;
+        }
+        pointer
+    }
+
+    /// The global or parameter that a texture or storage image was loaded from.
+    pub fn handle_root(&self, loaded: Value) -> Value {
+        match loaded {
+            Value::Instruction(load) => {
+                self.pointer_root(*self.instructions[load].operands.first().unwrap_or(&loaded))
+            }
+            _ => loaded,
+        }
+    }
+}
+
+/// A parameter of a function.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Parameter {
+    /// Its name.
+    pub name: Name,
+    /// Its type.
+    pub ty: Type,
+}
+
+/// Instructions that run in order, the last of them a terminator.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Block(pub Vec<Handle<Instruction>>);
+
+/// An operation and its operands.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Instruction {
+    /// What it does.
+    pub op: Op,
+    /// The type of its result, or [`Type::Void`].
+    pub ty: Type,
+    /// The values that it takes.
+    pub operands: Few<Value>,
+    /// What it takes that is no value.
+    pub detail: Detail,
+    /// Whether no driver may fuse it with another operation, or reassociate it.
+    pub exact: bool,
+    /// For a collective operation: what it means if control flow may not be uniform there.
+    pub divergence: Divergence,
+    /// The name of its result.
+    pub name: Option<Name>,
+    /// The form that it came from.
+    pub span: Span,
+}
+
+keywords! {
+    /// What it means for a collective operation to be where control flow may not be uniform.
+    pub enum Divergence {
+        /// The code is refused.
+        Error = "error",
+        /// The code is accepted, with a warning.
+        Warning = "warning",
+        /// The code is accepted.
+        Off = "off",
+    }
+}
+
+/// What an [`Instruction`] takes that is no value.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Detail {
+    /// Nothing.
+    None,
+    /// The literal positions of `:extract`, `:insert` and `:swizzle`.
+    Indexes(Vec<u32>),
+    /// The function of a `:call`.
+    Callee(Handle<Function>),
+    /// The control string of a `:print` or a `:fail`.
+    Text(Name),
+    /// The then and else blocks of an `:if`, or the body and continuing block of a `:loop`.
+    Blocks([Handle<Block>; 2]),
+    /// The keys and blocks of a `:switch`.
+    Cases(Box<Cases>),
+}
+
+impl Detail {
+    /// The blocks of a construct, in order. Any other instruction has none.
+    pub fn blocks(&self) -> &[Handle<Block>] {
+        match self {
+            Self::Blocks(blocks) => blocks,
+            Self::Cases(cases) => &cases.blocks,
+            _ => &[],
+        }
+    }
+}
+
+/// What a `:switch` chooses among. Exactly one block runs: none falls through to the next.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Cases {
+    /// For each block but the last, the values of the selector that choose it. No key is repeated.
+    pub keys: Vec<Vec<i64>>,
+    /// A block for each list of keys, and then the default.
+    pub blocks: Vec<Handle<Block>>,
+}
+
+impl Cases {
+    /// The keys that every target takes in one switch, which is WGSL's limit on browsers.
+    pub const MOST_KEYS: usize = 1_023;
+
+    /// Whether the keys are distinct values of type `selector`, one or more for each block but the
+    /// default.
+    pub(super) fn suit(&self, selector: Type) -> bool {
+        let fits = |&key: &i64| match selector {
+            Type::INT => i32::try_from(key).is_ok(),
+            _ => u32::try_from(key).is_ok(),
+        };
+        let mut keys = self.keys.concat();
+        keys.sort_unstable();
+        self.blocks.len() == self.keys.len() + 1
+            && !self.keys.iter().any(Vec::is_empty)
+            && keys.iter().all(fits)
+            && keys.is_sorted_by(|a, b| a < b)
+    }
+}
+
+/// An operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Value {
+    /// A constant of the module.
+    Constant(Handle<Constant>),
+    /// A pointer to a global of the module.
+    Global(Handle<Global>),
+    /// A parameter of the function, by its position.
+    Parameter(u32),
+    /// The result of an instruction of the function.
+    Instruction(Handle<Instruction>),
+}
+
+impl Value {
+    /// The constant, if it is one.
+    pub fn constant(self) -> Option<Handle<Constant>> {
+        match self {
+            Self::Constant(constant) => Some(constant),
+            _ => None,
+        }
+    }
+}
+
+impl From<Handle<Constant>> for Value {
+    fn from(constant: Handle<Constant>) -> Self {
+        Self::Constant(constant)
+    }
+}
+
+impl From<Handle<Global>> for Value {
+    fn from(global: Handle<Global>) -> Self {
+        Self::Global(global)
+    }
+}
+
+impl From<Handle<Instruction>> for Value {
+    fn from(instruction: Handle<Instruction>) -> Self {
+        Self::Instruction(instruction)
+    }
+}

@@ -1,0 +1,27 @@
+//! Rewrites of verified modules, each of which leaves a module that verifies.
+
+mod discard;
+mod drop_messages;
+mod flatten;
+mod flip_y;
+mod lift_returns;
+mod line_up_workgroup;
+mod move_members;
+mod nesting;
+mod pack_tables;
+pub mod polyfill;
+mod segments;
+mod size_points;
+mod specialize;
+mod splice;
+
+pub use discard::{defer_discard, leave_stuck_loops, stuck_loops};
+pub use drop_messages::{drop_messages, has_messages};
+pub use flatten::{flatten, flatten_sparingly, is_too_deep};
+pub use flip_y::flip_y;
+pub use lift_returns::lift_returns;
+pub use line_up_workgroup::line_up_workgroup;
+pub use move_members::move_members;
+pub use pack_tables::{WordStore, Words, pack_tables, packable_tables};
+pub use size_points::{may_give_points, size_points};
+pub use specialize::specialize;

@@ -1,0 +1,240 @@
+//! The IR's types. Two types of one module are the same exactly when they are `==`.
+
+use std::ops::Index;
+
+use clsl_runtime::keywords;
+
+use super::{ImageFormat, Name, Scalar, TextureShape};
+use base::arena::{Arena, Handle, UniqueArena};
+
+keywords! {
+    /// Where a variable lives.
+    pub enum Space {
+        /// A function's own variables.
+        Function = "function",
+        /// What the stage takes.
+        Input = "input",
+        /// What the stage gives.
+        Output = "output",
+        /// A uniform block.
+        Uniform = "uniform",
+        /// The block of push constants, laid out by std430.
+        Push = "push",
+        /// A storage buffer.
+        Storage = "storage",
+        /// Memory that a workgroup shares.
+        Workgroup = "workgroup",
+        /// A variable of the invocation that every function sees.
+        Private = "private",
+        /// A texture, an array of them, or a storage image.
+        Handle = "handle",
+    }
+}
+
+impl Space {
+    /// How its values lie in bytes, if the game writes them.
+    pub const fn layout(self) -> Option<super::Layout> {
+        match self {
+            Self::Uniform => Some(super::Layout::Std140),
+            Self::Storage | Self::Push => Some(super::Layout::Std430),
+            _ => None,
+        }
+    }
+}
+
+/// A type. Arrays, structs and pointers are described in the module's [`Types`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    /// No value.
+    Void,
+    /// A boolean or a number.
+    Scalar(Scalar),
+    /// Two to four scalars.
+    Vector(Scalar, u8),
+    /// Columns of floats or doubles.
+    Matrix {
+        /// The type of each component.
+        scalar: Scalar,
+        /// How many columns, from 2 to 4.
+        columns: u8,
+        /// How many components each column has, from 2 to 4.
+        rows: u8,
+    },
+    /// An array.
+    Array(Handle<ArrayType>),
+    /// A struct.
+    Struct(Handle<StructType>),
+    /// A pointer.
+    Pointer(Handle<PointerType>),
+    /// A texture with its sampler.
+    Texture(TextureShape),
+    /// A storage image.
+    Image(TextureShape, ImageFormat),
+}
+
+impl Type {
+    /// `:bool`.
+    pub const BOOL: Self = Self::Scalar(Scalar::Bool);
+    /// `:int`.
+    pub const INT: Self = Self::Scalar(Scalar::Int);
+    /// `:uint`.
+    pub const UINT: Self = Self::Scalar(Scalar::Uint);
+    /// `:float`.
+    pub const FLOAT: Self = Self::Scalar(Scalar::Float);
+    /// `:double`.
+    pub const DOUBLE: Self = Self::Scalar(Scalar::Double);
+
+    /// A scalar if `width` is 1, else a vector.
+    pub const fn shaped(scalar: Scalar, width: u8) -> Self {
+        if width == 1 { Self::Scalar(scalar) } else { Self::Vector(scalar, width) }
+    }
+
+    /// The component type and count of a scalar or a vector.
+    pub const fn shape(self) -> Option<(Scalar, u8)> {
+        match self {
+            Self::Scalar(scalar) => Some((scalar, 1)),
+            Self::Vector(scalar, width) => Some((scalar, width)),
+            _ => None,
+        }
+    }
+
+    /// The component type of a scalar, a vector or a matrix.
+    pub const fn scalar(self) -> Option<Scalar> {
+        match self {
+            Self::Scalar(scalar) | Self::Vector(scalar, _) | Self::Matrix { scalar, .. } => {
+                Some(scalar)
+            }
+            _ => None,
+        }
+    }
+}
+
+/// An array's element type and length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ArrayType {
+    /// The type of each element.
+    pub element: Type,
+    /// `None` where a storage buffer's size decides.
+    pub length: Option<u32>,
+}
+
+/// A struct. Two structs with the same members are still two types.
+#[derive(Clone, Debug, PartialEq)]
+pub struct StructType {
+    /// Its name, which no other struct of the module has.
+    pub name: Name,
+    /// Its members, in order.
+    pub members: Vec<Member>,
+}
+
+/// A member of a struct.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Member {
+    /// Its name.
+    pub name: Name,
+    /// Its type.
+    pub ty: Type,
+}
+
+/// What a pointer points to, and where.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PointerType {
+    /// The address space.
+    pub space: Space,
+    /// The type of what it points to.
+    pub pointee: Type,
+}
+
+/// The arrays, structs and pointers of one module.
+#[derive(Clone, Debug, Default)]
+pub struct Types {
+    arrays: UniqueArena<ArrayType>,
+    pointers: UniqueArena<PointerType>,
+    structs: Arena<StructType>,
+}
+
+impl Types {
+    /// The array of `length` elements, or of as many as a buffer holds.
+    pub fn array(&mut self, element: Type, length: Option<u32>) -> Type {
+        Type::Array(self.arrays.intern(ArrayType { element, length }))
+    }
+
+    /// The pointer to a `pointee` in `space`.
+    pub fn pointer(&mut self, space: Space, pointee: Type) -> Type {
+        Type::Pointer(self.pointers.intern(PointerType { space, pointee }))
+    }
+
+    /// Declares a new struct.
+    pub fn add_struct(&mut self, name: impl Into<Name>, members: Vec<Member>) -> Type {
+        Type::Struct(self.structs.add(StructType { name: name.into(), members }))
+    }
+
+    /// Every struct, each after those it holds.
+    pub fn structs(&self) -> &Arena<StructType> {
+        &self.structs
+    }
+
+    /// Whether the handle in `ty`, if it has one, is in range here.
+    pub fn contains(&self, ty: Type) -> bool {
+        match ty {
+            Type::Array(array) => array.index() < self.arrays.len(),
+            Type::Pointer(pointer) => pointer.index() < self.pointers.len(),
+            Type::Struct(of) => of.index() < self.structs.len(),
+            _ => true,
+        }
+    }
+
+    /// The texture or storage image that a `:handle` of type `ty` holds, and how many if it is an
+    /// array of them.
+    pub fn handles(&self, ty: Type) -> (Type, Option<u32>) {
+        match ty {
+            Type::Array(array) => (self[array].element, self[array].length),
+            _ => (ty, None),
+        }
+    }
+
+    /// How many parts a composite of known size has.
+    pub fn part_count(&self, ty: Type) -> Option<u32> {
+        match ty {
+            Type::Vector(_, count) | Type::Matrix { columns: count, .. } => Some(count.into()),
+            Type::Array(array) => self[array].length,
+            Type::Struct(of) => Some(self[of].members.len() as u32),
+            _ => None,
+        }
+    }
+
+    /// The type of a composite's part. Only a struct's `index` matters, or is checked.
+    pub fn part(&self, ty: Type, index: u32) -> Option<Type> {
+        match ty {
+            Type::Vector(scalar, _) => Some(Type::Scalar(scalar)),
+            Type::Matrix { scalar, rows, .. } => Some(Type::Vector(scalar, rows)),
+            Type::Array(array) => Some(self[array].element),
+            Type::Struct(of) => self[of].members.get(index as usize).map(|member| member.ty),
+            _ => None,
+        }
+    }
+}
+
+impl Index<Handle<ArrayType>> for Types {
+    type Output = ArrayType;
+
+    fn index(&self, handle: Handle<ArrayType>) -> &ArrayType {
+        &self.arrays[handle]
+    }
+}
+
+impl Index<Handle<PointerType>> for Types {
+    type Output = PointerType;
+
+    fn index(&self, handle: Handle<PointerType>) -> &PointerType {
+        &self.pointers[handle]
+    }
+}
+
+impl Index<Handle<StructType>> for Types {
+    type Output = StructType;
+
+    fn index(&self, handle: Handle<StructType>) -> &StructType {
+        &self.structs[handle]
+    }
+}

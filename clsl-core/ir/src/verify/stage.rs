@@ -1,0 +1,92 @@
+//! The rules of the entry point and its options.
+
+use crate::form::Writer;
+use crate::{BuiltIn, Error, Module, Scalar, Space, Stage, Type};
+
+pub(super) fn check(module: &Module) -> Result<(), Error> {
+    if module.exports.iter().any(|&function| module.functions.get(function).is_none()) {
+        return Err(Error::new("an export is not one of the module's functions"));
+    }
+    let Some(stage) = module.stage else {
+        let has_interface = module
+            .globals
+            .items()
+            .iter()
+            .any(|it| matches!(it.space, Space::Input | Space::Output));
+        return match module.entry_point.is_some() || has_interface {
+            true => Err(Error::new("a :library module has no entry point, inputs or outputs")),
+            false => Ok(()),
+        };
+    };
+    let Some(entry) = module.entry_point.and_then(|entry| module.functions.get(entry)) else {
+        return Err(Error::new("the module has no entry point; name one with (:entry-point main)"));
+    };
+    let checked = match entry.parameters.is_empty() && entry.result == Type::Void {
+        true => check_options(module, stage),
+        false => Err("an entry point takes no parameters and returns :void".into()),
+    };
+    checked.map_err(|text| Error {
+        statement: Some(Writer::new(module).entry_point()),
+        span: entry.span,
+        ..Error::new(text)
+    })
+}
+
+fn check_options(module: &Module, stage: Stage) -> Result<(), String> {
+    use Stage::*;
+    const NEEDED: bool = true;
+    let options = &module.options;
+    let rows = [
+        ("workgroup-size", Compute, NEEDED, options.workgroup_size.is_some()),
+        ("output-vertices", TessellationControl, NEEDED, options.output_vertices.is_some()),
+        ("domain", TessellationEvaluation, !NEEDED, options.domain.is_some()),
+        ("spacing", TessellationEvaluation, !NEEDED, options.spacing.is_some()),
+        ("winding", TessellationEvaluation, !NEEDED, options.winding.is_some()),
+        ("point-mode", TessellationEvaluation, !NEEDED, options.point_mode),
+        ("early-fragment-tests", Fragment, !NEEDED, options.early_fragment_tests),
+        ("dual-source", Fragment, !NEEDED, options.dual_source),
+        ("input", Geometry, NEEDED, options.input.is_some()),
+        ("output", Geometry, NEEDED, options.output.is_some()),
+        ("max-vertices", Geometry, NEEDED, options.max_vertices.is_some()),
+        ("invocations", Geometry, !NEEDED, options.invocations.is_some()),
+    ];
+    for (name, owner, needed, given) in rows {
+        if given && owner != stage {
+            return Err(format!(":{name} is an option of {owner} modules, not of {stage} ones"));
+        }
+        if needed && !given && owner == stage {
+            return Err(format!("a {stage} module needs the option :{name}"));
+        }
+    }
+    if options.invariant && module.built_in(Space::Output, BuiltIn::Position).is_none() {
+        return Err(":invariant is an option of modules that give a position".into());
+    }
+    if options.dual_source && !has_two_sources(module) {
+        return Err(
+            ":dual-source needs two outputs of floats, of one type, at locations 0 and 1".into()
+        );
+    }
+    let size = options.workgroup_size.unwrap_or([1; 3]);
+    if size.contains(&0) || [options.max_vertices, options.invocations].contains(&Some(0)) {
+        return Err("a size or a count is 1 or more".into());
+    }
+    if size.into_iter().try_fold(1, u32::checked_mul).is_none() {
+        return Err("a workgroup has fewer than 2^32 invocations".into());
+    }
+    if options.output_vertices.is_some_and(|count| !(1..=32).contains(&count)) {
+        return Err(":output-vertices is from 1 to 32".into());
+    }
+    for kinds in [&options.rounding_mode_rte, &options.signed_zero_inf_nan_preserve] {
+        if (0..).zip(kinds).any(|(index, kind)| !kind.is_float() || kinds[..index].contains(kind)) {
+            return Err("a float control lists :float, :double or both, each once".into());
+        }
+    }
+    Ok(())
+}
+
+fn has_two_sources(module: &Module) -> bool {
+    let outputs = module.globals.iter().filter(|(_, global)| global.space == Space::Output);
+    let located: Vec<_> =
+        outputs.filter_map(|(_, it)| Some((it.options.location?, it.ty))).collect();
+    matches!(located[..], [(0, a), (1, b)] | [(1, a), (0, b)] if a == b && a.scalar() == Some(Scalar::Float))
+}

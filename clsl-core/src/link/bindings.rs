@@ -1,0 +1,275 @@
+//! Gives each uniform of a program its place in a block, or its binding.
+
+use clsl_runtime::{Access, BindingKind, Group, Layout, SamplerKind, TexelKind};
+
+use super::linker::{LinkedShader, Linker};
+use super::uniforms::{self, Shared};
+use crate::lower::{BindingMap, Block, UniformSlot};
+use crate::{Members, Resource, Sampler, Uniform, UniformBlock};
+use base::arena::Handle;
+use base::diagnostic::Kind;
+use base::limits;
+use base::reporter::Refusable;
+use front::expand::{self, BindGroup, Definitions, UniformKind, UniformShape};
+use front::types::{Representation, Ty};
+use ir::{Member, Name, TextureShape, Type};
+
+#[derive(Default)]
+pub(super) struct Bindings {
+    pub binding_map: BindingMap,
+    pub blocks: Vec<UniformBlock>,
+    pub resources: Vec<Resource>,
+    pub samplers: Vec<Sampler>,
+    pub declared_groups: Vec<(Group, Name)>,
+    pub push: Option<Members>,
+    pub constants: Vec<Uniform>,
+}
+
+impl Bindings {
+    /// The bindings of `stages`, which may be those of a `program`.
+    pub fn assign(
+        linker: &mut Linker,
+        program: Option<&expand::Program>,
+        stages: &[&LinkedShader],
+    ) -> Refusable<Self> {
+        let all = uniforms::of_stages(linker, stages)?;
+        let mut bindings = Self::of(linker, &all, program.map_or(&[], |it| &it.dynamic))?;
+        let Some(program) = program else { return Ok(bindings) };
+        bindings.binding_map.switches.extend(program.switches.iter().cloned());
+        match bindings.declared_groups.iter().find(|(group, _)| program.dynamic.contains(group)) {
+            Some((group, name)) => {
+                let text = format!(
+                    "{group} is the bind group {}, which says for itself whether it is :dynamic.",
+                    name.to_uppercase()
+                );
+                Err(linker.reporter.error(Kind::Interface, &program.form, text))
+            }
+            None => Ok(bindings),
+        }
+    }
+
+    /// The bindings of a declared group by itself.
+    pub fn of_group(linker: &mut Linker, handle: Handle<BindGroup>) -> Refusable<Self> {
+        let members = uniforms::of_group(linker.definitions, handle);
+        Self::of(linker, &members, &[])
+    }
+
+    pub fn of(linker: &mut Linker, all: &[Shared], dynamic: &[Group]) -> Refusable<Self> {
+        let mut bindings = Self::default();
+        let those = |definitions: &Definitions, test: &dyn Fn(UniformShape) -> bool| {
+            all.iter().filter(|shared| test(shared.first(definitions).shape)).collect::<Vec<_>>()
+        };
+        for &group in Group::ALL {
+            let resources =
+                those(linker.definitions, &|it| it.group == group && it.kind.is_resource());
+            let members = those(linker.definitions, &|it| {
+                it.group == group && it.kind == UniformKind::Member
+            });
+            let Some(first) = members.iter().chain(&resources).next() else { continue };
+            let declared = first
+                .first(linker.definitions)
+                .bind_group
+                .map(|it| &linker.definitions.bind_groups[it]);
+            bindings.declared_groups.extend(declared.map(|it| (group, it.name.shared_name())));
+            let is_dynamic = declared.map_or(dynamic.contains(&group), |it| it.is_dynamic);
+            let mut next = resources.len() as u32 + 1;
+            for (binding, shared) in (1..).zip(resources) {
+                bindings.add_resource(linker, shared, binding, &mut next)?;
+            }
+            if let Some(Members { size, uniforms, stages }) =
+                bindings.add_block(linker, Block::Uniforms(group), &members)?
+            {
+                bindings.blocks.push(UniformBlock { group, is_dynamic, size, uniforms, stages });
+            }
+        }
+        let pushed = those(linker.definitions, &|it| it.kind == UniformKind::Push);
+        bindings.push = bindings.add_block(linker, Block::Push, &pushed)?;
+        for (id, shared) in
+            (0..).zip(those(linker.definitions, &|it| it.kind == UniformKind::Specialization))
+        {
+            bindings.assign_slot(shared, UniformSlot::Id(id));
+            bindings.binding_map.constants.push(shared.declarations[0]);
+            bindings.constants.push(reflect(shared.first(linker.definitions), 0));
+        }
+        Ok(bindings)
+    }
+
+    fn assign_slot(&mut self, shared: &Shared, slot: UniformSlot) {
+        self.binding_map
+            .uniforms
+            .extend(shared.declarations.iter().map(|&declaration| (declaration, slot)));
+    }
+
+    /// `next` is the number for the group's next sampler.
+    fn add_resource(
+        &mut self,
+        linker: &mut Linker,
+        shared: &Shared,
+        binding: u32,
+        next: &mut u32,
+    ) -> Refusable<()> {
+        let Linker { reporter, definitions, .. } = linker;
+        let uniform = shared.first(definitions);
+        let expand::Uniform {
+            name,
+            form,
+            shape: UniformShape { ty, group, kind },
+            options,
+            documentation,
+            ..
+        } = uniform;
+        let (array, count) = definitions.types.textures(*ty).unzip();
+        let (mut access, mut format, mut sampler) = (Access::Read, None, None);
+        let kind = match (*kind, array.map_or(*ty, Ty::Texture), &options.sampler) {
+            (_, Ty::Texture(shape), Some(named)) => {
+                let number = self.share_sampler(named, shape, (uniform, &shared.stages), next);
+                sampler = Some((
+                    named.clone(),
+                    number.map_err(|text| reporter.error(Kind::Interface, form, text))?,
+                ));
+                let filterable = sampler_kind(shape, uniform) == SamplerKind::Filtering;
+                BindingKind::SeparateTexture { shape, filterable }
+            }
+            (_, Ty::Texture(shape), None) => BindingKind::Texture(shape),
+            (UniformKind::Image(texels, allowed), Ty::Image(shape), _) => {
+                (access, format) = (allowed, Some(texels));
+                BindingKind::Image(shape, texels, allowed)
+            }
+            (kind, ..) => {
+                access = if kind.is_writable() { Access::ReadWrite } else { Access::Read };
+                BindingKind::StorageBuffer(access)
+            }
+        };
+        self.assign_slot(
+            shared,
+            UniformSlot::Binding(binding, sampler.as_ref().map(|(_, number)| *number)),
+        );
+        self.resources.push(Resource {
+            name: name.shared_name(),
+            ty: *ty,
+            group: *group,
+            binding,
+            access,
+            format,
+            kind,
+            count,
+            sampler,
+            is_unfilterable: options.is_unfilterable,
+            is_dynamic: options.is_dynamic,
+            stages: shared.stages.clone(),
+            documentation: documentation.clone(),
+            span: form.span,
+        });
+        Ok(())
+    }
+
+    /// The binding of the sampler `name`, which `texture` shares from now on; or why it can't.
+    fn share_sampler(
+        &mut self,
+        name: &Name,
+        shape: TextureShape,
+        (texture, stages): (&expand::Uniform, &[ir::Stage]),
+        next: &mut u32,
+    ) -> Result<u32, String> {
+        let (group, kind) = (texture.shape.group, sampler_kind(shape, texture));
+        let Some(known) = self.samplers.iter_mut().find(|it| it.group == group && it.name == *name)
+        else {
+            let (binding, span) = (std::mem::replace(next, *next + 1), texture.form.span);
+            self.samplers.push(Sampler {
+                name: name.clone(),
+                group,
+                binding,
+                kind,
+                stages: stages.to_vec(),
+                span,
+            });
+            return Ok(binding);
+        };
+        if (known.kind == SamplerKind::Comparison) != shape.shadow {
+            let name = name.to_uppercase();
+            return Err(format!(
+                "the sampler {name} would compare for a shadow texture, and not for another, and no sampler does both. Name another here."
+            ));
+        }
+        if kind == SamplerKind::NonFiltering {
+            known.kind = kind;
+        }
+        known.stages = in_order(|stage| known.stages.contains(stage) || stages.contains(stage));
+        Ok(known.binding)
+    }
+
+    /// Lays out `members`, if there are any.
+    fn add_block(
+        &mut self,
+        linker: &mut Linker,
+        block: Block,
+        members: &[&Shared],
+    ) -> Refusable<Option<Members>> {
+        let (Linker { reporter, definitions, .. }, Some(last)) = (linker, members.last()) else {
+            return Ok(None);
+        };
+        (0..).zip(members).for_each(|(index, shared)| {
+            self.assign_slot(shared, UniformSlot::Member(block, index))
+        });
+        self.binding_map
+            .blocks
+            .insert(block, members.iter().map(|shared| shared.declarations[0]).collect());
+        let declarations = || members.iter().map(|shared| shared.first(definitions));
+        let (mut types, mut representation) = (ir::Types::default(), Representation::default());
+        let member = |uniform: &expand::Uniform| Member {
+            name: uniform.name.shared_name(),
+            ty: representation.stored(uniform.shape.ty, &definitions.types, &mut types),
+        };
+        let laid_out = declarations().map(member).collect();
+        let whole @ Type::Struct(of) = types.add_struct("block", laid_out) else {
+            unreachable!("it makes a struct")
+        };
+        let layout = if block == Block::Push { Layout::Std430 } else { Layout::Std140 };
+        let size = types.size(whole, layout);
+        let text = match block {
+            Block::Uniforms(group) if size > limits::UNIFORM_BLOCK_BYTES => format!(
+                "the uniform block of {group} is past the limit of {} bytes. Make its large arrays storage buffers, with :storage :read.",
+                limits::UNIFORM_BLOCK_BYTES
+            ),
+            Block::Push if size > limits::PUSH_BYTES => format!(
+                "the push constants take {size} bytes, past the limit of {}. Make some of them plain uniforms.",
+                limits::PUSH_BYTES
+            ),
+            _ => {
+                let offsets = types.member_offsets(of, layout);
+                let uniforms = declarations()
+                    .zip(offsets)
+                    .map(|(uniform, offset)| reflect(uniform, offset))
+                    .collect();
+                let stages =
+                    in_order(|stage| members.iter().any(|shared| shared.stages.contains(stage)));
+                return Ok(Some(Members { size, uniforms, stages }));
+            }
+        };
+        Err(reporter.error(Kind::Limit, &last.first(definitions).form, text))
+    }
+}
+
+fn in_order(has: impl Fn(&ir::Stage) -> bool) -> Vec<ir::Stage> {
+    ir::Stage::ALL.iter().copied().filter(has).collect()
+}
+
+fn sampler_kind(shape: TextureShape, texture: &expand::Uniform) -> SamplerKind {
+    match shape.texel {
+        _ if shape.shadow => SamplerKind::Comparison,
+        TexelKind::Float if !texture.options.is_unfilterable => SamplerKind::Filtering,
+        _ => SamplerKind::NonFiltering,
+    }
+}
+
+fn reflect(uniform: &expand::Uniform, offset: u32) -> Uniform {
+    Uniform {
+        name: uniform.name.shared_name(),
+        ty: uniform.shape.ty,
+        offset,
+        value: uniform.value.clone(),
+        documentation: uniform.documentation.clone(),
+        metadata: uniform.metadata.clone(),
+        span: uniform.form.span,
+    }
+}

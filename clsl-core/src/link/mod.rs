@@ -1,0 +1,138 @@
+//! From an analysis to programs: fits stages together, numbers their bindings, has them lowered,
+//! and verifies the result. It only reads the analysis.
+
+mod bindings;
+mod divergence;
+mod linker;
+mod programs;
+mod signatures;
+mod stages;
+mod uniforms;
+mod variants;
+mod vertices;
+
+use base::reporter::{Reporter, all_of};
+use front::check::Analysis;
+use front::expand::Program as Definition;
+use ir::{Name, Stage};
+use linker::Linker;
+use rustc_hash::FxHashSet;
+
+use crate::{Compilation, Program};
+
+/// What a compilation's programs are.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Goal {
+    /// Those that the sources define. Their bind groups are linked too.
+    Programs,
+    /// One for each shader of this stage, alone and under its own name.
+    Shaders(Stage),
+    /// One with no stages, whose module exports the function of this name, in lower case. Its
+    /// interface has what that reads.
+    Function(Name),
+    /// One with no stages, whose module exports the input's loose forms in order. Each uniform is
+    /// its `:value` there.
+    Forms,
+}
+
+impl Goal {
+    pub(crate) fn has_shaders(&self) -> bool {
+        matches!(self, Self::Programs | Self::Shaders(_))
+    }
+}
+
+/// A compilation that has no code yet.
+pub(crate) struct Linked {
+    pub compilation: Compilation,
+    /// Whether no declaration has been left out because it was refused.
+    pub is_whole: bool,
+}
+
+pub(crate) fn link(analysis: &Analysis, goal: &Goal, reporter: &mut Reporter) -> Linked {
+    let definitions = &analysis.definitions;
+    let linker = &mut Linker { analysis, definitions, reporter };
+    let (mut bind_groups, mut forms) = (Vec::new(), Vec::new());
+    let programs = match goal {
+        Goal::Programs => {
+            let mut own: Vec<_> = definitions.bind_groups.handles().collect();
+            own.retain(|&group| {
+                !linker.reporter.is_imported(definitions.bind_groups[group].form.span)
+            });
+            bind_groups.extend(own.into_iter().filter_map(|it| programs::bind_group(linker, it)));
+            defined_programs(linker)
+        }
+        Goal::Shaders(stage) => lone_shaders(linker, *stage),
+        Goal::Function(name) => Vec::from_iter(function(linker, name)),
+        Goal::Forms => {
+            forms.extend(
+                analysis.forms.iter().map(|it| signatures::describe(linker, it.0, it.1.ok())),
+            );
+            Vec::from_iter(loose_forms(linker))
+        }
+    };
+    // No caller can name a gensym's function.
+    let named = analysis
+        .defined
+        .iter()
+        .filter(|it| definitions.function(it.0).name.interned_name().is_some());
+    let outline = definitions
+        .forms
+        .iter()
+        .filter_map(|form| Some((form.list()?.get(1)?.symbol()?.shared_name(), form.span)));
+    let compilation = Compilation {
+        constants: definitions.constants.iter().map(|it| (**it).clone()).collect(),
+        uniforms: definitions.uniforms.iter().map(|(_, it)| it.name.shared_name()).collect(),
+        functions: named.map(|it| signatures::describe(linker, it.0, it.1)).collect(),
+        outline: outline.collect(),
+        forms,
+        programs,
+        bind_groups,
+        ..Compilation::default()
+    };
+    Linked { compilation, is_whole: definitions.recovered.is_none() }
+}
+
+fn defined_programs(linker: &mut Linker) -> Vec<Program> {
+    let (shaders, all) = (stages::locate_shaders(linker), &linker.definitions.programs);
+    let own: Vec<_> = all.iter().filter(|it| !linker.reporter.is_imported(it.form.span)).collect();
+    let linked = own.into_iter().filter_map(|it| programs::program(linker, it, &shaders)).collect();
+    let used: FxHashSet<_> =
+        all.iter().flat_map(|it| it.stages.iter().flatten()).map(|it| it.0).collect();
+    for shader in shaders.iter().filter(|it| !used.contains(&it.shader)) {
+        programs::check_alone(linker, shader);
+    }
+    linked
+}
+
+fn lone_shaders(linker: &mut Linker, stage: Stage) -> Vec<Program> {
+    let shaders = stages::locate_shaders(linker);
+    let chosen = linker.definitions.shaders.iter().filter(|(_, shader)| shader.stage == stage);
+    let lone = |(handle, shader): (_, &front::expand::Shader)| Definition {
+        name: shader.name.clone(),
+        form: shader.form.clone(),
+        documentation: None,
+        stages: Ok(vec![(handle, shader.form.clone())]),
+        clip_space: crate::ClipSpace::YDown,
+        targets: Vec::new(),
+        switches: Vec::new(),
+        dynamic: Vec::new(),
+        debug: false,
+    };
+    chosen.map(lone).filter_map(|it| programs::program(linker, &it, &shaders)).collect()
+}
+
+fn function(linker: &mut Linker, name: &str) -> Option<Program> {
+    let mut defined = linker.analysis.defined.iter();
+    let &(function, instance) =
+        defined.find(|it| linker.definitions.function(it.0).name.is(name))?;
+    linker.reporter.definition = Some(linker.definitions.function(function).name.clone());
+    let bindings = programs::bindings_of(linker, function, instance?).ok()?;
+    programs::library(linker, function, &[instance?], &bindings).ok()
+}
+
+fn loose_forms(linker: &mut Linker) -> Option<Program> {
+    let forms = &linker.analysis.forms;
+    linker.reporter.definition = None;
+    let instances = all_of(forms.iter().map(|it| it.1)).ok()?;
+    programs::library(linker, forms.first()?.0, &instances, &Default::default()).ok()
+}

@@ -1,0 +1,35 @@
+//! Where a program keeps each of its uniforms.
+
+use base::arena::Handle;
+use clsl_runtime::Group;
+use front::expand::Uniform;
+use front::types::Data;
+use rustc_hash::FxHashMap;
+
+#[derive(Default)]
+pub(crate) struct BindingMap {
+    /// A uniform that has none is the constant that its `:value` gives.
+    pub uniforms: FxHashMap<Handle<Uniform>, UniformSlot>,
+    /// The members of each block.
+    pub blocks: FxHashMap<Block, Vec<Handle<Uniform>>>,
+    /// The specialization constants, in the order of their ids.
+    pub constants: Vec<Handle<Uniform>>,
+    /// The switches that do not have their defaults.
+    pub switches: FxHashMap<Handle<Uniform>, Data>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Block {
+    Uniforms(Group),
+    Push,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum UniformSlot {
+    /// Its block, and its position there.
+    Member(Block, u32),
+    /// Its binding, and that of the sampler that it shares.
+    Binding(u32, Option<u32>),
+    /// A specialization constant's id.
+    Id(u32),
+}

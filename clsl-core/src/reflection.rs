@@ -1,0 +1,223 @@
+//! What a program tells a pipeline, whatever the target.
+
+use back::target::Declared;
+use clsl_runtime::{Access, BindingKind, Group, ImageFormat, SamplerKind, Stage, VertexFormat};
+use clsl_runtime::{Binding, Stages};
+
+use back::target::Target;
+use base::source::Span;
+pub use clsl_runtime::ClipSpace;
+pub use front::expand::{Constant, Feed};
+pub use front::types::Data;
+use front::types::Ty;
+use ir::Name;
+
+/// A program's stages, vertex inputs, uniform blocks and resources. Names are in lower case.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Interface {
+    /// The program's name.
+    pub name: Name,
+    /// Its documentation string.
+    pub documentation: Option<String>,
+    /// Where its name is written.
+    pub span: Span,
+    /// Its stages in the order that they run, each with its shader's name.
+    pub stages: Vec<(Stage, Name)>,
+    /// A compute program's workgroup size.
+    pub workgroup_size: Option<[u32; 3]>,
+    /// How many vertices each patch has, as a pipeline with tessellation draws them.
+    pub patch_size: Option<u32>,
+    /// The vertex shader's inputs, by buffer and then by location.
+    pub vertex_inputs: Vec<VertexInput>,
+    /// The buffer at each slot.
+    pub vertex_buffers: Vec<VertexBuffer>,
+    /// The uniform block of each group that has one, in the order of the groups.
+    pub blocks: Vec<UniformBlock>,
+    /// The textures, storage images and storage buffers, by group and then by binding.
+    pub resources: Vec<Resource>,
+    /// The samplers that textures share, by group and then by binding.
+    pub samplers: Vec<Sampler>,
+    /// The groups that `define-bind-group` lays out, each with its name.
+    pub declared_groups: Vec<(Group, Name)>,
+    /// The push constants, laid out by std430.
+    pub push: Option<Members>,
+    /// The specialization constants, in the order of their ids.
+    pub constants: Vec<Uniform>,
+    /// Which way y runs in the positions that the shaders give.
+    pub clip_space: ClipSpace,
+    /// The targets that `:targets` names, which must be able to express it.
+    pub required_targets: Vec<Target>,
+}
+
+/// An input of a vertex shader.
+#[derive(Clone, Debug, PartialEq)]
+pub struct VertexInput {
+    /// Its name.
+    pub name: Name,
+    /// Its type. A struct here holds no double and no float pair.
+    pub ty: Ty,
+    /// Its first location.
+    pub location: u32,
+    /// Its `:format`.
+    pub format: Option<VertexFormat>,
+    /// The slot of the buffer that feeds it.
+    pub buffer: u32,
+    /// The format of the attribute at each of its locations.
+    pub formats: Vec<VertexFormat>,
+    /// The offset of each of those attributes in an element of the buffer.
+    pub offsets: Vec<u32>,
+    /// Where it is declared.
+    pub span: Span,
+}
+
+/// A vertex buffer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct VertexBuffer {
+    /// What it holds.
+    pub feed: Feed,
+    /// The distance between its elements.
+    pub stride: u32,
+}
+
+/// Uniforms that are laid out as one block.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Members {
+    /// Their size in bytes.
+    pub size: u32,
+    /// The members, in order.
+    pub uniforms: Vec<Uniform>,
+    /// The stages that have one of them.
+    pub stages: Vec<Stage>,
+}
+
+/// A sampler that textures name with `:sampler`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sampler {
+    /// Its name.
+    pub name: Name,
+    /// Its group.
+    pub group: Group,
+    /// Its binding, after those of the group's resources.
+    pub binding: u32,
+    /// What its textures let it do.
+    pub kind: SamplerKind,
+    /// The stages that have one of them.
+    pub stages: Vec<Stage>,
+    /// Where the first of them is declared.
+    pub span: Span,
+}
+
+/// A group's uniform block, at binding 0 and laid out by std140.
+#[derive(Clone, Debug, PartialEq)]
+pub struct UniformBlock {
+    /// The group.
+    pub group: Group,
+    /// Whether its offset is given when the group is set.
+    pub is_dynamic: bool,
+    /// Its size in bytes, a multiple of 16.
+    pub size: u32,
+    /// Its members, in order.
+    pub uniforms: Vec<Uniform>,
+    /// The stages that have one of them.
+    pub stages: Vec<Stage>,
+}
+
+/// A member of a uniform block, a push constant or a specialization constant.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Uniform {
+    /// Its name, with the asterisks of a `define-uniform`.
+    pub name: Name,
+    /// Its type.
+    pub ty: Ty,
+    /// Its offset in its block; 0 for a specialization constant.
+    pub offset: u32,
+    /// What it holds unless the game says otherwise; `None` is zeros.
+    pub value: Option<Data>,
+    /// Its `:documentation`.
+    pub documentation: Option<String>,
+    /// Its `:metadata`, a property list: each key without its colon, and its value as Lisp text.
+    pub metadata: Vec<(Name, String)>,
+    /// Where it is first declared.
+    pub span: Span,
+}
+
+/// A texture, a storage image or a storage buffer.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Resource {
+    /// Its name, with the asterisks of a `define-uniform`.
+    pub name: Name,
+    /// Its type: a texture's or an array of them, a storage image's, or that of what a storage
+    /// buffer holds.
+    pub ty: Ty,
+    /// Its group.
+    pub group: Group,
+    /// Its binding, from 1.
+    pub binding: u32,
+    /// What shaders may do with it. A texture is read.
+    pub access: Access,
+    /// A storage image's format.
+    pub format: Option<ImageFormat>,
+    /// What Vulkan binds there.
+    pub kind: BindingKind,
+    /// The length of an array of textures.
+    pub count: Option<u32>,
+    /// The name and the binding of the sampler that a texture shares.
+    pub sampler: Option<(Name, u32)>,
+    /// Whether it is a texture of `:filterable nil`.
+    pub is_unfilterable: bool,
+    /// Whether it is a storage buffer whose offset is given when the group is set.
+    pub is_dynamic: bool,
+    /// The stages that have it.
+    pub stages: Vec<Stage>,
+    /// Its `:documentation`.
+    pub documentation: Option<String>,
+    /// Where it is first declared.
+    pub span: Span,
+}
+
+impl Interface {
+    /// Every binding of every group for Vulkan, by group and then by number.
+    pub fn bindings(&self) -> Vec<Binding> {
+        let samplers = self.samplers.iter().map(|it| {
+            Binding::new(
+                it.group,
+                it.binding,
+                BindingKind::SharedSampler(it.kind),
+                Stages::of(&it.stages),
+            )
+        });
+        let mut all: Vec<_> = self.declared().iter().map(|it| it.binding).chain(samplers).collect();
+        all.sort_by_key(|binding| (binding.group, binding.number));
+        all
+    }
+
+    /// Whether `define-bind-group` lays `group` out.
+    pub fn is_declared(&self, group: Group) -> bool {
+        self.declared_groups.iter().any(|(each, _)| *each == group)
+    }
+
+    pub(crate) fn declared(&self) -> Vec<Declared> {
+        let blocks = self.blocks.iter().map(|it| {
+            let plain =
+                Binding::new(it.group, 0, BindingKind::UniformBlock, Stages::of(&it.stages));
+            (plain.with(None, it.is_dynamic), false, None)
+        });
+        let resources = self.resources.iter().map(|it| {
+            let plain = Binding::new(it.group, it.binding, it.kind, Stages::of(&it.stages));
+            (plain.with(it.count, it.is_dynamic), it.is_unfilterable, it.sampler.clone())
+        });
+        let declared = |(binding, is_unfilterable, sampler): (Binding, _, _)| Declared {
+            binding,
+            is_fixed: self.is_declared(binding.group),
+            is_unfilterable,
+            sampler,
+        };
+        blocks.chain(resources).map(declared).collect()
+    }
+
+    /// The members of its blocks, its push constants and its specialization constants.
+    pub fn uniforms(&self) -> impl Iterator<Item = &Uniform> {
+        let pushed = self.push.iter().flat_map(|push| &push.uniforms);
+        self.blocks.iter().flat_map(|block| &block.uniforms).chain(pushed).chain(&self.constants)
+    }
+}

@@ -125,3 +125,18 @@ fn a_built_in_is_hidden_from_a_library_only_by_what_it_was_written_with() {
         assert_eq!(compilation.sources[error.labels[0].span.source].text, user);
     }
 }
+
+#[test]
+fn what_a_library_has_reported_is_not_reported_again() {
+    let sources = source(
+        "theirs",
+        r#"(include "missing") (define-function f () [) (define-function g () (h))"#,
+    );
+    let libraries = vec![Library { sources, is_refused: true, ..Library::default() }];
+    let own = source("own", "(define-function user ((i :int)) (f) (lost) (+ i 0.5))");
+    let compilation = compile(Request::new(Input { libraries, ..own.into() }, &mut NoFiles));
+    assert_eq!(
+        Vec::from_iter(compilation.diagnostics.iter().map(|it| it.kind.name())),
+        ["literal"]
+    );
+}

@@ -61,7 +61,7 @@ impl Reporter {
     /// A reporter that starts with the reader's errors.
     pub fn new(sources: Sources, damage: Damage, libraries: &[Imported]) -> Self {
         let imported = libraries.iter().flat_map(|library| &library.sees).copied().collect();
-        Self {
+        let mut reporter = Self {
             sources,
             definition: None,
             library_call: None,
@@ -74,7 +74,11 @@ impl Reporter {
             imported: (imported, libraries.iter().any(|library| library.is_refused)),
             mistakes_met: 0,
             spent: [0; 3],
-        }
+        };
+        let errors = std::mem::take(&mut reporter.diagnostics);
+        reporter.diagnostics =
+            errors.into_iter().filter(|error| !reporter.is_said(error)).collect();
+        reporter
     }
 
     /// Whether `span` is in a library's code.
@@ -176,11 +180,16 @@ impl Reporter {
 
     /// Whether `diagnostic` only repeats, or may follow from, what the reader or a library has said.
     fn is_echo(&self, diagnostic: &Diagnostic) -> bool {
-        // An importer may use a sound library wrongly, as with a generic function.
-        let is_said =
-            self.is_imported(diagnostic.span) && (self.imported.1 || !diagnostic.is_error());
         let is_damaged = self.damaged.iter().any(|form| form.contains(diagnostic.span));
-        is_said || is_damaged || (self.lacks_definitions && diagnostic.kind == Kind::Undefined)
+        self.is_said(diagnostic)
+            || is_damaged
+            || (self.lacks_definitions && diagnostic.kind == Kind::Undefined)
+    }
+
+    /// Whether a library's own compilation has reported `diagnostic`. A sound one has reported no
+    /// error, though its importer may use it wrongly, as with a generic function.
+    fn is_said(&self, diagnostic: &Diagnostic) -> bool {
+        self.is_imported(diagnostic.span) && (self.imported.1 || !diagnostic.is_error())
     }
 
     /// Ends the compilation's work at an `error` that all the rest would only repeat.

@@ -8,7 +8,7 @@ use ir::passes::{self, WordStore, Words};
 use ir::{BuiltIn, Global, Module, Space, Type};
 
 use super::translator::Translator;
-use super::{Binary, Profile, control};
+use super::{Binary, Profile, control, guarantees};
 use crate::backend::{self, Backend, Error, Pass, Pipeline, Unit};
 
 const POLYFILLS: &[Polyfill] = &[
@@ -42,6 +42,14 @@ impl Backend for Profile<'_> {
         Pass::new(|it| !passes::stuck_loops(it).is_empty(), passes::leave_stuck_loops),
         Pass::new(passes::is_too_deep, passes::flatten),
         POLYFILL,
+        // Only a module that can show the sign of a zero, or a NaN, pays for keeping them.
+        Pass::new(
+            |it| {
+                polyfill::is_needed(it, &[polyfill::ARITHMETIC_WITH_ZERO])
+                    && guarantees::observed_floats(it).contains(&ir::Scalar::Float)
+            },
+            |it| polyfill::apply(it, &[polyfill::ARITHMETIC_WITH_ZERO]),
+        ),
     ];
 
     fn bind(&self, units: &mut [Unit], _: &Pipeline) -> Result<Vec<bool>, Error> {

@@ -61,6 +61,34 @@ pub const DOUBLE_ROUNDING: Polyfill = Polyfill {
     },
 };
 
+/// Sums and products with a constant zero, which Mesa 22's lavapipe drops, and with them NaNs and
+/// the signs of zeros.
+pub const ARITHMETIC_WITH_ZERO: Polyfill = Polyfill {
+    ops: &[Add, Subtract, Multiply],
+    applies: |module, it, ty| {
+        let is_zero = |&operand| {
+            module.components(operand).is_some_and(|all| all.iter().all(|each| each.bits() == 0))
+        };
+        // To take a zero away changes nothing.
+        let operands = &it.operands[..if it.op == Subtract { 1 } else { 2 }];
+        ty.scalar() == Some(Scalar::Float) && operands.iter().any(is_zero)
+    },
+    build: |op, _, operands| {
+        let other = operands[usize::from(operands[0].is_zero())];
+        if op == Multiply {
+            // Where both are zeros, the product below would be replaced in its turn.
+            return if other.is_zero() {
+                other
+            } else {
+                other.with(Multiply, -0.0).op(Negate, &[])
+            };
+        }
+        let term = if op == Subtract { other.op(Negate, &[]) } else { other };
+        let is_minus_zero = term.bitcast(Scalar::Uint).with(Equal, (-0.0_f32).to_bits().into());
+        is_minus_zero.op(Select, &[term.constant(0.0), term])
+    },
+};
+
 /// `:clamp` of integers whose bounds may be the wrong way round, which SPIR-V leaves undefined.
 pub const UNORDERED_CLAMP: Polyfill = Polyfill {
     ops: &[Clamp],

@@ -39,6 +39,12 @@ impl Operand<'_, '_> {
         components.is_some_and(|all| all.iter().all(|each| each.integer() > Some(0)))
     }
 
+    /// Whether it is a constant with no bit set.
+    pub fn is_zero(self) -> bool {
+        let components = self.code.borrow().module.components(self.value);
+        components.is_some_and(|all| all.iter().all(|each| each.bits() == 0))
+    }
+
     /// `op` of this operand and then `others`.
     pub fn op(self, op: Op, others: &[Self]) -> Self {
         let operands: Vec<_> = [self].iter().chain(others).map(|it| it.value).collect();

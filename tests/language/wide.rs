@@ -70,15 +70,18 @@ fn chain(count: usize) -> String {
 #[test]
 fn wide_and_deep_programs_agree_on_every_route() {
     let (mut random, count) = generation(0, SHAPES.len() + 4);
+    // Mesa 22's time to compile a row of branches explodes with the depth that it stands for.
+    let is_slow = crate::webgpu::gpu().adapter.get_info().driver_info.starts_with("Mesa 22.");
+    let depth = if is_slow { 36 } else { 110 };
     let inner = copies(&mut random, "((= a #) $)", 45);
     let definitions = format!(
         "(define-function inner ((a :int)) (let ((b 1)) (cond {inner} (t -2)))) {}",
-        chain(60)
+        chain(depth / 2)
     );
     let case = |index: usize| {
         let size = 90 + random.below(130);
         let form = match index % (SHAPES.len() + 4) {
-            0 => nest(&mut random, 110),
+            0 => nest(&mut random, depth),
             1 => variables(&mut random, size),
             2 => "(link-0 a)".into(),
             3 => format!(

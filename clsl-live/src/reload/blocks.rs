@@ -2,21 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::rust_tokens::{Kind, Token, tokens};
+use clsl_blocks::{Block, Piece, RustFile, Scope};
 
 /// The text of an invocation's tokens and then its raw strings, each after its first line's number.
 pub type Texts = Vec<(u32, String)>;
-
-/// One call of a macro.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Block {
-    /// The modules and functions around it, the macro, and its library's name if it is one.
-    path: Vec<String>,
-    /// Its `use` items, without their spaces.
-    imports: Vec<String>,
-    /// The tokens of its code, by their indices in the file's.
-    code: std::ops::Range<usize>,
-}
 
 /// An invocation, as it stood among the others in the file that was built.
 pub struct Anchor {
@@ -29,23 +18,24 @@ pub struct Anchor {
 impl Anchor {
     /// The call in `file` that has `texts`. There is none if another macro made them.
     pub fn of(file: &str, texts: &[(u32, &str)]) -> Option<Self> {
-        let file = File::new(file);
+        let file = File { text: file, rust: RustFile::new(file) };
         let squeezed = |text: &str| text.split_whitespace().collect::<String>();
-        let (blocks, wanted) = (file.blocks(), texts.iter().map(|(_, text)| squeezed(text)));
+        let (blocks, wanted) =
+            (file.rust.blocks(|_| true), texts.iter().map(|(_, text)| squeezed(text)));
         let block = blocks.iter().find(|block| {
             file.first_line(block) == texts.first().map(|&(line, _)| line)
                 && file.texts(block).iter().map(|(_, text)| squeezed(text)).eq(wanted.clone())
         })?;
-        let alike: Vec<_> = blocks.iter().filter(|other| other.path == block.path).collect();
+        let alike: Vec<_> = blocks.iter().filter(|other| path(other) == path(block)).collect();
         let rank = (alike.iter().position(|other| *other == block)?, alike.len());
         Some(Self { block: block.clone(), rank, names: names(&file.texts(block)) })
     }
 
     /// The invocation's texts in the file as it is now, or what keeps them from being read.
     pub fn find(&self, file: &str) -> Result<Texts, &'static str> {
-        let file = File::new(file);
-        let mut alike = file.blocks();
-        alike.retain(|block| block.path == self.block.path);
+        let file = File { text: file, rust: RustFile::new(file) };
+        let mut alike = file.rust.blocks(|_| true);
+        alike.retain(|block| path(block) == path(&self.block));
         let candidates = alike.iter().enumerate().map(|(index, block)| {
             let texts = file.texts(block);
             let shared = names(&texts).intersection(&self.names).count();
@@ -53,12 +43,21 @@ impl Anchor {
         });
         match candidates.max_by_key(|&(likeness, ..)| likeness) {
             None | Some(((0, false), ..)) => Err("is no longer there, or is never closed"),
-            Some((_, block, _)) if block.imports != self.block.imports => {
+            Some((_, block, _)) if imports(block) != imports(&self.block) => {
                 Err("has different `use` items than it was built with, which needs a rebuild")
             }
             Some((.., texts)) => Ok(texts),
         }
     }
+}
+
+/// The modules and functions around `block`, its macro, and its library's name if it is one.
+fn path(block: &Block) -> (&[Scope], &str, Option<&str>) {
+    (&block.scopes, &block.name, block.library.as_ref().map(|(name, _)| name.as_str()))
+}
+
+fn imports(block: &Block) -> Vec<(&Vec<String>, &Option<String>)> {
+    Vec::from_iter(block.imports.iter().map(|it| (&it.path, &it.alias)))
 }
 
 /// What `texts` define and include, which tells an invocation from its neighbours.
@@ -75,93 +74,12 @@ fn names(texts: &Texts) -> BTreeSet<String> {
 
 struct File<'a> {
     text: &'a str,
-    tokens: Vec<Token>,
+    rust: RustFile<'a>,
 }
 
 impl<'a> File<'a> {
-    fn new(text: &'a str) -> Self {
-        Self { text, tokens: tokens(text) }
-    }
-
-    /// The text of a token; empty past the end.
-    fn at(&self, index: usize) -> &'a str {
-        self.tokens.get(index).map_or("", |token| &self.text[token.bytes.clone()])
-    }
-
-    /// The token that closes the bracket at `open`. Only brackets of its kind count, so that a
-    /// mistake in Lisp's parentheses is left for the reader to show.
-    fn closer(&self, open: usize) -> Option<usize> {
-        let pairs = [("{", "}"), ("(", ")"), ("[", "]")];
-        let (opens, closes) = pairs.into_iter().find(|(opens, _)| *opens == self.at(open))?;
-        let mut depth = 0;
-        (open..self.tokens.len()).find(|&index| {
-            depth += i32::from(self.at(index) == opens) - i32::from(self.at(index) == closes);
-            depth == 0
-        })
-    }
-
-    fn blocks(&self) -> Vec<Block> {
-        let (mut blocks, mut around, mut item) = (Vec::new(), Vec::new(), None);
-        for index in 0..self.tokens.len() {
-            match self.at(index) {
-                "mod" | "fn" => item = Some(self.at(index + 1)),
-                "{" => around.push(item.take()),
-                "}" => _ = around.pop(),
-                "!" if index > 0 && self.tokens[index - 1].kind == Kind::Word => {
-                    let path = around.iter().flatten().copied().chain([self.at(index - 1)]);
-                    let path = path.map(String::from).collect();
-                    let body = self.closer(index + 1).map(|end| index + 2..end);
-                    let block = body.map(|code| Block { path, imports: Vec::new(), code });
-                    blocks.extend(block.map(|block| self.without_header(block)));
-                }
-                _ => {}
-            }
-        }
-        blocks
-    }
-
-    /// Takes the options, the `use` items and the `mod` that stand before the first form.
-    fn without_header(&self, mut block: Block) -> Block {
-        let mut next = block.code.start;
-        while next < block.code.end {
-            next = match (self.at(next), self.at(next + 1)) {
-                (";", _) => {
-                    let line = self.line(next);
-                    (next..block.code.end)
-                        .find(|&at| self.line(at) > line)
-                        .unwrap_or(block.code.end)
-                }
-                ("#", "[") | ("pub", "(") => self.closer(next + 1).unwrap_or(next) + 1,
-                ("#", "!") => {
-                    block.code.start = self.closer(next + 2).unwrap_or(next) + 1;
-                    block.code.start
-                }
-                ("pub", _) => next + 1,
-                ("use", _) => {
-                    let end = (next..block.code.end).find(|&at| self.at(at) == ";");
-                    let Some(end) = end else { break };
-                    block.imports.push((next..end).map(|at| self.at(at)).collect());
-                    block.code.start = end + 1;
-                    end + 1
-                }
-                ("mod", name) => {
-                    let Some(end) = self.closer(next + 2) else { break };
-                    block.path.push(name.into());
-                    block.code = next + 3..end;
-                    next + 3
-                }
-                _ => break,
-            };
-        }
-        block
-    }
-
-    fn line(&self, token: usize) -> u32 {
-        1 + self.text[..self.tokens[token].bytes.start].matches('\n').count() as u32
-    }
-
     fn first_line(&self, block: &Block) -> Option<u32> {
-        block.code.clone().next().map(|first| self.line(first))
+        block.code.clone().next().map(|first| self.rust.line(first))
     }
 
     /// Spaces as wide as what stands before byte `at` on its line, so that columns are the file's.
@@ -171,30 +89,25 @@ impl<'a> File<'a> {
 
     fn texts(&self, block: &Block) -> Texts {
         let blank = |text: &'a str| text.chars().map(|c| if c == '\n' { c } else { ' ' });
-        let mut end = self.tokens[block.code.start].bytes.start;
+        let mut end = self.rust.bytes(block.code.start).start;
         let (mut code, mut strings) = (self.indent(end), Vec::new());
-        let (mut depth, mut in_comment) = (0, false);
-        for index in block.code.clone() {
-            let (Token { kind, bytes }, written) = (&self.tokens[index], self.at(index));
-            let gap = &self.text[std::mem::replace(&mut end, bytes.end)..bytes.start];
-            code.extend(blank(gap));
-            in_comment = (in_comment && !gap.contains('\n')) || written == ";";
-            depth +=
-                i32::from(!in_comment) * (i32::from(written == "(") - i32::from(written == ")"));
-            let &Kind::RawString(hashes) = kind else {
-                code += written;
-                continue;
-            };
-            let opening = written.find('"').unwrap_or(0) + 1;
-            let inside = &written[opening..written.len() - hashes - 1];
-            if depth == 0 && !in_comment {
-                code.extend(blank(written));
-                strings.push((self.line(index), self.indent(bytes.start + opening) + inside));
-            } else {
-                code += &format!("\"{}\"", inside.replace('\\', "\\\\").replace('"', "\\\""));
+        for (index, piece) in self.rust.pieces(block) {
+            let (bytes, written) = (self.rust.bytes(index), self.rust.at(index));
+            code.extend(blank(&self.text[std::mem::replace(&mut end, bytes.end)..bytes.start]));
+            match piece {
+                Piece::Plain => code += written,
+                Piece::Text(inside) => {
+                    code.extend(blank(written));
+                    let text = self.indent(inside.start) + &self.text[inside];
+                    strings.push((self.rust.line(index), text));
+                }
+                Piece::String(inside) => {
+                    let escaped = self.text[inside].replace('\\', "\\\\").replace('"', "\\\"");
+                    code += &format!("\"{escaped}\"");
+                }
             }
         }
-        [(self.line(block.code.start), code)].into_iter().chain(strings).collect()
+        [(self.rust.line(block.code.start), code)].into_iter().chain(strings).collect()
     }
 }
 

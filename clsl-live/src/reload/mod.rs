@@ -7,7 +7,6 @@ mod fit;
 mod glsl;
 mod invocation;
 mod refit;
-mod rust_tokens;
 mod watcher;
 
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -1,5 +1,4 @@
-//! Splits a Rust file into tokens, well enough to find its macro calls. It refuses nothing, since
-//! the file may be in the middle of an edit.
+//! Splits a Rust file into tokens, well enough to find its macro calls.
 
 use std::ops::Range;
 

@@ -4,7 +4,7 @@ use back::target::{Code, Target};
 use base::diagnostic::Diagnostic;
 use base::source::{Sources, Span};
 use base::syntax::form_at;
-use front::check::Index;
+use front::index::Index;
 use front::types::{Ty, Types};
 use ir::{Module, Name};
 

@@ -27,7 +27,7 @@ pub use emit::emit;
 pub use evaluation::represented;
 #[cfg(feature = "execute")]
 pub use exec as execute;
-pub use front::check::Index;
+pub use front::index::{self, Index};
 pub use front::types;
 pub use ir::{self, passes, uniformity};
 pub use link::Goal;

@@ -61,7 +61,7 @@ fn the_index_gives_the_definition_and_the_type_at_a_span() {
     for (usage, definition) in [
         ("lamp)\n", "lamp (reach"),
         ("size (lamp", "size :vec2"),
-        ("lamp-reach", "(reach :float"),
+        ("lamp-reach", "reach :float"),
         ("*lamp*)", "*lamp* lamp"),
         ("scaled (vec2", "scaled ((size"),
         ("twice n", "twice (m)"),

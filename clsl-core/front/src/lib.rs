@@ -7,5 +7,6 @@ pub mod builtins;
 pub mod check;
 mod common_lisp;
 pub mod expand;
+pub mod index;
 pub mod lisp;
 pub mod types;

@@ -276,31 +276,7 @@ pub fn topics(roots: Vec<Source>, loader: &mut dyn Loader) -> Diagnosed<Vec<Topi
 
 /// A definition's name, its form without its body, and its documentation string.
 fn heading(form: &Datum) -> Option<(String, String, String)> {
-    let items = form.list()?;
-    let length = match items[0].symbol()?.name() {
-        "define-function" | "define-macro" | "defun" => 3,
-        "define-shader" => 4,
-        _ => items.len(),
-    };
-    let is_text = |item: &&Datum| item.string().is_some();
-    let is_preamble = |(index, item): &(usize, &Datum)| {
-        *index < length || is_text(item) || item.operands_of("declare").is_some()
-    };
-    let text = items
-        .iter()
-        .enumerate()
-        .take_while(is_preamble)
-        .find_map(|(_, item)| item.string())
-        .unwrap_or_default();
-    let shown: Vec<_> = items
-        .iter()
-        .take(length)
-        .filter(|item| !is_text(item) && item.keyword() != Some("documentation"))
-        .cloned()
-        .collect();
-    Some((
-        items.get(1)?.symbol()?.name().into(),
-        Datum::list_of(shown, form.span).pretty(),
-        text.into(),
-    ))
+    let (shown, text) = front::expand::heading(form)?;
+    let name = form.list()?.get(1)?.symbol()?.name();
+    Some((name.into(), shown.pretty(), text.unwrap_or_default().into()))
 }

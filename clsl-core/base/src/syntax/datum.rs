@@ -138,6 +138,20 @@ impl Datum {
         }
     }
 
+    /// A copy in which each symbol and keyword knows where it is [written](Symbol::written).
+    #[must_use]
+    pub fn located(&self) -> Self {
+        let all = |items: &[Self]| items.iter().map(Self::located).collect();
+        let kind = match &self.kind {
+            DatumKind::Symbol(name) => DatumKind::Symbol(name.written_at(self.span)),
+            DatumKind::Keyword(name) => DatumKind::Keyword(name.written_at(self.span)),
+            DatumKind::List(items) => DatumKind::List(all(items)),
+            DatumKind::Dotted(items) => DatumKind::Dotted(all(items)),
+            other => other.clone(),
+        };
+        Self { kind, span: self.span }
+    }
+
     /// The operands, if it is a list that starts with the symbol `name`.
     pub fn operands_of(&self, name: &str) -> Option<&[Datum]> {
         self.call().filter(|(head, _)| head.is(name)).map(|(_, operands)| operands)

@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use crate::source::Span;
+
 /// The library whose code a symbol was written in, and whose definitions it therefore names.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Home(pub usize);
@@ -32,6 +34,7 @@ struct Entry {
     home: Home,
     /// The two parts of `library:name`.
     qualified: Option<[Symbol; 2]>,
+    written: Option<Span>,
 }
 
 impl Symbol {
@@ -43,6 +46,18 @@ impl Symbol {
     /// Where it was written.
     pub fn home(&self) -> Home {
         self.0.home
+    }
+
+    /// Where this occurrence of it is written, if [`Self::written_at`] has said. Unlike a datum's
+    /// span, it stays with the symbol when a macro's template is expanded.
+    pub fn written(&self) -> Option<Span> {
+        self.0.written
+    }
+
+    /// The same symbol, as the occurrence that is written at `span`.
+    #[must_use]
+    pub fn written_at(&self, span: Span) -> Self {
+        Self(Rc::new(Entry { written: Some(span), ..Entry::clone(&self.0) }))
     }
 
     /// The library's name and the name in it, if it is written as `library:name`.
@@ -169,6 +184,7 @@ impl Symbols {
             name: name.into(),
             home: self.home,
             qualified,
+            written: None,
         }))
     }
 }

@@ -181,3 +181,83 @@ pub fn advice_for_name(name: &str) -> Option<&'static str> {
     let bare = name.replace(['-', '_'], "");
     HABITS.iter().find(|(names, _)| names.contains(&&*bare)).map(|&(_, advice)| advice)
 }
+
+/// The name that can replace the habit `name` with no other change to the call, if there is one.
+pub fn equivalent_name(name: &str) -> Option<&'static str> {
+    let bare = name.replace(['-', '_'], "");
+    EQUIVALENTS.iter().find(|(_, theirs)| theirs.contains(&&*bare)).map(|&(ours, _)| ours)
+}
+
+/// Our names, each with those of the [`HABITS`] that take the same arguments.
+const EQUIVALENTS: &[(&str, &[&str])] = &[
+    ("fract", &["frac"]),
+    ("mix", &["lerp"]),
+    ("expt", &["pow", "**"]),
+    ("atan", &["atan2"]),
+    ("inverse-sqrt", &["rsqrt"]),
+    ("/", &["rcp"]),
+    ("signum", &["sign"]),
+    ("fceiling", &["ceil"]),
+    ("ftruncate", &["trunc"]),
+    ("fround", &["roundeven"]),
+    ("rem", &["fmod", "%"]),
+    ("scale-float", &["ldexp"]),
+    ("fma", &["mad"]),
+    ("*", &["mul"]),
+    ("matrix-component-product", &["matrixcompmult"]),
+    ("norm", &["magnitude"]),
+    ("=", &["=="]),
+    ("/=", &["!="]),
+    ("not", &["!"]),
+    ("and", &["&&"]),
+    ("logand", &["&"]),
+    ("incf", &["+=", "++"]),
+    ("mulf", &["*="]),
+    ("float-nan-p", &["isnan"]),
+    ("float-infinity-p", &["isinf"]),
+    ("float", &["f32"]),
+    ("int", &["i32"]),
+    ("uint", &["u32"]),
+    ("vec2", &["float2", "vec2f"]),
+    ("vec3", &["float3", "vec3f"]),
+    ("vec4", &["float4", "vec4f"]),
+    ("ivec2", &["int2", "vec2i"]),
+    ("ivec3", &["int3", "vec3i"]),
+    ("ivec4", &["int4", "vec4i"]),
+    ("uvec2", &["uint2", "vec2u"]),
+    ("uvec3", &["uint3", "vec3u"]),
+    ("uvec4", &["uint4", "vec4u"]),
+    ("mat2", &["mat2x2f"]),
+    ("mat3", &["mat3x3f"]),
+    ("mat4", &["mat4x4f"]),
+    ("float-bits", &["floatbitstouint"]),
+    ("float-from-bits", &["uintbitstofloat"]),
+    ("logcount", &["bitcount", "countbits", "countonebits"]),
+    ("find-lsb", &["firstbitlow", "firsttrailingbit"]),
+    ("bitfield-reverse", &["reversebits"]),
+    ("dfdx", &["ddx", "dpdx"]),
+    ("dfdy", &["ddy", "dpdy"]),
+    ("sample", &["texture", "texture2d", "texturecube", "tex2d"]),
+    ("barrier", &["workgroupbarrier", "storagebarrier", "groupmemorybarrierwithgroupsync"]),
+    ("subgroup-sum", &["subgroupadd", "waveactivesum"]),
+    ("subgroup-product", &["subgroupmul", "waveactiveproduct"]),
+    ("subgroup-every", &["subgroupall", "waveactivealltrue"]),
+    ("subgroup-some", &["subgroupany", "waveactiveanytrue"]),
+    ("subgroup-first-p", &["subgroupelect", "waveisfirstlane"]),
+    ("subgroup-exclusive-sum", &["subgroupexclusiveadd", "waveprefixsum"]),
+    ("subgroup-inclusive-sum", &["subgroupinclusiveadd"]),
+    ("aref", &["svref"]),
+];
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_equivalent_is_what_the_advice_names() {
+        for (ours, theirs) in super::EQUIVALENTS {
+            for name in *theirs {
+                let advice = super::advice_for_name(name).unwrap().to_lowercase();
+                assert!(advice.contains(ours), "{name} becomes {ours}, but: {advice}");
+            }
+        }
+    }
+}

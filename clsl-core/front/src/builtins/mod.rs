@@ -36,7 +36,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use composites::VALUES;
 pub use emitter::{Declarations, Emitter, Wanted};
 pub use facts::Facts;
-pub use foreign_names::advice_for_name;
+pub use foreign_names::{advice_for_name, equivalent_name};
 pub use lowering::{Library, Lowering};
 pub use row::Builtin;
 pub use row::{Calling, Constraint, Quantifier, Special, Waiting};

@@ -2,11 +2,11 @@
 
 use base::arena::{Arena, Handle};
 use base::reporter::Refusable;
-use base::source::Span;
 
 use super::literals::Literals;
 use super::{Expr, Slot, TypedFunction};
 use crate::expand::{self, Definitions};
+use crate::index::Index;
 use crate::types::{Ty, Types};
 
 /// The definitions, and the typed tree of each function and shader.
@@ -45,29 +45,4 @@ pub struct CheckedShader {
     pub function: Handle<TypedFunction>,
     /// The types of its values for the next stage, after the position; or of its render targets.
     pub outputs: Vec<Ty>,
-}
-
-/// Tables from a span to its definition and to its type. They cover forms beside a mistake too.
-#[derive(Clone, Debug, Default)]
-pub struct Index {
-    pub(super) definitions: Vec<(Span, Span)>,
-    pub(super) types: Vec<(Span, Vec<Ty>)>,
-}
-
-impl Index {
-    /// Where the name at `span` is defined or bound.
-    pub fn definition_at(&self, span: Span) -> Option<Span> {
-        innermost(&self.definitions, span).copied()
-    }
-
-    /// The types of the values of the innermost form at `span`. In a generic function they are
-    /// those for its first call.
-    pub fn types_at(&self, span: Span) -> Option<&[Ty]> {
-        innermost(&self.types, span).map(Vec::as_slice)
-    }
-}
-
-fn innermost<T>(table: &[(Span, T)], span: Span) -> Option<&T> {
-    let around = table.iter().filter(|(each, _)| each.contains(span));
-    around.min_by_key(|(each, _)| each.range().len()).map(|(_, found)| found)
 }

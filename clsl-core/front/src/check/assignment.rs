@@ -146,12 +146,12 @@ impl Checker<'_> {
             && let Some(advice) = self.rebinding_advice(variable, found)
         {
             let text = format!(
-                "{} is {}, so it can't hold {}. {advice}",
+                "{} is {}, so it can't hold {}.",
                 place.form.brief(),
                 self.a(ty),
                 self.a(found)
             );
-            return self.refuse(Kind::Type, at, text);
+            return self.refuse_with(at, &text, advice);
         }
         self.coerce(value, target.ty(), &at.form, || format!("{} holds", place.form.brief()))
     }

@@ -19,6 +19,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn set_binding(&mut self, variable: Name, binding: Binding) {
+        self.note_binding(variable, &binding);
         self.activation_mut().bindings.insert(variable, binding);
     }
 
@@ -255,9 +256,14 @@ impl Checker<'_> {
                         && position == 0
                         && self.likely(self.build.exprs[*operands][0].values.get(0)) != ty =>
                 {
-                    Some(TypedBy::Rounding(row.name))
+                    let head =
+                        value.form.list().and_then(<[_]>::first).filter(|it| it.is(row.name));
+                    Some(TypedBy::Rounding(row.name, head.map(|head| head.span)))
                 }
-                _ => expr.written_integer().filter(|_| was_pending).map(TypedBy::Integer),
+                _ => expr
+                    .written_integer()
+                    .filter(|_| was_pending)
+                    .map(|n| TypedBy::Integer(n, value.form.integer().map(|_| value.form.span))),
             };
             bound.push((position, typed));
         }

@@ -117,7 +117,11 @@ impl Checker<'_> {
             let key =
                 if let NodeKind::Quoted(datum) = &pair[0].kind { datum.keyword() } else { None };
             let Some(position) = known.iter().position(|&each| Some(each) == key) else {
-                let advice = match key.and_then(|key| nearest(key, known)) {
+                let free =
+                    known.iter().enumerate().filter(|it| given.iter().all(|got| got.0 != it.0));
+                self.note_keys(pair[0].form.span, free.map(|(_, key)| format!(":{key}")));
+                let meant = key.and_then(|key| nearest(key, known));
+                let advice = match meant {
                     Some(meant) => format!("Did you mean :{meant}?"),
                     None if known.is_empty() => "It takes no more arguments.".into(),
                     None => format!(
@@ -129,7 +133,11 @@ impl Checker<'_> {
                     "{} is not a keyword argument of {function}. {advice}",
                     pair[0].form.brief()
                 );
-                return self.refuse(Kind::Arguments, &pair[0], text);
+                let (form, meant) = (&pair[0].form, meant.map(|meant| format!(":{meant}")));
+                let error = self.reporter.error_with(Kind::Arguments, form, text, &|it| {
+                    it.replacing(form.span, meant.clone())
+                });
+                return Err(error.into());
             };
             match pair.get(1) {
                 None => {

@@ -241,6 +241,10 @@ impl Checker<'_> {
             );
         }
         self.reporter.spend(Budget::Forms, slots.len(), &at.form)?;
+        self.note_keywords(arguments, |index, keyword| {
+            let slot = slots.iter().find(|slot| *slot.name == *keyword.name())?;
+            index.part(slot.span, slot.name.clone())
+        });
         let given = self.keyword_arguments(
             &name,
             &slots.iter().map(|slot| &*slot.name).collect::<Vec<_>>(),

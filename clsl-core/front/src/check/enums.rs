@@ -8,7 +8,7 @@ use crate::types::{Enum, Ty};
 use base::arena::Handle;
 use base::diagnostic::Kind;
 use base::reporter::{Refusable, listed};
-use base::spelling::suggestion;
+use base::spelling::{did_you_mean, nearest};
 use base::syntax::{Datum, DatumKind};
 
 /// The built-ins that take any enum, each with the one that computes it of numbers.
@@ -27,13 +27,15 @@ impl Checker<'_> {
                 match self.types.having(keyword.name()) {
                     [] => {
                         let all = self.types.enums.items().iter().flat_map(|it| &it.members);
-                        let advice =
-                            suggestion(&datum.source_text(), all.map(|it| format!(":{}", it.name)));
-                        return self.refuse(
-                            Kind::Undefined,
-                            at,
-                            format!("no enum has the member {datum}.{advice}"),
-                        );
+                        let meant =
+                            nearest(&datum.source_text(), all.map(|it| format!(":{}", it.name)));
+                        let advice = did_you_mean(meant.as_ref());
+                        let text = format!("no enum has the member {datum}.{advice}");
+                        let error =
+                            self.reporter.error_with(Kind::Undefined, &at.form, text, &|it| {
+                                it.replacing(datum.span, meant.clone())
+                            });
+                        return Err(error.into());
                     }
                     &[(only, _)] => (keyword, Slot::Known(Ty::Enum(only))),
                     several => {
@@ -53,6 +55,7 @@ impl Checker<'_> {
                 return self.refuse(Kind::Type, at, text);
             }
         };
+        self.note_member(keyword, slot);
         Ok(Expr::new(ExprKind::Member(keyword.clone()), Values::One(slot), at).pure_if(true))
     }
 

@@ -13,10 +13,8 @@ impl Checker<'_> {
     /// `node`, with all its values.
     pub(super) fn expr(&mut self, node: &Node) -> Refusable<Expr> {
         let expr = self.deeper(node, |checker| checker.dispatch(node)).or_else(Stop::into_expr);
-        if let (Some(spans), Ok(expr)) = (&mut self.typed_spans, &expr) {
-            // A macro's expansion has the span of its call, and the outermost form is the last.
-            while spans.pop_if(|(span, _)| *span == node.form.span).is_some() {}
-            spans.push((node.form.span, expr.values.clone()));
+        if let (Some(_), Ok(expr)) = (&self.notes, &expr) {
+            self.note_form(node, || expr.values.clone());
         }
         expr
     }

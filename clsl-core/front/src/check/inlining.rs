@@ -55,6 +55,11 @@ impl<'a> Checker<'a> {
         let (by_position, by_keyword) = arguments.split_at(positional.min(arguments.len()));
         let mut matched: Matched = by_position.iter().enumerate().collect();
         if !by_keyword.is_empty() {
+            self.note_keywords(by_keyword, |index, keyword| {
+                let mut keys =
+                    parameters[positional..].iter().map(|it| &source.variables[it.variable]);
+                index.defined_by(&keys.find(|key| key.name == *keyword)?.name)
+            });
             let keyed = self.keyword_arguments(
                 &name.to_uppercase(),
                 &names(&parameters[positional..]),

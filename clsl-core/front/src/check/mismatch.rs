@@ -6,8 +6,9 @@ use crate::expand::Node;
 use crate::types::Element::{self, Bool, Complex, Dcomplex, Dfloat, Double, Float, Int, Uint};
 use crate::types::Ty;
 use base::arena::Handle;
-use base::diagnostic::Kind;
+use base::diagnostic::{Diagnostic, Kind};
 use base::reporter::listed;
+use base::source::Span;
 
 /// How to write `form`, whose components are `from`, so that they are `to`.
 fn conversion(form: &str, from: Element, to: Element) -> Option<String> {
@@ -25,6 +26,19 @@ fn conversion(form: &str, from: Element, to: Element) -> Option<String> {
         (_, Int) => format!("(int {form})"),
         (_, Uint) => format!("(uint {form})"),
     })
+}
+
+/// What to write instead.
+pub(super) struct Advice {
+    text: String,
+    /// The text to put at a span, if that is all that it takes.
+    edit: Option<(Span, String)>,
+}
+
+impl From<String> for Advice {
+    fn from(text: String) -> Self {
+        Self { text, edit: None }
+    }
 }
 
 impl Checker<'_> {
@@ -76,19 +90,21 @@ impl Checker<'_> {
         &mut self,
         variable: Handle<Variable>,
         wanted: Ty,
-    ) -> Option<String> {
+    ) -> Option<Advice> {
         let Variable { name, typed_by, .. } = &self.frame.variables[variable];
         let name = name.as_ref()?.to_uppercase();
-        let n = match (*typed_by)? {
-            TypedBy::Integer(n) => n,
-            TypedBy::Rounding(_) if !matches!(wanted.element()?, Float | Double) => return None,
-            TypedBy::Rounding(function) => {
+        let (n, span) = match (*typed_by)? {
+            TypedBy::Integer(n, span) => (n, span),
+            TypedBy::Rounding(..) if !matches!(wanted.element()?, Float | Double) => return None,
+            TypedBy::Rounding(function, span) => {
                 self.frame.mistyped.push(variable);
+                let edit = span.map(|span| (span, format!("f{function}")));
                 let function = function.to_uppercase();
-                return Some(format!(
+                let text = format!(
                     "{name} gets its type from {function}, which returns integers, as in Lisp. \
                      F{function} returns floats."
-                ));
+                );
+                return Some(Advice { text, edit });
             }
         };
         let better = match wanted {
@@ -100,9 +116,20 @@ impl Checker<'_> {
             _ => return None,
         };
         self.frame.mistyped.push(variable);
-        Some(format!(
+        let text = format!(
             "{name} gets its type from its initial value, {n}: bind it to {better} instead."
-        ))
+        );
+        Some(Advice { text, edit: span.map(|span| (span, better)) })
+    }
+
+    /// Refuses `at`, for the reason `text`, which the `advice` follows.
+    pub(super) fn refuse_with<T>(&mut self, at: &Node, text: &str, advice: Advice) -> Checked<T> {
+        let (text, edit) = (format!("{text} {}", advice.text), &advice.edit);
+        let complete = |error: Diagnostic| match edit {
+            Some((span, text)) => error.replacing(*span, Some(text.clone())),
+            None => error,
+        };
+        Err(self.reporter.error_with(Kind::Type, &at.form, text, &complete).into())
     }
 
     /// `place`, unless its variable's binding has been blamed already: that is one mistake.
@@ -122,11 +149,10 @@ impl Checker<'_> {
     ) -> Checked<T> {
         let given =
             listed(operands.iter().map(|operand| self.describe(operand.values.get(0))), "and");
-        let advice = ((row.advice)(types).map(String::from))
+        let advice = ((row.advice)(types).map(|text| String::from(text).into()))
             .or_else(|| self.mend_one(row, operands, types))
-            .unwrap_or_else(|| self.accepted(row, types));
-        let text = format!("{} does not take {given}. {advice}", row.name.to_uppercase());
-        self.refuse(Kind::Type, at, text)
+            .unwrap_or_else(|| self.accepted(row, types).into());
+        self.refuse_with(at, &format!("{} does not take {given}.", row.name.to_uppercase()), advice)
     }
 
     /// The conversion of operands to one element type that would make the call fit, if one would.
@@ -135,7 +161,7 @@ impl Checker<'_> {
         row: &'static Builtin,
         operands: &[Expr],
         types: &[Ty],
-    ) -> Option<String> {
+    ) -> Option<Advice> {
         // Lisp's contagion goes to the wider type, so that is tried first.
         let mut targets: Vec<_> = types
             .iter()
@@ -173,12 +199,13 @@ impl Checker<'_> {
                 .reporter
                 .written(operands[position].span)
                 .filter(|form| form.symbol().is_some());
-            let form = written.map_or_else(|| "...".into(), |form| form.source_text());
+            let form = written.as_ref().map_or_else(|| "...".into(), |form| form.source_text());
             let mended = conversion(&form, types[position].element()?, target)?;
-            return Some(format!(
+            let text = format!(
                 "There are no implicit conversions: write {mended} for the {}.",
                 self.shown(types[position])
-            ));
+            );
+            return Some(Advice { text, edit: written.map(|_| (operands[position].span, mended)) });
         }
         None
     }

@@ -17,6 +17,7 @@ mod expression;
 mod functions;
 mod glam;
 mod globals;
+mod indexing;
 mod inlining;
 mod literals;
 mod liveness;
@@ -39,7 +40,7 @@ mod untyped;
 mod updates;
 mod values;
 
-pub use analysis::{Analysis, CheckedShader, Index};
+pub use analysis::{Analysis, CheckedShader};
 use literals::Literals;
 pub use phase::{check, check_alone};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -48,12 +49,13 @@ pub use values::{Slot, Values};
 
 use crate::builtins::Library;
 use crate::expand::{self, Bundled, Callee, Definitions, Node};
+use crate::index::Index;
 use crate::types::{Ty, Types};
 use base::arena::{Arena, Handle};
 use base::diagnostic::Kind;
 use base::reporter::{Refusable, Reported, Reporter};
 use base::source::Span;
-use base::syntax::Datum;
+use base::syntax::{Datum, Symbol};
 
 struct Checker<'a> {
     reporter: &'a mut Reporter,
@@ -65,8 +67,8 @@ struct Checker<'a> {
     /// Those of the user's definitions, and the types of arrays that only expressions have.
     types: Types,
     build: builder::Builder,
-    /// What each form gives, if there is to be an index.
-    typed_spans: Option<Vec<(Span, Values)>>,
+    /// There are some if there is to be an index.
+    notes: Option<Notes>,
     functions: Arena<TypedFunction>,
     literals: Literals,
     instances: FxHashMap<Instance, Refusable<Handle<TypedFunction>>>,
@@ -82,6 +84,17 @@ struct Checker<'a> {
     /// The error of passing a limit on those two, which is reported once.
     past_limit: Option<Reported>,
     frame: Frame<'a>,
+}
+
+/// The index, and what joins it once no type is pending.
+#[derive(Default)]
+struct Notes {
+    index: Index,
+    forms: Vec<(Span, Values)>,
+    /// The names of variables, where they are bound.
+    variables: Vec<(Symbol, Values)>,
+    /// The keywords that are members of enums.
+    members: Vec<(Symbol, Slot)>,
 }
 
 /// A function of the user's, or of a bundled library.
@@ -206,7 +219,7 @@ impl<'a> Checker<'a> {
             bundled,
             types,
             build: Default::default(),
-            typed_spans: None,
+            notes: None,
             functions: Arena::default(),
             literals: Literals::default(),
             instances: FxHashMap::default(),

@@ -3,7 +3,7 @@
 use base::arena::Handle;
 use base::reporter::{Refusable, Reporter};
 
-use super::{Analysis, Checker, Index, TypedFunction, Values};
+use super::{Analysis, Checker, Notes, TypedFunction};
 use crate::expand::{Bundled, Definitions, Function, FunctionKind};
 
 /// Checks every function and loose form, and the shaders if the caller `wants_shaders`.
@@ -12,10 +12,10 @@ pub fn check(
     wants_shaders: bool,
     reporter: &mut Reporter,
 ) -> Analysis {
-    let references = definitions.references.take();
+    let index = definitions.index.take();
     let (types, bundled) = (std::mem::take(&mut definitions.types), Bundled::default());
     let mut checker = Checker::new(&definitions, types, &bundled, reporter);
-    checker.typed_spans = references.as_ref().map(|_| Vec::new());
+    checker.notes = index.map(|index| Notes { index, ..Notes::default() });
 
     let defined = checker.check_functions(definitions.functions.handles());
     let loose = definitions.functions.iter().filter(|(_, it)| it.kind == FunctionKind::Form);
@@ -23,13 +23,9 @@ pub fn check(
     let shaders = definitions.shaders.handles().filter(|_| wants_shaders);
     let shaders = shaders.map(|shader| checker.check_shader(shader)).collect();
 
-    let Checker { types, build, functions, literals, typed_spans, .. } = checker;
+    let index = checker.finish_index();
+    let Checker { types, build, functions, literals, .. } = checker;
     definitions.types = types;
-    let types = |values: Values| values.slots().iter().map(|slot| slot.likely(&literals)).collect();
-    let index = references.zip(typed_spans).map(|(definitions, spans)| Index {
-        definitions,
-        types: spans.into_iter().map(|(span, values)| (span, types(values))).collect(),
-    });
     Analysis {
         definitions,
         functions,

@@ -80,7 +80,11 @@ impl Checker<'_> {
     pub(super) fn place(&mut self, node: &Node, prelude: &mut Vec<Expr>) -> Checked<Place> {
         let value = match &node.kind {
             NodeKind::Uniform(uniform) => return Ok(self.uniform_place(*uniform)),
-            NodeKind::Global(variable) => return self.global_place(*variable, node),
+            NodeKind::Global(variable) => {
+                let place = self.global_place(*variable, node)?;
+                self.note_form(node, || place.ty.into());
+                return Ok(place);
+            }
             NodeKind::Variable(variable) | NodeKind::Slot(variable, _) => {
                 match (self.binding(*variable).clone(), &node.kind) {
                     (Binding::Place(place), NodeKind::Slot(_, name)) => {
@@ -113,9 +117,11 @@ impl Checker<'_> {
                 }
             }
             NodeKind::Call(callee, arguments) if is_accessor(*callee) => {
-                return self.deeper(node, |checker| {
+                let place = self.deeper(node, |checker| {
                     checker.access(*callee, &checker.nodes[*arguments], prelude, node)
-                });
+                })?;
+                self.note_form(node, || place.ty.into());
+                return Ok(place);
             }
             NodeKind::The(types, inner) if types.len() == 1 && is_place(&self.nodes[*inner]) => {
                 let inner = &self.nodes[*inner];
@@ -308,8 +314,15 @@ impl Checker<'_> {
         };
         let slots = &self.types[of].slots;
         if let Some(index) = slots.iter().position(|slot| *slot.name == *name.name()) {
-            return Ok(Self::part(place, Step::Part(index as u32), slots[index].ty));
+            let ty = slots[index].ty;
+            self.note_slot(name, of, index);
+            return Ok(Self::part(place, Step::Part(index as u32), ty));
         }
+        if let Some(span) = name.written() {
+            let names = Vec::from_iter(slots.iter().map(|slot| slot.name.to_string()));
+            self.note_keys(span, names.into_iter());
+        }
+        let slots = &self.types[of].slots;
         self.types[of].refused_slot.map_or(Ok(()), Err)?;
         let advice = match suggestion(name.name(), slots.iter().map(|slot| &*slot.name)) {
             none if none.is_empty() => format!(

@@ -79,9 +79,10 @@ pub struct Variable {
 
 #[derive(Clone, Copy)]
 pub(super) enum TypedBy {
-    Integer(i128),
-    /// `floor` or another rounding function, applied to floats.
-    Rounding(&'static str),
+    /// With where it is, if it is written as a literal.
+    Integer(i128, Option<Span>),
+    /// `floor` or another rounding function, applied to floats, with where its name is.
+    Rounding(&'static str, Option<Span>),
 }
 
 #[derive(Clone, Copy, PartialEq)]

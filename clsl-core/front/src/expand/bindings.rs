@@ -4,6 +4,7 @@ use super::Expanded;
 use super::namespace::{Definer, Space};
 use super::scope::Meaning;
 use super::{Expander, Node, NodeKind, Number, Usage, Variable};
+use crate::index::EntityKind;
 use crate::lisp::numeric;
 use crate::types::Ty;
 use base::arena::Handle;
@@ -102,8 +103,14 @@ impl Expander<'_> {
             declared,
             usage: Usage::Settled,
         });
-        self.body.variables.bind(name, written.span, Meaning::Variable(variable));
+        self.bind_name(name, Meaning::Variable(variable));
         Ok(variable)
+    }
+
+    /// Gives `name` a `meaning` for the rest of the scope.
+    pub(super) fn bind_name(&mut self, name: Symbol, meaning: Meaning) {
+        self.note_binding(&name, EntityKind::Variable);
+        self.body.variables.bind(name, meaning);
     }
 
     /// A variable that no code can name.
@@ -119,7 +126,7 @@ impl Expander<'_> {
     /// Binds the name of a refused binding all the same, so that using it is no second mistake.
     pub(super) fn bind_refused(&mut self, binding: &Datum, error: Reported) {
         if let Some(name) = binding.symbol().or(binding.call().map(|(name, _)| name)) {
-            self.body.variables.bind(name.clone(), binding.span, Meaning::Refused(error));
+            self.bind_name(name.clone(), Meaning::Refused(error));
         }
     }
 
@@ -275,11 +282,7 @@ impl Expander<'_> {
                     );
                 };
                 let name = expander.distinct_name(mark, name)?;
-                expander.body.variables.bind(
-                    name,
-                    definition.span,
-                    Meaning::Macro(expansion.clone()),
-                );
+                expander.bind_name(name, Meaning::Macro(expansion.clone()));
             }
             Ok(expander
                 .declaring_body(expander.body.declared.len(), Vec::new(), &operands[1..], form)
@@ -295,19 +298,19 @@ impl Expander<'_> {
         let mark = self.body.variables.mark();
         self.scoped(|expander| {
             for entry in entries {
-                let (name, slot) = if let Some([name, slot]) = entry.list() {
+                let (written, slot) = if let Some([name, slot]) = entry.list() {
                     (name, slot)
                 } else {
                     (entry, entry)
                 };
                 let (name, slot) =
-                    (expander.distinct_name(mark, name)?, expander.name(slot, "a slot")?);
+                    (expander.distinct_name(mark, written)?, expander.name(slot, "a slot")?);
                 // Found here but not read, so that a slot that the struct lacks is refused where it
                 // is named.
                 let place = expander.add(NodeKind::Slot(instance, slot.clone()), entry);
-                let unused = expander.hidden_variable("slot", entry);
+                let unused = expander.hidden_variable("slot", written);
                 statements.push(expander.node(NodeKind::Alias(unused, place), entry));
-                expander.body.variables.bind(name, entry.span, Meaning::Slot(instance, slot));
+                expander.bind_name(name, Meaning::Slot(instance, slot));
             }
             Ok(expander
                 .declaring_body(expander.body.declared.len(), statements, &operands[2..], form)

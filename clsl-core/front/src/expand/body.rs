@@ -4,7 +4,7 @@ use super::Expanded;
 use super::namespace::{Definer, Definition, Global, Operator, Space};
 use super::scope::{Body, Bound, Meaning};
 use super::{Callee, DEFINING_FORMS, Expander, Node, NodeKind, Number, Standard};
-use crate::builtins::{Calling, Special, advice_for_name};
+use crate::builtins::{Calling, Special, advice_for_name, equivalent_name};
 use crate::lisp::numeric;
 use crate::types::Ty;
 use base::arena::{Handle, Range};
@@ -69,7 +69,10 @@ impl Expander<'_> {
         self.body.forms += 1;
         let expanded = self.within_budget(form).and_then(|()| self.expand(form));
         self.body.depth -= 1;
-        expanded.unwrap_or_else(|error| self.node(NodeKind::Refused(error), form))
+        expanded.unwrap_or_else(|error| {
+            self.note_scope(form);
+            self.node(NodeKind::Refused(error), form)
+        })
     }
 
     /// What `form` expands to, in the arena.
@@ -205,11 +208,9 @@ impl Expander<'_> {
         node
     }
 
-    /// The meaning of a local binding, which the name that is `written` refers to.
-    fn local<T>(&mut self, bound: Bound<T>, written: &Datum) -> T {
-        if let Some(references) = &mut self.definitions.references {
-            references.push((written.span, bound.written));
-        }
+    /// The meaning of a local binding, which the occurrence `name` refers to.
+    fn local<T>(&mut self, bound: Bound<T>, name: &Symbol) -> T {
+        self.note_local_use(name, &bound.name);
         bound.meaning
     }
 
@@ -221,7 +222,7 @@ impl Expander<'_> {
             }
             bound = self.body.variables.find_any(name).cloned();
         }
-        let kind = match bound.map(|bound| self.local(bound, form)) {
+        let kind = match bound.map(|bound| self.local(bound, name)) {
             Some(Meaning::Variable(variable)) => {
                 self.note_use(variable, form);
                 NodeKind::Variable(variable)
@@ -333,9 +334,9 @@ impl Expander<'_> {
         if let Some(bound) =
             self.body.operators.find_from(name, |it| self.can_bind(it, name)).cloned()
         {
-            return operator(self.local(bound, written));
+            return operator(self.local(bound, name));
         }
-        let mut global = self.global_in(name.home(), (Space::Operator, name), written)?;
+        let mut global = self.candidate(name.home(), (Space::Operator, name), written)?;
         // A shader is no operator, so it hides no built-in.
         if global.is_none_or(|it| self.names.globals[it].definer == Definer::Shader) {
             match self.standard_operator(name) {
@@ -344,11 +345,12 @@ impl Expander<'_> {
                 None => {}
             }
             if let Some(bound) = self.body.operators.find_any(name).cloned() {
-                return operator(self.local(bound, written));
+                return operator(self.local(bound, name));
             }
-            global = self.global_in(self.site, (Space::Operator, name), written)?;
+            global = self.candidate(self.site, (Space::Operator, name), written)?;
         }
         let global = global.filter(|&it| self.names.globals[it].definer != Definer::Shader);
+        self.note_global_use(name, global);
         match global.map(|global| self.demand(global, written)).transpose()? {
             Some(Definition::Operator(found)) => operator(Ok(found)),
             // Last, since many short words are spelt with these letters.
@@ -483,6 +485,7 @@ impl Expander<'_> {
 
     fn undefined_function(&mut self, name: &Symbol, written: &Datum, form: &Datum) -> Reported {
         let spelt = name.name();
+        self.note_scope(form);
         let is_shader = self.definer(Space::Operator, name) == Some(Definer::Shader);
         let hidden = (!is_shader).then(|| self.refuse_hidden(Space::Operator, written)).flatten();
         if let Some(error) = hidden.or_else(|| self.refuse_glam_name(name, form)) {
@@ -526,7 +529,10 @@ impl Expander<'_> {
                  before this one?"
                     .into()
             }
-            (_, Some(advice)) => format!(" {advice}"),
+            (_, Some(advice)) => {
+                meant = equivalent_name(spelt).map(String::from);
+                format!(" {advice}")
+            }
             _ if crate::common_lisp::is_operator(spelt) => {
                 " Common Lisp has it, but shader code does not.".into()
             }

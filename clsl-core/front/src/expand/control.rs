@@ -206,6 +206,7 @@ impl Expander<'_> {
     /// Opens the block called `name`, or `nil`, to the end of the scope.
     pub(super) fn bind_label(&mut self, name: Option<&Symbol>) -> Label {
         let label = self.new_label();
+        name.inspect(|name| self.note_binding(name, crate::index::EntityKind::Block));
         self.body.labels.push((name.cloned(), label));
         label
     }
@@ -239,7 +240,7 @@ impl Expander<'_> {
         let own = named.clone().find(|(each, _)| {
             each.as_ref().zip(name.as_ref()).is_none_or(|(it, name)| self.can_bind(it.home(), name))
         });
-        let Some(&(_, label)) = own.or(named.next()) else {
+        let Some((binder, label)) = own.or(named.next()).cloned() else {
             let function = self
                 .body
                 .labels
@@ -256,6 +257,9 @@ impl Expander<'_> {
             };
             return Err(self.reporter.error(Kind::Undefined, form, text));
         };
+        if let Some((name, binder)) = name.zip(binder) {
+            self.note_local_use(&name, &binder);
+        }
         Ok(NodeKind::Return(label, self.progn(value, form)))
     }
 

@@ -100,6 +100,7 @@ impl Expander<'_> {
     ) -> Refusable<()> {
         match written.symbol().and_then(|name| self.body.variables.find(name)) {
             Some(&Meaning::Variable(variable)) => {
+                self.note_declared(written, variable);
                 let is_forbidden = is_forbidden && variable.index() >= first_bound;
                 self.body.declared[variable].usage =
                     if is_forbidden { Usage::Forbidden } else { Usage::Settled };
@@ -125,6 +126,7 @@ impl Expander<'_> {
             let name = self.name(written, "a variable")?;
             match self.body.variables.find(&name) {
                 Some(&Meaning::Variable(variable)) if variable.index() >= first_bound => {
+                    self.note_declared(written, variable);
                     if let Some(earlier) = self.body.declared[variable]
                         .declared
                         .replace(ty)

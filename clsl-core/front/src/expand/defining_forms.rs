@@ -1,5 +1,7 @@
 //! The forms that may stand at the top level, as the reference describes them.
 
+use base::syntax::Datum;
+
 /// Each form that may stand at the top level: its name, its syntax and its documentation.
 pub const DEFINING_FORMS: &[(&str, &str, &str)] = &[
     (
@@ -114,3 +116,21 @@ pub const DEFINING_FORMS: &[(&str, &str, &str)] = &[
          Rust, to the crate's directory.",
     ),
 ];
+
+/// A definition's form without its body, and its documentation string.
+pub fn heading(form: &Datum) -> Option<(Datum, Option<&str>)> {
+    let items = form.list().filter(|items| items.get(1).is_some_and(|it| it.symbol().is_some()))?;
+    let length = match items[0].symbol()?.name() {
+        "define-function" | "define-macro" | "defun" => 3,
+        "define-shader" => 4,
+        _ => items.len(),
+    };
+    let is_text = |item: &Datum| item.string().is_some();
+    let is_preamble = |(index, item): &(usize, &Datum)| {
+        *index < length || is_text(item) || item.operands_of("declare").is_some()
+    };
+    let text = items.iter().enumerate().take_while(is_preamble).find_map(|(_, it)| it.string());
+    let shown = items.iter().take(length);
+    let shown = shown.filter(|item| !is_text(item) && item.keyword() != Some("documentation"));
+    Some((Datum::list_of(Vec::from_iter(shown.cloned()), form.span), text))
+}

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::{BindGroup, Constant, Function, GlamFunction, GlobalVariable, Node, Uniform};
 use crate::builtins::Library;
+use crate::index::Index;
 use crate::types::{Data, Ty, Types};
 use base::arena::{Arena, Handle};
 use base::reporter::{Refusable, Reported, Reporter};
@@ -21,6 +22,8 @@ pub enum Purpose {
     Compile,
     /// To compile them, and to say afterwards what is at each span.
     Index,
+    /// As [`Self::Index`], and to say what could stand in place of the name at this span.
+    Complete(Span),
     /// To show them with their macros expanded. A loose form's variables need not be bound.
     Show,
 }
@@ -68,8 +71,8 @@ pub struct Definitions {
     pub recovered: Option<Reported>,
     /// Under [`Purpose::Show`], each macro call with its expansion.
     pub expansions: Vec<(Datum, Datum)>,
-    /// Under [`Purpose::Index`], each use of a name with where it is defined.
-    pub references: Option<Vec<(Span, Span)>>,
+    /// Under [`Purpose::Index`], what each name means. Checking adds the types.
+    pub index: Option<Index>,
 }
 
 impl Definitions {

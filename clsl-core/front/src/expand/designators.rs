@@ -2,6 +2,7 @@
 
 use super::Expander;
 use super::namespace::{Definition, Space};
+use crate::index::Wanted;
 use crate::types::Ty;
 use base::diagnostic::Kind;
 use base::limits;
@@ -118,11 +119,13 @@ impl Expander<'_> {
     }
 
     fn unknown_type(&mut self, designator: &Datum) -> Reported {
+        let ready_made = || super::ready_made::struct_names().map(String::from);
+        self.note_wanted(designator, || Wanted::Type(ready_made().collect()));
         let spelt = designator.source_text();
         let bare = spelt.trim_start_matches(':');
         let keywords = Ty::named().filter_map(Ty::keyword).map(|keyword| format!(":{keyword}"));
         let defined = self.names.spellings(self.site, Space::Type, |_| true).into_iter();
-        let defined = defined.chain(super::ready_made::struct_names().map(String::from));
+        let defined = defined.chain(ready_made());
         let meant = (OTHER_NAMES
             .iter()
             .find(|(names, _)| names.contains(&bare))

@@ -1,5 +1,7 @@
 //! `define-enum` and `define-flags`.
 
+use crate::index::EntityKind;
+use base::syntax::DatumKind;
 use rustc_hash::FxHashSet;
 
 use super::namespace::{Definer, Definition, Global, Operator, Space, State};
@@ -50,13 +52,14 @@ impl Expander<'_> {
     fn member(&mut self, written: &Datum, number: u32) -> Refusable<Member> {
         let (keyword, options) =
             written.list().and_then(<[_]>::split_first).unwrap_or((written, &[]));
-        let Some(name) = keyword.keyword() else {
+        let DatumKind::Keyword(name) = &keyword.kind else {
             let text =
                 "a member is a keyword, such as :opaque, or (:opaque :documentation \"...\").";
             return Err(self.malformed(written, text));
         };
         let [documentation] = self.options(options, ["documentation"], "a member")?;
         let documentation = self.documentation_option(documentation)?;
-        Ok(Member { name: name.into(), number, documentation, span: keyword.span })
+        self.note_part(name, EntityKind::Member, keyword.span);
+        Ok(Member { name: name.shared_name(), number, documentation, span: keyword.span })
     }
 }

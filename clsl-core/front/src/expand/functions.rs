@@ -1,5 +1,6 @@
 //! Functions, global and local, and macros.
 
+use crate::index::EntityKind;
 use std::rc::Rc;
 
 use super::Expanded;
@@ -339,11 +340,11 @@ impl Expander<'_> {
         }
         let bind = |expander: &mut Self| {
             for ((name, _, form), &handle) in definitions.iter().zip(&handles) {
-                expander.body.operators.bind(
-                    name.clone(),
-                    name_span(form),
-                    Ok(Operator::Callee(Callee::Local(handle))),
-                );
+                expander.note_operator(name, EntityKind::LocalFunction, form);
+                expander
+                    .body
+                    .operators
+                    .bind(name.clone(), Ok(Operator::Callee(Callee::Local(handle))));
             }
         };
         self.scoped(|expander| {
@@ -370,16 +371,12 @@ impl Expander<'_> {
         self.scoped(|expander| {
             for (name, rest, form) in definitions {
                 let definition = expander.macro_of(&name, rest, form).map(Operator::Macro);
-                expander.body.operators.bind(name, name_span(form), definition);
+                expander.note_operator(&name, EntityKind::LocalMacro, form);
+                expander.body.operators.bind(name, definition);
             }
             Ok(expander
                 .declaring_body(expander.body.declared.len(), Vec::new(), &operands[1..], form)
                 .kind)
         })
     }
-}
-
-/// Where the name is written that a local `definition` starts with.
-fn name_span(definition: &Datum) -> base::source::Span {
-    definition.list().and_then(<[_]>::first).unwrap_or(definition).span
 }

@@ -24,7 +24,9 @@ impl Expander<'_> {
         if found.is_none() && name.home() != self.site {
             found = self.look_up(self.site, space, name).map_err(Failure::Why)?;
         }
-        Ok(found.filter(|&global| self.names.globals[global].definer == wanted))
+        let found = found.filter(|&global| self.names.globals[global].definer == wanted);
+        self.note_global_use(name, found);
+        Ok(found)
     }
 
     fn demanded(

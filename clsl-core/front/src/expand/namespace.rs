@@ -287,6 +287,16 @@ impl Namespaces {
         space: Space,
         is_wanted: impl Fn(Definer) -> bool,
     ) -> Vec<String> {
+        self.visible(home, space, is_wanted).into_iter().map(|(spelling, _)| spelling).collect()
+    }
+
+    /// As [`Self::spellings`], each with its definition.
+    pub fn visible(
+        &mut self,
+        home: Home,
+        space: Space,
+        is_wanted: impl Fn(Definer) -> bool,
+    ) -> Vec<(String, Handle<Global>)> {
         let (imports, mut all) = (self.imports(home), Vec::new());
         for global in self.globals.handles() {
             let (name, it) = (self.name(global), &self.globals[global]);
@@ -294,11 +304,11 @@ impl Namespaces {
                 continue;
             }
             if self.find(home, space, &name) == Found::One(global) {
-                all.push(name.name().into());
+                all.push((name.name().into(), global));
             }
             for (library, qualifier) in &imports {
                 if self.among(&[*library], space, &name) == Found::One(global) {
-                    all.push(format!("{qualifier}:{}", name.name()));
+                    all.push((format!("{qualifier}:{}", name.name()), global));
                 }
             }
         }

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use super::Expander;
+use crate::index::Wanted;
 use base::diagnostic::Kind;
 use base::reporter::Reporter;
 use base::reporter::{Refusable, all_of, listed};
@@ -22,6 +23,10 @@ impl Expander<'_> {
         for pair in items.chunks(2) {
             let key = &pair[0];
             let Some(position) = known.iter().position(|&each| key.keyword() == Some(each)) else {
+                let is_free =
+                    |each: &&str| items.iter().step_by(2).all(|it| it.keyword() != Some(each));
+                let free = known.into_iter().filter(is_free).map(|each| format!(":{each}"));
+                self.note_wanted(key, || Wanted::Key(free.collect()));
                 let spelt =
                     key.keyword().or(key.symbol().map(|symbol| symbol.name())).unwrap_or_default();
                 let meant = nearest(spelt, known).or(known.into_iter().find(|&each| each == spelt));
@@ -32,10 +37,10 @@ impl Expander<'_> {
                         format!("It takes {}.", listed(known.map(|each| format!(":{each}")), "and"))
                     }
                 };
-                return Err(self.malformed(
-                    key,
-                    format!("{} is not an option of {owner}. {advice}", key.brief()),
-                ));
+                let text = format!("{} is not an option of {owner}. {advice}", key.brief());
+                return Err(self.reporter.error_with(Kind::Malformed, key, text, &|it| {
+                    it.replacing(key.span, meant.map(|meant| format!(":{meant}")))
+                }));
             };
             let Some(value) = pair.get(1) else {
                 return Err(self.malformed(key, format!("{key} needs a value after it.")));
@@ -54,7 +59,9 @@ impl Expander<'_> {
         value: Option<&Datum>,
         choices: &[T],
     ) -> Refusable<Option<T>> {
-        value.map(|value| choice(self.reporter, value, choices)).transpose()
+        let Some(value) = value else { return Ok(None) };
+        self.note_wanted(value, || Wanted::Choice(choices.iter().map(T::to_string).collect()));
+        choice(self.reporter, value, choices).map(Some)
     }
 
     /// Whether an option that takes `t` or `nil` is given as `t`.

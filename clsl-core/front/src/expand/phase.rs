@@ -13,6 +13,7 @@ use super::namespace::Namespaces;
 use super::special_forms::SPECIAL_FORMS;
 use super::{Definitions, Evaluator, Expander, Policy, Purpose, Sizing};
 use crate::builtins::Library;
+use crate::index::Index;
 
 /// What `parsed` defines.
 pub fn expand(
@@ -23,8 +24,15 @@ pub fn expand(
     reporter: &mut Reporter,
 ) -> Definitions {
     let Parsed { definitions, forms, units, omitted, symbols, .. } = parsed;
-    let (references, types) = ((purpose == Purpose::Index).then(Vec::new), take(&mut sizing.types));
-    let fresh = Definitions { types, references, ..Definitions::default() };
+    let index = match purpose {
+        Purpose::Index => Some(Index::default()),
+        Purpose::Complete(cursor) => Some(Index::with_cursor(cursor)),
+        Purpose::Compile | Purpose::Show => None,
+    };
+    if index.is_some() {
+        definitions.iter_mut().for_each(|form| *form = form.located());
+    }
+    let fresh = Definitions { types: take(&mut sizing.types), index, ..Definitions::default() };
     let mut expander = Expander {
         names: Namespaces::new(units.clone()),
         omitted: omitted.clone(),
@@ -39,6 +47,7 @@ pub fn expand(
     expander.allows_unbound = purpose == Purpose::Show;
     forms.iter().for_each(|form| expander.define_form(form));
     expander.define_glam_functions();
+    expander.finish_index();
     (*symbols, *sizing) = (take(&mut expander.symbols), take(&mut expander.sizing));
     sizing.select(&mut expander.definitions, &expander.sizing_switches);
     expander.finish()

@@ -93,12 +93,20 @@ impl Expander<'_> {
         (space, name): (Space, &Symbol),
         written: &Datum,
     ) -> Refusable<Option<Handle<Global>>> {
-        let found = self.look_up(home, space, name);
-        let found = found.map_err(|text| self.reporter.error(Kind::Duplicate, written, text))?;
-        if let (Some(references), Some(global)) = (&mut self.definitions.references, found) {
-            references.push((written.span, self.names.globals[global].span));
-        }
+        let found = self.candidate(home, (space, name), written)?;
+        self.note_global_use(name, found);
         Ok(found)
+    }
+
+    /// As [`Self::global_in`], for a caller that may go on to give `name` another meaning.
+    pub(super) fn candidate(
+        &mut self,
+        home: Home,
+        (space, name): (Space, &Symbol),
+        written: &Datum,
+    ) -> Refusable<Option<Handle<Global>>> {
+        let found = self.look_up(home, space, name);
+        found.map_err(|text| self.reporter.error(Kind::Duplicate, written, text))
     }
 
     /// The definition of `name` where it was written, or else where its macro is called.

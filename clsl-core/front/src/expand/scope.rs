@@ -3,7 +3,6 @@
 
 use base::arena::{Arena, Handle};
 use base::reporter::{Refusable, Reported};
-use base::source::Span;
 use base::syntax::{Datum, Home, Symbol};
 
 use super::namespace::Operator;
@@ -17,8 +16,7 @@ pub(super) struct Scope<T> {
 
 #[derive(Clone)]
 pub(super) struct Bound<T> {
-    name: Symbol,
-    pub written: Span,
+    pub name: Symbol,
     pub meaning: T,
     /// The place of the binding that this one hides.
     hidden: Option<usize>,
@@ -31,12 +29,12 @@ impl<T> Default for Scope<T> {
 }
 
 impl<T> Scope<T> {
-    pub fn bind(&mut self, name: Symbol, written: Span, meaning: T) {
+    pub fn bind(&mut self, name: Symbol, meaning: T) {
         if self.innermost.len() <= name.index() {
             self.innermost.resize(name.index() + 1, None);
         }
         let hidden = self.innermost[name.index()].replace(self.bound.len());
-        self.bound.push(Bound { name, written, meaning, hidden });
+        self.bound.push(Bound { name, meaning, hidden });
     }
 
     /// The place of the innermost binding of `name` that was written in a library that `counts`.
@@ -69,7 +67,11 @@ impl<T> Scope<T> {
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.bound.iter().filter_map(|bound| bound.name.interned_name())
+        self.symbols().filter_map(Symbol::interned_name)
+    }
+
+    pub fn symbols(&self) -> impl Iterator<Item = &Symbol> {
+        self.bound.iter().map(|bound| &bound.name)
     }
 
     /// How many bindings there are, for [`Self::unbind_to`].

@@ -275,7 +275,7 @@ impl Expander<'_> {
         match section {
             Section::Uniforms => {
                 let uniform = self.uniform(name.clone(), rest, item, None)?;
-                self.body.variables.bind(name, written_name.span, Meaning::Uniform(uniform));
+                self.bind_name(name, Meaning::Uniform(uniform));
                 into.uniforms.push(uniform);
             }
             Section::Shared => {
@@ -408,6 +408,7 @@ impl Expander<'_> {
 
     fn stage_shader(&mut self, stage: Stage, written: &Datum) -> Refusable<Handle<Shader>> {
         let name = self.name(written, "a shader")?;
+        self.note_wanted(written, || crate::index::Wanted::Shader);
         let global = self.global(Space::Operator, &name, written)?;
         let shader = global.filter(|&it| self.names.globals[it].definer == Definer::Shader);
         let Some(Definition::Shader(found)) =

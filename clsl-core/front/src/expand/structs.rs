@@ -84,6 +84,7 @@ impl Expander<'_> {
             );
         };
         let name = self.new_name(name, "a slot")?;
+        self.note_part(&name, crate::index::EntityKind::Slot, datum.span);
         let ty = match self.any_type(designator)? {
             array @ Ty::Array(_) if is_last => array,
             _ => self.value_type(designator)?,

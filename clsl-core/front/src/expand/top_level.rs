@@ -3,6 +3,7 @@
 use super::namespace::{Definer, Definition, Global, Operator, Space, State};
 use super::options::{leading_documentation, name_and_rest};
 use super::{Callee, DEFINING_FORMS, Expander};
+use crate::index::Wanted;
 use base::arena::Handle;
 use base::diagnostic::Kind;
 use base::limits;
@@ -170,7 +171,11 @@ impl Expander<'_> {
         // Two slots of one name are the struct's own mistake.
         for (function, at) in makers.into_iter().chain(slots).filter(|it| seen.insert(it.0.clone()))
         {
-            let function = self.symbols.intern(&function);
+            let mut function = self.symbols.intern(&function);
+            let stem = at.symbol().or(at.call().map(|(head, _)| head));
+            if let Some(span) = stem.and_then(Symbol::written) {
+                function = function.written_at(span);
+            }
             _ = self.claim((Space::Operator, &function), at, &form, Definer::PartOf(whole));
         }
     }
@@ -299,6 +304,7 @@ impl Expander<'_> {
             return;
         }
         let first = form.list().and_then(<[_]>::first);
+        self.note_wanted(first.unwrap_or(form), || Wanted::Definition);
         if let Some(error) = first.and_then(|head| self.refuse_hidden(Space::Operator, head)) {
             return self.reporter.may_lack_definitions(error);
         }

@@ -2,18 +2,22 @@
 //! 2 for invalid arguments.
 
 mod commands;
+mod disk;
 mod files;
 mod line_editing;
 mod output;
 mod pictures;
 mod reflection;
 mod report;
+mod server;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::commands::{check, compile, disassemble, doc, eval, expand, ir, render, repl};
+use crate::commands::{
+    check, compile, completions, disassemble, doc, eval, expand, fmt, ir, lsp, render, repl,
+};
 use crate::report::{Failed, Format, Report};
 
 /// A shading language with Common Lisp's meaning, compiled to SPIR-V and WGSL.
@@ -39,6 +43,9 @@ enum Command {
     Doc(doc::Doc),
     Ir(ir::Ir),
     Disassemble(disassemble::Disassemble),
+    Fmt(fmt::Fmt),
+    Lsp(lsp::Lsp),
+    Completions(completions::Completions),
 }
 
 fn main() -> ExitCode {
@@ -54,6 +61,9 @@ fn main() -> ExitCode {
         Command::Doc(command) => command.run(&report),
         Command::Ir(command) => command.run(&report),
         Command::Disassemble(command) => command.run(&report),
+        Command::Fmt(command) => command.run(&report),
+        Command::Lsp(command) => command.run(),
+        Command::Completions(command) => command.run(Arguments::command(), &report),
     };
     outcome.map_or_else(|Failed| ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

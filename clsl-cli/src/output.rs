@@ -53,6 +53,21 @@ pub fn write_one(path: &Path, bytes: Vec<u8>) -> io::Result<()> {
     }
 }
 
+/// Replaces the regular file at `path` by way of a temporary name, and keeps its permissions.
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let permissions = fs::metadata(path)?.permissions();
+    if permissions.readonly() {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+    }
+    // No one else can read this one until it has those permissions.
+    let mut file =
+        tempfile::NamedTempFile::with_prefix_in(".clsl-", path.parent().unwrap_or(path))?;
+    file.write_all(bytes)?;
+    file.as_file().set_permissions(permissions)?;
+    file.as_file().sync_all()?;
+    file.persist(path).map(drop).map_err(|failure| failure.error)
+}
+
 /// Writes what is meant for `path` under a name that no file in `folder` has.
 fn write_beside(path: &Path, folder: &Path, bytes: &[u8]) -> io::Result<TempPath> {
     match path.symlink_metadata() {

@@ -1,5 +1,7 @@
 //! The command, as a user calls it.
 
+#[path = "command/fmt.rs"]
+mod fmt;
 #[path = "command/render.rs"]
 mod render;
 #[path = "command/repl.rs"]

@@ -139,7 +139,7 @@ fn in_circles(all: &Crate) -> Vec<String> {
 
 #[test]
 fn imports_run_one_way() {
-    let inner = ["", "/back", "/base", "/exec", "/front", "/ir", "/tools"]
+    let inner = ["", "/back", "/base", "/blocks", "/editor", "/exec", "/front", "/ir", "/tools"]
         .map(|it| format!("clsl-core{it}"));
     for folder in inner.iter().map(String::as_str).chain([
         "clsl-cli",

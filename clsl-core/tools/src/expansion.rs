@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use base::source::{Loader, Source};
+use base::source::{Loader, Source, Span};
 use base::syntax::{Datum, DatumKind};
 use clsl_core::{Diagnosed, Input, with_parsed};
 use front::expand::Purpose;
@@ -24,12 +24,26 @@ pub fn expand(
             forms.retain(|form| form.operands_of("define-macro").is_none());
             forms.sort_by_key(|form| (form.span.source, form.span.start));
         }
-        let expansions = definitions.expansions.iter();
-        let by_call = expansions
-            .filter_map(|(call, expansion)| Some((call.list()?.as_ptr(), expansion)))
-            .collect();
+        let by_call = by_call(&definitions.expansions);
         forms.iter().map(|form| substitute(form, &by_call).pretty()).collect()
     })
+}
+
+/// The full expansion of the innermost macro call around `span` of `input`, if there is one.
+pub fn expand_at(input: Input, span: Span, loader: &mut dyn Loader) -> Option<String> {
+    let outcome = with_parsed(input, loader, |parsed, reporter| {
+        let expansions = clsl_core::definitions(parsed, Purpose::Show, reporter).expansions;
+        // The calls that a macro makes have the span of its own, and come after it.
+        let around = expansions.iter().filter(|(call, _)| call.span.contains(span));
+        let (call, _) = around.min_by_key(|(call, _)| call.span.range().len())?;
+        Some(substitute(call, &by_call(&expansions)).pretty())
+    });
+    outcome.value
+}
+
+fn by_call(expansions: &[(Datum, Datum)]) -> FxHashMap<*const Datum, &Datum> {
+    let all = expansions.iter();
+    all.filter_map(|(call, expansion)| Some((call.list()?.as_ptr(), expansion))).collect()
 }
 
 /// `form` with each macro call, known by the address of its items, replaced by its expansion.

@@ -8,5 +8,5 @@ mod listener;
 
 pub use documentation::{Topic, TopicKind, find_topics, standard_topics, topics};
 pub use evaluation::{evaluate, uniform_value};
-pub use expansion::expand;
+pub use expansion::{expand, expand_at};
 pub use listener::Listener;

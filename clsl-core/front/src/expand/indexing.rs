@@ -29,7 +29,8 @@ impl Expander<'_> {
             let heading = Datum::list_of(&items[..items.len().min(2)], definition.span);
             entity.heading = Some(heading.source_text());
             entity.documentation = items.get(2).and_then(Datum::string).map(String::from);
-            entity.form = definition.span;
+            // A function's name has been met first as that of its block.
+            (entity.form, entity.kind) = (definition.span, kind);
         }
     }
 

@@ -2,6 +2,22 @@
 
 use base::syntax::Datum;
 
+/// The words that start, join or end clauses, for editors.
+#[rustfmt::skip]
+pub const CLAUSE_WORDS: &[&str] = &[
+    "always", "and", "append", "appending", "as", "collect", "collecting", "count", "counting",
+    "do", "doing", "else", "end", "finally", "for", "if", "initially", "maximize", "maximizing",
+    "minimize", "minimizing", "named", "nconc", "nconcing", "never", "repeat", "return", "sum",
+    "summing", "thereis", "unless", "until", "when", "while", "with",
+];
+
+/// The words within a clause, for editors.
+#[rustfmt::skip]
+pub const PREPOSITIONS: &[&str] = &[
+    "above", "across", "below", "by", "downfrom", "downto", "from", "in", "into", "on", "then",
+    "to", "upfrom", "upto",
+];
+
 /// A whole `loop` form.
 #[derive(Default)]
 pub struct Loop<'a> {

@@ -22,6 +22,7 @@ mod values;
 
 pub use host::{Called, Failure, Host, Macro, Meter, Typed};
 use machine::{Environment, Machine, Provenance, Unwind};
+pub use numeric::constant_names;
 
 use base::diagnostic::{Diagnostic, Kind};
 use base::limits;
@@ -98,4 +99,9 @@ pub fn evaluate_typed(form: &Datum, host: &mut dyn Host) -> Result<Typed, Failur
         Unwind::Return(..) => Failure::Why("it returns from a block that has ended.".into()),
         Unwind::Refused(error) => Failure::Refused(error),
     })
+}
+
+/// The names of the functions on lists, sequences, strings and symbols that build-time Lisp has.
+pub fn function_names() -> impl Iterator<Item = &'static str> {
+    primitives::all().map(|it| it.name)
 }

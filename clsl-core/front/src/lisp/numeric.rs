@@ -205,12 +205,16 @@ pub fn constant(name: &str) -> Option<Real> {
 
 /// Lisp's constant called `name`, or one of clsl's own, whose name a program may take for itself.
 pub fn any_constant(name: &str) -> Option<Real> {
-    match name {
-        "+pi+" => Some(Real::Single(std::f32::consts::PI)),
-        "+tau+" => Some(Real::Single(std::f32::consts::TAU)),
-        _ => constant(name),
-    }
+    OWN_CONSTANTS.iter().chain(CONSTANTS).find(|(each, _)| *each == name).map(|&(_, value)| value)
 }
+
+/// The names that [`any_constant`] knows.
+pub fn constant_names() -> impl Iterator<Item = &'static str> {
+    OWN_CONSTANTS.iter().chain(CONSTANTS).map(|&(name, _)| name)
+}
+
+const OWN_CONSTANTS: &[(&str, Real)] =
+    &[("+pi+", Real::Single(std::f32::consts::PI)), ("+tau+", Real::Single(std::f32::consts::TAU))];
 
 fn one(real: Real) -> Outcome {
     Ok(Answer::Reals(vec![real]))

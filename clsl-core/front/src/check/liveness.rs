@@ -23,6 +23,7 @@ pub(super) fn unread_write(
         ends: vec![0],
         leaving: FxHashMap::default(),
         updating: None,
+        reads_updated: false,
     };
     graph.run(body, true);
     let chunks = (0..watched.len().div_ceil(CHUNK)).filter_map(|chunk| graph.first_unread(chunk));
@@ -64,6 +65,8 @@ struct Graph<'a> {
     updates: FxHashMap<Handle<Expr>, usize>,
     /// The variable of the one that is being added, whose reads there keep no write alive.
     updating: Option<usize>,
+    /// Whether that form has read it, so that assigning it whole carries earlier writes on.
+    reads_updated: bool,
 }
 
 impl Graph<'_> {
@@ -118,18 +121,20 @@ impl Graph<'_> {
         }
         self.follow(expr, is_used);
         self.updating = outer;
+        self.reads_updated &= outer.is_some();
     }
 
     fn follow(&mut self, expr: &Expr, is_used: bool) {
         match &expr.kind {
-            ExprKind::Read(place) => {
-                let number = self.number(place).filter(|&number| self.updating != Some(number));
-                number.and_then(|number| self.add(Event::Read(number)));
-            }
+            ExprKind::Read(place) => match self.number(place) {
+                Some(number) if self.updating == Some(number) => self.reads_updated = true,
+                number => _ = number.and_then(|number| self.add(Event::Read(number))),
+            },
             ExprKind::Store(place, value) => {
                 self.run(*value, true);
                 let number = self.number(place);
                 number.and_then(|number| match place.steps[..] {
+                    [] if self.reads_updated && self.updating == Some(number) => None,
                     [] => self.add(Event::Replace(number)),
                     _ => self.add(Event::Write(number, expr.span)),
                 });

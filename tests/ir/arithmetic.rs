@@ -85,6 +85,7 @@ pub static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
     let computes = |op: &&Op| {
         op.effect() == Effect::None
             && op.team() != Some(Team::Subgroup)
+            && !matches!(op.signature(), Signature::Marker(_))
             && !matches!(op, Op::Var | Op::Access | Op::Debugging)
     };
     Op::ALL.iter().filter(computes).flat_map(|&op| signatures(op)).collect()

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use clsl_core::ir::{Module, Op};
+use clsl_core::ir::{Module, Op, Signature};
 
 use crate::{arithmetic, fixtures, programs, raster, stages, textures};
 
@@ -15,6 +15,8 @@ fn every_operation_has_a_case() {
     let functions = modules.iter().flat_map(|module| module.functions.iter());
     let in_modules = functions.flat_map(|(_, function)| function.statements().map(|(_, it)| it.op));
     let run: BTreeSet<_> = in_modules.chain(arithmetic::CASES.iter().map(|case| case.op)).collect();
-    let missing: Vec<_> = Op::ALL.iter().filter(|op| !run.contains(op)).collect();
+    // A pass removes these before any device sees them. `tests/language/derivatives` covers them.
+    let runs = |op: &&Op| !matches!(op.signature(), Signature::Marker(_));
+    let missing: Vec<_> = Op::ALL.iter().filter(runs).filter(|op| !run.contains(op)).collect();
     assert!(missing.is_empty(), "no test runs {missing:?}");
 }

@@ -1,17 +1,16 @@
-//! Runs bodies of shader code as Lisp, on the executor and on each target, and compares.
+//! Runs bodies of shader code as Lisp and on the executor, and compares what a route gives.
 //!
 //! Arguments come from a buffer, so that nothing folds away. Many cases share one shader.
 
 use std::fmt::Write;
 
 use clsl_base::syntax::Real;
+use clsl_core::Compilation;
 use clsl_core::execute::{Executable, Resources};
 use clsl_core::ir::{self, Layout, Literal, Scalar, Space, Type};
-use clsl_core::target::{Requirement, Target};
 use clsl_core::types::{Element, Ty, Types};
 
-use crate::vulkan::{self, Binding, Resource};
-use crate::{compile, fragment_route, opengl, portability, sbcl, spirv_tools, webgpu};
+use crate::{compile, fragment_route, sbcl};
 
 /// The names of a case's parameters.
 pub const NAMES: [&str; 4] = ["a", "b", "c", "d"];
@@ -65,13 +64,8 @@ pub fn written(ty: Ty) -> String {
     Types::default().designator(ty)
 }
 
-/// Holds `cases` to what SBCL computes. They may use `definitions`.
-pub fn check_against_lisp(definitions: &str, cases: &[Case], batch: usize) {
-    check_on(true, definitions, cases, batch);
-}
-
-/// The same, with or without the routes of OpenGL.
-pub fn check_on(on_opengl: bool, definitions: &str, cases: &[Case], batch: usize) {
+/// The reals that SBCL computes, for each call of each of `cases`. They may use `definitions`.
+pub fn by_lisp(definitions: &str, cases: &[Case]) -> Vec<Vec<Reals>> {
     let mut script = format!("{}\n{definitions}\n", include_str!("shader.lisp"));
     for case in cases {
         let kinds = case.results.iter().map(|&ty| match element(ty) {
@@ -117,13 +111,10 @@ pub fn check_on(on_opengl: bool, definitions: &str, cases: &[Case], batch: usize
             .map(|word| word.parse().unwrap())
             .collect()
     };
-    let expected: Vec<Vec<Reals>> =
-        cases.iter().map(|case| case.calls.iter().map(|_| answer()).collect()).collect();
-    let failures: Vec<_> = cases
-        .chunks(batch)
-        .zip(expected.chunks(batch))
-        .flat_map(|(cases, expected)| failures_on(on_opengl, definitions, cases, expected))
-        .collect();
+    cases.iter().map(|case| case.calls.iter().map(|_| answer()).collect()).collect()
+}
+
+pub fn assert_none(failures: &[String]) {
     assert!(
         failures.is_empty(),
         "{} failures, of which:\n{}",
@@ -152,7 +143,7 @@ fn in_lisp(ty: Ty, reals: &[f64]) -> String {
 }
 
 /// The type that a buffer holds for a `ty`.
-fn stored(ty: Ty) -> Ty {
+pub fn stored(ty: Ty) -> Ty {
     match ty {
         Ty::Byte => Ty::Vector(Element::Int, 2),
         Ty::BOOL => Ty::INT,
@@ -162,7 +153,7 @@ fn stored(ty: Ty) -> Ty {
 
 /// A shader with a struct for each case, of its arguments and results, and one invocation for each
 /// call. A fragment shader's structs have only the arguments.
-fn shader(definitions: &str, cases: &[Case], in_fragments: bool) -> String {
+pub fn shader(definitions: &str, cases: &[Case], in_fragments: bool) -> String {
     let mut columns = 0..;
     let (mut text, mut slots, mut calls) = (definitions.to_owned(), String::new(), String::new());
     for (n, case) in cases.iter().enumerate() {
@@ -271,11 +262,11 @@ fn encode(ty: Ty, reals: &[f64]) -> Vec<f64> {
 }
 
 /// The offset and type of each scalar of each result, by case and then by call.
-type Places = Vec<Vec<(usize, Scalar)>>;
+pub type Places = Vec<Vec<(usize, Scalar)>>;
 
 /// The bytes of `module`'s buffer in `space`, with the arguments in them, and the places between
 /// those.
-fn lay_out(module: &ir::Module, space: Space, cases: &[Case]) -> (Vec<u8>, Places) {
+pub fn lay_out(module: &ir::Module, space: Space, cases: &[Case]) -> (Vec<u8>, Places) {
     let layout = space.layout().unwrap();
     let (_, buffer) = module.globals.iter().find(|(_, global)| global.space == space).unwrap();
     let (mut places, mut given) =
@@ -308,139 +299,82 @@ fn lay_out(module: &ir::Module, space: Space, cases: &[Case]) -> (Vec<u8>, Place
     (given, results)
 }
 
-/// Runs `cases` on OpenGL ES 3.0, and writes what they give at the `results` of `bytes`.
-fn run_in_fragments(definitions: &str, cases: &[Case], results: &Places, bytes: &mut [u8]) {
-    let compilation = compile(&shader(definitions, cases, true));
-    let program = compilation.program("all").unwrap();
-    fragment_route::check_for_webgl2(program.code.as_ref().unwrap().wgsl().unwrap().unwrap());
-    let (block, _) = lay_out(&program.modules[1], Space::Uniform, cases);
-    let (calls, words) = (cases[0].calls.len(), results.concat().len() / cases[0].calls.len());
-    let code = portability::code_for(program, &[Requirement::Gles30]);
-    let glsl = code.glsl(Target::Gles).unwrap().unwrap();
-    let picture = fragment_route::run(glsl, block, [words as u32, calls as u32]);
-    let (mut results, mut rows) =
-        (results.iter(), Vec::from_iter(picture.chunks(4 * words).map(|row| row.chunks(4))));
-    for case in cases {
-        for row in &mut rows {
-            for (&(offset, _), word) in results.by_ref().take(case.results.len()).flatten().zip(row)
-            {
-                bytes[offset..][..4].copy_from_slice(word);
-            }
-        }
-    }
+/// Cases that are compiled together, and the buffer that has their arguments.
+pub struct Batch {
+    pub compilation: Compilation,
+    pub given: Vec<u8>,
+    pub results: Places,
+    pub workgroups: [u32; 3],
 }
 
-/// How each route's results differ from `expected`, which has each call's reals for each case.
-pub fn failures(definitions: &str, cases: &[Case], expected: &[Vec<Reals>]) -> Vec<String> {
-    failures_on(true, definitions, cases, expected)
-}
-
-fn failures_on(
-    on_opengl: bool,
-    definitions: &str,
-    cases: &[Case],
-    expected: &[Vec<Reals>],
-) -> Vec<String> {
-    let compilation = compile(&shader(definitions, cases, false));
-    let program = compilation.program("all").unwrap();
-    let (module, code) = (&program.modules[0], program.code.as_ref().unwrap());
-    spirv_tools::assert_valid(code.spirv()[0]);
-
-    let (given, results) = lay_out(module, Space::Storage, cases);
-
-    let workgroups = [cases[0].calls.len() as u32, 1, 1];
-    let resources = Resources::new().with_buffer(1, 1, &given);
-    if let Err(error) =
-        Executable::new(module).and_then(|executable| executable.dispatch(workgroups, &resources))
-    {
-        panic!("the executor stopped: {error}, at {}", compilation.sources.text(error.span));
+impl Batch {
+    pub fn new(definitions: &str, cases: &[Case]) -> Self {
+        let compilation = compile(&shader(definitions, cases, false));
+        let (given, results) = lay_out(&compilation.programs[0].modules[0], Space::Storage, cases);
+        Self { compilation, given, results, workgroups: [cases[0].calls.len() as u32, 1, 1] }
     }
-    let on = |dispatch: &dyn Fn(&mut [Binding])| {
-        let mut bindings = [Binding::new(1, 1, Resource::Storage(given.clone()))];
-        dispatch(&mut bindings);
-        bindings[0].bytes().to_vec()
-    };
-    let mut routes = vec![
-        (Route::Executor, resources.buffer(1, 1).unwrap()),
-        (Route::Vulkan, on(&|bindings| vulkan::dispatch(code.spirv()[0], workgroups, bindings))),
-    ];
-    match code.wgsl().unwrap() {
-        Ok(wgsl) => {
-            routes.push((Route::Wgpu, on(&|bindings| webgpu::dispatch(wgsl, workgroups, bindings))))
+
+    /// The buffer, once the executor has run every call.
+    pub fn execute(&self) -> Vec<u8> {
+        let resources = Resources::new().with_buffer(1, 1, &self.given);
+        let executable = Executable::new(&self.compilation.programs[0].modules[0]);
+        if let Err(error) = executable.and_then(|it| it.dispatch(self.workgroups, &resources)) {
+            panic!(
+                "the executor stopped: {error}, at {}",
+                self.compilation.sources.text(error.span)
+            );
         }
-        Err(refusal) => assert!(
-            refusal.text.contains("double"),
-            "only doubles keep these cases from WGSL: {refusal}"
-        ),
+        resources.buffer(1, 1).unwrap()
     }
-    let other = portability::code_for(program, &[Requirement::Vulkan11, Requirement::OpenGl]);
-    let on_old_device = |bindings: &mut _| vulkan::dispatch(other.spirv()[0], workgroups, bindings);
-    routes.push((Route::Vulkan11, vulkan::as_vulkan_1_1(|| on(&on_old_device))));
-    if on_opengl {
-        let glsl = other.glsl(Target::OpenGl).unwrap().unwrap();
-        routes.push((Route::OpenGl, on(&|bindings| opengl::dispatch(glsl, workgroups, bindings))));
-        // OpenGL ES has no doubles, and a fragment shader has no workgroup to wait for.
-        if code.wgsl().unwrap().is_ok() && !module.reaches(|it| it.op == ir::Op::Barrier) {
-            let mut bytes = given.clone();
-            run_in_fragments(definitions, cases, &results, &mut bytes);
-            routes.push((Route::Gles30, bytes));
-        }
-    }
-    routes
-        .into_iter()
-        .flat_map(|(route, bytes)| differences(route, &bytes, &results, cases, expected))
-        .collect()
-}
 
-fn differences(
-    route: Route,
-    bytes: &[u8],
-    results: &[Vec<(usize, Scalar)>],
-    cases: &[Case],
-    expected: &[Vec<Reals>],
-) -> Vec<String> {
-    let read = |&(offset, scalar): &(usize, Scalar)| {
-        let bits = bytes[offset..][..scalar.size() as usize]
-            .iter()
-            .rev()
-            .fold(0, |high, &byte| high << 8 | u64::from(byte));
-        ir::meaning::number(Literal::from_bits(scalar, bits))
-    };
-    let (mut results, mut found) = (results.iter(), Vec::new());
-    for (case, expected) in cases.iter().zip(expected) {
-        let mut first = None;
-        for (arguments, expected) in case.calls.iter().zip(expected) {
+    /// The reals that `bytes` hold as the results of each call of each of `cases`.
+    pub fn read(&self, cases: &[Case], bytes: &[u8]) -> Vec<Vec<Reals>> {
+        let read = |&(offset, scalar): &(usize, Scalar)| {
+            let bytes = bytes[offset..][..scalar.size() as usize].iter().rev();
+            let bits = bytes.fold(0, |high, &byte| high << 8 | u64::from(byte));
+            ir::meaning::number(Literal::from_bits(scalar, bits))
+        };
+        let mut results = self.results.iter();
+        let mut call = |case: &Case| {
             let mut got = Vec::new();
             for (&ty, places) in case.results.iter().zip(&mut results) {
                 let (reals, count) = (places.iter().map(read).collect::<Reals>(), real_count(ty));
-                got.extend(
-                    (0..count).map(|index| {
-                        (element(ty), reals[index..].iter().step_by(count).sum::<f64>())
-                    }),
-                );
+                got.extend((0..count).map(|at| reals[at..].iter().step_by(count).sum::<f64>()));
             }
-            let agrees = |(&(element, got), &wanted): (&(Element, f64), &f64)| {
-                let allowed = if element < Element::Float {
-                    0.0
-                } else {
-                    (case.tolerance)(route, element, arguments, wanted)
+            got
+        };
+        cases.iter().map(|case| case.calls.iter().map(|_| call(case)).collect()).collect()
+    }
+}
+
+/// For each of `cases`, the first call whose reals are not within its tolerance of `expected`.
+pub fn differences(
+    route: Route,
+    cases: &[Case],
+    found: &[Vec<Reals>],
+    expected: &[Vec<Reals>],
+) -> Vec<String> {
+    let first = |(case, (found, expected)): (&Case, (&Vec<Reals>, &Vec<Reals>))| {
+        let elements = case.results.iter().flat_map(|&ty| vec![element(ty); real_count(ty)]);
+        let mut calls = case.calls.iter().zip(found.iter().zip(expected));
+        let (arguments, (got, expected)) = calls.find(|(arguments, (got, expected))| {
+            let agrees = |(element, (&got, &wanted)): (Element, (&f64, &f64))| {
+                let allowed = match element < Element::Float {
+                    true => 0.0,
+                    false => (case.tolerance)(route, element, arguments, wanted),
                 };
                 got == wanted
                     || (got - wanted).abs() <= allowed
                     || (got.is_nan() && wanted.is_nan())
             };
-            if got.len() != expected.len() || !got.iter().zip(expected).all(agrees) {
-                let (types, got): (Vec<_>, Reals) = (
-                    case.parameters.iter().map(|&ty| written(ty)).collect(),
-                    got.iter().map(|&(_, real)| real).collect(),
-                );
-                first.get_or_insert(format!(
-                    "{route:?}: {} of {types:?} {arguments:?} gives {got:?}, not {expected:?}",
-                    case.body
-                ));
-            }
-        }
-        found.extend(first);
-    }
-    found
+            got.len() != expected.len()
+                || !elements.clone().zip(got.iter().zip(*expected)).all(agrees)
+        })?;
+        let (body, types) =
+            (&case.body, Vec::from_iter(case.parameters.iter().map(|&ty| written(ty))));
+        Some(format!(
+            "{route:?}: {body} of {types:?} {arguments:?} gives {got:?}, not {expected:?}"
+        ))
+    };
+    cases.iter().zip(found.iter().zip(expected)).filter_map(first).collect()
 }

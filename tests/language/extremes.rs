@@ -4,7 +4,7 @@
 use clsl_base::syntax::Real;
 use clsl_core::types::{Element, Ty};
 
-use crate::cases::{self, Case, Reals, Route, Tolerance, exactly};
+use crate::cases::{Case, Reals, Route, Tolerance, exactly};
 use crate::{Random, generation};
 
 const CALLS: usize = 24;
@@ -41,7 +41,7 @@ fn check(cases: &[Case], expected: impl Fn(usize, &[Reals]) -> Reals) {
     let expected: Vec<Vec<_>> = cases.iter().enumerate().map(each).collect();
     let batches = cases.chunks(16).zip(expected.chunks(16));
     let failures: Vec<_> =
-        batches.flat_map(|(cases, all)| cases::failures("", cases, all)).collect();
+        batches.flat_map(|(cases, all)| crate::routes::failures("", cases, all)).collect();
     assert!(failures.is_empty(), "{} failures:\n{}", failures.len(), failures.join("\n"));
 }
 
@@ -101,7 +101,11 @@ fn a_quotient_that_vanishes_is_rounded_as_in_lisp() {
             call,
         )
     };
-    cases::check_against_lisp("", &["floor", "ceiling", "truncate", "round"].map(&mut one), 4);
+    crate::routes::check_against_lisp(
+        "",
+        &["floor", "ceiling", "truncate", "round"].map(&mut one),
+        4,
+    );
 }
 
 #[test]
@@ -115,7 +119,11 @@ fn pairs_leave_the_exact_remainder_of_a_large_quotient() {
         };
         case(format!("(nth-value 1 ({function} a b))"), &[PAIR; 2], &[PAIR], call)
     };
-    cases::check_against_lisp("", &["ffloor", "fceiling", "ftruncate", "fround"].map(&mut one), 4);
+    crate::routes::check_against_lisp(
+        "",
+        &["ffloor", "fceiling", "ftruncate", "fround"].map(&mut one),
+        4,
+    );
 }
 
 #[test]
@@ -200,7 +208,7 @@ fn functions_are_finite_wherever_lisp_s_are() {
     let call = || vec![[(); 2].map(|()| of_size(&mut random, &[1e20])).into()];
     all.push(case("(atanh (wide a))".into(), &[COMPLEX], &[COMPLEX], call));
     all.iter_mut().for_each(|case| case.tolerance = nearly());
-    cases::check_against_lisp(wide, &all, 4);
+    crate::routes::check_against_lisp(wide, &all, 4);
 }
 
 #[test]
@@ -219,7 +227,7 @@ fn a_difference_of_uints_counts_as_it_does_in_lisp() {
             all.push(case(form.replace("COUNT", count), &[Ty::UINT; 3], &[result], call));
         }
     }
-    cases::check_against_lisp("", &all, 13);
+    crate::routes::check_against_lisp("", &all, 13);
 }
 
 /// IEEE 754, and the manual's 0 for a NaN as an integer. WGSL and GLSL can ask for neither.
@@ -239,7 +247,8 @@ fn vulkan_keeps_nans_and_the_signs_of_zeros() {
     let call = || vec![vec![f64::INFINITY], vec![-1.0], vec![0.0]];
     let all =
         forms.map(|(form, _)| case(format!("(values {form})"), &[Ty::FLOAT; 3], &[Ty::INT], call));
-    let mut failures = cases::failures("", &all, &forms.map(|(_, value)| vec![vec![value]; CALLS]));
+    let mut failures =
+        crate::routes::failures("", &all, &forms.map(|(_, value)| vec![vec![value]; CALLS]));
     failures.retain(|failure| failure.starts_with("Vulkan") || failure.starts_with("Executor"));
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }

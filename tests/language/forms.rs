@@ -5,7 +5,7 @@ use clsl_core::Handle;
 use clsl_core::types::Ty;
 use clsl_tools::{TopicKind, standard_topics};
 
-use crate::cases::{self, Case, Route, Tolerance, exactly};
+use crate::cases::{Case, Route, Tolerance, exactly};
 
 const TEXT: &str = include_str!("forms.clsl");
 
@@ -48,7 +48,7 @@ fn forms_compute_what_lisp_does() {
             tolerance,
         });
     }
-    cases::check_against_lisp(&definitions, &all, 16);
+    crate::routes::check_against_lisp(&definitions, &all, 16);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use clsl_core::types::{Element, Ty};
 
-use crate::cases::{self, Case, exactly};
+use crate::cases::{Case, exactly};
 use crate::evaluate;
 
 const NAN: f64 = f64::NAN;
@@ -20,7 +20,8 @@ fn check(rows: &[Row]) {
         tolerance: exactly(),
     };
     let expected: Vec<_> = rows.iter().map(|row| vec![row.4.to_vec()]).collect();
-    let failures = cases::failures("", &rows.iter().map(case).collect::<Vec<_>>(), &expected);
+    let failures =
+        crate::routes::failures("", &rows.iter().map(case).collect::<Vec<_>>(), &expected);
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 

@@ -2,7 +2,7 @@
 
 use clsl_core::types::Ty;
 
-use crate::cases::{self, Case, exactly};
+use crate::cases::{Case, exactly};
 use crate::forms::every_pairing;
 use crate::{Random, evaluate, generation, sbcl};
 
@@ -66,7 +66,7 @@ fn clauses_in_any_order_run_as_in_lisp() {
         calls: every_pairing(),
         tolerance: exactly(),
     };
-    cases::check_against_lisp("", &Vec::from_iter((0..count).map(case)), 12);
+    crate::routes::check_against_lisp("", &Vec::from_iter((0..count).map(case)), 12);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use clsl_core::types::Ty;
 
-use crate::cases::{self, Case, exactly};
+use crate::cases::{Case, exactly};
 use crate::vulkan::{self, Binding, Resource};
 use crate::{Random, compile, generation, spirv_tools, webgpu};
 
@@ -78,7 +78,7 @@ fn functions_variables_tables_and_slots_keep_their_own_values() {
         let (parameters, results) = (vec![Ty::INT], vec![Ty::INT; 4]);
         let calls = [0.0, 1.0, 2.0].map(|a| vec![vec![a]]).into();
         let case = Case { body, parameters, results, calls, tolerance: exactly() };
-        cases::check_against_lisp(&definitions, &[case], 1);
+        crate::routes::check_against_lisp(&definitions, &[case], 1);
     }
 }
 

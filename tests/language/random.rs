@@ -6,7 +6,7 @@
 use clsl_core::types::Ty;
 
 use crate::Random;
-use crate::cases::{self, Case, exactly};
+use crate::cases::{Case, exactly};
 use crate::forms::every_pairing;
 
 /// Each type, by the letter that a template has for it: its designator, the variable that every
@@ -381,7 +381,7 @@ fn check(has_doubles: bool, count: usize) {
     let bodies = (0..count).map(|_| generator.program()).filter(|body| !loses_a_write(body));
     let programs: Vec<_> = bodies.map(case).collect();
     assert!(programs.len() * 4 >= count * 3, "only {} of {count} are accepted", programs.len());
-    cases::check_against_lisp(DEFINITIONS, &programs, 2);
+    crate::routes::check_against_lisp(DEFINITIONS, &programs, 2);
 }
 
 #[test]

@@ -188,6 +188,27 @@
                (lambda (x) (round (* half (within x -1 1))))
                (lambda (n) (max -1 (/ (if (> n half) (- n most 1) n) half)))))))
 
+;;; Derivatives, by central differences in doubles.
+
+(defun slopes (function x)
+  (let ((x (wide x)))
+    (labels ((along (direction &optional (step 1d-5))
+               (flet ((at (by) (funcall function (call '+ x (times by direction)))))
+                 (let ((rise (call '- (at step) (at (- step)))))
+                   ;; So large a rise is a jump within the step, which says nothing of the slope.
+                   (if (and (> (norm rise) 1d-2) (> step 1d-9))
+                       (along direction (/ step 10))
+                       (call '/ rise (* 2 step)))))))
+      (if (vectorp x)
+          (tabulate (length x) (lambda (i) (along (tabulate (length x) (lambda (k) (if (= i k) 1 0))))))
+          (along 1)))))
+
+(dolist (name '(gradient jacobian))
+  (setf (fdefinition (own name))
+        (lambda (function x &rest more)
+          (flet ((of (x) (values (apply function x more))))
+            (values (slopes #'of x) (of (wide x)))))))
+
 ;;; Constructors.
 
 (defun flatten (x)

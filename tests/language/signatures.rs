@@ -4,13 +4,16 @@ use clsl_core::types::{Element, Ty};
 use clsl_front::builtins::{self, Builtin, Signature};
 
 use crate::Random;
-use crate::cases::{self, Case, NAMES, Reals, Route, Tolerance, element, real_count};
+use crate::cases::{Case, NAMES, Reals, Route, Tolerance, element, real_count};
 
 const CALLS: usize = 48;
 
 /// The families that need a pipeline, which the tests of stages and resources run.
 const OF_PIPELINES: [&str; 3] =
     ["Textures and storage images", "Stages, derivatives, barriers and atomics", "Subgroups"];
+
+/// The family that `derivatives` covers.
+const OF_DERIVATIVES: &str = "Automatic derivatives";
 
 const INTS: &[f64] = &[
     0.,
@@ -213,7 +216,7 @@ fn cases_of(row: &'static Builtin, random: &mut Random) -> Vec<Case> {
 fn rows() -> impl Iterator<Item = &'static Builtin> {
     builtins::FAMILIES
         .iter()
-        .filter(|(title, _)| !OF_PIPELINES.contains(title))
+        .filter(|(title, _)| !OF_PIPELINES.contains(title) && *title != OF_DERIVATIVES)
         .flat_map(|(_, rows)| *rows)
 }
 
@@ -234,7 +237,7 @@ fn check(elements: &[Element], batch: usize) {
     all.retain(|case| widest(case).is_some_and(|widest| elements.contains(&widest)));
     assert!(!all.is_empty());
     println!("{} signatures of {elements:?}, {CALLS} calls each", all.len());
-    cases::check_against_lisp("", &all, batch);
+    crate::routes::check_against_lisp("", &all, batch);
 }
 
 #[test]

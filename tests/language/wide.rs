@@ -4,7 +4,7 @@
 use clsl_core::types::Ty;
 use glow::HasContext;
 
-use crate::cases::{self, Case, exactly};
+use crate::cases::{Case, exactly};
 use crate::{Random, generation};
 
 /// Each shape is a text with `*` where `count` copies of its piece go. In a piece `#` is the copy's
@@ -126,7 +126,7 @@ fn check(depth: usize, on_opengl: bool) {
     let calls = all[0].calls.clone();
     let (parameters, results) = (vec![Ty::INT; 2], vec![Ty::INT]);
     all.push(Case { body: "(early a b)".into(), parameters, results, calls, tolerance: exactly() });
-    cases::check_on(on_opengl, &definitions, &all, 1);
+    crate::routes::check_on(on_opengl, &definitions, &all, 1);
 }
 
 /// In a row of branches, Tint would take `shared` to differ where the barrier is.
@@ -151,5 +151,5 @@ fn a_deep_program_stays_right_beside_a_barrier_that_needs_its_branch() {
         tolerance: exactly(),
     };
     let expected = [158.0, 162.0, 200.0, -1.0].map(|value| vec![value]).into();
-    assert_eq!(cases::failures("", &[case], &[expected]), [""; 0]);
+    assert_eq!(crate::routes::failures("", &[case], &[expected]), [""; 0]);
 }

@@ -94,6 +94,9 @@ pub const STAGE_INSTRUCTIONS: usize = 2_000_000;
 /// The instructions of all the stages of one compilation.
 pub const INSTRUCTIONS: usize = 5 * STAGE_INSTRUCTIONS;
 
+/// How deep calls, branches and loops may nest, in all, within a function that is differentiated.
+pub const DIFFERENTIATED_NESTING: usize = 1_000;
+
 /// The errors that one compilation reports.
 pub const ERRORS: usize = 100;
 

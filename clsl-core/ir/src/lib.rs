@@ -32,7 +32,7 @@ pub use interface::*;
 pub use message::{Notation, Piece};
 pub use module::*;
 pub use operations::Op;
-pub use row::{Effect, OpKind, Opcode, Team, Uniformity};
+pub use row::{Derivative, Effect, OpKind, Opcode, Team, Uniformity};
 pub use signature::{Arguments, Atomic, Kinds, Lead, Lod, Signature};
 pub use types::*;
 pub use verify::verify;

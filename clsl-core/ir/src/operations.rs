@@ -38,72 +38,110 @@ macro_rules! operations {
 }
 
 operations! {
-    Add = "add" => row(Same(2, NUMBERS)).contractible().by_kind(core(FAdd), core(IAdd), core(IAdd)),
+    Add = "add" => row(Same(2, NUMBERS)).contractible().by_kind(core(FAdd), core(IAdd), core(IAdd))
+        .derivative("(+ da db)"),
     Subtract = "subtract" => row(Same(2, NUMBERS)).contractible()
-        .by_kind(core(FSub), core(ISub), core(ISub)),
+        .by_kind(core(FSub), core(ISub), core(ISub)).derivative("(- da db)"),
     Multiply = "multiply" => row(Same(2, NUMBERS)).contractible()
-        .by_kind(core(FMul), core(IMul), core(IMul)),
+        .by_kind(core(FMul), core(IMul), core(IMul)).bilinear(),
     Divide = "divide" => row(Same(2, NUMBERS)).contractible()
-        .by_kind(core(FDiv), core(SDiv), core(UDiv)),
-    Mod = "mod" => row(Same(2, NUMBERS)).contractible().by_kind(None, None, core(UMod)),
-    Rem = "rem" => row(Same(2, NUMBERS)).contractible().by_kind(None, None, core(UMod)),
+        .by_kind(core(FDiv), core(SDiv), core(UDiv)).derivative("(* (- da (* y db)) (/ 1 b))"),
+    Mod = "mod" => row(Same(2, NUMBERS)).contractible().by_kind(None, None, core(UMod))
+        .derivative("(- da (* (floor (/ a b)) db))"),
+    Rem = "rem" => row(Same(2, NUMBERS)).contractible().by_kind(None, None, core(UMod))
+        .derivative("(- da (* (truncate (/ a b)) db))"),
     Negate = "negate" => row(Same(1, NUMBERS)).contractible()
-        .by_kind(core(FNegate), core(SNegate), core(SNegate)),
-    Abs = "abs" => row(Same(1, SIGNED)).by_kind(glsl(G::FAbs), glsl(G::SAbs), None),
-    Min = "min" => row(Same(2, NUMBERS)).by_kind(glsl(G::FMin), glsl(G::SMin), glsl(G::UMin)),
-    Max = "max" => row(Same(2, NUMBERS)).by_kind(glsl(G::FMax), glsl(G::SMax), glsl(G::UMax)),
+        .by_kind(core(FNegate), core(SNegate), core(SNegate)).linear(),
+    Abs = "abs" => row(Same(1, SIGNED)).by_kind(glsl(G::FAbs), glsl(G::SAbs), None)
+        .derivative("(* (select (sign-bit a) -1 1) da)"),
+    Min = "min" => row(Same(2, NUMBERS)).by_kind(glsl(G::FMin), glsl(G::SMin), glsl(G::UMin))
+        .derivative("(select (less a b) da db)"),
+    Max = "max" => row(Same(2, NUMBERS)).by_kind(glsl(G::FMax), glsl(G::SMax), glsl(G::UMax))
+        .derivative("(select (less a b) db da)"),
     Clamp = "clamp" => row(Same(3, NUMBERS))
-        .by_kind(glsl(G::FClamp), glsl(G::SClamp), glsl(G::UClamp)),
+        .by_kind(glsl(G::FClamp), glsl(G::SClamp), glsl(G::UClamp))
+        .derivative("(select (less (max a b) c) (select (less a b) db da) dc)"),
     VectorTimesScalar = "vector-times-scalar" => row(S::VectorTimesScalar).contractible()
-        .core(VectorTimesScalar),
+        .core(VectorTimesScalar).bilinear(),
     MatrixTimesScalar = "matrix-times-scalar" => row(S::MatrixTimesScalar).contractible()
-        .core(MatrixTimesScalar),
+        .core(MatrixTimesScalar).bilinear(),
     MatrixTimesVector = "matrix-times-vector" => row(S::MatrixTimesVector).contractible()
-        .core(MatrixTimesVector),
+        .core(MatrixTimesVector).bilinear(),
     VectorTimesMatrix = "vector-times-matrix" => row(S::VectorTimesMatrix).contractible()
-        .core(VectorTimesMatrix),
+        .core(VectorTimesMatrix).bilinear(),
     MatrixTimesMatrix = "matrix-times-matrix" => row(S::MatrixTimesMatrix).contractible()
-        .core(MatrixTimesMatrix),
-    OuterProduct = "outer-product" => row(S::OuterProduct).contractible().core(OuterProduct),
-    Transpose = "transpose" => row(S::Transpose).core(Transpose),
-    Dot = "dot" => row(S::Dot).contractible().core(Dot),
-    Determinant = "determinant" => row(S::Determinant).glsl(G::Determinant),
-    Inverse = "inverse" => row(S::Inverse).glsl(G::MatrixInverse),
-    Floor = "floor" => row(Same(1, FLOATS)).glsl(G::Floor),
-    Ceiling = "ceiling" => row(Same(1, FLOATS)).glsl(G::Ceil),
-    Truncate = "truncate" => row(Same(1, FLOATS)).glsl(G::Trunc),
-    Round = "round" => row(Same(1, FLOATS)).glsl(G::RoundEven),
-    Sqrt = "sqrt" => row(Same(1, FLOATS)).glsl(G::Sqrt),
-    InverseSqrt = "inverse-sqrt" => row(Same(1, FLOATS)).glsl(G::InverseSqrt),
-    Exp = "exp" => row(Same(1, SINGLES)).glsl(G::Exp),
-    Exp2 = "exp2" => row(Same(1, SINGLES)).glsl(G::Exp2),
-    Log = "log" => row(Same(1, SINGLES)).glsl(G::Log),
-    Log2 = "log2" => row(Same(1, SINGLES)).glsl(G::Log2),
-    Sin = "sin" => row(Same(1, SINGLES)).glsl(G::Sin),
-    Cos = "cos" => row(Same(1, SINGLES)).glsl(G::Cos),
-    Tan = "tan" => row(Same(1, SINGLES)).glsl(G::Tan),
-    Asin = "asin" => row(Same(1, SINGLES)).glsl(G::Asin),
-    Acos = "acos" => row(Same(1, SINGLES)).glsl(G::Acos),
-    Atan = "atan" => row(Same(1, SINGLES)).glsl(G::Atan),
-    Sinh = "sinh" => row(Same(1, SINGLES)).glsl(G::Sinh),
-    Cosh = "cosh" => row(Same(1, SINGLES)).glsl(G::Cosh),
-    Tanh = "tanh" => row(Same(1, SINGLES)).glsl(G::Tanh),
-    Asinh = "asinh" => row(Same(1, SINGLES)).glsl(G::Asinh),
-    Acosh = "acosh" => row(Same(1, SINGLES)).glsl(G::Acosh),
-    Atanh = "atanh" => row(Same(1, SINGLES)).glsl(G::Atanh),
-    Power = "power" => row(Same(2, SINGLES)).glsl(G::Pow),
-    Atan2 = "atan2" => row(Same(2, SINGLES)).glsl(G::Atan2),
-    Fma = "fma" => row(Same(3, FLOATS)).contractible().glsl(G::Fma),
-    Mix = "mix" => row(Same(3, FLOATS)).glsl(G::FMix),
-    Smoothstep = "smoothstep" => row(Same(3, FLOATS)).glsl(G::SmoothStep),
-    Sign = "sign" => row(Same(1, SIGNED)).by_kind(glsl(G::FSign), glsl(G::SSign), None),
-    Norm = "norm" => row(Measure(1)).glsl(G::Length),
-    Distance = "distance" => row(Measure(2)).glsl(G::Distance),
-    Normalize = "normalize" => row(Direction(1)).glsl(G::Normalize),
-    Reflect = "reflect" => row(Direction(2)).glsl(G::Reflect),
-    FaceForward = "face-forward" => row(Direction(3)).glsl(G::FaceForward),
-    Cross = "cross" => row(S::Cross).glsl(G::Cross),
-    Refract = "refract" => row(S::Refract).glsl(G::Refract),
+        .core(MatrixTimesMatrix).bilinear(),
+    OuterProduct = "outer-product" => row(S::OuterProduct).contractible().core(OuterProduct)
+        .bilinear(),
+    Transpose = "transpose" => row(S::Transpose).core(Transpose).linear(),
+    Dot = "dot" => row(S::Dot).contractible().core(Dot).bilinear(),
+    Determinant = "determinant" => row(S::Determinant).glsl(G::Determinant).linear_by_column(),
+    Inverse = "inverse" => row(S::Inverse).glsl(G::MatrixInverse)
+        .derivative("(* (* y da) (* y -1))"),
+    Floor = "floor" => row(Same(1, FLOATS)).glsl(G::Floor).stepwise(),
+    Ceiling = "ceiling" => row(Same(1, FLOATS)).glsl(G::Ceil).stepwise(),
+    Truncate = "truncate" => row(Same(1, FLOATS)).glsl(G::Trunc).stepwise(),
+    Round = "round" => row(Same(1, FLOATS)).glsl(G::RoundEven).stepwise(),
+    Sqrt = "sqrt" => row(Same(1, FLOATS)).glsl(G::Sqrt).derivative("(* (/ 0.5 (max y tiny)) da)"),
+    InverseSqrt = "inverse-sqrt" => row(Same(1, FLOATS)).glsl(G::InverseSqrt)
+        .derivative("(* (/ (* y -0.5) a) da)"),
+    Exp = "exp" => row(Same(1, SINGLES)).glsl(G::Exp).derivative("(* y da)"),
+    Exp2 = "exp2" => row(Same(1, SINGLES)).glsl(G::Exp2)
+        .derivative("(* (* y 0.6931471805599453) da)"),
+    Log = "log" => row(Same(1, SINGLES)).glsl(G::Log).derivative("(* (/ 1 a) da)"),
+    Log2 = "log2" => row(Same(1, SINGLES)).glsl(G::Log2)
+        .derivative("(* (/ 1.4426950408889634 a) da)"),
+    Sin = "sin" => row(Same(1, SINGLES)).glsl(G::Sin).derivative("(* (cos a) da)"),
+    Cos = "cos" => row(Same(1, SINGLES)).glsl(G::Cos).derivative("(* (negate (sin a)) da)"),
+    Tan = "tan" => row(Same(1, SINGLES)).glsl(G::Tan).derivative("(* (+ 1 (* y y)) da)"),
+    Asin = "asin" => row(Same(1, SINGLES)).glsl(G::Asin)
+        .derivative("(* (inverse-sqrt (max (* (- 1 a) (+ 1 a)) tiny)) da)"),
+    Acos = "acos" => row(Same(1, SINGLES)).glsl(G::Acos)
+        .derivative("(* (negate (inverse-sqrt (max (* (- 1 a) (+ 1 a)) tiny))) da)"),
+    Atan = "atan" => row(Same(1, SINGLES)).glsl(G::Atan).derivative("(* (/ 1 (+ 1 (* a a))) da)"),
+    Sinh = "sinh" => row(Same(1, SINGLES)).glsl(G::Sinh).derivative("(* (cosh a) da)"),
+    Cosh = "cosh" => row(Same(1, SINGLES)).glsl(G::Cosh).derivative("(* (sinh a) da)"),
+    Tanh = "tanh" => row(Same(1, SINGLES)).glsl(G::Tanh).derivative("(* (- 1 (* y y)) da)"),
+    Asinh = "asinh" => row(Same(1, SINGLES)).glsl(G::Asinh)
+        .derivative("(* (inverse-sqrt (+ 1 (* a a))) da)"),
+    Acosh = "acosh" => row(Same(1, SINGLES)).glsl(G::Acosh)
+        .derivative("(* (inverse-sqrt (max (* (- a 1) (+ a 1)) tiny)) da)"),
+    Atanh = "atanh" => row(Same(1, SINGLES)).glsl(G::Atanh)
+        .derivative("(* (/ 1 (* (- 1 a) (+ 1 a))) da)"),
+    Power = "power" => row(Same(2, SINGLES)).glsl(G::Pow).derivative(
+            "(let base (select (equal a 0) (+ a tiny) a)
+             (+ (* (* b (power base (- b 1))) da) (* (* y (log base)) db)))",
+        ),
+    Atan2 = "atan2" => row(Same(2, SINGLES)).glsl(G::Atan2)
+        .derivative("(* (- (* b da) (* a db)) (/ 1 (max (+ (* a a) (* b b)) (* tiny tiny))))"),
+    Fma = "fma" => row(Same(3, FLOATS)).contractible().glsl(G::Fma)
+        .derivative("(+ (+ (* da b) (* a db)) dc)"),
+    Mix = "mix" => row(Same(3, FLOATS)).glsl(G::FMix)
+        .derivative("(+ (+ (* (- 1 c) da) (* c db)) (* (- b a) dc))"),
+    Smoothstep = "smoothstep" => row(Same(3, FLOATS)).glsl(G::SmoothStep).derivative(
+            "(let t (clamp (/ (- c a) (- b a)) 0 1)
+             (* (/ (* (* t 6) (- 1 t)) (- b a)) (- (- dc da) (* t (- db da)))))",
+        ),
+    Sign = "sign" => row(Same(1, SIGNED)).by_kind(glsl(G::FSign), glsl(G::SSign), None).stepwise(),
+    Norm = "norm" => row(Measure(1)).glsl(G::Length)
+        .derivative("(dot (* a (/ 1 (max y tiny))) da)"),
+    Distance = "distance" => row(Measure(2)).glsl(G::Distance)
+        .derivative("(dot (* (- a b) (/ 1 (max y tiny))) (- da db))"),
+    Normalize = "normalize" => row(Direction(1)).glsl(G::Normalize)
+        .derivative("(* (- da (* y (dot y da))) (/ 1 (norm a)))"),
+    Reflect = "reflect" => row(Direction(2)).glsl(G::Reflect)
+        .derivative("(- da (* 2 (+ (* (+ (dot db a) (dot b da)) b) (* (dot b a) db))))"),
+    FaceForward = "face-forward" => row(Direction(3)).glsl(G::FaceForward)
+        .derivative("(select (less (dot c b) 0) da (negate da))"),
+    Cross = "cross" => row(S::Cross).glsl(G::Cross).bilinear(),
+    Refract = "refract" => row(S::Refract).glsl(G::Refract).derivative(
+            "(let n (dot b a) (let dn (+ (dot db a) (dot b da))
+             (let k (- 1 (* (* c c) (- 1 (* n n)))) (let root (sqrt (max k tiny))
+             (let droot (/ (* c (- (* (* c n) dn) (* (- 1 (* n n)) dc))) root)
+             (select (less k 0) 0
+             (- (+ (* dc a) (* c da))
+             (+ (* (+ (+ (* dc n) (* c dn)) droot) b) (* (+ (* c n) root) db)))))))))",
+        ),
     Sample = "sample" => read(S::Sample(Lod::Implicit)).across_quad().core(ImageSampleImplicitLod),
     SampleBias = "sample-bias" => read(S::Sample(Lod::Bias)).across_quad()
         .core(ImageSampleImplicitLod),
@@ -190,18 +228,19 @@ operations! {
     FwidthCoarse = "fwidth-coarse" => row(Same(1, SINGLES)).across_quad().core(FwidthCoarse),
     Equal = "equal" => row(Test(2, ANY))
         .by_kind(core(FOrdEqual), core(IEqual), core(IEqual))
-        .of_booleans(LogicalEqual),
+        .of_booleans(LogicalEqual).stepwise(),
     NotEqual = "not-equal" => row(Test(2, ANY))
         .by_kind(core(FUnordNotEqual), core(INotEqual), core(INotEqual))
-        .of_booleans(LogicalNotEqual),
+        .of_booleans(LogicalNotEqual).stepwise(),
     Less = "less" => row(Test(2, NUMBERS))
-        .by_kind(core(FOrdLessThan), core(SLessThan), core(ULessThan)),
+        .by_kind(core(FOrdLessThan), core(SLessThan), core(ULessThan)).stepwise(),
     LessEqual = "less-equal" => row(Test(2, NUMBERS))
-        .by_kind(core(FOrdLessThanEqual), core(SLessThanEqual), core(ULessThanEqual)),
+        .by_kind(core(FOrdLessThanEqual), core(SLessThanEqual), core(ULessThanEqual)).stepwise(),
     Greater = "greater" => row(Test(2, NUMBERS))
-        .by_kind(core(FOrdGreaterThan), core(SGreaterThan), core(UGreaterThan)),
+        .by_kind(core(FOrdGreaterThan), core(SGreaterThan), core(UGreaterThan)).stepwise(),
     GreaterEqual = "greater-equal" => row(Test(2, NUMBERS))
-        .by_kind(core(FOrdGreaterThanEqual), core(SGreaterThanEqual), core(UGreaterThanEqual)),
+        .by_kind(core(FOrdGreaterThanEqual), core(SGreaterThanEqual), core(UGreaterThanEqual))
+        .stepwise(),
     All = "all" => row(Quantifier).core(All),
     Any = "any" => row(Quantifier).core(Any),
     And = "and" => row(Same(2, BOOLEANS)).core(LogicalAnd),
@@ -223,9 +262,10 @@ operations! {
     SubtractBorrow = "subtract-borrow" => row(Extended(UNSIGNED)).core(ISubBorrow),
     MultiplyExtended = "multiply-extended" => row(Extended(INTEGERS))
         .by_kind(None, core(SMulExtended), core(UMulExtended)),
-    Frexp = "frexp" => row(S::Frexp).glsl(G::FrexpStruct),
-    IsNan = "is-nan" => row(Test(1, FLOATS)).core(IsNan),
-    IsInf = "is-inf" => row(Test(1, FLOATS)).core(IsInf),
+    Frexp = "frexp" => row(S::Frexp).glsl(G::FrexpStruct)
+        .derivative("(with-first y (* (/ (first y) (select (equal a 0) 1 a)) da))"),
+    IsNan = "is-nan" => row(Test(1, FLOATS)).core(IsNan).stepwise(),
+    IsInf = "is-inf" => row(Test(1, FLOATS)).core(IsInf).stepwise(),
     PackUnorm4x8 = "pack-unorm-4x8" => row(Pack(4)).glsl(G::PackUnorm4x8),
     PackSnorm4x8 = "pack-snorm-4x8" => row(Pack(4)).glsl(G::PackSnorm4x8),
     PackUnorm2x16 = "pack-unorm-2x16" => row(Pack(2)).glsl(G::PackUnorm2x16),
@@ -242,15 +282,16 @@ operations! {
         interpolate(Some(Type::INT)).glsl(G::InterpolateAtSample),
     InterpolateAtOffset = "interpolate-at-offset" =>
         interpolate(Some(VEC2)).glsl(G::InterpolateAtOffset),
-    Select = "select" => row(S::Select).core(Select),
-    Construct = "construct" => row(S::Construct).core(CompositeConstruct),
-    Splat = "splat" => row(S::Splat).core(CompositeConstruct),
-    Extract = "extract" => row(S::Extract).core(CompositeExtract),
-    Insert = "insert" => row(S::Insert).core(CompositeInsert),
-    Swizzle = "swizzle" => row(S::Swizzle).core(VectorShuffle),
-    ExtractDynamic = "extract-dynamic" => row(S::ExtractDynamic).core(VectorExtractDynamic),
-    InsertDynamic = "insert-dynamic" => row(S::InsertDynamic).core(VectorInsertDynamic),
-    Convert = "convert" => row(S::Convert).contractible(),
+    Select = "select" => row(S::Select).core(Select).linear(),
+    Construct = "construct" => row(S::Construct).core(CompositeConstruct).linear(),
+    Splat = "splat" => row(S::Splat).core(CompositeConstruct).linear(),
+    Extract = "extract" => row(S::Extract).core(CompositeExtract).linear(),
+    Insert = "insert" => row(S::Insert).core(CompositeInsert).linear(),
+    Swizzle = "swizzle" => row(S::Swizzle).core(VectorShuffle).linear(),
+    ExtractDynamic = "extract-dynamic" => row(S::ExtractDynamic).core(VectorExtractDynamic)
+        .linear(),
+    InsertDynamic = "insert-dynamic" => row(S::InsertDynamic).core(VectorInsertDynamic).linear(),
+    Convert = "convert" => row(S::Convert).contractible().linear(),
     Bitcast = "bitcast" => row(S::Bitcast).core(Bitcast),
     Var = "var" => row(S::Var).core(Variable),
     Load = "load" => read(S::Load).uniformity(Uniformity::Memory).core(Load),
@@ -264,6 +305,11 @@ operations! {
     Debugging = "debugging" => row(S::Debugging),
     Print = "print" => write(S::Message),
     Fail = "fail" => write(S::Message),
+
+    Vary = "vary" => row(S::Marker(1)).linear(),
+    Tangent = "tangent" => row(S::Marker(3)),
+    Detach = "detach" => row(S::Marker(1)).stepwise(),
+    Chain = "chain" => row(S::Marker(3)).derivative("(+ da (along c db))"),
 
     If = "if" => control(S::If),
     Loop = "loop" => control(S::Loop),
@@ -323,6 +369,11 @@ impl Op {
     /// exact.
     pub fn contractible(self) -> bool {
         ROWS[self as usize].contractible
+    }
+
+    /// Returns the rule for the derivative of the operation's result.
+    pub fn derivative(self) -> Derivative {
+        ROWS[self as usize].derivative
     }
 
     /// Returns the SPIR-V instruction for operands of type `scalar`, or `None` if it takes more

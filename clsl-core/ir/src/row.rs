@@ -70,6 +70,23 @@ pub enum Opcode {
     Glsl(spirv::GlslStd450Op),
 }
 
+/// How an operation's result changes with its operands, for
+/// [`differentiate`](crate::passes::differentiate).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Derivative {
+    /// There is no rule, so nothing that depends on a varying operand can be differentiated.
+    Refused,
+    /// The result is constant between its jumps.
+    Zero,
+    /// The same operation, applied to the derivatives of the operands that hold floats.
+    Linear,
+    /// The operation is linear in each column of its one matrix.
+    ByColumn,
+    /// A prefix expression of the operands `a`, `b` and `c`, their derivatives `da`, `db` and `dc`,
+    /// and the result `y`. `passes/differentiate/formula.rs` has the notation.
+    Formula(&'static str),
+}
+
 pub(super) struct Row {
     pub signature: Signature,
     pub effect: Effect,
@@ -77,6 +94,7 @@ pub(super) struct Row {
     pub uniformity: Uniformity,
     pub team: Option<Team>,
     pub contractible: bool,
+    pub derivative: Derivative,
     pub of_floats: Option<Opcode>,
     pub of_ints: Option<Opcode>,
     pub of_uints: Option<Opcode>,
@@ -92,6 +110,7 @@ pub(super) const fn row(signature: Signature) -> Row {
         uniformity: Uniformity::Operands,
         team: None,
         contractible: false,
+        derivative: Derivative::Refused,
         of_floats: None,
         of_ints: None,
         of_uints: None,
@@ -156,6 +175,27 @@ impl Row {
 
     pub const fn contractible(self) -> Self {
         Self { contractible: true, ..self }
+    }
+
+    pub const fn derivative(self, formula: &'static str) -> Self {
+        Self { derivative: Derivative::Formula(formula), ..self }
+    }
+
+    pub const fn linear(self) -> Self {
+        Self { derivative: Derivative::Linear, ..self }
+    }
+
+    /// It has two operands, and is linear in each.
+    pub const fn bilinear(self) -> Self {
+        self.derivative("(+ (itself da b) (itself a db))")
+    }
+
+    pub const fn linear_by_column(self) -> Self {
+        Self { derivative: Derivative::ByColumn, ..self }
+    }
+
+    pub const fn stepwise(self) -> Self {
+        Self { derivative: Derivative::Zero, ..self }
     }
 
     pub const fn by_kind(

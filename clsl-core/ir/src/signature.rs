@@ -131,6 +131,9 @@ pub enum Signature {
     Interpolate(Option<Type>),
     /// A control string, and the scalars that it takes.
     Message,
+    /// So many operands give the type of the first. It guides
+    /// [`differentiate`](crate::passes::differentiate), which removes it.
+    Marker(u8),
     /// No operand and no result.
     Nothing,
     /// A terminator that may carry a value.
@@ -223,7 +226,7 @@ impl Signature {
             _ => Lead::Nothing,
         };
         let operands = match self {
-            Same(count, _) | Test(count, _) | Measure(count) | Direction(count) => {
+            Same(count, _) | Test(count, _) | Measure(count) | Direction(count) | Marker(count) => {
                 exactly(count.into())
             }
             Atomic(kind) => exactly(1 + kind.values()),
@@ -336,6 +339,7 @@ impl fmt::Display for Signature {
             Interpolate(None) => "a pointer to an input of 32-bit floats",
             Interpolate(Some(Type::INT)) => "a pointer to an input of 32-bit floats, and an :int",
             Interpolate(_) => "a pointer to an input of 32-bit floats, and a :vec2",
+            Marker(_) => "a value, and what its derivative needs",
             Quantifier => "a vector of booleans",
             Unpack(_) => "a :uint",
             Nothing | Jump | Loop | Debugging => "no operand",

@@ -143,6 +143,9 @@ impl Typing<'_> {
                 alike(types, count, FLOATS).map(|(scalar, _)| Type::Scalar(scalar))
             }
             (S::Direction(count), _) => alike(types, count, FLOATS).map(|_| types[0]),
+            (S::Marker(count), &[first, ..]) => {
+                (types.len() == count.into() && self.module.types.is_data(first)).then_some(first)
+            }
             (S::Quantifier, [Type::Vector(Scalar::Bool, _)]) => Some(Type::BOOL),
             (S::Across(kinds), _) => alike(types, 1, kinds).map(|_| types[0]),
             (S::Vote, [Type::BOOL]) | (S::Debugging, []) => Some(Type::BOOL),

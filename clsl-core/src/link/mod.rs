@@ -2,6 +2,7 @@
 //! and verifies the result. It only reads the analysis.
 
 mod bindings;
+mod derivatives;
 mod divergence;
 mod linker;
 mod programs;

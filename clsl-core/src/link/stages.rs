@@ -207,6 +207,7 @@ pub(super) fn verified(
     lowered: Lowered,
     span: Span,
 ) -> Refusable<ir::Module> {
+    super::derivatives::report(reporter, &lowered.undifferentiable)?;
     let module = &lowered.module;
     let outcome =
         ir::verify(module).map_err(|error| target::Error::internal(module, error)).and_then(|()| {

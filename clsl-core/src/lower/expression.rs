@@ -8,7 +8,7 @@ use front::builtins::{Lowering, Wanted};
 use front::check::{Expr, ExprKind};
 use front::expand::Policy;
 use front::types::{Element, Ty};
-use ir::{Divergence, Literal, Team, Type, Value};
+use ir::{Divergence, Literal, Op, Team, Type, Value};
 
 impl Lowerer<'_> {
     pub(super) fn value(&mut self, expr: Handle<Expr>) -> Flow<Value> {
@@ -74,6 +74,15 @@ impl Lowerer<'_> {
             }
             ExprKind::Construct(ty, parts) => {
                 Some(self.operands(*parts).map(|parts| self.construct(*ty, &parts))?)
+            }
+            ExprKind::Operation(Lowering::Derivative, operands)
+                if !self.analysis.has_derivatives =>
+            {
+                let mut operands = operands.handles();
+                let value = operands.next().map(|it| self.value(it)).transpose()?;
+                let mut others = operands.filter(|&it| !self.analysis.exprs[it].is_pure);
+                others.try_for_each(|it| self.effects(it))?;
+                value
             }
             ExprKind::Operation(lowering, operands) => {
                 let operands = self.operands(*operands)?;
@@ -196,6 +205,11 @@ impl Lowerer<'_> {
             Lowering::Identity => operands[0],
             Lowering::Op(op) => self.e.build(op, operands),
             Lowering::Code(code) => code(&mut self.e, operands),
+            Lowering::Derivative => {
+                let value = self.e.detached(operands[0]);
+                let pairs = operands[1..].chunks(2);
+                pairs.fold(value, |value, pair| self.e.op(Op::Chain, [value, pair[0], pair[1]]))
+            }
             Lowering::Input(built_in) => self.e.input(built_in),
             Lowering::Library(..) => unreachable!("the checker makes a call of it"),
         };

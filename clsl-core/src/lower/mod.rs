@@ -30,6 +30,7 @@ use base::source::Span;
 use front::builtins::{Declarations, Emitter, Facts, Wanted};
 use front::check::{self, Analysis};
 use front::expand::Uniform;
+use ir::passes::{Undifferentiable, differentiate};
 use ir::{Builder, Module, Scalar, Stage, Value};
 
 /// A stage's IR, and what the IR does not say.
@@ -39,6 +40,8 @@ pub(crate) struct Lowered {
     pub instructions: usize,
     /// The name of the definition that each function came from.
     pub definitions: Vec<ir::Name>,
+    /// The derivatives that could not be built. If there are any, the module is not whole.
+    pub undifferentiable: Vec<Undifferentiable>,
     unset_outputs: Vec<ir::BuiltIn>,
     /// The uniforms that its code reaches, once constants have decided its branches.
     pub reached_uniforms: FxHashSet<Handle<Uniform>>,
@@ -101,11 +104,13 @@ type Flow<T> = Result<T, Diverged>;
 
 impl<'a> Lowering<'a> {
     fn new(analysis: &'a Analysis, binding_map: &'a BindingMap, stage: Option<Stage>) -> Self {
+        let mut declarations = Declarations::default();
+        declarations.has_derivatives = analysis.has_derivatives;
         Self {
             analysis,
             binding_map,
             module: Module::new(stage),
-            declarations: Declarations::default(),
+            declarations,
             shared: Shared::default(),
         }
     }
@@ -166,12 +171,27 @@ impl<'a> Lowering<'a> {
             instructions +=
                 size(&self.module.functions[handle]) + instance.paths.iter().flatten().count();
         }
+        let mut undifferentiable = Vec::new();
+        if self.analysis.has_derivatives && instructions <= STAGE_INSTRUCTIONS {
+            let sizes = |module: &Module| module.functions.items().iter().map(size).sum::<usize>();
+            let (before, definitions) = (sizes(&self.module), &mut self.shared.definitions);
+            match differentiate(&mut self.module) {
+                Ok(originals) => {
+                    originals
+                        .iter()
+                        .for_each(|it| definitions.push(definitions[it.index()].clone()));
+                    instructions += sizes(&self.module) - before;
+                }
+                Err(errors) => undifferentiable = errors,
+            }
+        }
         if self.shared.has_exact_arithmetic {
             self.module.options.rounding_mode_rte = vec![Scalar::Float];
         }
         Lowered {
             module: self.module,
             instructions,
+            undifferentiable,
             definitions: self.shared.definitions,
             unset_outputs: self.shared.unset_outputs,
             reached_uniforms: self.shared.reached_uniforms,

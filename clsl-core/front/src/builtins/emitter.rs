@@ -48,6 +48,8 @@ impl Wanted {
 #[derive(Default)]
 pub struct Declarations {
     pub representation: Representation,
+    /// Whether any code asks for a derivative, so that markers are wanted.
+    pub has_derivatives: bool,
     tuples: FxHashMap<Vec<Type>, Type>,
     built_ins: FxHashMap<(BuiltIn, Space), Value>,
 }

@@ -122,6 +122,14 @@ fn words(e: &mut Emitter, double: Value) -> Value {
 /// `magnitude` with the sign bit of `float`. Bits tell -0.0 from 0.0, as a GPU's arithmetic need
 /// not.
 pub(super) fn with_sign(e: &mut Emitter, float: Value, magnitude: Value) -> Value {
+    let signed = copy_sign_bit(e, float, magnitude);
+    e.with_slope(signed, magnitude, |e| {
+        let signs = [float, magnitude].map(|it| sign(e, it));
+        e.op(Op::Multiply, signs)
+    })
+}
+
+fn copy_sign_bit(e: &mut Emitter, float: Value, magnitude: Value) -> Value {
     let combine = |e: &mut Emitter, [signed, unsigned]: [Value; 2], sign_bits: Value| {
         let other_bits = e.op(Op::Lognot, [sign_bits]);
         let parts =
@@ -224,5 +232,9 @@ fn scale(e: &mut Emitter, operands: &[Value]) -> Value {
         let factor = power_of_two(e, half, scalar);
         e.op(Op::Multiply, [scaled, factor])
     });
-    e.select(is_fixed, float, scaled)
+    let scaled = e.select(is_fixed, float, scaled);
+    e.with_slope(scaled, float, |e| {
+        let one = e.number(float, 1);
+        scale(e, &[one, operands[1]])
+    })
 }

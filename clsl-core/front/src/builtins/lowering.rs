@@ -17,6 +17,8 @@ pub enum Lowering {
     Code(fn(&mut Emitter, &[Value]) -> Value),
     /// Code that gives those of several values that are wanted.
     Several(fn(&mut Emitter, &[Value], Wanted) -> Vec<Value>),
+    /// The first argument, with a derivative that the others give: pairs of a value and a slope.
+    Derivative,
     /// A function of scalars written in clsl, called for each component.
     Library(Library, &'static str),
 }

@@ -9,6 +9,7 @@ mod comparison;
 mod complex;
 mod composites;
 mod conversion;
+pub(crate) mod derivatives;
 mod division;
 mod emitter;
 mod facts;
@@ -54,6 +55,7 @@ pub static FAMILIES: &[(&str, &[Builtin])] = &[
     ("Bits", bits::ROWS),
     ("Vectors and matrices", geometry::ROWS),
     ("Composites and sequences", composites::ROWS),
+    ("Automatic derivatives", derivatives::ROWS),
     ("Textures and storage images", textures::ROWS),
     ("Stages, derivatives, barriers and atomics", stages::ROWS),
     ("Subgroups", subgroups::ROWS),

@@ -228,7 +228,8 @@ fn power(e: &mut Emitter, operands: &[Value]) -> Value {
     let flipped = e.op(Op::Negate, [result]);
     let result = e.select(flips, flipped, result);
     let none = e.with(Op::Equal, power, 0);
-    e.replace(none, 1, result)
+    let defined = e.replace(none, 1, result);
+    e.with_slope(defined, result, |e| e.number(result, 1))
 }
 
 fn logarithm(e: &mut Emitter, operands: &[Value]) -> Value {

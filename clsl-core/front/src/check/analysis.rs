@@ -25,6 +25,8 @@ pub struct Analysis {
     pub forms: Vec<(Handle<expand::Function>, Refusable<Handle<TypedFunction>>)>,
     /// What is at each span, if the definitions were expanded for that.
     pub index: Option<Index>,
+    /// Whether any form asks for a derivative.
+    pub has_derivatives: bool,
     pub(super) literals: Literals,
 }
 

@@ -203,6 +203,9 @@ impl Checker<'_> {
             }
             Special::Quantifier(quantifier) => self.quantify(row, quantifier, arguments, at),
             Special::Reduce => self.reduce_sequence(arguments, at),
+            Special::Gradient | Special::Jacobian => self.derivative(row, arguments, at),
+            Special::StopGradient => self.stop_gradient(&arguments[0], at),
+            Special::WithDerivative => self.with_derivative(arguments, at),
             Special::Texture(function) => self.texture_call(row, function, arguments, at),
             Special::Atomic(op) => self.atomic(row, op, arguments, at),
             Special::Interpolate(op) => self.interpolate(row, op, arguments, at),

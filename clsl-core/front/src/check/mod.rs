@@ -12,6 +12,7 @@ mod coercion;
 mod constant_tests;
 mod constructors;
 mod control;
+mod derivatives;
 mod enums;
 mod expression;
 mod functions;
@@ -83,6 +84,8 @@ struct Checker<'a> {
     repeated_forms: usize,
     /// The error of passing a limit on those two, which is reported once.
     past_limit: Option<Reported>,
+    /// Whether any form asks for a derivative.
+    has_derivatives: bool,
     frame: Frame<'a>,
 }
 
@@ -229,6 +232,7 @@ impl<'a> Checker<'a> {
             depth: 0,
             repeated_forms: 0,
             past_limit: None,
+            has_derivatives: false,
             frame: Frame::default(),
         }
     }

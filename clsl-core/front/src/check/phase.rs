@@ -24,7 +24,7 @@ pub fn check(
     let shaders = shaders.map(|shader| checker.check_shader(shader)).collect();
 
     let index = checker.finish_index();
-    let Checker { types, build, functions, literals, .. } = checker;
+    let Checker { types, build, functions, literals, has_derivatives, .. } = checker;
     definitions.types = types;
     Analysis {
         definitions,
@@ -34,6 +34,7 @@ pub fn check(
         shaders,
         forms,
         index,
+        has_derivatives,
         literals,
     }
 }
@@ -48,8 +49,21 @@ pub fn check_alone(
     let mut checker = Checker::new(&definitions, types, &bundled, reporter);
     let defined = checker.check_functions([function].into_iter());
     let instance = checker.check_form(function);
-    let Checker { types, build, functions, literals, .. } = checker;
+    let Checker { types, build, functions, literals, has_derivatives, .. } = checker;
     definitions.types = types;
     let (exprs, shaders, forms, index) = (build.exprs, Vec::new(), Vec::new(), None);
-    (Analysis { definitions, functions, exprs, defined, shaders, forms, index, literals }, instance)
+    (
+        Analysis {
+            definitions,
+            functions,
+            exprs,
+            defined,
+            shaders,
+            forms,
+            index,
+            has_derivatives,
+            literals,
+        },
+        instance,
+    )
 }

@@ -413,8 +413,9 @@ impl Expander<'_> {
     fn call(&mut self, callee: Callee, operands: &[Datum], form: &Datum) -> Expanded {
         self.note(callee, form);
         if matches!(callee, Callee::Builtin(row)
-            if matches!(row.calling, Calling::Special(Special::Quantifier(_) | Special::Reduce)))
-        {
+        if matches!(row.calling, Calling::Special(
+            Special::Quantifier(_) | Special::Reduce | Special::Gradient | Special::Jacobian
+        ))) {
             return Ok(NodeKind::Call(callee, self.function_then_forms(operands)));
         }
         if let Some(place) = self.glam_place(callee, operands) {

@@ -1,6 +1,8 @@
-//! Rewrites of verified modules, each of which leaves a module that verifies.
+//! Rewrites of verified modules, each of which leaves a module that verifies. [`differentiate`]
+//! alone runs before the verifier.
 
 mod bisect_switches;
+mod differentiate;
 mod discard;
 mod doubles_as_words;
 mod drop_messages;
@@ -22,6 +24,7 @@ mod switch_textures;
 mod zero_shared;
 
 pub use bisect_switches::{bisect_switches, has_long_switches};
+pub use differentiate::{Undifferentiable, differentiate};
 pub use discard::{defer_discard, leave_stuck_loops, stuck_loops};
 pub use doubles_as_words::hold_doubles_as_words;
 pub use drop_messages::{drop_messages, has_messages};

@@ -125,6 +125,9 @@ impl Body<'_> {
         if mem::replace(&mut self.states[handle.index()], State::OutOfScope) != State::Unseen {
             return Err("an instruction may appear in only one place".into());
         }
+        if let crate::Signature::Marker(_) = op.signature() {
+            return Err(format!("passes::differentiate must have removed {op}"));
+        }
         if !mem::replace(&mut self.completes, true) && op != Op::Unreachable {
             return Err(
                 "nothing exits the construct before it, so only (:unreachable) may follow".into()

@@ -9,7 +9,7 @@
 //! - [`body`]: every block ends in a terminator, and only there; an operand is defined before its
 //!   use, in its block or one around it, and has a type that its operation takes; an operation
 //!   belongs to the stage; an exit leaves a construct that it is in, with a value of its type; only
-//!   `:unreachable` follows a construct that no exit leaves.
+//!   `:unreachable` follows a construct that no exit leaves; no marker of derivatives is left.
 //! - [`memory`]: only what may be written is written, and what may be read is read, also through
 //!   calls; a pointer that is passed is to a whole variable.
 //! - here: names of functions are distinct, their parameters and results have types that can be

@@ -1,0 +1,106 @@
+//! Runs cases on the executor and on each target.
+
+use clsl_core::ir::{self, Space};
+use clsl_core::target::{Requirement, Target};
+
+use crate::cases::{self, Batch, Case, Places, Reals, Route, lay_out, shader};
+use crate::vulkan::{self, Binding, Resource};
+use crate::{compile, fragment_route, opengl, portability, spirv_tools, webgpu};
+
+/// Holds `cases` to what SBCL computes. They may use `definitions`.
+pub fn check_against_lisp(definitions: &str, cases: &[Case], batch: usize) {
+    check_on(true, definitions, cases, batch);
+}
+
+/// The same, with or without the routes of OpenGL.
+pub fn check_on(on_opengl: bool, definitions: &str, cases: &[Case], batch: usize) {
+    let expected = cases::by_lisp(definitions, cases);
+    let batches = cases.chunks(batch).zip(expected.chunks(batch));
+    let each =
+        batches.flat_map(|(cases, expected)| failures_on(on_opengl, definitions, cases, expected));
+    cases::assert_none(&each.collect::<Vec<_>>());
+}
+
+/// The same on the CPU alone, for cases that add nothing to what a target sees.
+pub fn check_on_the_cpu(definitions: &str, cases: &[Case]) {
+    let (expected, batch) = (cases::by_lisp(definitions, cases), Batch::new(definitions, cases));
+    let found = batch.read(cases, &batch.execute());
+    cases::assert_none(&cases::differences(Route::Executor, cases, &found, &expected));
+}
+
+/// How each route's results differ from `expected`, which has each call's reals for each case.
+pub fn failures(definitions: &str, cases: &[Case], expected: &[Vec<Reals>]) -> Vec<String> {
+    failures_on(true, definitions, cases, expected)
+}
+
+/// Runs `cases` on OpenGL ES 3.0, and writes what they give at the `results` of `bytes`.
+fn run_in_fragments(definitions: &str, cases: &[Case], results: &Places, bytes: &mut [u8]) {
+    let compilation = compile(&shader(definitions, cases, true));
+    let program = compilation.program("all").unwrap();
+    fragment_route::check_for_webgl2(program.code.as_ref().unwrap().wgsl().unwrap().unwrap());
+    let (block, _) = lay_out(&program.modules[1], Space::Uniform, cases);
+    let (calls, words) = (cases[0].calls.len(), results.concat().len() / cases[0].calls.len());
+    let code = portability::code_for(program, &[Requirement::Gles30]);
+    let glsl = code.glsl(Target::Gles).unwrap().unwrap();
+    let picture = fragment_route::run(glsl, block, [words as u32, calls as u32]);
+    let (mut results, mut rows) =
+        (results.iter(), Vec::from_iter(picture.chunks(4 * words).map(|row| row.chunks(4))));
+    for case in cases {
+        for row in &mut rows {
+            for (&(offset, _), word) in results.by_ref().take(case.results.len()).flatten().zip(row)
+            {
+                bytes[offset..][..4].copy_from_slice(word);
+            }
+        }
+    }
+}
+
+fn failures_on(
+    on_opengl: bool,
+    definitions: &str,
+    cases: &[Case],
+    expected: &[Vec<Reals>],
+) -> Vec<String> {
+    let batch = Batch::new(definitions, cases);
+    let (program, given, workgroups) =
+        (&batch.compilation.programs[0], &batch.given, batch.workgroups);
+    let (module, code) = (&program.modules[0], program.code.as_ref().unwrap());
+    spirv_tools::assert_valid(code.spirv()[0]);
+    let on = |dispatch: &dyn Fn(&mut [Binding])| {
+        let mut bindings = [Binding::new(1, 1, Resource::Storage(given.clone()))];
+        dispatch(&mut bindings);
+        bindings[0].bytes().to_vec()
+    };
+    let mut routes = vec![
+        (Route::Executor, batch.execute()),
+        (Route::Vulkan, on(&|bindings| vulkan::dispatch(code.spirv()[0], workgroups, bindings))),
+    ];
+    match code.wgsl().unwrap() {
+        Ok(wgsl) => {
+            routes.push((Route::Wgpu, on(&|bindings| webgpu::dispatch(wgsl, workgroups, bindings))))
+        }
+        Err(refusal) => assert!(
+            refusal.text.contains("double"),
+            "only doubles keep these cases from WGSL: {refusal}"
+        ),
+    }
+    let other = portability::code_for(program, &[Requirement::Vulkan11, Requirement::OpenGl]);
+    let on_old_device = |bindings: &mut _| vulkan::dispatch(other.spirv()[0], workgroups, bindings);
+    routes.push((Route::Vulkan11, vulkan::as_vulkan_1_1(|| on(&on_old_device))));
+    if on_opengl {
+        let glsl = other.glsl(Target::OpenGl).unwrap().unwrap();
+        routes.push((Route::OpenGl, on(&|bindings| opengl::dispatch(glsl, workgroups, bindings))));
+        // OpenGL ES has no doubles, and a fragment shader has no workgroup to wait for.
+        if code.wgsl().unwrap().is_ok() && !module.reaches(|it| it.op == ir::Op::Barrier) {
+            let mut bytes = given.clone();
+            run_in_fragments(definitions, cases, &batch.results, &mut bytes);
+            routes.push((Route::Gles30, bytes));
+        }
+    }
+    routes
+        .into_iter()
+        .flat_map(|(route, bytes)| {
+            cases::differences(route, cases, &batch.read(cases, &bytes), expected)
+        })
+        .collect()
+}

@@ -25,6 +25,21 @@ pub const VIEWS: [(View, &str, &str, &str); 2] = [
     (View::Wgsl, "clsl.wgsl", "Show the program's WGSL", "program.wgsl"),
 ];
 
+/// The features of which an editor may use only one provider for a file, each with its method, its
+/// capability and its options. They are claimed for shader files alone if the client allows that,
+/// so that Rust files keep rust-analyzer's.
+fn exclusive_features() -> [(&'static str, &'static str, Value); 4] {
+    let legend = json!({ "tokenTypes": TOKEN_TYPES, "tokenModifiers": TOKEN_MODIFIERS });
+    let tokens = json!({ "legend": legend, "full": true });
+    let trigger = json!({ "firstTriggerCharacter": "\n" });
+    [
+        ("textDocument/formatting", "documentFormattingProvider", json!({})),
+        ("textDocument/rangeFormatting", "documentRangeFormattingProvider", json!({})),
+        ("textDocument/onTypeFormatting", "documentOnTypeFormattingProvider", trigger),
+        ("textDocument/semanticTokens", "semanticTokensProvider", tokens),
+    ]
+}
+
 /// The client's capabilities. They are left as JSON, so that a surprise in one spoils no other.
 pub struct Client(pub Value);
 
@@ -43,18 +58,17 @@ impl Client {
         offered.into_iter().flatten().find_map(find).unwrap_or(known[0])
     }
 
-    /// What is registered later, where the client allows that. Formatting is then claimed only for
-    /// shader files, so that the editor need not choose between this server and rustfmt.
+    /// What is registered later, where the client allows that.
     pub fn registrations(&self) -> Vec<Value> {
-        let selector = json!({ "documentSelector": [{ "language": "clsl" }] });
+        let for_shader_files = exclusive_features().map(|(method, _, mut options)| {
+            options["documentSelector"] = json!([{ "language": "clsl" }]);
+            (method, options)
+        });
         let globs = ["**/*.clsl", "**/*.rs", "**/Cargo.toml", "**/Cargo.lock"];
         let watchers = json!({ "watchers": globs.map(|glob| json!({ "globPattern": glob })) });
-        let all = [
-            ("textDocument/formatting", &selector),
-            ("textDocument/rangeFormatting", &selector),
-            ("workspace/didChangeWatchedFiles", &watchers),
-        ];
-        let all = all.into_iter().filter(|(method, _)| self.is_dynamic(method));
+        let all =
+            for_shader_files.into_iter().chain([("workspace/didChangeWatchedFiles", watchers)]);
+        let all = all.filter(|(method, _)| self.is_dynamic(method));
         let each = |(id, options)| json!({ "id": id, "method": id, "registerOptions": options });
         all.map(each).collect()
     }
@@ -65,13 +79,12 @@ impl Client {
 
     /// The server's capabilities for this client.
     pub fn offer(&self) -> Value {
-        let legend = json!({ "tokenTypes": TOKEN_TYPES, "tokenModifiers": TOKEN_MODIFIERS });
         let folders = json!({ "supported": true, "changeNotifications": true });
         let rename = match self.can("/textDocument/rename/prepareSupport") {
             true => json!({ "prepareProvider": true }),
             false => json!(true),
         };
-        json!({
+        let mut offer = json!({
             "positionEncoding": self.encoding().0,
             "textDocumentSync": { "openClose": true, "change": 2, "save": true },
             "hoverProvider": true,
@@ -84,13 +97,15 @@ impl Client {
             "documentSymbolProvider": true,
             "workspaceSymbolProvider": true,
             "inlayHintProvider": true,
-            "semanticTokensProvider": { "legend": legend, "full": true },
             "codeActionProvider": true,
-            "documentFormattingProvider": !self.is_dynamic("textDocument/formatting"),
-            "documentRangeFormattingProvider": !self.is_dynamic("textDocument/rangeFormatting"),
-            "documentOnTypeFormattingProvider": { "firstTriggerCharacter": "\n" },
             "executeCommandProvider": { "commands": VIEWS.map(|(_, command, ..)| command) },
             "workspace": { "workspaceFolders": folders },
-        })
+        });
+        for (method, capability, options) in exclusive_features() {
+            if !self.is_dynamic(method) {
+                offer[capability] = options;
+            }
+        }
+        offer
     }
 }

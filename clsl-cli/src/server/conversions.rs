@@ -82,17 +82,9 @@ impl Session {
 
     /// Each token is placed relative to the one before.
     pub fn semantic_tokens(&self, document: &Document, tokens: &[Token]) -> lsp::SemanticTokens {
-        let (mut last, mut last_offset) = (lsp::Position::default(), 0);
+        let mut last = lsp::Position::default();
         let each = |token: &Token| {
-            // Counting on from the last token keeps a long line from taking quadratic time.
-            let gap = &document.text()[last_offset..token.range.start];
-            let start = match gap.contains(['\n', '\r']) {
-                true => self.position(document, token.range.start),
-                false => lsp::Position {
-                    character: last.character + self.encoding.length(gap) as u32,
-                    ..last
-                },
-            };
+            let start = self.position(document, token.range.start);
             let (kind, modifiers) = token_kind(token.category);
             let has = |name: &&str| {
                 modifiers.contains(name) || (*name == "declaration" && token.is_definition)
@@ -100,7 +92,7 @@ impl Session {
             let bits = TOKEN_MODIFIERS.iter().enumerate().filter(|(_, name)| has(name));
             let delta_line = start.line - last.line;
             let delta_start = start.character - if delta_line == 0 { last.character } else { 0 };
-            (last, last_offset) = (start, token.range.start);
+            last = start;
             lsp::SemanticToken {
                 delta_line,
                 delta_start,

@@ -8,7 +8,8 @@ fn assert_hovers(editor: &mut Editor, file: &str, cases: &[(&str, &[&str])]) {
     for (place, parts) in cases {
         let hover = editor.ask("hover", file, place);
         let text = hover["contents"]["value"].as_str().unwrap_or_default();
-        assert!(parts.iter().all(|part| text.contains(part)), "{place} shows\n{text}");
+        let words = Vec::from_iter(text.split_whitespace()).join(" ");
+        assert!(parts.iter().all(|part| words.contains(part)), "{place} shows\n{text}");
     }
 }
 

@@ -113,11 +113,18 @@ fn work_that_is_cancelled_or_out_of_date_is_dropped() {
 }
 
 #[test]
-fn formatting_is_claimed_only_for_shader_files_where_the_client_can_tell() {
-    let mut editor = Editor::uninitialized();
-    editor.initialize(json!({ "textDocument": { "formatting": { "dynamicRegistration": true } } }));
-    assert_eq!(editor.offer["documentFormattingProvider"], false);
+fn rust_files_keep_their_own_formatter_and_colours_where_the_client_can_tell() {
+    let (mut editor, dynamic) = (Editor::uninitialized(), json!({ "dynamicRegistration": true }));
+    editor.initialize(
+        json!({ "textDocument": { "formatting": dynamic, "semanticTokens": dynamic } }),
+    );
+    let offered = ["documentFormatting", "semanticTokens", "documentRangeFormatting"];
+    assert_eq!(
+        offered.map(|it| editor.offer[format!("{it}Provider")].is_object()),
+        [false, false, true]
+    );
     let request = editor.take(|it| it["method"] == "client/registerCapability");
-    let [only] = list(&request["params"]["registrations"]) else { panic!("{request}") };
-    assert_eq!(only["registerOptions"]["documentSelector"], json!([{ "language": "clsl" }]));
+    let all = list(&request["params"]["registrations"]).iter();
+    let selectors = Vec::from_iter(all.map(|it| &it["registerOptions"]["documentSelector"]));
+    assert_eq!(selectors, [&json!([{ "language": "clsl" }]); 2]);
 }

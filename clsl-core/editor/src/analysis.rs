@@ -1,15 +1,16 @@
 //! One compilation, with the way between its spans and the documents.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use clsl_core::index::{Entity, EntityKind, Index};
+use clsl_core::ir::Name;
 use clsl_core::source::{Loader, Source, Span};
 use clsl_core::types::Ty;
 use clsl_core::{Compilation, Handle, Input, Request};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::document::{Document, Location};
 use crate::files::Documents;
@@ -122,6 +123,10 @@ pub(crate) struct Analysis {
     origins: Vec<Origin>,
     read: FxHashMap<PathBuf, Option<Arc<Document>>>,
     occurrences: OnceCell<Vec<Occurrence>>,
+    /// The entities other than variables, by name.
+    by_name: OnceCell<FxHashMap<Name, Vec<Handle<Entity>>>>,
+    /// For each top-level form, the names in it that may be variables of build-time Lisp.
+    unresolved: RefCell<FxHashMap<Span, FxHashSet<String>>>,
 }
 
 impl Analysis {
@@ -146,7 +151,8 @@ impl Analysis {
             origins.push(Origin { start: 0, bytes: 0..document.text().len(), document });
         }
         let index = compilation.index.take().unwrap_or_default();
-        Self { plan, compilation, index, origins, read, occurrences: OnceCell::new() }
+        let (occurrences, by_name, unresolved) = Default::default();
+        Self { plan, compilation, index, origins, read, occurrences, by_name, unresolved }
     }
 
     /// Whether it would come out the same now.
@@ -236,19 +242,33 @@ impl Analysis {
             false if name.is_in_template() => &[Constant, Uniform, Global, Struct, Alias, Enum],
             false => &[Constant, Uniform, Global],
         };
-        let source = self.span(document, name.range())?.source;
-        let entities = self.index.entities.iter();
-        let named = entities.filter(|(_, it)| *it.name == spelt && kinds.contains(&it.kind));
-        let (entity, _) = named.min_by_key(|(_, it)| it.span.source != source)?;
+        let (form, entities) = (name.outermost(), &self.index.entities);
+        let span = self.span(document, form.range())?;
+        let named = self.named(&spelt).iter().filter(|&&it| kinds.contains(&entities[it].kind));
+        let entity = *named.min_by_key(|&&it| entities[it].span.source != span.source)?;
+        if !name.is_operator() || name.is_in_template() {
+            return Some(entity);
+        }
         // A variable of build-time Lisp may have that name, and come first in a list that binds it.
-        let is_variable = |node: Node| {
-            node.text().eq_ignore_ascii_case(name.text())
-                && !node.is_operator()
+        let is_variable = |node: &Node| {
+            !node.is_operator()
                 && !node.is_in_template()
-                && self.meanings(document, node).is_empty()
+                && self.meanings(document, *node).is_empty()
         };
-        let may_be_bound = name.is_operator() && !name.is_in_template();
-        (!may_be_bound || !name.outermost().descendants().any(is_variable)).then_some(entity)
+        let variables = || form.descendants().filter(is_variable).filter_map(Node::name).collect();
+        let mut unresolved = self.unresolved.borrow_mut();
+        (!unresolved.entry(span).or_insert_with(variables).contains(&spelt)).then_some(entity)
+    }
+
+    /// The entities called `name`, other than variables.
+    pub fn named(&self, name: &str) -> &[Handle<Entity>] {
+        let by_name = self.by_name.get_or_init(|| {
+            let mut by_name = FxHashMap::<_, Vec<_>>::default();
+            let all = self.index.entities.iter().filter(|(_, it)| it.kind != EntityKind::Variable);
+            all.for_each(|(handle, it)| by_name.entry(it.name.clone()).or_default().push(handle));
+            by_name
+        });
+        by_name.get(name).map_or(&[], Vec::as_slice)
     }
 
     /// The types of the values of the form `node`.

@@ -85,10 +85,13 @@ impl Analysis {
 
     /// The slot that `entity` is, or is the accessor of.
     pub(super) fn slot_of(&self, entity: Handle<Entity>) -> Option<&Entity> {
-        let Entity { span, whole, .. } = self.index.entities[entity];
-        let mut all = self.index.entities.items().iter();
-        whole?;
-        all.find(|it| it.kind == EntityKind::Slot && (it.span, it.whole) == (span, whole))
+        let (entities, part) = (&self.index.entities, &self.index.entities[entity]);
+        if part.kind == EntityKind::Slot {
+            return Some(part);
+        }
+        let name = part.name.strip_prefix(&*entities[part.whole?].name)?.strip_prefix('-')?;
+        let mut named = self.named(name).iter().map(|&it| &entities[it]);
+        named.find(|it| it.kind == EntityKind::Slot && it.whole == part.whole)
     }
 
     /// The types that `entity` has or gives, if any are known.

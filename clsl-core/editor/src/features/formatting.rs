@@ -41,7 +41,7 @@ impl Workspace {
             && !text.trim_start_matches('\u{feff}').is_empty()
             && !text.ends_with(['\n', '\r'])
         {
-            let lines = &document.lines().0;
+            let lines = &document.lines().ranges;
             text +=
                 lines.get(1).map_or("\n", |second| &document.text()[lines[0].end..second.start]);
         }
@@ -57,7 +57,7 @@ impl Workspace {
     /// What [`format`](Self::format) changes, as the smallest edits, in order.
     pub fn format_edits(&self, document: &Arc<Document>) -> Result<Vec<Edit>, Box<Problem>> {
         let formatted = Document::new(document.path(), self.format(document)?);
-        let (old, new) = (&document.lines().0, &formatted.lines().0);
+        let (old, new) = (&document.lines().ranges, &formatted.lines().ranges);
         let mut edits = Vec::new();
         for (line, (from, to)) in old.iter().zip(new).enumerate() {
             // The last line may have gained an ending.
@@ -87,7 +87,7 @@ impl Workspace {
     pub fn indentation(&self, document: &Arc<Document>, offset: usize) -> Option<Edit> {
         let number = document.lines().line_at(offset);
         let lead = |document: &Document| {
-            let line = document.lines().0.get(number)?.clone();
+            let line = document.lines().ranges.get(number)?.clone();
             let rest = document.text()[line.clone()].trim_start_matches([' ', '\t']);
             Some((line.start..line.end - rest.len(), rest.is_empty()))
         };

@@ -118,18 +118,34 @@ fn layouts(analysis: &Analysis, of: Handle<Struct>, named: Option<&str>) -> Stri
     };
     let both = [Layout::Std140, Layout::Std430];
     let [first, second] = both.map(|layout| stored.member_offsets(twin, layout));
-    let mut table = String::from("| Slot | Type | std140 | std430 |\n|---|---|--:|--:|");
+    let mut rows = vec![["Slot", "Type", "std140", "std430"].map(String::from)];
     let slots = types[of].slots.iter().zip(first.iter().zip(&second));
     let mut slots = slots.filter(|(slot, _)| named.is_none_or(|name| *slot.name == *name));
     for (slot, (first, second)) in slots.by_ref().take(ROWS) {
         let (name, ty) = (escaped(&slot.name), escaped(&types.designator(slot.ty)));
-        table += &format!("\n| {name} | {ty} | {first} | {second} |");
+        rows.push([name, ty, first.to_string(), second.to_string()]);
     }
-    table.extend(slots.next().map(|_| "\n| ... | | | |"));
+    rows.extend(slots.next().map(|_| ["...", "", "", ""].map(String::from)));
     if named.is_none() {
-        let [size, alignment] = [ir::Types::size, ir::Types::alignment]
-            .map(|measure| both.map(|layout| measure(&stored, ty, layout).to_string()).join(" | "));
-        table += &format!("\n| *size* | | {size} |\n| *alignment* | | {alignment} |");
+        let sizes = both.map(|layout| stored.size(ty, layout).to_string());
+        let alignments = both.map(|layout| stored.alignment(ty, layout).to_string());
+        for (name, [first, second]) in [("*size*", sizes), ("*alignment*", alignments)] {
+            rows.push([name.into(), String::new(), first, second]);
+        }
     }
-    table
+    table(rows)
+}
+
+/// Two columns of text and two of numbers, padded for the editors that show a table's source.
+fn table(mut rows: Vec<[String; 4]>) -> String {
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
+    let [a, b, c, d] = [0, 1, 2, 3].map(|column| width(column).unwrap_or(0));
+    rows.insert(
+        1,
+        ["-".repeat(a), "-".repeat(b), format!("{:->c$}", ":"), format!("{:->d$}", ":")],
+    );
+    let line = |[name, ty, first, second]: [String; 4]| {
+        format!("| {name:a$} | {ty:b$} | {first:>c$} | {second:>d$} |")
+    };
+    Vec::from_iter(rows.into_iter().map(line)).join("\n")
 }

@@ -2,6 +2,7 @@
 
 mod builds;
 mod compiler;
+mod editor;
 mod executor;
 mod gpu;
 mod measure;
@@ -23,9 +24,10 @@ fn main() -> ExitCode {
         ["gpu", "save", folder] => gpu::save(folder.as_ref()),
         ["gpu", "time", folder] => gpu::run(Some(folder.as_ref())),
         ["packing"] => packing::run(),
+        ["editor", clsl] => editor::run(clsl.as_ref()),
         ["executor"] => executor::run(),
         _ => {
-            eprintln!("usage: bench compiler [FOLDER] | scaling | builds");
+            eprintln!("usage: bench compiler [FOLDER] | scaling | builds | editor CLSL");
             eprintln!("       bench gpu [save FOLDER | time FOLDER] | packing | executor");
             return ExitCode::from(2);
         }

@@ -1,0 +1,2 @@
+; Copy this to ~/.config/helix/runtime/queries/clsl/highlights.scm.
+; inherits: common-lisp

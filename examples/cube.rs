@@ -98,8 +98,7 @@ pub fn draw(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Vec<u8>, Box<d
         })],
         ..Default::default()
     });
-    pipeline.set(&mut pass, &[&frame, &material]);
-    clsl::wgpu::set_vertex_buffers(&mut pass, cube::VertexBuffers { vertices });
+    pipeline.set(&mut pass, (&frame, &material), cube::VertexBuffers { vertices })?;
     pass.draw(0..vertices.length() as u32, 0..1);
     drop(pass);
 

@@ -31,8 +31,8 @@ pub fn draw(device: &wgpu::Device, queue: &wgpu::Queue, size: [u32; 2]) -> still
     let uniforms = &Uniforms::new(device, &view);
     let material = BindGroup::new(device, deep_zoom::MaterialBindings { uniforms });
     still::draw(device, queue, size, wgpu::Color::BLACK, |pass| {
-        pipeline.set(pass, &[&material]);
-        pass.draw(0..3, 0..1);
+        pipeline.set(pass, &material, ())?.draw(0..3, 0..1);
+        Ok(())
     })
 }
 

@@ -27,7 +27,7 @@ pub fn count(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<[u32; 12], Er
     let group = BindGroup::new(device, histogram::MaterialBindings { uniforms, starts, bars });
     let workgroups = histogram::PROGRAM.workgroups_for([numbers.len() as u32, 1, 1]);
     let pipeline = ComputePipeline::new(device, histogram::PROGRAM)?;
-    pipeline.dispatch(device, queue, &[&group], workgroups)?;
+    pipeline.dispatch(device, queue, &group, workgroups)?;
     bars.read(device, queue)
 }
 

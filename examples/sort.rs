@@ -20,7 +20,7 @@ pub fn sort(device: &wgpu::Device, queue: &wgpu::Queue, keys: &[u32]) -> Result<
         let uniforms = &Uniforms::new(device, &sorting::Block { shift });
         let group = BindGroup::new(device, sorting::Bindings { uniforms, from, to, counts });
         for (pipeline, workgroups) in &steps {
-            pipeline.dispatch(device, queue, &[&group], [*workgroups as u32, 1, 1])?;
+            pipeline.dispatch(device, queue, &group, [*workgroups as u32, 1, 1])?;
         }
     }
     buffers[0].read(device, queue)

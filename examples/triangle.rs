@@ -6,7 +6,7 @@ mod png;
 use std::error::Error;
 
 use clsl::cpu::{Canvas, Run};
-use clsl::wgpu::{BindGroup, RenderPipeline, Uniforms, vertex_buffer};
+use clsl::wgpu::{BindGroup, RenderPipeline, Uniforms, Vertices};
 
 clsl::clsl! { (include "examples/triangle.clsl") }
 
@@ -52,7 +52,7 @@ pub fn draw_with_wgpu(
     let pipeline = RenderPipeline::new(device, triangle::PROGRAM, &[format])?;
     let uniforms = &Uniforms::new(device, &MATERIAL);
     let material = BindGroup::new(device, triangle::MaterialBindings { uniforms });
-    let corners = vertex_buffer(device, &CORNERS);
+    let vertices = &Vertices::new(device, &CORNERS);
 
     let picture = device.create_texture(&wgpu::TextureDescriptor {
         label: None,
@@ -77,8 +77,7 @@ pub fn draw_with_wgpu(
         })],
         ..Default::default()
     });
-    pipeline.set(&mut pass, &[&material]);
-    pass.set_vertex_buffer(0, corners.slice(..));
+    pipeline.set(&mut pass, &material, triangle::VertexBuffers { vertices })?;
     pass.draw(0..3, 0..1);
     drop(pass);
 

@@ -53,7 +53,7 @@ pub fn of(types: &Types, interface: &Interface, code: &ProgramCode, target: Targ
     let declared = interface
         .declared_groups
         .iter()
-        .map(|(group, name)| json!({ "group": group.index(), "name": **name }));
+        .map(|it| json!({ "group": it.group.index(), "name": *it.name }));
     let mut layouts = Layouts::new(types);
     let blocks: Vec<_> = interface.blocks.iter().map(|block| layouts.block(block)).collect();
     let push = interface.push.as_ref().map(|push| {
@@ -232,6 +232,7 @@ impl<'a> Layouts<'a> {
     fn block(&mut self, block: &UniformBlock) -> Value {
         json!({
             "group": block.group.index(),
+            "binding": block.binding,
             "size": block.size,
             "uniforms": self.members(&block.uniforms, Layout::Std140),
             "stages": stages(block.stages.iter().copied()),
@@ -249,8 +250,9 @@ impl<'a> Layouts<'a> {
         });
         let ty = self.types.designator(resource.ty);
         let format = resource.format.map(|format| format.name());
-        let kind = match resource.ty {
-            _ if matches!(resource.ty, Ty::Texture(_)) || resource.count.is_some() => {
+        let kind = match self.types.bound(resource.ty) {
+            Ty::Sampler { .. } => json!({ "kind": "sampler", "type": ty }),
+            Ty::Texture(_) => {
                 let sampler = resource
                     .sampler
                     .as_ref()

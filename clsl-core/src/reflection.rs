@@ -1,5 +1,7 @@
 //! What a program tells a pipeline, whatever the target.
 
+use std::sync::Arc;
+
 use back::target::Declared;
 use clsl_runtime::{Access, BindingKind, Group, ImageFormat, SamplerKind, Stage, VertexFormat};
 use clsl_runtime::{Binding, Stages};
@@ -39,8 +41,8 @@ pub struct Interface {
     pub resources: Vec<Resource>,
     /// The samplers that textures share, by group and then by binding.
     pub samplers: Vec<Sampler>,
-    /// The groups that `define-bind-group` lays out, each with its name.
-    pub declared_groups: Vec<(Group, Name)>,
+    /// The groups that `define-bind-group` lays out.
+    pub declared_groups: Vec<DeclaredGroup>,
     /// The push constants, laid out by std430.
     pub push: Option<Members>,
     /// The specialization constants, in the order of their ids.
@@ -49,6 +51,41 @@ pub struct Interface {
     pub clip_space: ClipSpace,
     /// The targets that `:targets` names, which must be able to express it.
     pub required_targets: Vec<Requirement>,
+    /// Its place in a family, if it is a variant of one.
+    pub variant: Option<Variant>,
+}
+
+/// What the variants of a `define-family` share.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Family {
+    /// Its name, and all that any variant reads, laid out as each of them has it.
+    pub interface: Interface,
+    /// The switches that choose a variant, with their defaults.
+    pub switches: Vec<Uniform>,
+}
+
+/// What tells one variant of a family from the others.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Variant {
+    /// The family.
+    pub family: Arc<Family>,
+    /// The value of each of the family's switches.
+    pub values: Vec<Data>,
+    /// The resources that it reads. Its groups also hold those that only other variants read.
+    pub resources: Vec<Name>,
+    /// The family's slot for each of its vertex buffers.
+    pub buffers: Vec<u32>,
+}
+
+/// A group that `define-bind-group` lays out.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DeclaredGroup {
+    /// Which group it is.
+    pub group: Group,
+    /// Its name.
+    pub name: Name,
+    /// Where that is written.
+    pub span: Span,
 }
 
 /// An input of a vertex shader.
@@ -109,11 +146,13 @@ pub struct Sampler {
     pub span: Span,
 }
 
-/// A group's uniform block, at binding 0 and laid out by std140.
+/// A group's uniform block, laid out by std140.
 #[derive(Clone, Debug, PartialEq)]
 pub struct UniformBlock {
     /// The group.
     pub group: Group,
+    /// Its binding, which is 0 unless `:binding` says otherwise.
+    pub binding: u32,
     /// Whether its offset is given when the group is set.
     pub is_dynamic: bool,
     /// Its size in bytes, a multiple of 16.
@@ -143,17 +182,16 @@ pub struct Uniform {
     pub span: Span,
 }
 
-/// A texture, a storage image or a storage buffer.
+/// A texture, a storage image, a sampler or a storage buffer.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Resource {
     /// Its name, with the asterisks of a `define-uniform`.
     pub name: Name,
-    /// Its type: a texture's or an array of them, a storage image's, or that of what a storage
-    /// buffer holds.
+    /// Its type: a handle's or an array of them, or that of what a storage buffer holds.
     pub ty: Ty,
     /// Its group.
     pub group: Group,
-    /// Its binding, from 1.
+    /// Its binding.
     pub binding: u32,
     /// What shaders may do with it. A texture is read.
     pub access: Access,
@@ -161,11 +199,11 @@ pub struct Resource {
     pub format: Option<ImageFormat>,
     /// What Vulkan binds there.
     pub kind: BindingKind,
-    /// The length of an array of textures.
+    /// The length of an array of textures or samplers.
     pub count: Option<u32>,
     /// The name and the binding of the sampler that a texture shares.
     pub sampler: Option<(Name, u32)>,
-    /// Whether it is a texture of `:filterable nil`.
+    /// Whether it is a texture or a sampler of `:filterable nil`.
     pub is_unfilterable: bool,
     /// Whether it is a storage buffer whose offset is given when the group is set.
     pub is_dynamic: bool,
@@ -193,15 +231,27 @@ impl Interface {
         all
     }
 
+    /// The groups that hold anything, in order.
+    pub fn groups(&self) -> impl Iterator<Item = Group> {
+        Group::ALL.iter().copied().filter(|&group| {
+            self.blocks.iter().any(|it| it.group == group)
+                || self.resources.iter().any(|it| it.group == group)
+        })
+    }
+
     /// Whether `define-bind-group` lays `group` out.
     pub fn is_declared(&self, group: Group) -> bool {
-        self.declared_groups.iter().any(|(each, _)| *each == group)
+        self.declared_groups.iter().any(|it| it.group == group)
     }
 
     pub(crate) fn declared(&self) -> Vec<Declared> {
         let blocks = self.blocks.iter().map(|it| {
-            let plain =
-                Binding::new(it.group, 0, BindingKind::UniformBlock, Stages::of(&it.stages));
+            let plain = Binding::new(
+                it.group,
+                it.binding,
+                BindingKind::UniformBlock,
+                Stages::of(&it.stages),
+            );
             (plain.with(None, it.is_dynamic), false, None)
         });
         let resources = self.resources.iter().map(|it| {
@@ -210,7 +260,7 @@ impl Interface {
         });
         let declared = |(binding, is_unfilterable, sampler): (Binding, _, _)| Declared {
             binding,
-            is_fixed: self.is_declared(binding.group),
+            is_fixed: self.is_declared(binding.group) || self.variant.is_some(),
             is_unfilterable,
             sampler,
         };

@@ -96,6 +96,9 @@ fn build(
         None if input.is_exact() => output.extend(report::all(&compilation, &input)),
         None => {}
     }
+    if !is_refused && input.is_exact() {
+        output.extend(header.attributes.unused().map(refuse));
+    }
     output.extend(files.dependencies());
     output.extend(match module {
         Some(module) => {

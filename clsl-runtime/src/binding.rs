@@ -17,7 +17,7 @@ record! {
         pub kind: BindingKind,
         /// The stages that can access the resource.
         pub stages: Stages,
-        /// The number of textures, if this is an array of textures.
+        /// The length, if this is an array of textures or samplers.
         pub count: Option<u32>,
         /// Whether this is a buffer with a dynamic offset.
         pub dynamic: bool,
@@ -49,8 +49,8 @@ pub enum BindingKind {
     Texture(TextureShape),
     /// A storage image, or a storage texel buffer.
     Image(TextureShape, ImageFormat, Access),
-    /// A texture without its sampler. This is every texture on wgpu, and a texture with a
-    /// `:sampler` on Vulkan.
+    /// A texture without its sampler. This is every texture on wgpu, and a texture with the
+    /// option `:sampler` on Vulkan.
     SeparateTexture {
         /// The texture's shape.
         shape: TextureShape,
@@ -64,7 +64,8 @@ pub enum BindingKind {
         /// The kind of sampler required.
         kind: SamplerKind,
     },
-    /// A sampler that textures share by naming it with `:sampler`.
+    /// A sampler that belongs to no one texture: a uniform of type `:sampler`, or one that textures
+    /// share by naming it.
     SharedSampler(SamplerKind),
     /// wgpu only: a uniform buffer of 16 zero bytes, which stops drivers from optimising away the
     /// low parts of float pairs.
@@ -90,9 +91,9 @@ keywords! {
     pub enum WgpuFeature {
         /// Needed for push constants.
         Immediates = "immediates",
-        /// Needed for an array of textures.
+        /// Needed for an array of textures or samplers.
         TextureBindingArray = "texture-binding-array",
-        /// Needed for an array of textures that is indexed at run time.
+        /// Needed for such an array that is indexed at run time.
         SampledTextureAndStorageBufferArrayNonUniformIndexing =
             "sampled-texture-and-storage-buffer-array-non-uniform-indexing",
         /// Needed for `primitive-id`.
@@ -119,5 +120,20 @@ impl WgpuFeature {
     /// Native wgpu rejects them.
     pub fn browser_directives(features: &[Self]) -> &'static str {
         if features.contains(&Self::Subgroup) { "enable subgroups;\n" } else { "" }
+    }
+}
+
+record! {
+    /// The wgpu limits that a program's code needs, apart from those that its bindings and its
+    /// vertex inputs show.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct StageLimits {
+        /// `max_compute_workgroup_storage_size`: the bytes of its shared variables.
+        pub workgroup_storage_size: u32,
+        /// `max_inter_stage_shader_variables`, for any topology but a list of points, which takes
+        /// one more.
+        pub inter_stage_variables: u32,
+        /// `max_color_attachments`.
+        pub color_attachments: u32,
     }
 }

@@ -3,7 +3,7 @@
 use core::fmt;
 
 use crate::record::record;
-use crate::{Extent, Layout, Number, TextureShape};
+use crate::{Extent, Layout, Number, TextureShape, sampler_name};
 
 impl Number {
     /// The extent of `width` of them as a vector, or of one.
@@ -61,6 +61,11 @@ pub enum Type {
     Texture(TextureShape),
     /// A storage image.
     Image(TextureShape),
+    /// A sampler that is bound apart from any texture.
+    Sampler {
+        /// Whether it compares depths, as a shadow texture needs.
+        shadow: bool,
+    },
 }
 
 record! {
@@ -168,7 +173,7 @@ impl Type {
             Self::Array(element, None) => element.extent(layout).padded(layout).times(0),
             Self::Struct(of) => layout.pick(of.extents[0], of.extents[1]),
             Self::Enum(_) => Number::Uint.extent(1, layout),
-            Self::Texture(_) | Self::Image(_) => Extent::EMPTY,
+            Self::Texture(_) | Self::Image(_) | Self::Sampler { .. } => Extent::EMPTY,
         }
     }
 }
@@ -189,6 +194,7 @@ impl fmt::Display for Type {
             Self::Struct(of) => f.write_str(of.name),
             Self::Enum(of) => f.write_str(of.name),
             Self::Texture(shape) => write!(f, ":{}", shape.texture_name()),
+            Self::Sampler { shadow } => write!(f, ":{}", sampler_name(shadow)),
             Self::Image(shape) => write!(f, ":{}", shape.image_name()),
         }
     }

@@ -6,7 +6,7 @@
 use core::fmt::Debug;
 use core::marker::PhantomData;
 
-use crate::{Group, Reflection};
+use crate::{Group, Reflection, Tag};
 
 /// The resource types of a graphics API.
 pub trait Backend: Debug + 'static {
@@ -16,6 +16,68 @@ pub trait Backend: Debug + 'static {
     type View: Debug;
     /// The API's sampler type.
     type Sampler: Debug;
+    /// The API's bind group or descriptor set.
+    type Group: Clone + Debug;
+
+    /// Returns whether `group` was given a resource for `binding`, whose field is optional.
+    #[doc(hidden)]
+    fn has(group: &Self::Group, binding: u32) -> bool;
+}
+
+/// The layout of a bind group, as a type. It is implemented by a program's `FrameLayout`,
+/// `MaterialLayout` and so on, and by a declared group's `Layout`.
+pub trait GroupLayout: Copy + Debug + 'static {
+    /// The index at which such a group is set.
+    const GROUP: Group;
+
+    /// The reflection of a program that has the group, or the declared group's `LAYOUT`.
+    const PROGRAM: &'static Reflection;
+
+    #[doc(hidden)]
+    const TAG: &'static Tag;
+}
+
+/// Stands for the layout of a [`BindGroup`] that has been [erased](BindGroup::erase).
+#[derive(Clone, Copy, Debug)]
+pub enum AnyLayout {}
+
+/// A bind group of the [layout](GroupLayout) `L`.
+#[derive(Debug)]
+pub struct BindGroup<L, B: Backend> {
+    pub(crate) raw: B::Group,
+    pub(crate) tag: &'static Tag,
+    pub(crate) group: Group,
+    layout: PhantomData<fn() -> L>,
+}
+
+impl<L: GroupLayout, B: Backend> BindGroup<L, B> {
+    #[allow(dead_code, reason = "a backend's methods call it")]
+    pub(crate) fn of(raw: B::Group) -> Self {
+        Self { raw, tag: L::TAG, group: L::GROUP, layout: PhantomData }
+    }
+}
+
+impl<L, B: Backend> BindGroup<L, B> {
+    /// Returns which group this is.
+    pub fn group(&self) -> Group {
+        self.group
+    }
+
+    /// Returns the group without its layout's type, so that it can be kept beside those of other
+    /// programs. Only an erased pipeline takes it.
+    pub fn erase(self) -> BindGroup<AnyLayout, B> {
+        BindGroup { raw: self.raw, tag: self.tag, group: self.group, layout: PhantomData }
+    }
+
+    pub(crate) fn with_raw(&self, raw: B::Group) -> Self {
+        Self { raw, ..*self }
+    }
+}
+
+impl<L, B: Backend> Clone for BindGroup<L, B> {
+    fn clone(&self) -> Self {
+        self.with_raw(self.raw.clone())
+    }
 }
 
 /// A uniform buffer that holds the block `T`.
@@ -110,16 +172,13 @@ pub struct Image<S, F, B: Backend> {
 /// The resources of one bind group. It is implemented by each generated bindings struct, such as a
 /// program's `FrameBindings` or a declared group's `Bindings`.
 pub trait Bindings<B: Backend> {
-    /// The bind group that these resources belong to.
-    const GROUP: Group;
+    /// The layout of the bind group that these resources make.
+    type Layout: GroupLayout;
 
-    /// The reflection of the program, or the declared group's `LAYOUT`.
-    const PROGRAM: &'static Reflection;
-
-    /// Returns the resource for `binding`. Binding 0 is the uniform block.
+    /// Returns the resource for `binding`, unless its field is `None`.
     fn resource(&self, binding: u32) -> Option<Bound<'_, B>>;
 
-    /// The texture at `index` of the array at `binding`.
+    /// Returns the texture or the sampler at `index` of the array at `binding`.
     fn element(&self, binding: u32, index: usize) -> Option<Bound<'_, B>> {
         let _ = (binding, index);
         None
@@ -136,7 +195,7 @@ pub enum Bound<'a, B: Backend> {
     View(&'a B::View, Option<&'a B::Sampler>),
     /// A buffer with a dynamic offset.
     Windows(&'a Windows<B>),
-    /// A sampler that textures share.
+    /// A sampler that belongs to no one texture.
     Sampler(&'a B::Sampler),
 }
 
@@ -188,8 +247,32 @@ impl<'a, S, F, B: Backend> From<&'a Image<S, F, B>> for Bound<'a, B> {
     }
 }
 
-/// A set of vertex buffers. It is implemented by each program's generated `VertexBuffers` struct.
+/// A set of vertex buffers. It is implemented by each program's generated `VertexBuffers` struct,
+/// and by `()` for a program that has none.
 pub trait VertexBuffers<B: Backend> {
-    /// Returns the buffer for `slot`. Slots are numbered consecutively from 0.
-    fn buffer(&self, slot: u32) -> Option<Bound<'_, B>>;
+    #[doc(hidden)]
+    fn tag(&self) -> Option<&'static Tag>;
+
+    /// Returns the buffer of the field at `position`, unless it is `None`.
+    fn buffer(&self, position: u32) -> Option<Bound<'_, B>>;
+}
+
+impl<B: Backend> VertexBuffers<B> for () {
+    fn tag(&self) -> Option<&'static Tag> {
+        None
+    }
+
+    fn buffer(&self, _: u32) -> Option<Bound<'_, B>> {
+        None
+    }
+}
+
+impl<B: Backend> VertexBuffers<B> for &dyn VertexBuffers<B> {
+    fn tag(&self) -> Option<&'static Tag> {
+        (**self).tag()
+    }
+
+    fn buffer(&self, position: u32) -> Option<Bound<'_, B>> {
+        (**self).buffer(position)
+    }
 }

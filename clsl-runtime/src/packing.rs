@@ -1,6 +1,6 @@
 //! Writes Rust values into bytes by std140 or std430, and reads them back.
 
-use crate::{Group, Layout, Type};
+use crate::{Group, Layout, Slot, Tag, Type};
 
 /// A number that was read as an enum or as flags, but is not one of that type's values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,6 +96,9 @@ pub trait UniformBlock: Copy {
 
     /// The block's size in bytes, a multiple of 16.
     const SIZE: usize;
+
+    /// The block's members.
+    const SLOTS: &'static [Slot];
 
     /// Writes the block's members, and fills the rest of `bytes` with zeros.
     #[doc(hidden)]
@@ -232,6 +235,12 @@ pub fn unpack_uniforms<T: UniformBlock>(bytes: &[u8]) -> Option<T> {
 pub trait PushBlock: Copy {
     /// The block's size in bytes.
     const SIZE: usize;
+
+    /// The block's members.
+    const SLOTS: &'static [Slot];
+
+    #[doc(hidden)]
+    const TAG: &'static Tag;
 
     /// Writes the block's members, and fills the rest of `bytes` with zeros.
     #[doc(hidden)]

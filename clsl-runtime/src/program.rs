@@ -1,17 +1,17 @@
-//! A program's `PROGRAM`, whose type says what wgpu can do with it.
+//! A program's `PROGRAM`, whose type says what it takes.
 
 use core::fmt;
 use core::marker::PhantomData;
 use core::ops::Deref;
 
-use crate::Reflection;
 use crate::origin::Origin;
+use crate::{Interface, Reflection};
 
 /// A compiled program: the type of each generated `PROGRAM`. It dereferences to its [`Reflection`],
 /// which has most of the methods.
 ///
-/// If the program has WGSL, `K` is [`Graphics`] or [`Compute`]. Otherwise `K` is a type in the
-/// program's own module, so that passing the program to wgpu is a compile error that explains why.
+/// `I` is the program's [`Interface`], which makes it a compile error to give its pipeline another
+/// program's bind groups, push constants or vertices.
 ///
 /// ```
 /// clsl::clsl! {
@@ -19,19 +19,19 @@ use crate::origin::Origin;
 ///     (define-program white :fragment white)
 /// }
 ///
-/// let program: clsl::Program<clsl::Graphics> = white::PROGRAM;
+/// let program: clsl::Program<white::Interface> = white::PROGRAM;
 /// assert_eq!(program.spirv(clsl::Stage::Fragment), Some(white::FRAGMENT_SPIRV));
 /// ```
-pub struct Program<K> {
+pub struct Program<I> {
     reflection: &'static Reflection,
     origin: Option<&'static Origin>,
-    kind: PhantomData<fn() -> K>,
+    interface: PhantomData<fn() -> I>,
 }
 
-impl<K> Program<K> {
+impl<I> Program<I> {
     #[doc(hidden)]
     pub const fn new(reflection: &'static Reflection) -> Self {
-        Self { reflection, origin: None, kind: PhantomData }
+        Self { reflection, origin: None, interface: PhantomData }
     }
 
     #[doc(hidden)]
@@ -50,15 +50,23 @@ impl<K> Program<K> {
     }
 }
 
-impl<K> Clone for Program<K> {
+impl<I: Interface> Program<I> {
+    /// Returns the program without its interface's type, so that it can be kept beside other
+    /// programs or chosen at run time. What its pipeline is given is then checked at run time.
+    pub const fn erase(self) -> Program<I::Erased> {
+        Program { reflection: self.reflection, origin: self.origin, interface: PhantomData }
+    }
+}
+
+impl<I> Clone for Program<I> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<K> Copy for Program<K> {}
+impl<I> Copy for Program<I> {}
 
-impl<K> Deref for Program<K> {
+impl<I> Deref for Program<I> {
     type Target = Reflection;
 
     fn deref(&self) -> &Reflection {
@@ -66,38 +74,11 @@ impl<K> Deref for Program<K> {
     }
 }
 
-impl<K> fmt::Debug for Program<K> {
+impl<I> fmt::Debug for Program<I> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.reflection.fmt(f)
     }
 }
-
-/// Marks a [`Program`] as a graphics program that has WGSL.
-#[derive(Debug)]
-pub enum Graphics {}
-
-/// Marks a [`Program`] as a compute program that has WGSL.
-#[derive(Debug)]
-pub enum Compute {}
-
-/// Implemented by the kinds of [`Program`] that wgpu can run in a pipeline of kind `P`.
-#[diagnostic::on_unimplemented(message = "a `{Self}` program can't make a `{P}` pipeline")]
-pub trait RunsOnWgpu<P> {}
-
-impl RunsOnWgpu<Graphics> for Graphics {}
-
-impl RunsOnWgpu<Compute> for Compute {}
-
-/// Says that programs of this kind make OpenGL pipelines of kind `P`, if they have GLSL.
-#[diagnostic::on_unimplemented(
-    message = "a `{Self}` program can't make a `{P}` pipeline on OpenGL",
-    note = "a program has GLSL if its `:targets` name `:opengl` or `:gles`"
-)]
-pub trait RunsOnGl<P> {}
-
-impl RunsOnGl<Graphics> for Graphics {}
-
-impl RunsOnGl<Compute> for Compute {}
 
 /// The type of the `WGSL` constant in a program that WGSL can't express. That constant's
 /// documentation gives the reason.

@@ -2,8 +2,9 @@
 
 use crate::record::record;
 use crate::{
-    Access, Binding, Feature, Glsl, Group, ImageFormat, PushRange, SpecializationConstant, Stage,
-    Stages, Step, Type, VertexBuffer, VertexInput, VulkanVersion, WgpuFeature, keywords,
+    Access, Binding, Feature, Glsl, Group, ImageFormat, Parameter, PushRange,
+    SpecializationConstant, Stage, StageLimits, Stages, Step, Type, VertexBuffer, VertexInput,
+    VulkanVersion, WgpuFeature, keywords,
 };
 
 /// A compiled program's code, and everything needed to create a pipeline for it.
@@ -58,6 +59,8 @@ pub struct Reflection {
     pub resources: &'static [Resource],
     #[doc(hidden)]
     pub bindings: &'static [Binding],
+    #[doc(hidden)]
+    pub parameters: &'static [Parameter],
     #[doc(hidden)]
     pub wgsl: Result<Wgsl, &'static str>,
     #[doc(hidden)]
@@ -196,6 +199,11 @@ impl Reflection {
         by_group(self.bindings)
     }
 
+    /// Returns the generated types that feed the program.
+    pub const fn parameters(&self) -> &'static [Parameter] {
+        self.parameters
+    }
+
     fn shader(&self, stage: Stage) -> Option<&'static Shader> {
         self.shaders.iter().find(|shader| shader.stage == stage)
     }
@@ -240,6 +248,8 @@ record! {
         /// The contents of the buffer to bind at the [`Tables`](crate::BindingKind::Tables)
         /// binding, if there is one.
         pub tables: &'static [u32],
+        /// The device limits that the WGSL's stages need.
+        pub limits: StageLimits,
     }
 }
 
@@ -277,15 +287,17 @@ record! {
 
 keywords! {
     /// The category of a [`Resource`].
+    #[non_exhaustive]
     pub enum ResourceKind {
         Texture = "texture",
         Image = "image",
         StorageBuffer = "storage-buffer",
+        Sampler = "sampler",
     }
 }
 
 record! {
-    /// A texture, a storage image or a storage buffer.
+    /// A texture, a storage image, a sampler or a storage buffer.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct Resource {
         /// The name in shader code, including any asterisks.
@@ -294,7 +306,7 @@ record! {
         pub ty: Type,
         /// The bind group that contains the resource.
         pub group: Group,
-        /// The binding number. Resources are numbered from 1.
+        /// The binding number. Unless `:binding` gives it, resources are numbered from 1.
         pub binding: u32,
         /// Whether shaders may read it, write it or both. Textures are read-only.
         pub access: Access,
@@ -310,11 +322,12 @@ record! {
 }
 
 impl Resource {
-    /// Returns whether this is a texture, a storage image or a storage buffer.
+    /// Returns whether this is a texture, a storage image, a sampler or a storage buffer.
     pub const fn kind(&self) -> ResourceKind {
         match self.ty {
             Type::Texture(_) | Type::Array(Type::Texture(_), _) => ResourceKind::Texture,
             Type::Image(_) => ResourceKind::Image,
+            Type::Sampler { .. } | Type::Array(Type::Sampler { .. }, _) => ResourceKind::Sampler,
             _ => ResourceKind::StorageBuffer,
         }
     }

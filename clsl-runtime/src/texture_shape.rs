@@ -142,3 +142,15 @@ impl fmt::Display for TypeName {
             .try_for_each(|&(present, suffix)| f.write_str(if present { suffix } else { "" }))
     }
 }
+
+/// Returns the keyword of a sampler's type, without its colon.
+#[doc(hidden)]
+pub const fn sampler_name(shadow: bool) -> &'static str {
+    if shadow { "sampler-shadow" } else { "sampler" }
+}
+
+/// Returns whether the sampler whose keyword is `name` is a shadow sampler.
+#[doc(hidden)]
+pub fn sampler_named(name: &str) -> Option<bool> {
+    [false, true].into_iter().find(|&shadow| sampler_name(shadow) == name)
+}

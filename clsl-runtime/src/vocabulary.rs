@@ -3,7 +3,8 @@
 use crate::keywords;
 
 keywords! {
-    /// One of the four bind groups (descriptor sets), as chosen with `:group` in shader code.
+    /// A bind group (descriptor set), as chosen with `:group` in shader code, by its keyword or its
+    /// index. Every device has the first four.
     #[non_exhaustive]
     pub enum Group {
         /// Group 0, for data that changes once per frame.
@@ -14,6 +15,14 @@ keywords! {
         Draw = "draw",
         /// Group 3, for data that changes with each pass.
         Pass = "pass",
+        /// Group 4.
+        Group4 = "group-4",
+        /// Group 5.
+        Group5 = "group-5",
+        /// Group 6.
+        Group6 = "group-6",
+        /// Group 7, the last that wgpu has.
+        Group7 = "group-7",
     }
 }
 

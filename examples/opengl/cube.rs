@@ -23,7 +23,7 @@ clsl::clsl! {
 
     (define-shader shade :fragment
         ((normal :vec3) (uv :vec2) &uniform (sun lamp :group :frame) (paint :sampler2d))
-      (let ((color (swizzle (sample paint uv) :rgb)))
+      (let ((color (rgb (sample paint uv))))
         (vec4 (* color (light sun (normalize normal))) 1)))
 
     (define-program lit :vertex place :fragment shade :clip-space :y-up
@@ -45,10 +45,10 @@ fn mesh() -> Vec<lit::Vertex> {
 pub struct Cube {
     device: Device,
     reloader: clsl::Reloader,
-    pipeline: RenderPipeline,
+    pipeline: RenderPipeline<lit::Interface>,
     uniforms: Uniforms<lit::Frame>,
-    frame: BindGroup,
-    material: BindGroup,
+    frame: BindGroup<lit::FrameLayout>,
+    material: BindGroup<lit::MaterialLayout>,
     array: VertexArray,
 }
 
@@ -69,7 +69,7 @@ impl Cube {
         let vertices = &Vertices::new(device, &mesh())?;
         let indices: Vec<_> =
             (0..6).flat_map(|face| [0, 1, 2, 0, 2, 3].map(|corner| 4 * face + corner)).collect();
-        let array = VertexArray::new(device, &lit::PROGRAM, lit::VertexBuffers { vertices })?;
+        let array = VertexArray::new(device, lit::PROGRAM, lit::VertexBuffers { vertices })?;
         let array = array.with_indices(&indices)?;
         Ok(Self { device: device.clone(), reloader, pipeline, uniforms, frame, material, array })
     }
@@ -97,6 +97,6 @@ impl Cube {
             self.device.enable(glow::CULL_FACE);
             self.device.clear(glow::COLOR_BUFFER_BIT);
         }
-        self.pipeline.draw(&[&self.frame, &self.material], &self.array, Draw::new(target, 0..36))
+        self.pipeline.draw((&self.frame, &self.material), &self.array, Draw::new(target, 0..36))
     }
 }

@@ -4,17 +4,18 @@
 //! It opens a window, where saving a file in `shaders/` changes the picture. With `--png FILE` it
 //! writes one picture instead.
 
+#[path = "../support/capture.rs"]
+mod capture;
 pub(crate) mod pipelines;
 #[path = "../support/png.rs"]
 mod png;
 pub(crate) mod renderer;
 pub(crate) mod shaders;
+#[path = "../support/window.rs"]
 mod window;
 pub(crate) mod world;
 
 use std::error::Error;
-
-use clsl::wgpu::Storage;
 
 use self::pipelines::Programs;
 use self::renderer::Renderer;
@@ -30,22 +31,38 @@ pub const SECONDS: u8 = 4;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let path = match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
-        [] => return window::run(),
+        [] => return show(),
         [option, path] if option == "--png" => path.clone(),
         _ => return Err("usage: scene [--png FILE]".into()),
     };
     let adapter =
         pollster::block_on(wgpu::Instance::default().request_adapter(&Default::default()))?;
     println!("Drawing on {}.", adapter.get_info().name);
-    let (device, queue) = pollster::block_on(adapter.request_device(&Programs::BUILT.needs()))?;
+    let (device, queue) = pollster::block_on(adapter.request_device(&needs()))?;
     let mut renderer = Renderer::new(&device, &queue, Programs::BUILT, FORMAT)?;
-    wait(&mut renderer);
+    wait(&mut renderer)?;
     png::save(&path, SIZE, &picture(&mut renderer, FORMAT)?)
 }
 
+/// What to open a device with.
+pub(crate) fn needs() -> wgpu::DeviceDescriptor<'static> {
+    clsl::wgpu::device_descriptor(&Programs::BUILT.reflections())
+}
+
+fn show() -> Result<(), Box<dyn Error>> {
+    window::run(needs(), |device, queue, format| {
+        let mut renderer = Renderer::new(device, queue, Programs::BUILT, format)?;
+        Ok(move |picture: &wgpu::Texture, seconds| {
+            renderer.reload()?.1.iter().for_each(|message| eprintln!("{message}"));
+            renderer.advance(seconds)?;
+            Ok(renderer.draw(picture)?)
+        })
+    })
+}
+
 /// Lets [`SECONDS`] pass, a frame at a time.
-pub(crate) fn wait(renderer: &mut Renderer) {
-    (0..32 * SECONDS).for_each(|_| renderer.advance(1.0 / 32.0));
+pub(crate) fn wait(renderer: &mut Renderer) -> Result<(), clsl::wgpu::Error> {
+    (0..32 * SECONDS).try_for_each(|_| renderer.advance(1.0 / 32.0))
 }
 
 /// The pixels that `renderer` draws now, from the top row down.
@@ -53,29 +70,6 @@ pub(crate) fn picture(
     renderer: &mut Renderer,
     format: wgpu::TextureFormat,
 ) -> Result<Vec<u8>, Box<dyn Error>> {
-    let ([width, height], device, queue) =
-        (SIZE, &renderer.device.clone(), &renderer.queue.clone());
-    let texture = device.create_texture(&wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
-        view_formats: &[],
-        texture_binding_view_dimension: None,
-    });
-    renderer.draw(&texture);
-    let pixels = Storage::<[u32]>::with_length(device, (width * height) as usize)?;
-    let layout =
-        wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * width), ..Default::default() };
-    let mut encoder = device.create_command_encoder(&Default::default());
-    encoder.copy_texture_to_buffer(
-        texture.as_image_copy(),
-        wgpu::TexelCopyBufferInfo { buffer: &pixels, layout },
-        texture.size(),
-    );
-    queue.submit([encoder.finish()]);
-    Ok(pixels.read(device, queue)?.into_iter().flat_map(u32::to_le_bytes).collect())
+    let gpu = (&renderer.device.clone(), &renderer.queue.clone());
+    capture::capture(gpu, SIZE, format, |picture| Ok(renderer.draw(picture)?))
 }

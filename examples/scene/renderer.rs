@@ -1,8 +1,6 @@
 //! A frame: the sparks move, the sun's depths are drawn, then the light, and then the picture.
 
-use clsl::wgpu::{
-    BindGroup, Error, Storage, Texture, Uniforms, Vertices, push, set_vertex_buffers,
-};
+use clsl::wgpu::{BindGroup, Error, Storage, Texture, Uniforms, Vertices, Wgpu};
 use clsl::{DrawIndirect, Reloader};
 use wgpu::util::DeviceExt;
 use wgpu::{CommandEncoder, Device, Queue, RenderPass, TextureFormat, TextureUsages, TextureView};
@@ -35,17 +33,14 @@ impl Mesh {
         }
     }
 
-    /// The shadow pass takes the same buffers as the main one.
-    fn draw(&self, pass: &mut RenderPass, skin: Option<&Vertices<Skin>>) {
-        let (corner, prop) = (&self.corners, &self.props);
-        match skin {
-            Some(skin) => {
-                set_vertex_buffers(pass, mesh_skinned::VertexBuffers { corner, prop, skin })
-            }
-            None => set_vertex_buffers(pass, mesh::VertexBuffers { corner, prop }),
-        }
+    /// The shadow pass takes the same buffers as the main one, so they have one type.
+    fn buffers(&self) -> mesh::VertexBuffers<'_, Wgpu> {
+        mesh::VertexBuffers { corner: &self.corners, prop: &self.props }
+    }
+
+    fn draw(&self, pass: &mut RenderPass) {
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
-        pass.draw_indexed(0..self.count, 0, 0..prop.length() as u32);
+        pass.draw_indexed(0..self.count, 0, 0..self.props.length() as u32);
     }
 }
 
@@ -55,7 +50,7 @@ struct Targets {
     samples: TextureView,
     depths: TextureView,
     light: TextureView,
-    film: BindGroup,
+    film: BindGroup<film::MaterialLayout>,
 }
 
 impl Targets {
@@ -130,12 +125,12 @@ pub struct Renderer {
     pipelines: Pipelines,
     targets: Targets,
     seconds: f32,
-    camera: (Uniforms<camera::Block>, BindGroup),
-    skeleton: (Uniforms<skeleton::Block>, BindGroup),
-    shadows: (TextureView, BindGroup),
+    camera: (Uniforms<camera::Block>, BindGroup<camera::Layout>),
+    skeleton: (Uniforms<skeleton::Block>, BindGroup<skeleton::Layout>),
+    shadows: (TextureView, BindGroup<shadows::Layout>),
     rigid: [Mesh; 2],
     arm: (Mesh, Vertices<Skin>),
-    fountain: BindGroup,
+    fountain: BindGroup<fountain::MaterialLayout>,
     alight: Storage<[Spark]>,
     pub command: Storage<DrawIndirect>,
 }
@@ -172,7 +167,7 @@ impl Renderer {
         Ok(Self {
             device: device.clone(),
             queue: queue.clone(),
-            pipelines: Pipelines::new(device, programs.current(&shaders), screen)?,
+            pipelines: Pipelines::new(device, &shaders, programs, screen)?,
             shaders,
             programs,
             screen,
@@ -194,13 +189,13 @@ impl Renderer {
         let reloaded = self.shaders.recompile();
         if reloaded.any_changed() {
             self.pipelines =
-                Pipelines::new(&self.device, self.programs.current(&self.shaders), self.screen)?;
+                Pipelines::new(&self.device, &self.shaders, self.programs, self.screen)?;
         }
         Ok((reloaded.any_changed(), reloaded.messages().map(String::from).collect()))
     }
 
     /// Lets `seconds` pass.
-    pub fn advance(&mut self, seconds: f32) {
+    pub fn advance(&mut self, seconds: f32) -> Result<(), Error> {
         let since = self.seconds;
         self.seconds += seconds;
         let ((bones, source), queue) = (world::pose(self.seconds), &self.queue);
@@ -208,15 +203,16 @@ impl Renderer {
         self.command.write(queue, &DrawIndirect { vertex_count: 4, ..Default::default() });
         let mut encoder = self.device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_compute_pass(&Default::default());
-        self.pipelines.fountain.set(&mut pass, &[&self.fountain]);
-        push(&mut pass, &fountain::Push { source, since, until: self.seconds });
+        let push = fountain::Push { source, since, until: self.seconds };
+        self.pipelines.fountain.set(&mut pass, (&self.fountain, &push))?;
         let [x, y, z] = fountain::PROGRAM.workgroups_for([SPARK_COUNT as u32, 1, 1]);
         pass.dispatch_workgroups(x, y, z);
         drop(pass);
         queue.submit([encoder.finish()]);
+        Ok(())
     }
 
-    pub fn draw(&mut self, picture: &wgpu::Texture) {
+    pub fn draw(&mut self, picture: &wgpu::Texture) -> Result<(), Error> {
         let size = [picture.width(), picture.height()];
         if size != self.targets.size {
             self.targets = Targets::new(&self.device, size);
@@ -233,11 +229,14 @@ impl Renderer {
         let (mut encoder, skeleton) =
             (device.create_command_encoder(&Default::default()), &self.skeleton.1);
 
+        let ([ground, balls], (arm, skin)) = (&self.rigid, &self.arm);
+        let posed = || mesh_skinned::VertexBuffers { corner: &arm.corners, prop: &arm.props, skin };
+
         let mut pass = begin(&mut encoder, None, Some(shadow_map));
-        pipelines.shadow.set(&mut pass, &[camera]);
-        self.rigid[1].draw(&mut pass, None);
-        pipelines.shadow_skinned.set(&mut pass, &[camera, skeleton]);
-        self.arm.0.draw(&mut pass, Some(&self.arm.1));
+        pipelines.shadow.set(&mut pass, camera, balls.buffers())?;
+        balls.draw(&mut pass);
+        pipelines.shadow_skinned.set(&mut pass, (camera, skeleton), posed())?;
+        arm.draw(&mut pass);
         drop(pass);
 
         let mut pass = begin(
@@ -245,22 +244,22 @@ impl Renderer {
             Some((&targets.samples, Some(&targets.light))),
             Some(&targets.depths),
         );
-        pipelines.mesh.set(&mut pass, &[camera, shadows]);
-        self.rigid.iter().for_each(|mesh| mesh.draw(&mut pass, None));
-        pipelines.mesh_skinned.set(&mut pass, &[camera, shadows, skeleton]);
-        self.arm.0.draw(&mut pass, Some(&self.arm.1));
-        pipelines.backdrop.set(&mut pass, &[camera]);
-        pass.draw(0..3, 0..1);
-        pipelines.embers.set(&mut pass, &[camera]);
-        set_vertex_buffers(&mut pass, embers::VertexBuffers { spark: &self.alight });
+        let mut rigid = pipelines.mesh.set(&mut pass, (camera, shadows), ground.buffers())?;
+        ground.draw(&mut rigid);
+        rigid.set_vertex_buffers(balls.buffers())?;
+        balls.draw(&mut rigid);
+        pipelines.mesh_skinned.set(&mut pass, (camera, skeleton, shadows), posed())?;
+        arm.draw(&mut pass);
+        pipelines.backdrop.set(&mut pass, camera, ())?.draw(0..3, 0..1);
+        pipelines.embers.set(&mut pass, camera, embers::VertexBuffers { spark: &self.alight })?;
         pass.draw_indirect(&self.command, 0);
         drop(pass);
 
         let mut pass =
             begin(&mut encoder, Some((&picture.create_view(&Default::default()), None)), None);
-        pipelines.film.set(&mut pass, &[&targets.film]);
-        pass.draw(0..3, 0..1);
+        pipelines.film.set(&mut pass, &targets.film, ())?.draw(0..3, 0..1);
         drop(pass);
         self.queue.submit([encoder.finish()]);
+        Ok(())
     }
 }

@@ -7,7 +7,7 @@ mod png;
 #[path = "../support/still.rs"]
 mod still;
 
-use clsl::wgpu::{BindGroup, RenderPipeline, Storage, Uniforms, Vertices, set_vertex_buffers};
+use clsl::wgpu::{BindGroup, RenderPipeline, Storage, Uniforms, Vertices};
 use glam::{Mat3, Vec2, Vec3};
 use outlines::Outlines;
 
@@ -93,9 +93,9 @@ pub fn draw(
     let (material, instances) =
         (BindGroup::new(device, bindings), &Vertices::new(device, &letters));
     still::draw(device, queue, size, paper, |pass| {
-        pipeline.set(pass, &[&material]);
-        set_vertex_buffers(pass, text::VertexBuffers { instances });
+        pipeline.set(pass, &material, text::VertexBuffers { instances })?;
         pass.draw(0..4, 0..letters.len() as u32);
+        Ok(())
     })
 }
 

@@ -4,14 +4,17 @@ use std::collections::BTreeSet;
 
 use clsl_core::ir::{Module, Op, Signature};
 
-use crate::{arithmetic, fixtures, programs, raster, stages, textures};
+use crate::{arithmetic, fixtures, programs, raster, samplers, stages, textures};
 
 #[test]
 fn every_operation_has_a_case() {
     let programs = programs::all().into_iter().map(|program| program.module);
     let stages = stages::texts().into_iter().map(|text| fixtures::module(&text));
-    let modules: Vec<Module> =
-        programs.chain(stages).chain(textures::modules()).chain([raster::discarding()]).collect();
+    let modules: Vec<Module> = programs
+        .chain(stages)
+        .chain(textures::modules())
+        .chain([raster::discarding(), samplers::paired()])
+        .collect();
     let functions = modules.iter().flat_map(|module| module.functions.iter());
     let in_modules = functions.flat_map(|(_, function)| function.statements().map(|(_, it)| it.op));
     let run: BTreeSet<_> = in_modules.chain(arithmetic::CASES.iter().map(|case| case.op)).collect();

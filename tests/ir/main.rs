@@ -25,6 +25,7 @@ mod programs;
 mod random_flow;
 mod raster;
 mod robustness;
+mod samplers;
 mod stages;
 mod textures;
 mod tools;

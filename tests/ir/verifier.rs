@@ -139,7 +139,7 @@ fn memory_has_the_type_and_the_options_of_its_space() {
             ),
             ("(:global g :storage open :group 0 :binding 0) (:global h :handle :sampler2d :group 0 \
               :binding 0)", "g has this"),
-            ("(:global g :handle :int :group 0 :binding 0)", "a texture or a storage image"),
+            ("(:global g :handle :int :group 0 :binding 0)", "a storage image or a sampler"),
             (
                 "(:global g :handle :sampler2d :group 0 :binding 0 :access :write)",
                 ":access does not apply"

@@ -87,7 +87,7 @@ struct Model {
 
 impl Model {
     fn binding(&self) -> execute::Binding {
-        execute::Binding { group: 0, binding: 0, element: 0, shape: self.shape }
+        execute::Binding { group: 0, binding: 0, element: 0, shape: self.shape, sampler: None }
     }
 
     fn numbers(&self, texel: Texel) -> Vec<f32> {

@@ -79,11 +79,11 @@ fn one_bind_group_serves_a_compute_pass_and_a_render_pass() {
             log: &Storage::zeroed(device).unwrap(),
         },
     );
-    dispatch(&ComputePipeline::new(device, note::PROGRAM).unwrap(), &[&camera], |_| ());
+    dispatch(&ComputePipeline::new(device, note::PROGRAM).unwrap(), &camera);
     let buffers =
         paint::VertexBuffers { vertices: &Vertices::new(device, &[paint::Vertex { at: 0.0 }]) };
     assert_eq!(
-        points(paint::PROGRAM, &[&camera], buffers, [2, 1, 1]),
+        points(paint::PROGRAM, &camera, buffers, [2, 1, 1]),
         [[0.0; 4], [2.0, 3.0, 1.0, 0.25]]
     );
 }
@@ -103,8 +103,8 @@ fn dynamic_offsets_choose_among_a_buffers_values_on_wgpu() {
     assert_eq!(objects.group().index(), 3);
 
     let pipeline = ComputePipeline::new(device, scaled::PROGRAM).unwrap();
-    dispatch(&pipeline, &[&draws, &objects.at(&[1, 0]).unwrap()], |_| ());
-    dispatch(&pipeline, &[&draws.at(&[1]).unwrap(), &objects.at(&[2, 2]).unwrap()], |_| ());
+    dispatch(&pipeline, (&draws, &objects.at(&[1, 0]).unwrap()));
+    dispatch(&pipeline, (&draws.at(&[1]).unwrap(), &objects.at(&[2, 2]).unwrap()));
     assert_eq!(total.read(device, queue).unwrap(), [[10.0, 20.0], [-1.0; 2], [500.0, 700.0]]);
 
     assert_eq!(objects.at(&[0]).map(drop), Err(Error::IndexCount { given: 1, needed: 2 }));

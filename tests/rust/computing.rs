@@ -260,6 +260,6 @@ fn what_only_an_assertion_reads_may_still_be_given_to_a_pipeline() {
         clsl::wgpu::BindGroup::new(device, counting::MaterialBindings { uniforms, floor, total });
     let constants = counting::Constants { most: 2 };
     let pipeline = clsl::wgpu::ComputePipeline::new(device, counting::PROGRAM.with(&constants));
-    pipeline.unwrap().dispatch(device, queue, &[&group], [1; 3]).unwrap();
+    pipeline.unwrap().dispatch(device, queue, &group, [1; 3]).unwrap();
     assert_eq!(total.read(device, queue).unwrap(), 6);
 }

@@ -25,7 +25,6 @@ with_text! { TEXT = r#"
                         (if +negate+ -1 1)
                         (float (ash +divisor+ 30)))))
     (define-program tuned :compute tuned)
-    (define-program twin :compute tuned)
 
     (define-specialization-constant +side+ 2 :type :uint)
     (define-shared *seen* (:array :uint 40))
@@ -90,7 +89,7 @@ fn a_pipeline_sets_specialization_constants_or_leaves_their_defaults() {
 
         let (device, found) = (&gpu().device, &Storage::zeroed(&gpu().device).unwrap());
         let group = BindGroup::new(device, tuned::MaterialBindings { found });
-        dispatch(&ComputePipeline::new(device, program).unwrap(), &[&group], |_| ());
+        dispatch(&ComputePipeline::new(device, program).unwrap(), &group);
         assert_eq!(found.read(device, &gpu().queue).unwrap(), expected, "{program:?} on wgpu");
     }
 }
@@ -115,7 +114,7 @@ fn a_specialization_constant_sizes_a_workgroup() {
 
         let (device, found) = (&gpu().device, &Storage::zeroed(&gpu().device).unwrap());
         let group = BindGroup::new(device, sized::MaterialBindings { found });
-        dispatch(&ComputePipeline::new(device, program).unwrap(), &[&group], |_| ());
+        dispatch(&ComputePipeline::new(device, program).unwrap(), &group);
         assert_eq!(found.read(device, &gpu().queue).unwrap(), expected, "wgpu");
     }
     for side in [0, 1000] {
@@ -131,15 +130,16 @@ fn a_specialization_constant_sizes_a_workgroup() {
 fn constants_of_another_program_and_infinities_are_errors() {
     let make = |program| ComputePipeline::new(&gpu().device, program).map(drop);
     let (theirs, infinite) = (
-        twin::Constants::default(),
+        sized::Constants::default(),
         tuned::Constants { gain: f32::INFINITY, ..Default::default() },
     );
+    let program = tuned::PROGRAM.erase();
     assert_eq!(
-        make(tuned::PROGRAM.with(&theirs)),
-        Err(Error::OtherProgram { program: "tuned", other: "twin" })
+        make(program.with(&theirs)).unwrap_err().to_string(),
+        "the program tuned takes tuned::Constants, but was given sized::Constants"
     );
-    assert_eq!(make(tuned::PROGRAM.with(&infinite)), Err(Error::NotFinite { constant: "+gain+" }));
-    assert!(clsl::ash::Specialization::new(&tuned::PROGRAM.with(&theirs)).is_none());
+    assert_eq!(make(program.with(&infinite)), Err(Error::NotFinite { constant: "+gain+" }));
+    assert!(clsl::ash::Specialization::new(&program.with(&theirs)).is_err());
 }
 
 #[test]
@@ -185,7 +185,7 @@ fn push_constants_and_boolean_uniforms_reach_a_shader() {
         let (uniforms, found) = (&Uniforms::new(device, &block), &Storage::zeroed(device).unwrap());
         let group = BindGroup::new(device, pushed::MaterialBindings { uniforms, found });
         let pipeline = ComputePipeline::new(device, pushed::PROGRAM).unwrap();
-        dispatch(&pipeline, &[&group], |pass| clsl::wgpu::push(pass, &push));
+        dispatch(&pipeline, (&group, &push));
         assert_eq!(found.read(device, &gpu().queue).unwrap(), expected, "{index} on wgpu");
     }
 }

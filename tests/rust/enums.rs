@@ -45,7 +45,7 @@ fn blocks_buffers_switches_and_constants_hold_them() {
     let (uniforms, coats) = (&Uniforms::new(device, &material), &Storage::zeroed(device).unwrap());
     let group = BindGroup::new(device, choosing::MaterialBindings { uniforms, coats });
     let program = choosing::PROGRAM.with(&choosing::Constants { forced: Blend::AddLight });
-    dispatch(&ComputePipeline::new(device, program).unwrap(), &[&group], |_| ());
+    dispatch(&ComputePipeline::new(device, program).unwrap(), &group);
     let plain = Coat { mode: Blend::AddLight, has: Maps::empty() };
     let expected = [Coat { has: Maps::all(), ..SHINY }, plain, plain];
     assert_eq!(coats.read(device, queue).unwrap(), expected);
@@ -68,6 +68,6 @@ fn vertices_carry_them_to_the_fragment_shader() {
         .map(|(mode, has)| marks::Vertex { mode: mode.into(), has: has.into() });
     let expected = [[0.0, 1.0, 0.0, 1.0], [0.0; 4], [2.0, 0.0, 0.0, 1.0], [0.0; 4]];
     let buffers = marks::VertexBuffers { vertices: &Vertices::new(&gpu().device, &vertices) };
-    assert_eq!(points(marks::PROGRAM, &[], buffers, [4, 2, 1]), expected);
+    assert_eq!(points(marks::PROGRAM, (), buffers, [4, 2, 1]), expected);
     assert_eq!(points_on_vulkan(marks::PROGRAM, &mut [], &[bytes(&vertices)], [4, 2, 1]), expected);
 }

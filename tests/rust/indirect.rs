@@ -40,14 +40,14 @@ fn a_shader_counts_into_commands_that_the_device_then_reads() {
     let group = BindGroup::new(device, planning::MaterialBindings { next, batch });
     ComputePipeline::new(device, planning::PROGRAM)
         .unwrap()
-        .dispatch(device, queue, &[&group], [1; 3])
+        .dispatch(device, queue, &group, [1; 3])
         .unwrap();
 
     let count = &Storage::<u32>::zeroed(device).unwrap();
     let group = BindGroup::new(device, counting::MaterialBindings { count });
     let mut encoder = device.create_command_encoder(&Default::default());
     let mut pass = encoder.begin_compute_pass(&Default::default());
-    ComputePipeline::new(device, counting::PROGRAM).unwrap().set(&mut pass, &[&group]);
+    ComputePipeline::new(device, counting::PROGRAM).unwrap().set(&mut pass, &group).unwrap();
     pass.dispatch_workgroups_indirect(next, 0);
     drop(pass);
     queue.submit([encoder.finish()]);

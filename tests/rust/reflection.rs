@@ -111,7 +111,7 @@ fn uniforms_have_their_offsets_documentation_and_metadata() {
     assert_eq!(uniforms[0].metadata, [("range", "(0 60)"), ("label", "\"Time\"")]);
     assert_eq!(
         Vec::from_iter(Group::ALL.iter().map(|&at| grass::PROGRAM.uniform_block_size(at))),
-        [16, 16, 0, 0]
+        [16, 16, 0, 0, 0, 0, 0, 0]
     );
 }
 

@@ -3,7 +3,7 @@
 use clsl::shapes::D2;
 use clsl::wgpu::{
     BindGroup, ComputePipeline, Error, RenderPipeline, Storage, Texture, Vertices,
-    device_descriptor, push, required_limits, set_vertex_buffers,
+    device_descriptor, required_limits,
 };
 use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
@@ -56,10 +56,9 @@ fn a_dispatch_past_the_limit_is_an_error_that_names_it() -> Result<(), Error> {
     let (pipeline, total) =
         (ComputePipeline::new(device, counting::PROGRAM)?, &Storage::zeroed(device)?);
     let group = BindGroup::new(device, counting::MaterialBindings { total });
-    let too_many = pipeline.dispatch(device, queue, &[&group], [1, 65_536, 1]);
+    let too_many = pipeline.dispatch(device, queue, &group, [1, 65_536, 1]);
     assert_says(too_many, "max_compute_workgroups_per_dimension is 65535");
-    assert_says(pipeline.dispatch(device, queue, &[], [1; 3]), "wgpu reported a validation error");
-    pipeline.dispatch(device, queue, &[&group], [65_535, 1, 1])?;
+    pipeline.dispatch(device, queue, &group, [65_535, 1, 1])?;
     assert_eq!(total.read(device, queue)?, 65_535);
     Ok(())
 }
@@ -114,7 +113,7 @@ fn a_texture_that_cannot_be_filtered_is_an_error_that_names_it() -> Result<(), E
             group.check(),
             &format!("filters heights, and the device can't filter {format:?}"),
         );
-        assert_says(pipeline.dispatch(device, queue, &[&group], [1; 3]), ":filterable nil");
+        assert_says(pipeline.dispatch(device, queue, &group, [1; 3]), ":filterable nil");
     }
     Ok(())
 }
@@ -126,8 +125,8 @@ fn push_constants_that_nothing_reads_can_be_set() -> Result<(), Error> {
         (ComputePipeline::new(device, unpushed::PROGRAM)?, &Storage::zeroed(device)?);
     let mut encoder = device.create_command_encoder(&Default::default());
     let mut pass = encoder.begin_compute_pass(&Default::default());
-    pipeline.set(&mut pass, &[&BindGroup::new(device, unpushed::MaterialBindings { out })]);
-    push(&mut pass, &unpushed::Push { gain: 2.0 });
+    let group = BindGroup::new(device, unpushed::MaterialBindings { out });
+    pipeline.set(&mut pass, (&group, &unpushed::Push { gain: 2.0 }))?;
     pass.dispatch_workgroups(1, 1, 1);
     drop(pass);
     queue.submit([encoder.finish()]);
@@ -140,7 +139,7 @@ fn the_runtime_binds_a_large_table() -> Result<(), Error> {
     let (device, queue) = &device_for(&looking::PROGRAM);
     let at = &Storage::from_value(device, &4095)?;
     let group = BindGroup::new(device, looking::DrawBindings { at });
-    ComputePipeline::new(device, looking::PROGRAM)?.dispatch(device, queue, &[&group], [1; 3])?;
+    ComputePipeline::new(device, looking::PROGRAM)?.dispatch(device, queue, &group, [1; 3])?;
     assert_eq!(at.read(device, queue)?, 4095 * 7);
     Ok(())
 }
@@ -165,8 +164,7 @@ fn a_frame_with_no_instances_draws_nothing() -> Result<(), Error> {
         color_attachments: &[Some(target)],
         ..Default::default()
     });
-    pipeline.set(&mut pass, &[]);
-    set_vertex_buffers(&mut pass, crowd::VertexBuffers { instances: &Vertices::new(device, &[]) });
+    pipeline.set(&mut pass, (), crowd::VertexBuffers { instances: &Vertices::new(device, &[]) })?;
     pass.draw(0..3, 0..0);
     drop(pass);
     queue.submit([encoder.finish()]);

@@ -16,7 +16,7 @@ use crate::webgpu::{self, gpu};
 
 fn renderer(programs: Programs, format: wgpu::TextureFormat) -> Renderer {
     let (device, queue) =
-        pollster::block_on(gpu().adapter.request_device(&programs.needs())).unwrap();
+        pollster::block_on(gpu().adapter.request_device(&example::needs())).unwrap();
     Renderer::new(&device, &queue, programs, format).unwrap()
 }
 
@@ -67,7 +67,10 @@ fn ground(point: Vec3, is_sunlit: bool) -> [u8; 3] {
 
 #[test]
 fn the_ground_is_lit_as_the_formulas_say_and_shaded_behind_the_bent_arm() {
-    Programs::BUILT.drawing.iter().for_each(|program| webgpu::check(program.wgsl().unwrap().text));
+    Programs::BUILT
+        .reflections()
+        .iter()
+        .for_each(|program| webgpu::check(program.wgsl().unwrap().text));
     let sunward = world::view(0.0, 1.0).sunward;
     let (bones, _) = world::pose(0.0);
     // The middle of the arm, two thirds of the way up, where its bones have carried it.
@@ -76,7 +79,7 @@ fn the_ground_is_lit_as_the_formulas_say_and_shaded_behind_the_bent_arm() {
     // A target that does not encode leaves that to the shader.
     for format in [FORMAT, FORMAT.remove_srgb_suffix()] {
         let mut renderer = renderer(Programs::BUILT, format);
-        renderer.advance(0.0);
+        renderer.advance(0.0).unwrap();
         let pixels = picture(&mut renderer, format).unwrap();
         for (point, is_sunlit) in [(Vec3::new(-4.2, 0.0, 0.5), true), (shaded, false)] {
             let (found, expected) = (seen(&pixels, 0.0, point), ground(point, is_sunlit));
@@ -91,7 +94,7 @@ fn the_ground_is_lit_as_the_formulas_say_and_shaded_behind_the_bent_arm() {
 #[test]
 fn the_picture_is_the_one_in_the_manual_with_a_spark_at_the_arms_tip() {
     let mut renderer = renderer(Programs::BUILT, FORMAT);
-    example::wait(&mut renderer);
+    example::wait(&mut renderer).unwrap();
     let pixels = picture(&mut renderer, FORMAT).unwrap();
     // A spark is lit every 3 seconds, with a heat from 0.6 to 1 that falls by 0.45 in each.
     let alight = renderer.command.read(&renderer.device, &renderer.queue).unwrap().instance_count;
@@ -124,9 +127,19 @@ fn saving_a_shader_changes_the_picture_and_saving_a_mistake_does_not() {
     ];
     let checkout = Checkout::of("scene", "examples/scene", &files);
     let fountain = checkout.built(Programs::BUILT.fountain);
-    let drawing = Programs::BUILT.drawing.map(|each| each.with_origin(fountain.origin().unwrap()));
-    let mut renderer = renderer(Programs { drawing, fountain }, FORMAT);
-    renderer.advance(0.0);
+    let (built, origin) = (Programs::BUILT, fountain.origin().unwrap());
+    let programs = Programs {
+        shadow: built.shadow.with_origin(origin),
+        shadow_skinned: built.shadow_skinned.with_origin(origin),
+        mesh: built.mesh.with_origin(origin),
+        mesh_skinned: built.mesh_skinned.with_origin(origin),
+        backdrop: built.backdrop.with_origin(origin),
+        embers: built.embers.with_origin(origin),
+        film: built.film.with_origin(origin),
+        fountain,
+    };
+    let mut renderer = renderer(programs, FORMAT);
+    renderer.advance(0.0).unwrap();
     let mut save = |old: &str, new: &str| {
         let (text, start) = (checkout.read(files[2]), Instant::now());
         assert!(text.contains(old));

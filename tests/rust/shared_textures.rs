@@ -81,8 +81,8 @@ fn textures_share_a_sampler_and_some_are_read_unfiltered() {
             }),
         },
     );
-    let groups = [&textures, &BindGroup::new(device, blend::DrawBindings { found })];
-    dispatch(&ComputePipeline::new(device, blend::PROGRAM).unwrap(), &groups, |_| ());
+    let groups = (&textures, &BindGroup::new(device, blend::DrawBindings { found }));
+    dispatch(&ComputePipeline::new(device, blend::PROGRAM).unwrap(), groups);
     assert_eq!(found.read(device, &gpu().queue).unwrap(), expected);
 }
 
@@ -160,7 +160,7 @@ fn an_array_of_textures_is_indexed_at_run_time_on_wgpu_or_the_feature_is_named()
         (&device.create_sampler(&Default::default()), &Storage::zeroed(device).unwrap());
     let textures =
         BindGroup::new(device, pick::MaterialBindings { skins: skins.each_ref(), skins_sampler });
-    let groups = [&textures, &BindGroup::new(device, pick::DrawBindings { found })];
-    dispatch(&ComputePipeline::new(device, pick::PROGRAM).unwrap(), &groups, |_| ());
+    let groups = (&textures, &BindGroup::new(device, pick::DrawBindings { found }));
+    dispatch(&ComputePipeline::new(device, pick::PROGRAM).unwrap(), groups);
     assert_eq!(found.read(device, &gpu().queue).unwrap(), PICKED);
 }

@@ -2,8 +2,8 @@
 
 use clsl::bytemuck::Pod;
 use clsl::shapes::D2;
-use clsl::wgpu::{BindGroup, ComputePipeline, RenderPipeline, Texture, set_vertex_buffers};
-use clsl::{Graphics, Program, Stage, Step, VertexBuffers};
+use clsl::wgpu::{ComputePipeline, RenderPipeline, Texture, Wgpu};
+use clsl::{Graphics, Interface, Program, RunsOnWgpu, Stage, Step};
 use wgpu::util::DeviceExt;
 use wgpu::{TextureFormat, TextureUsages};
 
@@ -20,26 +20,16 @@ macro_rules! with_text {
 }
 pub(crate) use with_text;
 
-/// Runs one workgroup, after `prepare` has had the pass.
-pub fn dispatch(
-    pipeline: &ComputePipeline,
-    groups: &[&BindGroup],
-    prepare: impl FnOnce(&mut wgpu::ComputePass),
-) {
-    let mut encoder = gpu().device.create_command_encoder(&Default::default());
-    let mut pass = encoder.begin_compute_pass(&Default::default());
-    pipeline.set(&mut pass, groups);
-    prepare(&mut pass);
-    pass.dispatch_workgroups(1, 1, 1);
-    drop(pass);
-    gpu().queue.submit([encoder.finish()]);
+/// Runs one workgroup.
+pub fn dispatch<I: Interface>(pipeline: &ComputePipeline<I>, arguments: I::Arguments<'_, Wgpu>) {
+    pipeline.dispatch(&gpu().device, &gpu().queue, arguments, [1; 3]).unwrap();
 }
 
 /// The one row of `width` pixels that so many `instances` of `vertices` points make on wgpu.
-pub fn points(
-    program: Program<Graphics>,
-    groups: &[&BindGroup],
-    buffers: impl VertexBuffers<clsl::wgpu::Wgpu>,
+pub fn points<I: RunsOnWgpu<Graphics>>(
+    program: Program<I>,
+    arguments: I::Arguments<'_, Wgpu>,
+    buffers: I::VertexBuffers<'_, Wgpu>,
     [width, vertices, instances]: [u32; 3],
 ) -> Vec<[f32; 4]> {
     webgpu::check(program.wgsl().unwrap().text);
@@ -68,8 +58,7 @@ pub fn points(
         ..Default::default()
     });
     let pipeline = pipeline.unwrap();
-    pipeline.set(&mut pass, groups);
-    set_vertex_buffers(&mut pass, buffers);
+    pipeline.set(&mut pass, arguments, buffers).unwrap();
     pass.draw(0..vertices, 0..instances);
     drop(pass);
     gpu().queue.submit([encoder.finish()]);
@@ -77,8 +66,8 @@ pub fn points(
 }
 
 /// The same on Vulkan, from the bytes of each vertex buffer.
-pub fn points_on_vulkan(
-    program: Program<Graphics>,
+pub fn points_on_vulkan<I>(
+    program: Program<I>,
     bindings: &mut [vulkan::Binding],
     buffers: &[&[u8]],
     [width, vertices, instances]: [u32; 3],

@@ -1,8 +1,10 @@
 //! The `wgpu` feature: typed buffers, textures, bind groups and pipelines.
 
+use clsl::Interface;
 use clsl::shapes::{Cube, D2, D2Multisampled, Depth};
 use clsl::wgpu::{
-    BindGroup, ComputePipeline, Error, Image, RenderPipeline, Storage, Texture, Uniforms,
+    BindGroup, ComputePipeline, Error, Image, RenderPipeline, Storage, Texture, Uniforms, Vertices,
+    Wgpu,
 };
 use clsl::{bytemuck, formats};
 use wgpu::util::DeviceExt;
@@ -79,17 +81,17 @@ fn typed_buffers_in_three_groups_are_written_and_read_back() -> Result<(), Error
     let particles = &Storage::with_length(device, 3)?;
     let journal = &Storage::with_tail(device, &Log::default(), &[0; 5])?;
     let never_read = &Storage::from_value(device, &1.5)?;
-    let groups = [
-        &BindGroup::new(device, drift::DrawBindings { journal }),
+    let groups = (
         &BindGroup::new(device, drift::FrameBindings { uniforms: wind }),
         &BindGroup::new(device, drift::MaterialBindings { uniforms, particles, never_read }),
-    ];
+        &BindGroup::new(device, drift::DrawBindings { journal }),
+    );
     wind.write(queue, &drift::Frame { wind: [1.0, 2.0, 3.0] });
     particles.write(queue, 2, &[Particle { at: [10.0; 3], age: 1e7 }])?;
     journal.write_head(queue, &Log { origin: [4.0; 4] });
     journal.write_tail(queue, 4, &[99])?;
     never_read.write(queue, &2.5);
-    ComputePipeline::new(device, drift::PROGRAM)?.dispatch(device, queue, &groups, [2, 1, 1])?;
+    ComputePipeline::new(device, drift::PROGRAM)?.dispatch(device, queue, groups, [2, 1, 1])?;
 
     let young = Particle { at: [1.0, 2.0, 3.0], age: 0.125 };
     let old = Particle { at: [11.0, 12.0, 13.0], age: 1e7 + 0.125 };
@@ -141,7 +143,7 @@ fn a_texture_that_is_only_fetched_binds_as_r32_float() -> Result<(), Error> {
     ComputePipeline::new(device, blend::PROGRAM)?.dispatch(
         device,
         &device.queue(),
-        &[&group],
+        &group,
         [1; 3],
     )?;
 
@@ -169,11 +171,11 @@ fn a_texture_that_is_not_what_its_type_says_is_an_error() {
     errors.iter().for_each(|(error, text)| assert!(error.to_string().contains(text), "{error}"));
 }
 
-/// Draws `count` of the stripes in `instances`.
-fn draw_into(
+/// Draws `count` of the stripes in `buffers`.
+fn draw_into<I: Interface>(
     target: &wgpu::Texture,
-    pipeline: &RenderPipeline,
-    instances: &wgpu::Buffer,
+    pipeline: &RenderPipeline<I>,
+    (arguments, buffers): (I::Arguments<'_, Wgpu>, I::VertexBuffers<'_, Wgpu>),
     count: u32,
 ) {
     let mut encoder = plain_gpu().device.create_command_encoder(&Default::default());
@@ -186,8 +188,7 @@ fn draw_into(
         })],
         ..Default::default()
     });
-    pipeline.set(&mut pass, &[]);
-    pass.set_vertex_buffer(0, instances.slice(..));
+    pipeline.set(&mut pass, arguments, buffers).unwrap();
     pass.draw(0..4, 0..count);
     drop(pass);
     plain_gpu().queue.submit([encoder.finish()]);
@@ -209,17 +210,13 @@ fn each_sample_of_a_multisampled_texture_is_drawn_and_fetched() -> Result<(), Er
         ..one_row(format, 2)
     });
     let left = by_sample::Instance { column: -1.0, far: clsl::vertex_dfloat(1e7 + 0.5) };
-    draw_into(&picture, &pipeline, &clsl::wgpu::vertex_buffer(device, &[left]), 1);
+    let instances = &Vertices::new(device, &[left]);
+    draw_into(&picture, &pipeline, ((), by_sample::VertexBuffers { instances }), 1);
 
     let (picture, found) =
         (&Texture::<D2Multisampled, f32>::new(&picture)?, &Storage::zeroed(device)?);
     let group = BindGroup::new(device, each_sample::MaterialBindings { picture, found });
-    ComputePipeline::new(device, each_sample::PROGRAM)?.dispatch(
-        device,
-        queue,
-        &[&group],
-        [1; 3],
-    )?;
+    ComputePipeline::new(device, each_sample::PROGRAM)?.dispatch(device, queue, &group, [1; 3])?;
     assert_eq!(found.read(device, queue)?, [0.5, 1.5, 2.5, 3.5, 0.0, 4.0]);
     Ok(())
 }
@@ -236,10 +233,10 @@ fn every_option_of_a_pipeline_is_within_reach_and_it_binds_its_own_zero() -> Res
         })?;
     let stripe =
         |column, shade: f64| stripes::Instance { column, far: clsl::vertex_dfloat(1e7 + shade) };
-    let instances = clsl::wgpu::vertex_buffer(device, &[stripe(-1.0, 0.25), stripe(0.0, 0.375)]);
+    let instances = &Vertices::new(device, &[stripe(-1.0, 0.25), stripe(0.0, 0.375)]);
 
     let target = texture(format, 2, TextureUsages::RENDER_ATTACHMENT, &[0; 8]);
-    draw_into(&target, &pipeline, &instances, 2);
+    draw_into(&target, &pipeline, ((), stripes::VertexBuffers { instances }), 2);
     assert_eq!(values::<f32>(&webgpu::read_texture(device, &target)), [0.25, 0.375]);
     Ok(())
 }
@@ -270,7 +267,7 @@ fn a_program_past_webgpus_default_limits_runs_on_the_device_that_it_asks_for() -
     let (a, total) = (&Storage::from_value(device, &1)?, &Storage::zeroed(device)?);
     let buffers = wide::MaterialBindings { a, b: a, c: a, d: a, e: a, f: a, g: a, h: a, total };
     let group = BindGroup::new(device, buffers);
-    ComputePipeline::new(device, wide::PROGRAM)?.dispatch(device, queue, &[&group], [1; 3])?;
+    ComputePipeline::new(device, wide::PROGRAM)?.dispatch(device, queue, &group, [1; 3])?;
     assert_eq!(total.read(device, queue)?, 8 * 512);
     Ok(())
 }

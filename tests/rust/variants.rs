@@ -69,7 +69,7 @@ fn each_variant_draws_by_its_own_branches_on_both_targets() {
     let plain = [mesh::Vertex { at: -0.5, glow: 3.0 }];
     let expected = [[1.0, 1.0, 3.0, 10.0], [0.0; 4]];
     let buffers = mesh::VertexBuffers { vertices: &Vertices::new(device, &plain) };
-    assert_eq!(points(mesh::PROGRAM, &[], buffers, [2, 1, 1]), expected);
+    assert_eq!(points(mesh::PROGRAM, (), buffers, [2, 1, 1]), expected);
     assert_eq!(points_on_vulkan(mesh::PROGRAM, &mut [], &[bytes(&plain)], [2, 1, 1]), expected);
 
     // The first moves to the right, and the second is cut off.
@@ -87,7 +87,7 @@ fn each_variant_draws_by_its_own_branches_on_both_targets() {
     };
     let (program, group) = (mesh_skinned_tinted::PROGRAM, BindGroup::new(device, bindings));
     let buffers = mesh_skinned_tinted::VertexBuffers { vertices: &Vertices::new(device, &all) };
-    assert_eq!(points(program, &[&group], buffers, [2, 2, 1]), expected);
+    assert_eq!(points(program, &group, buffers, [2, 2, 1]), expected);
     let mut bindings = [uniforms(&block.pack_uniforms()), storage(1, &bones)];
     assert_eq!(points_on_vulkan(program, &mut bindings, &[bytes(&all)], [2, 2, 1]), expected);
 }

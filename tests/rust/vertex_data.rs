@@ -92,7 +92,7 @@ fn five_buffers_feed_one_shader_on_both_targets() {
         spark: &Storage::from_slice(device, &sparks).unwrap(),
         glow: &Vertices::new(device, &glows),
     };
-    assert_eq!(points(crowd::PROGRAM, &[], buffers, [4, 2, 2]), expected);
+    assert_eq!(points(crowd::PROGRAM, (), buffers, [4, 2, 2]), expected);
 
     let mut stored = [0; 128];
     clsl::pack_slice::<Spark>(&sparks, Layout::Std430, &mut stored);

@@ -110,5 +110,5 @@ fn structs_of_glams_types_feed_a_vertex_shader() {
     let vertices =
         &Vertices::new(device, &[hall::Vertex { room: Room { key: KEY, size: [6.0, 7.0] } }]);
     let buffers = hall::VertexBuffers { vertices, key: &Vertices::new(device, &[KEY]) };
-    assert_eq!(points(hall::PROGRAM, &[], buffers, [1; 3]), [[2.0, 7.0, 4.0, 1.0]]);
+    assert_eq!(points(hall::PROGRAM, (), buffers, [1; 3]), [[2.0, 7.0, 4.0, 1.0]]);
 }

@@ -85,6 +85,10 @@ pub const ARRAYED_TEXTURES: u32 = 1 << 20;
 /// The switches of one program's `:variants`, each of which doubles its number.
 pub const VARIANT_SWITCHES: usize = 6;
 
+/// The combinations that one family lists.
+pub const FAMILY_VARIANTS: usize = 4_096;
+/// The highest number that `:binding` gives.
+pub const BINDING_NUMBER: u32 = 65_535;
 /// The programs of one compilation, counting each variant.
 pub const PROGRAMS: usize = 20_000;
 

@@ -114,7 +114,10 @@ fn read(cells: &[AtomicU32; 4]) -> Texel {
 /// An implementation of [`Textures`] that holds images and samplers in memory, by group and
 /// binding, and samples them as a Vulkan device does.
 #[derive(Debug, Default)]
-pub struct Images(FxHashMap<[u32; 3], (Image, Sampler)>);
+pub struct Images {
+    images: FxHashMap<[u32; 3], (Image, Sampler)>,
+    samplers: FxHashMap<[u32; 3], Sampler>,
+}
 
 impl Images {
     /// Creates an empty set of images.
@@ -137,19 +140,27 @@ impl Images {
         images: impl IntoIterator<Item = Image>,
         sampler: Sampler,
     ) -> Self {
-        self.0.extend(
+        self.images.extend(
             (0..).zip(images).map(|(element, image)| ([group, binding, element], (image, sampler))),
         );
         self
     }
 
+    /// Binds a sampler that is declared apart from any texture, or an array of them.
+    #[must_use]
+    pub fn with_samplers(mut self, group: u32, binding: u32, samplers: &[Sampler]) -> Self {
+        self.samplers.extend((0..).zip(samplers).map(|(index, &it)| ([group, binding, index], it)));
+        self
+    }
+
     /// Returns the image at a binding, including anything that shaders have stored in it.
     pub fn get(&self, group: u32, binding: u32) -> Option<&Image> {
-        self.0.get(&[group, binding, 0]).map(|(image, _)| image)
+        self.images.get(&[group, binding, 0]).map(|(image, _)| image)
     }
 
     fn bound(&self, at: Binding) -> Result<&(Image, Sampler), String> {
-        let bound = self.0.get(&[at.group, at.binding, at.element]).ok_or("no image is bound")?;
+        let bound =
+            self.images.get(&[at.group, at.binding, at.element]).ok_or("no image is bound")?;
         let Extent { size: [width, height, depth], layers, samples, .. } = bound.0.extent;
         let (fits, faces) = match at.shape.dimension {
             Dimension::D1 | Dimension::Buffer => (height == 1 && depth == 1, 1),
@@ -173,7 +184,9 @@ impl Images {
         at: Binding,
         read: impl FnOnce(Reader) -> Result<T, String>,
     ) -> Result<T, String> {
-        let &(ref image, sampler) = self.bound(at)?;
+        let (image, own) = self.bound(at)?;
+        let sampler = at.sampler.map_or(Some(own), |place| self.samplers.get(&place));
+        let sampler = *sampler.ok_or("the sampler that it is read through is not bound")?;
         let texel = &|place| image.get(place).unwrap_or_default();
         read(Reader { shape: at.shape, extent: image.extent, sampler, texel })
     }

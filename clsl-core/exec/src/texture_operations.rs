@@ -16,17 +16,24 @@ pub(super) fn run(
     slopes: Option<[[f32; 3]; 2]>,
 ) -> Result<(), Error> {
     use Signature as S;
-    let (handle, globals) = (lane.cells[whole.operands[0].at as usize], &context.module.globals);
-    let global: &Global = &globals[Handle::new((handle % globals.len() as Bits) as usize)];
-    let element = (handle / globals.len() as Bits) as u32;
+    // The high half of a texture's cell holds one more than the handle of a sampler given to it.
+    let cell = lane.cells[whole.operands[0].at as usize];
+    let (handle, sampler) = (cell & Bits::from(u32::MAX), (cell >> 32).checked_sub(1));
+    if whole.op.signature() == S::WithSampler {
+        let sampler = lane.cells[whole.operands[1].at as usize];
+        lane.cells[whole.result.at as usize] = (sampler + 1) << 32 | handle;
+        return Ok(());
+    }
+    let (global, [group, binding, element]) = locate(context, handle);
+    let sampler = sampler.map(|handle| locate(context, handle).1);
     let (Type::Texture(shape) | Type::Image(shape, _)) = whole.operands[0].ty else {
         return Ok(());
     };
-    let (group, binding) = (global.options.group.unwrap_or(0), global.options.binding.unwrap_or(0));
     let refused = |why: String| {
         Error::given(format!("{}, binding {binding} of group {group}: {why}", global.name))
     };
-    let (textures, binding) = (context.textures, Binding { group, binding, element, shape });
+    let (textures, binding) =
+        (context.textures, Binding { group, binding, element, shape, sampler });
     let operands = Operands { whole, cells: &lane.cells, shape };
     let extent = || textures.extent(binding).map_err(refused);
     let answer = match whole.op.signature() {
@@ -57,6 +64,14 @@ pub(super) fn run(
         .zip(components)
         .for_each(|(cell, bits)| *cell = bits.into());
     Ok(())
+}
+
+/// The global that `handle` is in, with its group, its binding and its index there.
+fn locate<'a>(context: &'a Context, handle: Bits) -> (&'a Global, [u32; 3]) {
+    let (globals, count) = (&context.module.globals, context.module.globals.len() as Bits);
+    let global: &Global = &globals[Handle::new((handle % count) as usize)];
+    let (group, binding) = (global.options.group.unwrap_or(0), global.options.binding.unwrap_or(0));
+    (global, [group, binding, (handle / count) as u32])
 }
 
 struct Operands<'a> {

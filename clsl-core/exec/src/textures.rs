@@ -37,6 +37,9 @@ pub struct Binding {
     pub element: u32,
     /// The shape that the shader declares.
     pub shape: TextureShape,
+    /// The group, binding and array index of the sampler that the shader gives with `:sampler`.
+    /// `None` stands for the texture's own.
+    pub sampler: Option<[u32; 3]>,
 }
 
 /// The dimensions of a texture or a storage image.

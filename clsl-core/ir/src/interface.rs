@@ -71,9 +71,16 @@ pub struct GlobalOptions {
     pub specialization: Option<u32>,
     /// The binding, in the same group, of the sampler that a texture shares with others.
     pub sampler: Option<u32>,
+    /// Whether a texture has no sampler, and so is sampled only through `:with-sampler`.
+    pub separate: bool,
 }
 
 impl GlobalOptions {
+    /// Whether a texture is bound apart from any sampler.
+    pub fn is_bare(&self) -> bool {
+        self.separate || self.sampler.is_some()
+    }
+
     /// Returns the access mode, or the default if none is set.
     pub fn access(&self) -> Access {
         self.access.unwrap_or(Access::ReadWrite)

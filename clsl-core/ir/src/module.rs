@@ -147,6 +147,18 @@ impl Module {
             Value::Instruction(instruction) => function.instructions[instruction].ty,
         }
     }
+
+    /// The texture that `instruction` samples, if it has no sampler and is given none.
+    pub fn lacks_sampler(&self, function: &Function, instruction: &Instruction) -> Option<&Global> {
+        let texture =
+            instruction.operands.first().filter(|_| instruction.op.signature().samples())?;
+        match (function.texture_and_sampler(*texture), function.handle_root(*texture)) {
+            ((_, None), Value::Global(at)) => {
+                Some(&self.globals[at]).filter(|it| it.options.separate)
+            }
+            _ => None,
+        }
+    }
 }
 
 /// A function.
@@ -181,14 +193,26 @@ impl Function {
         pointer
     }
 
-    /// The global or parameter that a texture or storage image was loaded from.
-    pub fn handle_root(&self, loaded: Value) -> Value {
+    /// The global or parameter that a texture, storage image or sampler was loaded from.
+    pub fn handle_root(&self, handle: Value) -> Value {
+        let (loaded, _) = self.texture_and_sampler(handle);
         match loaded {
             Value::Instruction(load) => {
                 self.pointer_root(*self.instructions[load].operands.first().unwrap_or(&loaded))
             }
             _ => loaded,
         }
+    }
+
+    /// The texture that was loaded for `texture`, and the sampler that `:with-sampler` gives it.
+    pub fn texture_and_sampler(&self, mut texture: Value) -> (Value, Option<Value>) {
+        let mut sampler = None;
+        while let Value::Instruction(maker) = texture
+            && let Instruction { op: Op::WithSampler, operands, .. } = &self.instructions[maker]
+        {
+            (texture, sampler) = (operands[0], sampler.or(Some(operands[1])));
+        }
+        (texture, sampler)
     }
 }
 

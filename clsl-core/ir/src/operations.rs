@@ -142,6 +142,7 @@ operations! {
              (- (+ (* dc a) (* c da))
              (+ (* (+ (+ (* dc n) (* c dn)) droot) b) (* (+ (* c n) root) db)))))))))",
         ),
+    WithSampler = "with-sampler" => row(S::WithSampler),
     Sample = "sample" => read(S::Sample(Lod::Implicit)).across_quad().core(ImageSampleImplicitLod),
     SampleBias = "sample-bias" => read(S::Sample(Lod::Bias)).across_quad()
         .core(ImageSampleImplicitLod),

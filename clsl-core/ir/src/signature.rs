@@ -153,6 +153,7 @@ pub enum Signature {
     Cross,
     Refract,
     Frexp,
+    WithSampler,
     Gather,
     GatherCompare,
     Fetch,
@@ -248,7 +249,7 @@ impl Signature {
             | Swizzle | Convert | Bitcast | Load | ArrayLength | If | Switch => exactly(1),
             Extended(_) | VectorTimesScalar | MatrixTimesScalar | MatrixTimesVector
             | VectorTimesMatrix | MatrixTimesMatrix | OuterProduct | Dot | Cross | FetchBuffer
-            | TextureQueryLod | Insert | ExtractDynamic | Store => exactly(2),
+            | TextureQueryLod | WithSampler | Insert | ExtractDynamic | Store => exactly(2),
             Refract | FetchSample | Select | InsertDynamic => exactly(3),
         };
         let indexes = match self {
@@ -257,6 +258,12 @@ impl Signature {
             _ => exactly(0),
         };
         Arguments { lead, operands, indexes }
+    }
+
+    /// Whether it reads a texture through a sampler.
+    pub const fn samples(self) -> bool {
+        use Signature::*;
+        matches!(self, Sample(_) | Compare(_) | Gather | GatherCompare | TextureQueryLod)
     }
 
     /// The position of the constant offset that a read of a texture may end with.
@@ -313,6 +320,7 @@ impl fmt::Display for Signature {
                 "a texture of colours that has levels and is no cube, its :int coordinates, an \
                  :int level, and an optional constant offset"
             }
+            WithSampler => "a texture that has levels, and a sampler that is shadow if it is",
             FetchSample => "a multisampled texture, its :int coordinates and an :int sample",
             FetchBuffer => "a buffer texture and an :int index",
             TextureSize => "a texture, and an :int level exactly if it has levels",

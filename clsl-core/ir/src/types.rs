@@ -70,6 +70,11 @@ pub enum Type {
     Texture(TextureShape),
     /// A storage image.
     Image(TextureShape, ImageFormat),
+    /// A sampler that is bound apart from any texture.
+    Sampler {
+        /// Whether it compares depths, as a shadow texture needs.
+        shadow: bool,
+    },
 }
 
 impl Type {
@@ -83,6 +88,11 @@ impl Type {
     pub const FLOAT: Self = Self::Scalar(Scalar::Float);
     /// `:double`.
     pub const DOUBLE: Self = Self::Scalar(Scalar::Double);
+
+    /// Whether it is a texture, a storage image or a sampler.
+    pub const fn is_handle(self) -> bool {
+        matches!(self, Self::Texture(_) | Self::Image(..) | Self::Sampler { .. })
+    }
 
     /// A scalar if `width` is 1, else a vector.
     pub const fn shaped(scalar: Scalar, width: u8) -> Self {

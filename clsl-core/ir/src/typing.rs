@@ -238,10 +238,8 @@ impl Typing<'_> {
         let PointerType { space, pointee } = pointer;
         let (types, rest) = (&self.module.types, &self.types[1..]);
         match signature {
-            Signature::Load => {
-                let is_handle = matches!(pointee, Type::Texture(_) | Type::Image(..));
-                (rest.is_empty() && (is_handle || types.is_data(pointee))).then_some(pointee)
-            }
+            Signature::Load => (rest.is_empty() && (pointee.is_handle() || types.is_data(pointee)))
+                .then_some(pointee),
             Signature::Store => (rest == [pointee] && types.is_data(pointee)).then_some(Type::Void),
             Signature::ArrayLength => {
                 (rest.is_empty() && space == Space::Storage && types.tail(pointee).is_some())
@@ -286,6 +284,9 @@ impl Typing<'_> {
             Lod::Grad => rest == [floats(shape.axes()); 2],
         };
         let (fits, result) = match (signature, rest) {
+            (S::WithSampler, &[Type::Sampler { shadow }]) => {
+                (shape.has_levels() && shadow == shape.shadow, Type::Texture(shape))
+            }
             (S::Sample(lod), [at, rest @ ..]) => {
                 (colours && *at == place && picks(lod, rest), texel)
             }

@@ -3,9 +3,10 @@
 use clsl_runtime::{Access, BindingKind, Group, Layout, SamplerKind, TexelKind};
 
 use super::linker::{LinkedShader, Linker};
+use super::numbering::Numbering;
 use super::uniforms::{self, Shared};
 use crate::lower::{BindingMap, Block, UniformSlot};
-use crate::{Members, Resource, Sampler, Uniform, UniformBlock};
+use crate::{DeclaredGroup, Members, Resource, Sampler, Uniform, UniformBlock};
 use base::arena::Handle;
 use base::diagnostic::Kind;
 use base::limits;
@@ -20,7 +21,7 @@ pub(super) struct Bindings {
     pub blocks: Vec<UniformBlock>,
     pub resources: Vec<Resource>,
     pub samplers: Vec<Sampler>,
-    pub declared_groups: Vec<(Group, Name)>,
+    pub declared_groups: Vec<DeclaredGroup>,
     pub push: Option<Members>,
     pub constants: Vec<Uniform>,
 }
@@ -36,8 +37,8 @@ impl Bindings {
         let mut bindings = Self::of(linker, &all, program.map_or(&[], |it| &it.dynamic))?;
         let Some(program) = program else { return Ok(bindings) };
         bindings.binding_map.switches.extend(program.switches.iter().cloned());
-        match bindings.declared_groups.iter().find(|(group, _)| program.dynamic.contains(group)) {
-            Some((group, name)) => {
+        match bindings.declared_groups.iter().find(|it| program.dynamic.contains(&it.group)) {
+            Some(DeclaredGroup { group, name, .. }) => {
                 let text = format!(
                     "{group} is the declared bind group {}, so it can only be made :dynamic in its \
                      own definition.",
@@ -71,18 +72,26 @@ impl Bindings {
                 .first(linker.definitions)
                 .bind_group
                 .map(|it| &linker.definitions.bind_groups[it]);
-            bindings.declared_groups.extend(declared.map(|it| (group, it.name.shared_name())));
+            bindings.declared_groups.extend(declared.map(self::declared));
             let is_dynamic = declared.map_or(dynamic.contains(&group), |it| it.is_dynamic);
-            let mut next = resources.len() as u32 + 1;
-            for (binding, shared) in (1..).zip(resources) {
-                bindings.add_resource(linker, shared, binding, &mut next)?;
+            let mut numbering = Numbering::new(linker, &members, &resources)?;
+            let number = |shared: &&Shared| {
+                shared.first(linker.definitions).options.binding.unwrap_or_else(|| numbering.next())
+            };
+            let numbers: Vec<_> = resources.iter().map(number).collect();
+            for (binding, shared) in numbers.into_iter().zip(resources) {
+                bindings.add_resource(linker, shared, binding, &mut numbering)?;
             }
             if let Some(Members { size, uniforms, stages }) =
                 bindings.add_block(linker, Block::Uniforms(group), &members)?
             {
-                bindings.blocks.push(UniformBlock { group, is_dynamic, size, uniforms, stages });
+                let binding = numbering.of_block();
+                bindings.binding_map.block_bindings.insert(group, binding);
+                let block = UniformBlock { group, binding, is_dynamic, size, uniforms, stages };
+                bindings.blocks.push(block);
             }
         }
+        bindings.resources.sort_by_key(|it| (it.group, it.binding));
         let pushed = those(linker.definitions, &|it| it.kind == UniformKind::Push);
         bindings.push = bindings.add_block(linker, Block::Push, &pushed)?;
         for (id, shared) in
@@ -101,13 +110,12 @@ impl Bindings {
             .extend(shared.declarations.iter().map(|&declaration| (declaration, slot)));
     }
 
-    /// `next` is the number for the group's next sampler.
     fn add_resource(
         &mut self,
         linker: &mut Linker,
         shared: &Shared,
         binding: u32,
-        next: &mut u32,
+        numbering: &mut Numbering,
     ) -> Refusable<()> {
         let Linker { reporter, definitions, .. } = linker;
         let uniform = shared.first(definitions);
@@ -119,20 +127,26 @@ impl Bindings {
             documentation,
             ..
         } = uniform;
-        let (array, count) = definitions.types.textures(*ty).unzip();
+        let count = definitions.types.handles(*ty).map(|(_, count)| count);
         let (mut access, mut format, mut sampler) = (Access::Read, None, None);
-        let kind = match (*kind, array.map_or(*ty, Ty::Texture), &options.sampler) {
-            (_, Ty::Texture(shape), Some(named)) => {
-                let number = self.share_sampler(named, shape, (uniform, &shared.stages), next);
-                sampler = Some((
-                    named.clone(),
-                    number.map_err(|text| reporter.error(Kind::Interface, form, text))?,
-                ));
+        if let (Ty::Texture(shape), Some(named)) = (definitions.types.bound(*ty), &options.sampler)
+        {
+            let number = self.share_sampler(named, shape, (uniform, &shared.stages), numbering);
+            let number = number.map_err(|text| reporter.error(Kind::Interface, form, text))?;
+            sampler = Some((named.clone(), number));
+        }
+        let kind = match (*kind, definitions.types.bound(*ty)) {
+            (_, Ty::Texture(shape)) if options.is_separate || sampler.is_some() => {
                 let filterable = sampler_kind(shape, uniform) == SamplerKind::Filtering;
                 BindingKind::SeparateTexture { shape, filterable }
             }
-            (_, Ty::Texture(shape), None) => BindingKind::Texture(shape),
-            (UniformKind::Image(texels, allowed), Ty::Image(shape), _) => {
+            (_, Ty::Sampler { shadow }) => BindingKind::SharedSampler(match shadow {
+                true => SamplerKind::Comparison,
+                false if options.is_unfilterable => SamplerKind::NonFiltering,
+                false => SamplerKind::Filtering,
+            }),
+            (_, Ty::Texture(shape)) => BindingKind::Texture(shape),
+            (UniformKind::Image(texels, allowed), Ty::Image(shape)) => {
                 (access, format) = (allowed, Some(texels));
                 BindingKind::Image(shape, texels, allowed)
             }
@@ -170,12 +184,12 @@ impl Bindings {
         name: &Name,
         shape: TextureShape,
         (texture, stages): (&expand::Uniform, &[ir::Stage]),
-        next: &mut u32,
+        numbering: &mut Numbering,
     ) -> Result<u32, String> {
         let (group, kind) = (texture.shape.group, sampler_kind(shape, texture));
         let Some(known) = self.samplers.iter_mut().find(|it| it.group == group && it.name == *name)
         else {
-            let (binding, span) = (std::mem::replace(next, *next + 1), texture.form.span);
+            let (binding, span) = (numbering.next(), texture.form.span);
             self.samplers.push(Sampler {
                 name: name.clone(),
                 group,
@@ -266,7 +280,7 @@ fn sampler_kind(shape: TextureShape, texture: &expand::Uniform) -> SamplerKind {
     }
 }
 
-fn reflect(uniform: &expand::Uniform, offset: u32) -> Uniform {
+pub(super) fn reflect(uniform: &expand::Uniform, offset: u32) -> Uniform {
     Uniform {
         name: uniform.name.shared_name(),
         ty: uniform.shape.ty,
@@ -276,4 +290,8 @@ fn reflect(uniform: &expand::Uniform, offset: u32) -> Uniform {
         metadata: uniform.metadata.clone(),
         span: uniform.form.span,
     }
+}
+
+pub(super) fn declared(group: &BindGroup) -> DeclaredGroup {
+    DeclaredGroup { group: group.group, name: group.name.shared_name(), span: group.form.span }
 }

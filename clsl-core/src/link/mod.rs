@@ -4,7 +4,9 @@
 mod bindings;
 mod derivatives;
 mod divergence;
+mod families;
 mod linker;
+mod numbering;
 mod programs;
 mod signatures;
 mod stages;
@@ -89,6 +91,7 @@ pub(crate) fn link(analysis: &Analysis, goal: &Goal, reporter: &mut Reporter) ->
         forms,
         programs,
         bind_groups,
+        declared_groups: definitions.bind_groups.items().iter().map(bindings::declared).collect(),
         ..Compilation::default()
     };
     Linked { compilation, is_whole: definitions.recovered.is_none() }
@@ -108,7 +111,15 @@ pub(crate) fn link_alone(
 fn defined_programs(linker: &mut Linker) -> Vec<Program> {
     let (shaders, all) = (stages::locate_shaders(linker), &linker.definitions.programs);
     let own: Vec<_> = all.iter().filter(|it| !linker.reporter.is_imported(it.form.span)).collect();
-    let linked = own.into_iter().filter_map(|it| programs::program(linker, it, &shaders)).collect();
+    let mut linked = Vec::new();
+    for related in own.chunk_by(|one, other| families::are_related(one, other)) {
+        match &related[0].family {
+            Some(it) => {
+                linked.extend(families::link(linker, it, related, &shaders).unwrap_or_default())
+            }
+            None => linked.extend(programs::program(linker, related[0], &shaders)),
+        }
+    }
     let used: FxHashSet<_> =
         all.iter().flat_map(|it| it.stages.iter().flatten()).map(|it| it.0).collect();
     for shader in shaders.iter().filter(|it| !used.contains(&it.shader)) {
@@ -128,6 +139,7 @@ fn lone_shaders(linker: &mut Linker, stage: Stage) -> Vec<Program> {
         clip_space: crate::ClipSpace::YDown,
         targets: Vec::new(),
         switches: Vec::new(),
+        family: None,
         dynamic: Vec::new(),
         debug: false,
     };

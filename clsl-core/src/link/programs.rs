@@ -11,8 +11,8 @@ use ir::Module;
 use super::bindings::Bindings;
 use super::linker::{LinkedShader, Linker};
 use super::{stages, uniforms, variants};
-use crate::Program;
-use crate::lower;
+use crate::lower::{self, BindingMap};
+use crate::{Interface, Program};
 
 /// The program, with as much as its mistakes leave of it.
 pub(super) fn program(
@@ -20,16 +20,35 @@ pub(super) fn program(
     program: &expand::Program,
     shaders: &[LinkedShader],
 ) -> Option<Program> {
+    let (fit, stages) = stages_of(linker, program, shaders)?;
+    let stages: Vec<_> = stages.iter().collect();
+    let bindings = Bindings::assign(linker, Some(program), &stages).ok()?;
+    let interface = stages::interface(linker, program, &stages, &bindings).ok()?;
+    let modules = modules(linker, &stages, &bindings.binding_map);
+    finish(linker, program, interface, fit.and(modules).unwrap_or_default())
+}
+
+/// Whether the stages of `program` fit together, and each with what its switches leave of it.
+pub(super) fn stages_of(
+    linker: &mut Linker,
+    program: &expand::Program,
+    shaders: &[LinkedShader],
+) -> Option<(Refusable<()>, Vec<LinkedShader>)> {
     linker.reporter.definition = Some(program.name.clone());
     let named = linker.reporter.proceed().ok().and(program.stages.as_ref().ok())?;
     let stages: Vec<_> = named.iter().map(|(shader, _)| &shaders[shader.index()]).collect();
     let fit = stages::check_neighbours(linker, &stages, named);
     let trimmed = fit.ok().and_then(|()| variants::trim(linker, program, &stages));
-    let stages = trimmed.as_ref().map_or(stages, |trimmed| trimmed.iter().collect());
-    let bindings = Bindings::assign(linker, Some(program), &stages).ok()?;
-    let interface = stages::interface(linker, program, &stages, &bindings).ok()?;
-    let modules = modules(linker, &stages, &bindings);
-    let mut modules = fit.and(modules).unwrap_or_default();
+    Some((fit, trimmed.unwrap_or_else(|| stages.into_iter().cloned().collect())))
+}
+
+/// The program of `modules`, which carry the sources if it asks for that.
+pub(super) fn finish(
+    linker: &mut Linker,
+    program: &expand::Program,
+    interface: Interface,
+    mut modules: Vec<Module>,
+) -> Option<Program> {
     if program.debug {
         // Each stage carries the sources, and an instruction takes about 16 bytes.
         let reporter = &mut linker.reporter;
@@ -44,16 +63,17 @@ pub(super) fn program(
 /// Lowers a shader that is in no program, for the sake of the uniformity analysis.
 pub(super) fn check_alone(linker: &mut Linker, shader: &LinkedShader) {
     linker.reporter.definition = Some(linker.definitions.shaders[shader.shader].name.clone());
-    _ = Bindings::assign(linker, None, &[shader]).and_then(|it| modules(linker, &[shader], &it));
+    _ = Bindings::assign(linker, None, &[shader])
+        .and_then(|it| modules(linker, &[shader], &it.binding_map));
 }
 
-fn modules(
+pub(super) fn modules(
     linker: &mut Linker,
     stages: &[&LinkedShader],
-    bindings: &Bindings,
+    binding_map: &BindingMap,
 ) -> Refusable<Vec<Module>> {
     all_of(stages.iter().map(|stage| {
-        let lowered = stages::lower(linker, &bindings.binding_map, stage, stages)?;
+        let lowered = stages::lower(linker, binding_map, stage, stages)?;
         stages::verified(
             linker.reporter,
             lowered,

@@ -209,6 +209,7 @@ pub(super) fn verified(
 ) -> Refusable<ir::Module> {
     super::derivatives::report(reporter, &lowered.undifferentiable)?;
     let module = &lowered.module;
+    have_samplers(reporter, module)?;
     let outcome =
         ir::verify(module).map_err(|error| target::Error::internal(module, error)).and_then(|()| {
             target::Error::catching(std::slice::from_ref(module), || {
@@ -218,6 +219,27 @@ pub(super) fn verified(
     outcome
         .map_err(|bug| reporter.add(Diagnostic::error(Kind::Internal, span, bug.to_string())))??;
     Ok(lowered.module)
+}
+
+/// Refuses sampling a texture that has no sampler. A function takes such textures and others alike,
+/// so the checker can't tell.
+fn have_samplers(reporter: &mut Reporter, module: &ir::Module) -> Refusable<()> {
+    if !module.globals.iter().any(|(_, global)| global.options.separate) {
+        return Ok(());
+    }
+    let reads = module.functions.iter().flat_map(|(_, function)| {
+        let all = function.statements().map(|(_, read)| read);
+        all.filter_map(|read| Some((module.lacks_sampler(function, read)?, read.span)))
+    });
+    let refusals = reads.map(|(texture, span)| {
+        let text = format!(
+            "the texture {} is declared with :sampler nil, so it has no sampler of its own. Give \
+             one here with :sampler.",
+            texture.name.to_uppercase()
+        );
+        Err::<(), _>(reporter.add(Diagnostic::error(Kind::Interface, span, text)))
+    });
+    base::reporter::all_of(refusals).map(drop)
 }
 
 /// Refuses `form` if lowering it stopped at the limit, or the compilation has no room for it.
@@ -318,5 +340,6 @@ pub(super) fn without_stages(
         constants: bindings.constants.clone(),
         clip_space: ClipSpace::YDown,
         required_targets: Vec::new(),
+        variant: None,
     }
 }

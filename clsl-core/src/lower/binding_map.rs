@@ -6,12 +6,14 @@ use front::expand::Uniform;
 use front::types::Data;
 use rustc_hash::FxHashMap;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct BindingMap {
     /// A uniform that has none is the constant that its `:value` gives.
     pub uniforms: FxHashMap<Handle<Uniform>, UniformSlot>,
     /// The members of each block.
     pub blocks: FxHashMap<Block, Vec<Handle<Uniform>>>,
+    /// The binding of each group's block.
+    pub block_bindings: FxHashMap<Group, u32>,
     /// The specialization constants, in the order of their ids.
     pub constants: Vec<Handle<Uniform>>,
     /// The switches that do not have their defaults.

@@ -91,15 +91,7 @@ impl Lowerer<'_> {
                 }));
             }
             ExprKind::Texture(function, texture, arguments) => {
-                let arguments = arguments
-                    .iter()
-                    .map(|(role, value)| Ok((*role, self.value(*value)?)))
-                    .collect::<Flow<Vec<_>>>()?;
-                let (pointer, in_range) = self.texture(texture);
-                self.under_policy(expr, |lowerer| {
-                    let value = function.lower(&mut lowerer.e, pointer, &arguments)?;
-                    Some(in_range.map_or(value, |in_range| lowerer.e.or_else(in_range, value, 0)))
-                })
+                self.texture_call(expr, *function, texture, arguments)?
             }
             ExprKind::Atomic(op, place, operands) => {
                 self.operands(*operands).map(|operands| self.atomic(*op, place, &operands))?
@@ -178,7 +170,7 @@ impl Lowerer<'_> {
     }
 
     /// Runs `build`, and notes what `expr`'s declarations say of the instructions that it adds.
-    fn under_policy<T>(&mut self, expr: &Expr, build: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn under_policy<T>(&mut self, expr: &Expr, build: impl FnOnce(&mut Self) -> T) -> T {
         let first = self.e.function().instructions.len();
         let result = build(self);
         let Policy { exact, derivatives, subgroups, .. } = expr.policy;

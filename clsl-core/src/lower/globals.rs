@@ -182,12 +182,15 @@ impl Lowerer<'_> {
         };
         let members = handles.iter().map(member).collect();
         let (name, space, group) = match block {
-            Block::Uniforms(group) => (group.name(), Space::Uniform, Some(group.index())),
+            Block::Uniforms(group) => (group.name(), Space::Uniform, Some(group)),
             Block::Push => ("push", Space::Push, None),
         };
         let ty = self.struct_of(&format!("{name}-block"), members);
-        let options =
-            GlobalOptions { group, binding: group.map(|_| 0), ..GlobalOptions::default() };
+        let options = GlobalOptions {
+            group: group.map(|it| it.index()),
+            binding: group.map(|it| self.binding_map.block_bindings[&it]),
+            ..GlobalOptions::default()
+        };
         let global = self.global(name, space, ty, options, self.e.span);
         self.shared.blocks.insert(block, global);
         global
@@ -221,6 +224,7 @@ impl Lowerer<'_> {
             binding: Some(binding),
             access,
             sampler,
+            separate: uniform.options.is_separate,
             ..GlobalOptions::default()
         };
         let resource = self.global(name, space, ty, options, uniform.form.span);

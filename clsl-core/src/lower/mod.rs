@@ -16,6 +16,7 @@ mod outputs;
 mod paths;
 mod places;
 mod state;
+mod textures;
 pub(crate) mod varyings;
 
 use std::collections::VecDeque;

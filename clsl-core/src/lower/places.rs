@@ -206,15 +206,6 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The pointer to a texture or a storage image. For an index out of an array's range it is the
-    /// first, and the condition that comes with it is false.
-    pub(super) fn texture(&mut self, place: &Place) -> (Value, Option<Value>) {
-        let mut location = self.locate(place.root, &place.steps);
-        let in_range = location.in_range(&mut self.e);
-        location.keep_in_range(&mut self.e);
-        (location.pointer(&mut self.e), in_range)
-    }
-
     pub(super) fn length(&mut self, place: &Place) -> Value {
         let buffer = self.root(place.root).root;
         self.e.op(Op::ArrayLength, [buffer])

@@ -211,6 +211,11 @@ fn type_text(ty: Ty) -> String {
             "A matrix of {columns} columns, each of {rows} components of type {}.",
             of(element)
         ),
+        Ty::Sampler { shadow } => format!(
+            "A sampler that is bound apart from any texture, for {} textures. Give it to `sample` \
+             as `:sampler`.",
+            if shadow { "shadow" } else { "ordinary" }
+        ),
         Ty::Texture(shape) | Ty::Image(shape) => {
             let traits = [
                 (shape.arrayed, ", with layers"),

@@ -23,7 +23,7 @@ impl Inputs<'_> {
         let (mut resources, mut images) = (Resources::new(), Images::new());
         for block in &interface.blocks {
             let bytes = self.block(types, Some(block.group), block.size, &block.uniforms)?;
-            resources = resources.with_buffer(block.group.index(), 0, &bytes);
+            resources = resources.with_buffer(block.group.index(), block.binding, &bytes);
         }
         if let Some(push) = &interface.push {
             resources = resources.with_push_constants(&self.block(
@@ -35,11 +35,19 @@ impl Inputs<'_> {
         }
         for resource in &interface.resources {
             let (group, binding) = (resource.group.index(), resource.binding);
+            let (bound, count) = (types.bound(resource.ty), resource.count.unwrap_or(1) as usize);
             match self.held(&resource.name) {
                 None if !program.uses(resource) => {}
-                Some(Held::Textures(all, sampler)) if textures(resource) == Some(all.len()) => {
+                Some(Held::Textures(all, sampler))
+                    if matches!(bound, Ty::Texture(_)) && all.len() == count =>
+                {
                     let all = all.iter().map(|image| image.0.share());
                     images = images.with_array(group, binding, all, *sampler);
+                }
+                Some(Held::Samplers(all))
+                    if matches!(bound, Ty::Sampler { .. }) && all.len() == count =>
+                {
+                    images = images.with_samplers(group, binding, all);
                 }
                 Some(Held::Image(image)) if matches!(resource.ty, Ty::Image(_)) => {
                     images = images.with(group, binding, copy(&image.0)?, Sampler::default());
@@ -95,7 +103,7 @@ impl Inputs<'_> {
     ) -> Result<Vec<u8>, Error> {
         let layout = group.map_or(Layout::Std430, |_| Layout::Std140);
         let whole = self.blocks.iter().rfind(|(given, _)| *given == group);
-        let mut all = whole.map_or_else(|| vec![0; size as usize], |(_, bytes)| bytes.clone());
+        let mut all = whole.map_or_else(|| vec![0; size as usize], |(_, it)| it.bytes.clone());
         for uniform in uniforms {
             let bytes = match (self.uniform(types, uniform, layout)?, &uniform.value) {
                 (Some(bytes), _) => bytes.into(),
@@ -132,20 +140,14 @@ impl Inputs<'_> {
     }
 }
 
-/// How many textures `resource` takes, if it takes any.
-fn textures(resource: &Resource) -> Option<usize> {
-    resource
-        .count
-        .map(|count| count as usize)
-        .or(matches!(resource.ty, Ty::Texture(_)).then_some(1))
-}
-
 fn misfit(types: &Types, resource: &Resource, held: Option<&Held>) -> Error {
     let suffix = if resource.access.writes() { "_mut" } else { "" };
-    let (what, method) = match resource.ty {
+    let (what, method) = match types.bound(resource.ty) {
+        Ty::Texture(_) if resource.count.is_some() => ("an", "textures".into()),
         Ty::Texture(_) => ("a", "texture".into()),
+        Ty::Sampler { .. } if resource.count.is_some() => ("an", "samplers".into()),
+        Ty::Sampler { .. } => ("a", "sampler".into()),
         Ty::Image(_) => ("an", "image".into()),
-        _ if resource.count.is_some() => ("an", "textures".into()),
         ty if !types.is_unsized(ty) => ("a buffer of", format!("value{suffix}")),
         Ty::Array(_) => ("a buffer of", format!("slice{suffix}")),
         _ => ("a buffer of", format!("with_tail{suffix}")),

@@ -1,8 +1,9 @@
 //! What a test has given, by name.
 
+use base::reporter::listed;
 use clsl_core::execute::Sampler;
 use clsl_core::{Compilation, Feed, Interface, Program, VertexInput};
-use clsl_runtime::Group;
+use clsl_runtime::{Group, Layout, Slot};
 
 use super::{Error, Image};
 
@@ -14,9 +15,14 @@ pub const INSTANCES: &str = "Instance";
 
 #[derive(Default)]
 pub struct Inputs<'a> {
-    /// The bytes of each uniform block by its group, and of the push constants by none.
-    pub blocks: Vec<(Option<Group>, Vec<u8>)>,
+    /// Each uniform block by its group, and the push constants by none.
+    pub blocks: Vec<(Option<Group>, Block)>,
     pub given: Vec<(String, Held<'a>)>,
+}
+
+pub struct Block {
+    pub slots: &'static [Slot],
+    pub bytes: Vec<u8>,
 }
 
 /// A type here is as shader code writes it.
@@ -32,6 +38,7 @@ pub enum Held<'a> {
         store: Option<Store<'a>>,
     },
     Textures(Vec<&'a Image>, Sampler),
+    Samplers(Vec<Sampler>),
     Image(&'a mut Image),
     Vertices {
         count: usize,
@@ -47,6 +54,8 @@ impl Held<'_> {
             Self::Buffer { ty, .. } => format!("a buffer of {ty}"),
             Self::Textures(all, _) if all.len() == 1 => "a texture".into(),
             Self::Textures(all, _) => format!("an array of {} textures", all.len()),
+            Self::Samplers(all) if all.len() == 1 => "a sampler".into(),
+            Self::Samplers(all) => format!("an array of {} samplers", all.len()),
             Self::Image(_) => "a storage image".into(),
             Self::Vertices { .. } => "a vertex buffer".into(),
         }
@@ -67,22 +76,36 @@ impl<'a> Inputs<'a> {
     pub fn check_names(&self, compilation: &Compilation, program: &Program) -> Result<(), Error> {
         let interface = &program.interface;
         let is_function = interface.stages.is_empty();
-        let sizes = interface.blocks.iter().map(|block| (Some(block.group), block.size));
-        let sizes: Vec<_> =
-            sizes.chain(interface.push.iter().map(|push| (None, push.size))).collect();
-        let is_foreign = |(group, bytes): &&(_, Vec<u8>)| {
-            let is_declared = interface.declared_groups.iter().any(|(its, _)| Some(*its) == *group);
-            (is_function && !is_declared) || !sizes.contains(&(*group, bytes.len() as u32))
-        };
-        if let Some((group, _)) = self.blocks.iter().find(is_foreign) {
-            let block = group.map_or("push constants".into(), |group| group.to_string());
-            return Err(Error::given(match is_function {
-                true => format!(
-                    "the function has no such block of {block}: give its uniforms with \
+        for (group, Block { slots, .. }) in &self.blocks {
+            let place = group.map_or("push constants".into(), |group| group.to_string());
+            if is_function && group.is_none_or(|group| !interface.is_declared(group)) {
+                return Err(Error::given(format!(
+                    "the function has no such block of {place}: give its uniforms with \
                      `Run::uniform`"
-                ),
-                false => format!("the block of {block} that was given belongs to another program"),
-            }));
+                )));
+            }
+            let own = match group {
+                Some(group) => {
+                    interface.blocks.iter().find(|it| it.group == *group).map(|it| &it.uniforms)
+                }
+                None => interface.push.as_ref().map(|push| &push.uniforms),
+            };
+            let taken = own.into_iter().flatten().map(|it| {
+                (format!("({} {})", it.name, compilation.types.designator(it.ty)), it.offset)
+            });
+            let given = slots
+                .iter()
+                .map(|it| (format!("({} {})", it.name, it.ty), it.offset(Layout::Std140)));
+            let (taken, given) = (Vec::from_iter(taken), Vec::from_iter(given));
+            if taken != given {
+                let [taken, given] =
+                    [taken, given].map(|all| listed(all.iter().map(|it| &it.0), "and"));
+                return Err(Error::given(format!(
+                    "the block of {place} that was given belongs to another program: it has \
+                     {given}, but {} has {taken} there",
+                    interface.name
+                )));
+            }
         }
 
         let resources = interface.resources.iter().map(|resource| &*resource.name);

@@ -13,7 +13,7 @@ use clsl_runtime::{
     self as runtime, Program, PushBlock, Stage, Stored, Tailed, Type, UniformBlock, VertexData,
 };
 
-use super::inputs::{Held, INSTANCES, Inputs, Store};
+use super::inputs::{Block, Held, INSTANCES, Inputs, Store};
 use super::{Error, ErrorKind, Image, compiled, vertices};
 
 /// The uniforms, resources and settings for running a shader on the CPU.
@@ -64,13 +64,14 @@ impl<'a> Run<'a> {
     /// Sets a whole uniform block, such as a program's `Material` or a declared group's `Block`.
     pub fn block<T: UniformBlock>(mut self, block: &T) -> Self {
         let bytes = packed(T::SIZE, |bytes| runtime::pack_uniforms(block, bytes));
-        self.inputs.blocks.push((Some(T::GROUP), bytes));
+        self.inputs.blocks.push((Some(T::GROUP), Block { slots: T::SLOTS, bytes }));
         self
     }
 
     /// Sets all the push constants, from a program's `Push`.
     pub fn push<T: PushBlock>(mut self, block: &T) -> Self {
-        self.inputs.blocks.push((None, packed(T::SIZE, |bytes| runtime::pack_push(block, bytes))));
+        let bytes = packed(T::SIZE, |bytes| runtime::pack_push(block, bytes));
+        self.inputs.blocks.push((None, Block { slots: T::SLOTS, bytes }));
         self
     }
 
@@ -149,6 +150,16 @@ impl<'a> Run<'a> {
     /// Binds an array of textures, which share one sampler.
     pub fn textures(self, name: &str, images: &[&'a Image], sampler: Sampler) -> Self {
         self.with(name, Held::Textures(images.into(), sampler))
+    }
+
+    /// Binds a sampler that is declared apart from any texture.
+    pub fn sampler(self, name: &str, sampler: Sampler) -> Self {
+        self.samplers(name, &[sampler])
+    }
+
+    /// Binds an array of samplers.
+    pub fn samplers(self, name: &str, samplers: &[Sampler]) -> Self {
+        self.with(name, Held::Samplers(samplers.into()))
     }
 
     /// Binds a storage image. `image` is updated after each successful run.

@@ -9,8 +9,8 @@ use clsl_core::ir::{Module, Space};
 use clsl_core::source::Span;
 use clsl_core::types::{Ty, Types};
 use clsl_core::{
-    Interface, Members, Program, ProgramCode, Resource, Uniform, UniformBlock, VertexBuffer,
-    VertexInput,
+    Interface, Members, Program, ProgramCode, Resource, Uniform, UniformBlock, Variant,
+    VertexBuffer, VertexInput,
 };
 
 /// What has changed, as a clause, and where.
@@ -45,6 +45,7 @@ impl Comparison<'_> {
             constants,
             clip_space: _,
             required_targets: _,
+            variant,
         } = &edited.interface;
         let kinds = |stages: &[(Stage, _)]| listed(stages.iter().map(|(stage, _)| stage), "and");
         let what = if kinds(stages) != kinds(&old.stages) {
@@ -57,6 +58,10 @@ impl Comparison<'_> {
             "its :patch-size has changed".into()
         } else if outputs(&edited.modules) != outputs(&built.modules) {
             "the number or the types of its fragment shader's outputs have changed".into()
+        } else if variant.is_some() != old.variant.is_some() {
+            "it has changed between a program and a family".into()
+        } else if let Some(name) = newly_read(old.variant.as_ref().zip(variant.as_ref())) {
+            format!("it now reads {}", name.to_uppercase())
         } else {
             vertex_inputs
                 .iter()
@@ -117,7 +122,7 @@ impl Comparison<'_> {
 
     fn block(&self, built: &[UniformBlock], edited: &UniformBlock) -> Result<(), Misfit> {
         // Code does not show whether an offset is dynamic.
-        let UniformBlock { group, is_dynamic: _, size: _, uniforms, stages } = edited;
+        let UniformBlock { group, binding: _, is_dynamic: _, size: _, uniforms, stages } = edited;
         let block = built.iter().find(|old| old.group == *group);
         self.members(
             block.map_or(&[], |old| &old.uniforms),
@@ -142,8 +147,8 @@ impl Comparison<'_> {
             binding: _,
             access,
             format,
-            // These follow from the type and the rest.
-            kind: _,
+            kind,
+            // It follows from the type.
             count: _,
             sampler,
             is_unfilterable,
@@ -161,7 +166,10 @@ impl Comparison<'_> {
             return refuse("has a different :format".into());
         }
         let name_of = |sampler: &Option<(_, u32)>| sampler.clone().map(|(name, _)| name);
-        if (name_of(&old.sampler), old.is_unfilterable) != (name_of(sampler), *is_unfilterable) {
+        let is_bare = |kind| matches!(kind, BindingKind::SeparateTexture { .. });
+        if (name_of(&old.sampler), is_bare(old.kind), old.is_unfilterable)
+            != (name_of(sampler), is_bare(*kind), *is_unfilterable)
+        {
             return refuse("has a different :sampler or :filterable".into());
         }
         if (access.reads() && !old.access.reads()) || (access.writes() && !old.access.writes()) {
@@ -201,6 +209,12 @@ impl Comparison<'_> {
     }
 }
 
+/// A resource that an edit has a variant read, and that the game may therefore have left out.
+fn newly_read<'v>(variants: Option<(&Variant, &'v Variant)>) -> Option<&'v str> {
+    let (built, edited) = variants?;
+    edited.resources.iter().find(|name| !built.resources.contains(name)).map(|name| &**name)
+}
+
 /// The name and the number of each member, if `ty` is an enum.
 fn members(types: &Types, ty: Ty) -> Option<Vec<(&str, u32)>> {
     let Ty::Enum(of) = ty else { return None };
@@ -235,7 +249,10 @@ pub(super) fn code(
         Some((Ok(_), Err(refusal))) => {
             return Err(format!("now {}", refusal.text.trim_end_matches('.')));
         }
-        Some((Ok(old), Ok(clsl_core::wgsl::Wgsl { text: _, bindings, features, tables }))) => {
+        Some((
+            Ok(old),
+            Ok(clsl_core::wgsl::Wgsl { text: _, bindings, features, tables, limits: _ }),
+        )) => {
             bindings.iter().try_for_each(|each| binding(&old.bindings, each, interface))?;
             if !tables.is_empty() && *tables != old.tables {
                 return Err(
@@ -273,7 +290,7 @@ fn binding(layout: &[Binding], edited: &Binding, interface: &Interface) -> Resul
         BindingKind::Zero => "computes with float pairs".into(),
         BindingKind::Tables => "reads a large constant array".into(),
         BindingKind::Sampler { texture, .. } => format!("samples {}", name(texture)),
-        BindingKind::SharedSampler(_) => "samples a texture through its :sampler".into(),
+        BindingKind::SharedSampler(_) => "samples a texture through a :sampler".into(),
         _ if old.is_some_and(|old| !allows(old.kind)) => {
             format!("both reads and writes {}", name(number))
         }

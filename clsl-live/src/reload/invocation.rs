@@ -142,7 +142,7 @@ fn with_code(program: &Reflection, code: ProgramCode, edited: &Compilation) -> &
     let shaders = shaders.collect::<Vec<_>>().leak();
     let wgsl = program.wgsl().map(|old| match code.wgsl() {
         Some(Ok(new)) => {
-            Wgsl::__of(new.text.clone().leak(), old.bindings, old.features, old.tables)
+            Wgsl::__of(new.text.clone().leak(), old.bindings, old.features, old.tables, new.limits)
         }
         _ => old,
     });

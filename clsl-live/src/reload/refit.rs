@@ -59,8 +59,8 @@ pub fn refit(
     Ok(code)
 }
 
-/// Each uniform's offset, each specialization constant's id, and each resource's binding with that
-/// of its sampler.
+/// Each uniform's offset, each block's binding, each specialization constant's id, and each
+/// resource's binding with that of its sampler.
 fn places(interface: &Interface) -> Vec<(&str, u32, Option<u32>)> {
     let pushed = interface.push.iter().flat_map(|push| &push.uniforms);
     let uniforms = interface.blocks.iter().flat_map(|block| &block.uniforms).chain(pushed);
@@ -70,6 +70,7 @@ fn places(interface: &Interface) -> Vec<(&str, u32, Option<u32>)> {
     });
     uniforms
         .map(|each| (&*each.name, each.offset, None))
+        .chain(interface.blocks.iter().map(|block| ("", block.binding, None)))
         .chain(constants)
         .chain(resources)
         .collect()
@@ -93,6 +94,8 @@ fn rebind(module: &mut Module, built: &Interface, edited: &Interface) {
         let global = &mut module.globals[handle];
         let (group, binding) = (global.options.group, global.options.binding);
         if let (Space::Uniform | Space::Push, ir::Type::Struct(of)) = (global.space, global.ty) {
+            let block = built.blocks.iter().find(|it| Some(it.group.index()) == group);
+            global.options.binding = block.map(|it| it.binding);
             let members = module.types[of].members.iter();
             if let Some(offsets) = members.map(|it| place(&it.name)).collect::<Option<Vec<_>>>() {
                 move_members(module, handle, &offsets);

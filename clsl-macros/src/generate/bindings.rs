@@ -1,34 +1,55 @@
-//! A group's bindings struct, such as `FrameBindings`, with a field for each resource.
+//! A group's types: its block, its layout, and a struct such as `FrameBindings`, with a field for
+//! each resource.
 
-use clsl_core::runtime::{BindingKind, Dimension, Group, TextureShape, shapes};
+use clsl_core::runtime::{Binding, BindingKind, Dimension, Group, TextureShape, shapes};
 use clsl_core::types::{Element, Ty};
 use clsl_core::wgsl::Wgsl;
 use clsl_core::{Interface, Resource};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::Generator;
 use super::names::{Case, Namespace};
+use super::{Generator, TypeId};
 
 /// Which textures are given with a sampler.
 #[derive(Clone, Copy)]
 pub(super) enum Samplers<'a> {
     /// Those that have one in the WGSL.
     AsIn(&'a Wgsl),
-    /// All that can be sampled and share none, in a program that has GLSL and no WGSL.
+    /// All that can be sampled and share none, in a program that has no WGSL.
     All,
     /// It is not known, beside an error.
     Unknown,
 }
 
 impl<'a> Samplers<'a> {
-    /// `None` if no runtime has bind groups for the program. `wgsl` is `Ok(None)` beside an error.
-    pub fn of(wgsl: &Result<Option<&'a Wgsl>, String>, has_glsl: bool) -> Option<Self> {
-        match wgsl {
-            Ok(wgsl) => Some(wgsl.map_or(Self::Unknown, Self::AsIn)),
-            Err(_) => has_glsl.then_some(Self::All),
-        }
+    /// `wgsl` is `Ok(None)` beside an error.
+    pub fn of(wgsl: &Result<Option<&'a Wgsl>, String>) -> Self {
+        wgsl.as_ref().map_or(Self::All, |wgsl| wgsl.map_or(Self::Unknown, Self::AsIn))
     }
+}
+
+/// How the types of one group are to be made.
+pub(super) struct GroupPlan<'a> {
+    pub group: Group,
+    /// Those of its block, its bindings struct and its layout.
+    pub names: [Ident; 3],
+    pub samplers: Samplers<'a>,
+    /// The bindings that some variant does not read.
+    pub optional: Vec<u32>,
+    /// The static that describes a program with this group.
+    pub reflection: &'a Ident,
+}
+
+/// A field of a bindings struct.
+struct Field {
+    name: Ident,
+    number: u32,
+    documentation: TokenStream,
+    ty: TokenStream,
+    /// What makes a `Bound` of `held`, a reference to the field's value; `None` beside an error.
+    bound: Option<TokenStream>,
+    is_array: bool,
 }
 
 /// Whether wgpu has textures of `shape`. A program with WGSL can declare others, but not use them.
@@ -38,35 +59,70 @@ fn is_in_wgpu(shape: TextureShape) -> bool {
 }
 
 impl Generator<'_> {
-    /// The struct of `group`, if it has anything to bind.
-    pub(super) fn bindings(
+    /// Adds the types of a group, if it has anything to bind. Gives the layout's id, and the number
+    /// and the name of each optional field.
+    pub(super) fn group(
         &mut self,
         interface: &Interface,
-        group: Group,
-        [block, name]: [Ident; 2],
-        samplers: Samplers<'_>,
-    ) -> Option<TokenStream> {
-        let (clsl, mut arrays) = (self.clsl, Vec::new());
-        let (mut namespace, mut fields, mut arms) = (Namespace::default(), Vec::new(), Vec::new());
+        plan: &GroupPlan,
+    ) -> Option<(TypeId, Vec<(u32, String)>)> {
+        let GroupPlan { group, names: [block, name, layout], samplers, optional, .. } = plan;
+        let own = interface.blocks.iter().find(|it| it.group == *group);
+        let block = own.map(|own| self.uniform_block(own, block));
+        let (fields, unknown) = self.fields(interface, plan);
+        if fields.is_empty() && !interface.is_declared(*group) {
+            return None;
+        }
+
+        // A bind group serves another program only if each API's layouts are the same.
+        let mut entries = interface.bindings();
+        let mut tables = None;
+        if let Samplers::AsIn(wgsl) = samplers {
+            entries.extend(&wgsl.bindings);
+            let holds_tables = |it: &&Binding| (it.group, it.kind) == (*group, BindingKind::Tables);
+            tables = wgsl.bindings.iter().find(holds_tables).map(|_| &wgsl.tables);
+        }
+        entries.retain(|it| it.group == *group);
+        let shown = fields.iter().map(|it| (it.number, format!("{}: {}", it.name, it.ty)));
+        let declared = interface.is_declared(*group).then_some(interface.span);
+        let contents = (block, Vec::from_iter(shown), optional, entries, tables, declared);
+        let id = self.add_types(&[name, layout], contents, |this| {
+            this.bindings_struct(plan, &fields, &unknown)
+        });
+        let optional = fields.iter().filter(|it| optional.contains(&it.number));
+        Some((id, optional.map(|it| (it.number, it.name.to_string())).collect()))
+    }
+
+    /// The fields of a group's struct. Beside an error it is not known which textures need a
+    /// sampler, so those take either: the type parameter of each comes second, with its bound.
+    fn fields(
+        &mut self,
+        interface: &Interface,
+        GroupPlan { group, names: [block, ..], samplers, .. }: &GroupPlan,
+    ) -> (Vec<Field>, Vec<(Ident, TokenStream)>) {
+        let (clsl, group, mut namespace) = (self.clsl, *group, Namespace::default());
+        let (mut fields, mut unknown) = (Vec::new(), Vec::new());
+        let converted = || Some(quote!(::core::convert::From::from(*held)));
         if let Some(uniforms) = interface.blocks.iter().find(|block| block.group == group) {
             let handle =
                 if uniforms.is_dynamic { quote!(DynamicUniforms) } else { quote!(Uniforms) };
             namespace.reserve("uniforms", "the group's uniform block");
-            fields.push(quote! {
-                /// The buffer of the group's uniform block.
-                pub uniforms: &'a #clsl::#handle<#block, B>
+            fields.push(Field {
+                name: format_ident!("uniforms"),
+                number: uniforms.binding,
+                documentation: quote!(#[doc = "The buffer of the group's uniform block."]),
+                ty: quote!(&'a #clsl::#handle<#block, B>),
+                bound: converted(),
+                is_array: false,
             });
-            arms.push((0, quote!(::core::convert::From::from(self.uniforms))));
         }
 
-        // Beside an error it is not known which textures need a sampler, so these take either.
-        let (mut anything, mut bounds) = (Vec::new(), Vec::new());
         for resource in interface.resources.iter().filter(|resource| resource.group == group) {
             let name = self.name(&mut namespace, &resource.name, Case::Value, resource.span);
-            let number = resource.binding;
-            let shape = match resource.ty {
+            let (number, is_array) = (resource.binding, resource.count.is_some());
+            let shape = match self.types.bound(resource.ty) {
                 Ty::Texture(shape) | Ty::Image(shape) => Some(shape),
-                ty => self.types.textures(ty).map(|(shape, _)| shape),
+                _ => None,
             };
             let sampled = match samplers {
                 Samplers::AsIn(_) if shape.is_some_and(|shape| !is_in_wgpu(shape)) => continue,
@@ -76,95 +132,116 @@ impl Generator<'_> {
                 }),
                 Samplers::All => {
                     matches!(resource.kind, BindingKind::Texture(shape) if shape.has_levels())
-                        && resource.sampler.is_none()
+                        && !is_array
                 }
                 Samplers::Unknown => false,
             };
-            let ty = if let (Samplers::Unknown, Ty::Texture(shape), None) =
-                (samplers, resource.ty, &resource.sampler)
-            {
-                let parameter = format_ident!("T{number}");
-                bounds.extend(
-                    self.texture_parameters(shape)
-                        .map(|of| quote!(#parameter: #clsl::AnyTexture<#of>)),
-                );
-                anything.push(parameter.clone());
-                quote!(#parameter)
-            } else {
-                let Some(ty) = self.handle_type(resource, sampled) else { continue };
-                let borrow = sampled.then(|| quote!(&));
-                match resource.count {
-                    Some(_) => arrays.push(quote!(
-                        #number => self.#name.get(index).copied().map(
-                            ::core::convert::From::from
-                        )
-                    )),
-                    None => {
-                        arms.push((number, quote!(::core::convert::From::from(#borrow self.#name))))
-                    }
+            let (ty, bound) = match (samplers, resource.kind) {
+                (Samplers::Unknown, BindingKind::Texture(shape)) if !is_array => {
+                    let (parameter, of) =
+                        (format_ident!("T{number}"), self.texture_parameters(shape));
+                    unknown.push((parameter.clone(), quote!(#clsl::AnyTexture<#of>)));
+                    (quote!(#parameter), None)
                 }
-                ty
+                _ => {
+                    let Some(ty) = self.handle_type(resource, sampled) else { continue };
+                    let bound = match resource.kind {
+                        BindingKind::SharedSampler(_) => Some(quote!(#clsl::Bound::Sampler(*held))),
+                        _ if sampled => Some(quote!(::core::convert::From::from(held))),
+                        _ => converted(),
+                    };
+                    (ty, bound)
+                }
             };
             let documentation =
                 self.typed_documentation(resource.documentation.as_deref(), resource.ty);
-            fields.push(quote!(#documentation pub #name: #ty));
+            fields.push(Field { name, number, documentation, ty, bound, is_array });
         }
+
         for sampler in interface.samplers.iter().filter(|sampler| sampler.group == group) {
-            let (name, number) = (
-                self.name(&mut namespace, &sampler.name, Case::Value, sampler.span),
-                sampler.binding,
-            );
             let documentation = format!("A `{}` sampler, which textures share.", sampler.kind);
-            fields.push(
-                quote!(#[doc = #documentation] pub #name: &'a <B as #clsl::Backend>::Sampler),
-            );
-            arms.push((number, quote!(#clsl::Bound::Sampler(self.#name))));
+            fields.push(Field {
+                name: self.name(&mut namespace, &sampler.name, Case::Value, sampler.span),
+                number: sampler.binding,
+                documentation: quote!(#[doc = #documentation]),
+                ty: quote!(&'a <B as #clsl::Backend>::Sampler),
+                bound: Some(quote!(#clsl::Bound::Sampler(*held))),
+                is_array: false,
+            });
         }
-        if fields.is_empty() {
-            return None;
-        }
+        (fields, unknown)
+    }
 
-        let (own, given) = match arms.is_empty() && arrays.is_empty() {
-            true => Default::default(),
-            false => (quote!('a, B: #clsl::Backend,), quote!('_, B,)),
+    fn bindings_struct(
+        &self,
+        GroupPlan { group, names: [_, name, layout], optional, reflection, .. }: &GroupPlan,
+        fields: &[Field],
+        unknown: &[(Ident, TokenStream)],
+    ) -> TokenStream {
+        let (clsl, option) = (self.clsl, quote!(::core::option::Option));
+        let declarations =
+            fields.iter().map(|Field { name, number, documentation, ty, .. }| {
+                match optional.contains(number) {
+                    true => quote!(#documentation pub #name: #option<#ty>),
+                    false => quote!(#documentation pub #name: #ty),
+                }
+            });
+        let arms = |of_arrays| {
+            let arms =
+                fields.iter().filter(move |it| it.is_array == of_arrays).filter_map(|field| {
+                    let Field { name, number, bound, .. } = field;
+                    let (bound, element) =
+                        (bound.as_ref()?, field.is_array.then(|| quote!(.get(index)?)));
+                    let held = match (optional.contains(number), &element) {
+                        (true, _) => quote!(self.#name.as_ref()? #element),
+                        (false, Some(_)) => quote!(self.#name #element),
+                        (false, None) => quote!(&self.#name),
+                    };
+                    Some(quote!(#number => { let held = #held; #option::Some(#bound) }))
+                });
+            let arms: Vec<_> = arms.collect();
+            quote!(match binding { #(#arms)* _ => #option::None })
         };
-        let element = (!arrays.is_empty()).then(|| {
-            quote! {
-                fn element(
-                    &self, binding: u32, index: usize
-                ) -> ::core::option::Option<#clsl::Bound<'_, B>> {
-                    match binding {
-                        #(#arrays,)*
-                        _ => ::core::option::Option::None,
-                    }
-                }
-            }
+        let (singles, arrays) = (arms(false), arms(true));
+        let element = fields.iter().any(|it| it.is_array).then(|| {
+            quote!(fn element(&self, binding: u32, index: usize) -> #option<#clsl::Bound<'_, B>> {
+                #arrays
+            })
         });
-        let documentation = format!("The resources of the `{group}` group, for a bind group.");
-        let (group, (numbers, values)) =
-            (self.variant(group), arms.into_iter().unzip::<u32, _, Vec<_>, Vec<_>>());
-        Some(quote! {
-            #[doc = #documentation]
+        let (own, given) = match fields.iter().any(|it| it.bound.is_some()) {
+            true => (quote!('a, B: #clsl::Backend,), quote!('_, B,)),
+            false => Default::default(),
+        };
+        let (anything, bounds): (Vec<_>, Vec<_>) = unknown.iter().cloned().unzip();
+        let of_struct = format!("The resources of the `{group}` group, for a bind group.");
+        let of_layout =
+            format!("Stands for the layout of [`{name}`], in the type of a bind group.");
+        let (group, tag) = (self.variant(*group), self.tag(name));
+        quote! {
+            #[doc = #of_struct]
             #[derive(::core::fmt::Debug)]
-            pub struct #name<#own #(#anything),*> { #(#fields,)* }
+            pub struct #name<#own #(#anything),*> { #(#declarations,)* }
 
-            impl<B: #clsl::Backend, #(#anything),*> #clsl::Bindings<B>
+            impl<B: #clsl::Backend, #(#anything: #bounds),*> #clsl::Bindings<B>
                 for #name<#given #(#anything),*>
-            where #(#bounds),*
             {
-                const GROUP: #clsl::Group = #group;
-                const PROGRAM: &'static #clsl::Reflection = &REFLECTION;
+                type Layout = #layout;
 
-                fn resource(&self, binding: u32) -> ::core::option::Option<#clsl::Bound<'_, B>> {
-                    match binding {
-                        #(#numbers => ::core::option::Option::Some(#values),)*
-                        _ => ::core::option::Option::None,
-                    }
-                }
+                fn resource(&self, binding: u32) -> #option<#clsl::Bound<'_, B>> { #singles }
 
                 #element
             }
-        })
+
+            #[doc = #of_layout]
+            #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
+            pub enum #layout {}
+
+            impl #clsl::GroupLayout for #layout {
+                const GROUP: #clsl::Group = #group;
+                const PROGRAM: &'static #clsl::Reflection = &#reflection;
+                const TAG: &'static #clsl::Tag = #tag;
+            }
+        }
     }
 
     fn marker(&self, shape: TextureShape) -> Option<TokenStream> {
@@ -184,11 +261,8 @@ impl Generator<'_> {
 
     fn handle_type(&self, resource: &Resource, sampled: bool) -> Option<TokenStream> {
         let clsl = self.clsl;
-        if let Some((shape, count)) = self.types.textures(resource.ty) {
-            let (of, count) = (self.texture_parameters(shape)?, count as usize);
-            return Some(quote!([&'a #clsl::Texture<#of>; #count]));
-        }
-        Some(match resource.ty {
+        let one = match self.types.bound(resource.ty) {
+            Ty::Sampler { .. } => quote!(&'a <B as #clsl::Backend>::Sampler),
             Ty::Texture(shape) => {
                 let of = self.texture_parameters(shape)?;
                 if sampled {
@@ -208,6 +282,7 @@ impl Generator<'_> {
                     if resource.is_dynamic { quote!(DynamicStorage) } else { quote!(Storage) };
                 quote!(&'a #clsl::#handle<#contents, B>)
             }
-        })
+        };
+        Some(resource.count.map(|count| count as usize).map_or(one.clone(), |n| quote!([#one; #n])))
     }
 }

@@ -5,13 +5,22 @@ use clsl_core::{Interface, Members, Uniform, UniformBlock};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
-use super::Generator;
 use super::names::{Case, Namespace};
-use super::structs::{Field, declaration};
+use super::structs::Field;
+use super::{Generator, TypeId};
+
+/// All that decides the struct of `uniforms`.
+fn contents(uniforms: &[Uniform]) -> impl std::fmt::Debug {
+    Vec::from_iter(uniforms.iter().map(|it| (&it.name, it.ty, it.offset, &it.value)))
+}
 
 impl Generator<'_> {
     /// The struct `name` of `uniforms`, whose `Default` gives their `:value`s.
-    fn struct_of(&mut self, name: &Ident, uniforms: &[Uniform]) -> (TokenStream, Vec<Field>) {
+    pub(super) fn struct_of(
+        &mut self,
+        name: &Ident,
+        uniforms: &[Uniform],
+    ) -> (TokenStream, Vec<Field>) {
         let mut namespace = Namespace::default();
         let fields = uniforms.iter().map(|uniform| Field {
             name: self.name(&mut namespace, &uniform.name, Case::Value, uniform.span),
@@ -26,11 +35,27 @@ impl Generator<'_> {
         });
         let fields: Vec<_> = fields.collect();
         let types: Vec<_> = fields.iter().map(|field| self.field_type(field.ty, None)).collect();
-        (declaration(name, &fields, &types), fields)
+        (self.declaration(name, &fields, &types), fields)
     }
 
     /// A program's uniform block, such as `Frame`, or a declared group's `Block`.
-    pub(super) fn uniform_block(&mut self, block: &UniformBlock, name: &Ident) -> TokenStream {
+    pub(super) fn uniform_block(&mut self, block: &UniformBlock, name: &Ident) -> TypeId {
+        let contents = (block.group, contents(&block.uniforms));
+        self.add_types(&[name], contents, |this| this.block_struct(block, name))
+    }
+
+    /// The members of a block, as the slots of a struct.
+    fn slots(&self, uniforms: &[Uniform]) -> TokenStream {
+        let clsl = self.clsl;
+        let slots = uniforms.iter().map(|uniform| {
+            let (name, ty, offset) = (&*uniform.name, self.description(uniform.ty), uniform.offset);
+            quote!(#clsl::Slot::__of(#name, #ty, [#offset; 2]))
+        });
+        quote!(const SLOTS: &'static [#clsl::Slot] = &[#(#slots),*];)
+    }
+
+    fn block_struct(&mut self, block: &UniformBlock, name: &Ident) -> TokenStream {
+        let slots = self.slots(&block.uniforms);
         let (declaration, fields) = self.struct_of(name, &block.uniforms);
         let (clsl, packing) = (self.clsl, self.packing(&fields));
         let (group, size) = (self.variant(block.group), Literal::u32_unsuffixed(block.size));
@@ -40,7 +65,7 @@ impl Generator<'_> {
             #declaration
 
             impl #name {
-                /// The bytes of the block, laid out by std140, for the group's binding 0.
+                /// The bytes of the block, laid out by std140.
                 #[inline]
                 pub fn pack_uniforms(&self) -> [u8; #size] {
                     let mut bytes = [0; #size];
@@ -62,14 +87,21 @@ impl Generator<'_> {
             impl #clsl::UniformBlock for #name {
                 const GROUP: #clsl::Group = #group;
                 const SIZE: usize = #size;
+                #slots
                 #packing
             }
         }
     }
 
     /// A program's `Push`.
-    pub(super) fn push_block(&mut self, push: &Members) -> TokenStream {
-        let (declaration, fields) = self.struct_of(&format_ident!("Push"), &push.uniforms);
+    pub(super) fn push_block(&mut self, push: &Members) -> TypeId {
+        let name = &format_ident!("Push");
+        self.add_types(&[name], contents(&push.uniforms), |this| this.push_struct(push, name))
+    }
+
+    fn push_struct(&mut self, push: &Members, name: &Ident) -> TokenStream {
+        let (slots, tag) = (self.slots(&push.uniforms), self.tag(name));
+        let (declaration, fields) = self.struct_of(name, &push.uniforms);
         let (clsl, packing, size) =
             (self.clsl, self.packing(&fields), Literal::u32_unsuffixed(push.size));
         quote! {
@@ -87,31 +119,42 @@ impl Generator<'_> {
             }
 
             impl #clsl::PushBlock for Push {
+                const TAG: &'static #clsl::Tag = #tag;
                 const SIZE: usize = #size;
+                #slots
                 #packing
             }
         }
     }
 
     /// A program's `Constants`, if it has specialization constants.
-    pub(super) fn constants(&mut self, interface: &Interface) -> Option<TokenStream> {
-        interface.constants.first()?;
-        let (declaration, fields) =
-            self.struct_of(&format_ident!("Constants"), &interface.constants);
-        let (clsl, program) = (self.clsl, &*interface.name);
-        let names = interface.constants.iter().map(|constant| &*constant.name);
+    pub(super) fn constants(&mut self, interface: &Interface) -> Option<TypeId> {
+        let (name, all) = (&format_ident!("Constants"), &interface.constants);
+        all.first()?;
+        Some(self.add_types(&[name], contents(all), |this| this.constants_struct(all, name)))
+    }
+
+    fn constants_struct(&mut self, constants: &[Uniform], name: &Ident) -> TokenStream {
+        let (declaration, fields) = self.struct_of(name, constants);
+        let (clsl, tag) = (self.clsl, self.tag(name));
+        let names = constants.iter().map(|constant| &*constant.name);
         let bits = fields.iter().map(|Field { name, ty, .. }| match ty {
             Ty::Scalar(Element::Bool) => quote!(self.#name as u32),
             Ty::Enum(_) => quote!(u32::from(self.#name)),
             _ => quote!(u32::from_ne_bytes(self.#name.to_ne_bytes())),
         });
-        Some(quote! {
+        quote! {
             /// The specialization constants, for `PROGRAM.with`.
             #declaration
 
+            impl Constants {
+                #[doc(hidden)]
+                pub const __TAG: &'static #clsl::Tag = #tag;
+            }
+
             impl #clsl::Constants for Constants {
-                fn program(&self) -> &'static str {
-                    #program
+                fn tag(&self) -> &'static #clsl::Tag {
+                    Self::__TAG
                 }
 
                 fn bits(&self, name: &str) -> ::core::option::Option<u32> {
@@ -121,6 +164,6 @@ impl Generator<'_> {
                     }
                 }
             }
-        })
+        }
     }
 }

@@ -66,6 +66,7 @@ impl Generator<'_> {
         let documentation = documentation::attribute(of.documentation.as_deref(), &fallback);
         let keywords = of.members.iter().map(|member| &*member.name);
         let raw = quote!(#clsl::types::Raw::<Self>);
+        let attributes = self.attributes.of(&name.to_string());
         quote! {
             #documentation
             #[derive(
@@ -73,6 +74,7 @@ impl Generator<'_> {
                 ::core::default::Default, ::core::cmp::PartialEq, ::core::cmp::Eq,
                 ::core::hash::Hash,
             )]
+            #attributes
             #declaration
 
             impl #clsl::types::Enum for #name {

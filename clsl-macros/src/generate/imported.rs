@@ -1,10 +1,10 @@
-//! The module `__structs`, through which generated code names the structs of libraries.
+//! The module `__structs`, through which generated code names the types of libraries.
 //!
 //! A library's has all the structs that it knows, so an importer reaches those of a crate that it
 //! does not depend on.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use crate::library::Origin;
 
@@ -16,8 +16,8 @@ pub struct StructsModule {
 }
 
 impl StructsModule {
-    pub fn add_own(&mut self, name: &Ident, unique: &Ident) {
-        self.items.extend(quote!(pub use super::#name as #unique;));
+    pub fn add_own(&mut self, path: &impl ToTokens, unique: &Ident) {
+        self.items.extend(quote!(pub use super::#path as #unique;));
     }
 
     pub fn add_imported(&mut self, name: &Ident, origin: &Origin) {

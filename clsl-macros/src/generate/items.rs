@@ -4,13 +4,13 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::imported::StructsModule;
 use super::names::{Case, Namespace};
-use super::{Generator, StructNames, calls};
+use super::{Generator, StructNames, calls, family};
 use crate::embedding::Embedding;
 use crate::input::Input;
 use crate::library::{Generated, Header, Imports, Module, Site, Struct, this_package};
-use clsl_core::Compilation;
 use clsl_core::diagnostic::Diagnostic;
 use clsl_core::source::Span;
+use clsl_core::{Compilation, DeclaredGroup, Interface};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -31,6 +31,10 @@ pub fn items(
         input,
         clsl,
         glam: header.glam.clone(),
+        has_glam_vertices: header.has_glam_vertices,
+        attributes: &header.attributes,
+        layouts: Vec::new(),
+        shared: Default::default(),
         embedded,
         to_structs: TokenStream::new(),
         structs: Vec::new(),
@@ -48,6 +52,20 @@ struct TypeTable<'a> {
     reachable: StructsModule,
     generated: Vec<Struct>,
     own: Vec<Ident>,
+}
+
+impl TypeTable<'_> {
+    /// Lets importers find the type at `path`, which is defined at `site`.
+    fn export(&mut self, path: &impl quote::ToTokens, stem: &Ident, site: Site, has_glam: bool) {
+        // Two libraries may each have a type of this name, and an importer needs both.
+        let mut hasher = DefaultHasher::new();
+        format!("{}{site:?}", this_package()).hash(&mut hasher);
+        let unique = format_ident!("{stem}{:X}", hasher.finish());
+        if self.is_library {
+            self.reachable.add_own(path, &unique);
+        }
+        self.generated.push(Struct { site, rust_name: unique.to_string(), has_glam });
+    }
 }
 
 impl Generator<'_> {
@@ -73,17 +91,34 @@ impl Generator<'_> {
         let own = self.name(namespace, name, Case::Type, span);
         let has_glam = self.glam.is_some() && site.is_some();
         if let Some(site) = site {
-            // Two libraries may each have a type of this name, and an importer needs both.
-            let mut hasher = DefaultHasher::new();
-            format!("{}{site:?}", this_package()).hash(&mut hasher);
-            let unique = format_ident!("{own}{:X}", hasher.finish());
-            if table.is_library {
-                table.reachable.add_own(&own, &unique);
-            }
-            table.generated.push(Struct { site, rust_name: unique.to_string(), has_glam });
+            table.export(&own, &own, site, has_glam);
             table.own.push(own.clone());
         }
         StructNames { own, is_imported: false, has_glam, slots: Vec::new() }
+    }
+
+    /// Finds the `Layout` of each declared group, and names the modules of those that no library
+    /// has.
+    fn group_names(&mut self, table: &mut TypeTable, namespace: &mut Namespace) -> Vec<Ident> {
+        let Compilation { bind_groups, declared_groups, sources, .. } = self.compilation;
+        let mut modules = Vec::new();
+        for Interface { name, span, .. } in bind_groups.iter().map(|it| &it.interface) {
+            let module = self.name(namespace, name, Case::Value, *span);
+            if let Some(site) = Site::of(name, *span, sources) {
+                table.export(&quote!(#module::Layout), &format_ident!("Layout"), site, false);
+            }
+            self.layouts.push((*span, quote!(super::#module::Layout)));
+            modules.push(module);
+        }
+        for DeclaredGroup { name, span, .. } in declared_groups {
+            let site = Site::of(name, *span, sources);
+            if let Some(origin) = site.and_then(|site| table.imports.origins(site).next()) {
+                let own = format_ident!("{}", origin.rust_name);
+                table.reachable.add_imported(&own, &origin);
+                self.layouts.push((*span, quote!(super::__structs::#own)));
+            }
+        }
+        modules
     }
 
     fn items(&mut self, imports: &Imports, library: Option<&Module>) -> Generated {
@@ -110,6 +145,7 @@ impl Generator<'_> {
                 items.extend(self.user_struct(handle));
             }
         }
+        let group_modules = self.group_names(&mut types, &mut namespace);
         let TypeTable { reachable, generated: structs, own: mut names, .. } = types;
         let generated = Generated { structs, ..Generated::default() };
         let has_structs = !names.is_empty();
@@ -129,16 +165,18 @@ impl Generator<'_> {
         }
 
         self.to_structs = quote!(super::);
-        for program in &self.compilation.programs {
-            let interface = &program.interface;
+        for related in self.compilation.programs.chunk_by(family::are_related) {
+            let family = related[0].interface.variant.as_ref().map(|it| &it.family);
+            let interface = family.map_or(&related[0].interface, |it| &it.interface);
             let name = self.name(&mut namespace, &interface.name, Case::Value, interface.span);
-            items.extend(self.program(program, &name));
+            items.extend(match family {
+                Some(family) => self.family(family, related, &name),
+                None => self.program(&related[0], &name),
+            });
             names.push(name);
         }
 
-        for group in &self.compilation.bind_groups {
-            let name =
-                self.name(&mut namespace, &group.interface.name, Case::Value, group.interface.span);
+        for (group, name) in self.compilation.bind_groups.iter().zip(group_modules) {
             items.extend(self.bind_group(group, &name));
             names.push(name);
         }
@@ -158,6 +196,8 @@ impl Generator<'_> {
         let needs_holder = (has_structs
             && !(self.compilation.programs.is_empty() && self.compilation.bind_groups.is_empty()))
             || embedded.is_some()
+            || self.shared.crosses_modules
+            || !self.layouts.is_empty()
             || self.structs.iter().chain(&self.enums).any(|of| of.is_imported);
         let last = names.last().cloned().or_else(|| calls.as_ref().map(|_| calls::unique_name()));
         let Some(last) = last.filter(|_| needs_holder) else {

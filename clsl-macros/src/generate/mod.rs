@@ -6,20 +6,26 @@ mod calls;
 mod documentation;
 mod embedded;
 mod enums;
+mod family;
 mod glam;
 mod imported;
+mod interface;
 mod items;
 mod names;
 mod program;
 mod reflection;
+mod sharing;
 mod structs;
 mod types;
 mod vertices;
+
+use std::collections::HashMap;
 
 use clsl_core::Compilation;
 use clsl_core::Handle;
 use clsl_core::diagnostic::Diagnostic;
 use clsl_core::ir;
+use clsl_core::source::Span;
 use clsl_core::types::{Representation, Struct, Types};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -27,6 +33,7 @@ use quote::{format_ident, quote};
 pub use self::items::items;
 use crate::embedding::Embedding;
 use crate::input::Input;
+use crate::library::Attributes;
 
 /// A struct's name in Rust, and its slots'; or an enum's, and its members'.
 struct StructNames {
@@ -37,6 +44,23 @@ struct StructNames {
     slots: Vec<Ident>,
 }
 
+/// Stands for a generated type. Two modules have the same type if they have the same id.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct TypeId(usize);
+
+/// What has been generated so far, for [`sharing`].
+#[derive(Default)]
+struct Shared {
+    /// The module that has each type and each static, by what decides its contents.
+    types: HashMap<String, (TypeId, Ident)>,
+    statics: HashMap<Vec<u8>, (Ident, Ident)>,
+    /// The module that is being made, and its items so far.
+    module: Option<Ident>,
+    items: TokenStream,
+    /// Whether one module names an item of another.
+    crosses_modules: bool,
+}
+
 struct Generator<'a> {
     compilation: &'a Compilation,
     types: &'a Types,
@@ -45,12 +69,17 @@ struct Generator<'a> {
     clsl: &'a TokenStream,
     /// The path of the user's glam, if the invocation asks for its types.
     glam: Option<TokenStream>,
+    has_glam_vertices: bool,
+    attributes: &'a Attributes,
     /// What the build keeps beside the programs, with the invocation's `Origin`.
     embedded: Option<(Embedding, TokenStream)>,
     /// What stands before a struct's name, where items are being made.
     to_structs: TokenStream,
     structs: Vec<StructNames>,
     enums: Vec<StructNames>,
+    /// The path of each declared group's `Layout` from a program's module, by where it is defined.
+    layouts: Vec<(Span, TokenStream)>,
+    shared: Shared,
     laid_out: (Representation, ir::Types),
     /// The names that Rust can't spell, or can't tell apart.
     refusals: Vec<Diagnostic>,

@@ -3,15 +3,17 @@
 use clsl_core::diagnostic::Diagnostic;
 use clsl_core::runtime::{Group, Stage};
 use clsl_core::target::Target;
+use clsl_core::wgsl::Wgsl;
 use clsl_core::{Interface, Program, ProgramCode};
-use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
 
-use super::bindings::Samplers;
+use super::bindings::{GroupPlan, Samplers};
+use super::reflection::Texts;
 use super::{Generator, documentation};
 
 /// The name of the constant that holds a stage's code for `target`.
-pub fn code_name(stage: Stage, target: Target) -> Ident {
+fn code_name(stage: Stage, target: Target) -> Ident {
     let language = match target {
         Target::OpenGl => "GLSL",
         Target::Gles => "ESSL",
@@ -21,7 +23,7 @@ pub fn code_name(stage: Stage, target: Target) -> Ident {
 }
 
 /// The targets that a program has GLSL for.
-fn glsl_targets(interface: &Interface) -> impl Iterator<Item = Target> {
+pub(super) fn glsl_targets(interface: &Interface) -> impl Iterator<Item = Target> {
     let is_named =
         |&target: &Target| interface.required_targets.iter().any(|it| it.target() == target);
     [Target::OpenGl, Target::Gles].into_iter().filter(is_named)
@@ -43,81 +45,24 @@ pub fn block_name(group: Group) -> Ident {
     format_ident!("{}", format!("{group:?}"))
 }
 
-/// An array of `words`. rustc takes one string much faster than a literal for each.
-pub(super) fn words(clsl: &impl ToTokens, words: &[u32]) -> TokenStream {
-    let mut bytes = Vec::with_capacity(4 * words.len());
-    for word in words {
-        bytes.extend_from_slice(&word.to_le_bytes());
-    }
-    let (length, count, bytes) = (bytes.len(), words.len(), Literal::byte_string(&bytes));
-    quote!(#clsl::__words::<#length, #count>(#bytes))
-}
-
 impl Generator<'_> {
     pub(super) fn program(&mut self, program: &Program, name: &Ident) -> TokenStream {
         let (interface, clsl) = (&program.interface, self.clsl);
-        let mut items = TokenStream::new();
-        let modules = program.code.as_ref().map(ProgramCode::spirv).unwrap_or_default();
-        for (index, (stage, shader)) in interface.stages.iter().enumerate() {
-            let spirv = modules.get(index).copied();
-            let (name, spirv) =
-                (code_name(*stage, Target::Vulkan), words(clsl, spirv.unwrap_or_default()));
-            let shader = documentation::plain(shader);
-            let documentation = format!("The SPIR-V of {shader}, whose entry point is `main`.");
-            items.extend(quote!(#[doc = #documentation] pub const #name: &[u32] = &#spirv;));
-            for target in glsl_targets(interface) {
-                let text = glsl_texts(program, target).get(index).map_or("", String::as_str);
-                let name = code_name(*stage, target);
-                let api = if target == Target::Gles { "OpenGL ES and WebGL2" } else { "OpenGL" };
-                let documentation = format!("The GLSL of {shader}, for {api}.");
-                items.extend(quote!(#[doc = #documentation] pub const #name: &str = #text;));
-            }
-        }
-        items.extend(interface.workgroup_size.map(|size| {
-            quote! {
-                /// How many invocations a workgroup has, along each axis.
-                pub const WORKGROUP_SIZE: [u32; 3] = [#(#size),*];
-            }
-        }));
-
-        let wgsl = program.code.as_ref().and_then(ProgramCode::wgsl).transpose();
-        let wgsl = wgsl.map_err(|refusal| self.reason(refusal));
-        let has_glsl = glsl_targets(interface).next().is_some();
-        let pipeline = match interface.workgroup_size {
-            Some(_) => quote!(#clsl::Compute),
-            None => quote!(#clsl::Graphics),
-        };
-        let kind = match &wgsl {
-            Ok(wgsl) => {
-                let text = wgsl.map_or("", |wgsl| &wgsl.text);
-                items.extend(quote! {
-                    /// All the stages as WGSL. Each entry point is named as its stage is.
-                    pub const WGSL: &str = #text;
+        let items = self.module(name, |this| {
+            let texts = this.texts(program);
+            this.add(code_constants(interface, &texts));
+            if let Err(reason) = this.wgsl_of(program) {
+                let (text, documentation) = no_wgsl(interface, &reason);
+                this.add(quote! {
+                    #[doc = #documentation]
+                    #[deprecated(note = #text)]
+                    pub const WGSL: #clsl::NoWgsl = #clsl::NoWgsl;
                 });
-                pipeline
             }
-            Err(reason) => {
-                items.extend(self.vulkan_only(&interface.name, reason, has_glsl));
-                items.extend(
-                    has_glsl.then(|| quote!(impl #clsl::RunsOnGl<#pipeline> for VulkanOnly {})),
-                );
-                quote!(VulkanOnly)
-            }
-        };
-        if let Some(samplers) = Samplers::of(&wgsl, has_glsl) {
-            for &group in Group::ALL.iter().filter(|&&group| !interface.is_declared(group)) {
-                let names = [block_name(group), format_ident!("{}Bindings", block_name(group))];
-                items.extend(self.bindings(interface, group, names, samplers));
-            }
-        }
-
-        items.extend(self.vertices(interface));
-        for block in interface.blocks.iter().filter(|block| !interface.is_declared(block.group)) {
-            items.extend(self.uniform_block(block, &block_name(block.group)));
-        }
-        items.extend(interface.push.as_ref().map(|push| self.push_block(push)));
-        items.extend(self.constants(interface));
-        let reflection = self.reflection(program, &wgsl);
+            let name = format_ident!("REFLECTION");
+            let parameters = this.interface(interface, &[(program, name.clone())]);
+            this.reflection(program, &name, &texts, &parameters);
+        });
         let origin = self.with_origin();
         let fallback = format!("The shader program {}.", documentation::plain(&interface.name));
         let documentation = documentation::attribute(interface.documentation.as_deref(), &fallback);
@@ -125,26 +70,53 @@ impl Generator<'_> {
             #documentation
             pub mod #name {
                 /// The program's code, and all that a pipeline needs to know of it.
-                pub const PROGRAM: #clsl::Program<#kind> = #clsl::Program::new(&REFLECTION) #origin;
-
-                static REFLECTION: #clsl::Reflection = #reflection;
+                pub const PROGRAM: #clsl::Program<Interface> =
+                    #clsl::Program::new(&REFLECTION) #origin;
 
                 #items
             }
         }
     }
 
+    /// Stores the code of `program`, apart from any stage that another has too.
+    pub(super) fn texts(&mut self, program: &Program) -> Texts {
+        let stages = 0..program.interface.stages.len();
+        let modules = program.code.as_ref().map(ProgramCode::spirv).unwrap_or_default();
+        let spirv =
+            stages.clone().map(|at| self.words(modules.get(at).copied().unwrap_or_default()));
+        let spirv = spirv.collect();
+        let wgsl = self.wgsl_of(program).ok().map(|wgsl| wgsl.map_or("", |it| &it.text));
+        let mut store =
+            |text: &str| self.add_static(quote!(str), text.as_bytes(), |_| quote!(#text));
+        let glsl = glsl_targets(&program.interface).map(|target| {
+            let text = |index| glsl_texts(program, target).get(index).map_or("", String::as_str);
+            (target, stages.clone().map(|index| store(text(index))).collect())
+        });
+        Texts { spirv, glsl: glsl.collect(), wgsl: wgsl.map(store) }
+    }
+
+    /// The WGSL of `program`, or why it has none. It is `Ok(None)` beside an error.
+    pub(super) fn wgsl_of<'p>(&self, program: &'p Program) -> Result<Option<&'p Wgsl>, String> {
+        let wgsl = program.code.as_ref().and_then(ProgramCode::wgsl).transpose();
+        wgsl.map_err(|refusal| self.reason(refusal))
+    }
+
     /// The module of a declared bind group, which the compiler gives as a program with no stages.
     pub(super) fn bind_group(&mut self, group: &Program, name: &Ident) -> TokenStream {
         let (interface, clsl) = (&group.interface, self.clsl);
-        let wgsl = group.code.as_ref().and_then(ProgramCode::wgsl).transpose();
-        let wgsl = wgsl.map_err(|refusal| self.reason(refusal));
-        let names = [format_ident!("Block"), format_ident!("Bindings")];
-        let block = interface.blocks.first().map(|block| self.uniform_block(block, &names[0]));
-        let bindings = (Samplers::of(&wgsl, cfg!(feature = "glsl"))
-            .zip(interface.declared_groups.first()))
-        .and_then(|(samplers, &(group, _))| self.bindings(interface, group, names, samplers));
-        let reflection = self.reflection(group, &wgsl);
+        let items = self.module(name, |this| {
+            let reflection = format_ident!("REFLECTION");
+            let plan = GroupPlan {
+                group: interface.groups().next().unwrap_or(Group::Material),
+                names: ["Block", "Bindings", "Layout"].map(|it| format_ident!("{it}")),
+                samplers: Samplers::of(&this.wgsl_of(group)),
+                optional: Vec::new(),
+                reflection: &reflection,
+            };
+            this.group(interface, &plan);
+            let texts = Texts { wgsl: Some(quote!("")), ..Texts::default() };
+            this.reflection(group, &reflection, &texts, &[]);
+        });
         let fallback = format!(
             "The bind group {}, declared in shader code.",
             documentation::plain(&interface.name)
@@ -156,9 +128,7 @@ impl Generator<'_> {
                 /// The group's uniforms and bindings, as those of a program with no stages.
                 pub const LAYOUT: &#clsl::Reflection = &REFLECTION;
 
-                static REFLECTION: #clsl::Reflection = #reflection;
-
-                #block #bindings
+                #items
             }
         }
     }
@@ -170,31 +140,34 @@ impl Generator<'_> {
         let form = refusal.form.as_ref().map(|form| format!("\n  in: {form}"));
         [Some(refusal.text.clone()), form, at].into_iter().flatten().collect()
     }
+}
 
-    /// What stands for the WGSL of a program that has none, so that using it says why.
-    fn vulkan_only(&self, program: &str, reason: &str, has_glsl: bool) -> TokenStream {
-        let clsl = self.clsl;
-        let label = format!(
-            "this program runs on Vulkan {}alone",
-            if has_glsl { "and OpenGL " } else { "" }
-        );
-        let text = format!("{} has no WGSL: {reason}", program.to_uppercase());
-        let (documentation, message) =
-            (documentation::plain(&text), text.replace('{', "{{").replace('}', "}}"));
-        quote! {
-            #[doc = #documentation]
-            #[deprecated(note = #text)]
-            pub const WGSL: #clsl::NoWgsl = #clsl::NoWgsl;
+/// The message for using the WGSL of a program that has none, and the same as documentation.
+pub(super) fn no_wgsl(interface: &Interface, reason: &str) -> (String, String) {
+    let text = format!("{} has no WGSL: {reason}", interface.name.to_uppercase());
+    (text.clone(), documentation::plain(&text))
+}
 
-            #[doc = #documentation]
-            #[derive(::core::fmt::Debug)]
-            pub enum VulkanOnly {}
-
-            #[doc(hidden)]
-            #[diagnostic::on_unimplemented(message = #message, label = #label)]
-            pub trait HasWgsl {}
-
-            impl<P: HasWgsl> #clsl::RunsOnWgpu<P> for VulkanOnly {}
+/// The constants that name a program's code.
+fn code_constants(interface: &Interface, texts: &Texts) -> TokenStream {
+    let mut items = TokenStream::new();
+    for (index, (stage, shader)) in interface.stages.iter().enumerate() {
+        let (name, spirv) = (code_name(*stage, Target::Vulkan), &texts.spirv[index]);
+        let shader = documentation::plain(shader);
+        let documentation = format!("The SPIR-V of {shader}, whose entry point is `main`.");
+        items.extend(quote!(#[doc = #documentation] pub const #name: &[u32] = #spirv;));
+        for (target, all) in &texts.glsl {
+            let (name, text) = (code_name(*stage, *target), &all[index]);
+            let api = if *target == Target::Gles { "OpenGL ES and WebGL2" } else { "OpenGL" };
+            let documentation = format!("The GLSL of {shader}, for {api}.");
+            items.extend(quote!(#[doc = #documentation] pub const #name: &str = #text;));
         }
     }
+    items.extend(texts.wgsl.as_ref().map(|text| {
+        quote! {
+            /// All the stages as WGSL. Each entry point is named as its stage is.
+            pub const WGSL: &str = #text;
+        }
+    }));
+    items
 }

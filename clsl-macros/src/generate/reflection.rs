@@ -1,27 +1,84 @@
 //! The static data behind a program's `PROGRAM`.
 
-use clsl_core::runtime::{Binding, BindingKind, Group, Stages};
-use clsl_core::target::Target;
-use clsl_core::wgsl::Wgsl;
-use clsl_core::{Members, Program, Resource, Uniform, VertexInput};
-use proc_macro2::TokenStream;
-use quote::quote;
+use std::fmt::Debug;
 
-use super::program::{code_name, words};
+use clsl_core::runtime::{Binding, BindingKind, Group, ParameterKind, StageLimits, Stages};
+use clsl_core::target::Target;
+use clsl_core::{Interface, Members, Program, Resource, Uniform, VertexInput};
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{format_ident, quote};
+
 use super::{Generator, option};
 
+/// Where a program's code is stored, for each stage.
+#[derive(Default)]
+pub(super) struct Texts {
+    pub spirv: Vec<TokenStream>,
+    pub glsl: Vec<(Target, Vec<TokenStream>)>,
+    pub wgsl: Option<TokenStream>,
+}
+
+/// One of the types that feed a program, or all the variants of a family.
+pub(super) struct Parameter {
+    pub kind: ParameterKind,
+    pub tag: TokenStream,
+    /// The number and the name of a group's optional fields, or of all the vertex buffers.
+    pub fields: Vec<(u32, String)>,
+}
+
+impl Parameter {
+    pub fn new(kind: ParameterKind, tag: TokenStream) -> Self {
+        Self { kind, tag, fields: Vec::new() }
+    }
+}
+
 impl Generator<'_> {
-    /// A `clsl::Reflection`. `wgsl` is `Ok(None)` beside an error.
-    pub(super) fn reflection(
-        &self,
-        program: &Program,
-        wgsl: &Result<Option<&Wgsl>, String>,
+    /// A slice of the runtime's `ty`, with an element for each of `items`. The variants of a family
+    /// have much the same tables, so each of theirs is stored once.
+    fn table<T: Debug>(
+        &mut self,
+        (interface, ty): (&Interface, &str),
+        items: impl IntoIterator<Item = T>,
+        element: impl Fn(&Self, &T) -> TokenStream,
     ) -> TokenStream {
+        let (clsl, items) = (self.clsl, Vec::from_iter(items));
+        let slice = |this: &mut Self| {
+            let elements = items.iter().map(|it| element(this, it));
+            quote!(&[#(#elements),*])
+        };
+        if interface.variant.is_none() || items.is_empty() {
+            return slice(self);
+        }
+        let ty = format_ident!("{ty}");
+        self.add_static(quote!([#clsl::#ty]), format!("{items:?}").as_bytes(), slice)
+    }
+
+    /// Adds the static `item`, which is the `clsl::Reflection` of `program`.
+    pub(super) fn reflection(
+        &mut self,
+        program: &Program,
+        item: &Ident,
+        texts: &Texts,
+        parameters: &[Parameter],
+    ) {
         let (interface, clsl) = (&program.interface, self.clsl);
         let (name, documentation) = (&*interface.name, option(interface.documentation.as_ref()));
-        let shaders = interface.stages.iter().map(|(stage, name)| {
-            let (name, spirv, stage) =
-                (&**name, code_name(*stage, Target::Vulkan), self.variant(*stage));
+        let vertex_inputs =
+            self.table((interface, "VertexInput"), &interface.vertex_inputs, |this, it| {
+                this.vertex_input(it)
+            });
+        let members =
+            interface.blocks.iter().flat_map(|it| it.uniforms.iter().map(|one| (one, it.group)));
+        let uniforms =
+            self.table((interface, "Uniform"), members, |this, it| this.uniform(it.0, it.1));
+        let resources =
+            self.table((interface, "Resource"), &interface.resources, |this, it| this.resource(it));
+        let bindings =
+            self.table((interface, "Binding"), interface.bindings(), |this, it| this.binding(*it));
+        let wgsl = self.wgsl(program, texts);
+        let parameters = parameters.iter().map(|it| self.parameter(interface, it));
+        let shaders = interface.stages.iter().zip(&texts.spirv).map(|((stage, name), spirv)| {
+            let (name, stage) = (&**name, self.variant(*stage));
             quote!(#clsl::Shader::__of(#stage, #name, #spirv))
         });
         let workgroup_size = option(interface.workgroup_size.map(|_| quote!(WORKGROUP_SIZE)));
@@ -30,7 +87,6 @@ impl Generator<'_> {
         let patch_size = option(interface.patch_size);
         let features =
             program.code.iter().flat_map(|code| code.features()).map(|at| self.variant(at));
-        let vertex_inputs = interface.vertex_inputs.iter().map(|input| self.vertex_input(input));
         let strides = interface.vertex_buffers.iter().map(|buffer| {
             let (stride, step) =
                 (buffer.stride, option(buffer.feed.step().map(|it| self.variant(it))));
@@ -38,34 +94,12 @@ impl Generator<'_> {
         });
         let push_range = option(interface.push.as_ref().map(|push| self.push_range(push)));
         let constants = interface.constants.iter().map(|constant| self.constant(constant));
-        let uniforms = interface.blocks.iter().flat_map(|block| {
-            block.uniforms.iter().map(|uniform| self.uniform(uniform, block.group))
-        });
         let groups = interface.blocks.iter().map(|block| self.variant(block.group));
         let sizes = interface.blocks.iter().map(|block| block.size);
-        let resources = interface.resources.iter().map(|resource| self.resource(resource));
-        let bindings = interface.bindings().into_iter().map(|binding| self.binding(binding));
-        let wgsl = match wgsl {
-            Ok(wgsl) => {
-                let bindings =
-                    wgsl.iter().flat_map(|wgsl| &wgsl.bindings).map(|&at| self.binding(at));
-                let features =
-                    wgsl.iter().flat_map(|wgsl| &wgsl.features).map(|&at| self.variant(at));
-                let text = if interface.stages.is_empty() { quote!("") } else { quote!(WGSL) };
-                let tables = match wgsl.map_or(&[][..], |wgsl| &wgsl.tables) {
-                    [] => quote!([]),
-                    tables => words(clsl, tables),
-                };
-                quote! {
-                    Ok(#clsl::Wgsl::__of(#text, &[#(#bindings),*], &[#(#features),*], &#tables))
-                }
-            }
-            Err(reason) => quote!(Err(#reason)),
-        };
         let [opengl, gles] =
-            [Target::OpenGl, Target::Gles].map(|it| option(self.glsl(program, it)));
-        quote! {
-            #clsl::Reflection {
+            [Target::OpenGl, Target::Gles].map(|it| option(self.glsl(program, it, texts)));
+        let reflection = quote! {
+            static #item: #clsl::Reflection = #clsl::Reflection {
                 name: #name,
                 documentation: #documentation,
                 shaders: &[#(#shaders),*],
@@ -73,23 +107,98 @@ impl Generator<'_> {
                 workgroup_constants: [#(#workgroup_constants),*],
                 patch_size: #patch_size,
                 features: &[#(#features),*],
-                vertex_inputs: &[#(#vertex_inputs),*],
+                vertex_inputs: #vertex_inputs,
                 vertex_strides: &[#(#strides),*],
                 push_range: #push_range,
                 constants: &[#(#constants),*],
-                uniforms: &[#(#uniforms),*],
+                uniforms: #uniforms,
                 block_sizes: &[#((#groups, #sizes)),*],
-                resources: &[#(#resources),*],
-                bindings: &[#(#bindings),*],
+                resources: #resources,
+                bindings: #bindings,
+                parameters: &[#(#parameters),*],
                 wgsl: ::core::result::Result::#wgsl,
                 opengl: #opengl,
                 gles: #gles,
-            }
+            };
+        };
+        self.add(reflection);
+    }
+
+    fn wgsl(&mut self, program: &Program, texts: &Texts) -> TokenStream {
+        let (clsl, text) = (self.clsl, &texts.wgsl);
+        let wgsl = match self.wgsl_of(program) {
+            Ok(wgsl) => wgsl,
+            Err(reason) => return quote!(Err(#reason)),
+        };
+        let bindings = wgsl.iter().flat_map(|wgsl| &wgsl.bindings);
+        let bindings =
+            self.table((&program.interface, "Binding"), bindings, |this, it| this.binding(**it));
+        let tables = match wgsl.map_or(&[][..], |wgsl| &wgsl.tables) {
+            [] => quote!(&[]),
+            tables => self.words(tables),
+        };
+        let features = wgsl.iter().flat_map(|wgsl| &wgsl.features).map(|&at| self.variant(at));
+        let StageLimits {
+            workgroup_storage_size, inter_stage_variables, color_attachments, ..
+        } = wgsl.map(|wgsl| wgsl.limits).unwrap_or_default();
+        quote! {
+            Ok(#clsl::Wgsl::__of(
+                #text, #bindings, &[#(#features),*], #tables,
+                #clsl::StageLimits::__of(
+                    #workgroup_storage_size, #inter_stage_variables, #color_attachments,
+                ),
+            ))
         }
     }
 
+    /// The path of a static that holds `words`. rustc takes one string much faster than a literal
+    /// for each.
+    pub(super) fn words(&mut self, words: &[u32]) -> TokenStream {
+        let mut bytes = Vec::with_capacity(4 * words.len());
+        for word in words {
+            bytes.extend_from_slice(&word.to_le_bytes());
+        }
+        let (clsl, length, count) = (self.clsl, bytes.len(), words.len());
+        self.add_static(quote!([u32]), &bytes, |_| {
+            let bytes = Literal::byte_string(&bytes);
+            quote!(&#clsl::__words::<#length, #count>(#bytes))
+        })
+    }
+
+    /// What the program of `interface` needs of `parameter`.
+    fn parameter(
+        &self,
+        interface: &Interface,
+        Parameter { kind, tag, fields }: &Parameter,
+    ) -> TokenStream {
+        let (clsl, variant) = (self.clsl, interface.variant.as_ref());
+        let is_read = |number: u32| match kind {
+            ParameterKind::Group(group) => interface.resources.iter().any(|it| {
+                (it.group, it.binding) == (*group, number)
+                    && variant.is_none_or(|variant| variant.resources.contains(&it.name))
+            }),
+            _ => variant.is_none_or(|variant| variant.buffers.contains(&number)),
+        };
+        let fields =
+            fields.iter().filter(|it| is_read(it.0)).map(|(number, name)| quote!((#number, #name)));
+        let (kind, is_needed) = match *kind {
+            ParameterKind::Group(group) => {
+                let index = self.variant(group);
+                (
+                    quote!(#clsl::ParameterKind::Group(#index)),
+                    interface.groups().any(|it| it == group),
+                )
+            }
+            ParameterKind::VertexBuffers => {
+                (self.variant(*kind), !interface.vertex_buffers.is_empty())
+            }
+            _ => (self.variant(*kind), true),
+        };
+        quote!(#clsl::Parameter::__of(#kind, #tag, #is_needed, &[#(#fields),*]))
+    }
+
     #[cfg(feature = "glsl")]
-    fn glsl(&self, program: &Program, target: Target) -> Option<TokenStream> {
+    fn glsl(&self, program: &Program, target: Target, texts: &Texts) -> Option<TokenStream> {
         let clsl_core::glsl::Glsl {
             version,
             slots,
@@ -100,7 +209,7 @@ impl Generator<'_> {
             ..
         } = program.code.as_ref()?.glsl(target)?.ok()?;
         let (clsl, version) = (self.clsl, self.variant(*version));
-        let texts = program.interface.stages.iter().map(|&(stage, _)| code_name(stage, target));
+        let (_, texts) = texts.glsl.iter().find(|it| it.0 == target)?;
         let slots = slots.iter().map(|slot| {
             let (index, name) = (slot.index, option(slot.name.as_ref()));
             let binding = option(slot.binding.map(|it| self.binding(it)));
@@ -116,7 +225,7 @@ impl Generator<'_> {
     }
 
     #[cfg(not(feature = "glsl"))]
-    fn glsl(&self, _: &Program, _: Target) -> Option<TokenStream> {
+    fn glsl(&self, _: &Program, _: Target, _: &Texts) -> Option<TokenStream> {
         None
     }
 

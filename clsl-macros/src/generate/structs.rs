@@ -20,27 +20,35 @@ pub(super) struct Field {
     pub offsets: [u32; 2],
 }
 
-/// The struct, with the traits that every generated struct has.
-pub(super) fn declaration(name: &Ident, fields: &[Field], types: &[TokenStream]) -> TokenStream {
-    let names: Vec<_> = fields.iter().map(|field| &field.name).collect();
-    let documentation = fields.iter().map(|field| &field.documentation);
-    let defaults = fields.iter().map(|field| &field.default);
-    quote! {
-        #[derive(
-            ::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug, ::core::cmp::PartialEq,
-        )]
-        #[allow(clippy::derive_partial_eq_without_eq)]
-        pub struct #name { #(#documentation pub #names: #types,)* }
+impl Generator<'_> {
+    /// The struct, with the traits that every generated struct has.
+    pub(super) fn declaration(
+        &self,
+        name: &Ident,
+        fields: &[Field],
+        types: &[TokenStream],
+    ) -> TokenStream {
+        let names: Vec<_> = fields.iter().map(|field| &field.name).collect();
+        let documentation = fields.iter().map(|field| &field.documentation);
+        let defaults = fields.iter().map(|field| &field.default);
+        let attributes = self.attributes.of(&self.path_of(name));
+        quote! {
+            #[derive(
+                ::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug,
+                ::core::cmp::PartialEq,
+            )]
+            #[allow(clippy::derive_partial_eq_without_eq)]
+            #attributes
+            pub struct #name { #(#documentation pub #names: #types,)* }
 
-        impl ::core::default::Default for #name {
-            fn default() -> Self {
-                Self { #(#names: #defaults,)* }
+            impl ::core::default::Default for #name {
+                fn default() -> Self {
+                    Self { #(#names: #defaults,)* }
+                }
             }
         }
     }
-}
 
-impl Generator<'_> {
     pub(super) fn user_struct(&mut self, handle: Handle<Struct>) -> TokenStream {
         let (ty, of, clsl) = (Ty::Struct(handle), &self.types[handle], self.clsl);
         let (representation, laid_out) = &mut self.laid_out;
@@ -105,7 +113,7 @@ impl Generator<'_> {
             && !self.types.holds_enum(ty)
             && !self.types.any(ty, &|part| part.element().is_some_and(|at| !of_words(at)));
         let (repr, pod) = match is_plain {
-            true => self.vertex_data(name, &fields, self.holds_glam(ty), true),
+            true => self.vertex_data(name, &fields, self.holds_glam(ty), |_| true),
             false => Default::default(),
         };
         let makers = self.makers(name, fields.iter().map(|field| field.ty));
@@ -113,7 +121,7 @@ impl Generator<'_> {
         let documentation = documentation::attribute(of.documentation.as_deref(), &fallback);
         let types: Vec<_> =
             fields.iter().map(|field| self.field_type(field.ty, field.format)).collect();
-        let declaration = declaration(name, &fields, &types);
+        let declaration = self.declaration(name, &fields, &types);
         quote!(#documentation #repr #declaration #pod #makers #packing)
     }
 

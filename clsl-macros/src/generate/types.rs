@@ -152,11 +152,12 @@ impl Generator<'_> {
                 let shape = self.shape(shape);
                 quote!(#clsl::Type::Texture(#shape))
             }
+            Ty::Sampler { shadow } => quote!(#clsl::Type::Sampler { shadow: #shadow }),
             Ty::Image(shape) => {
                 let shape = self.shape(shape);
                 quote!(#clsl::Type::Image(#shape))
             }
-            Ty::Array(of) if self.types.is_unsized(ty) || self.types.textures(ty).is_some() => {
+            Ty::Array(of) if self.types.is_unsized(ty) || self.types.handles(ty).is_some() => {
                 let (element, length) = (
                     self.description(self.types[of].element),
                     super::option(self.types[of].length),

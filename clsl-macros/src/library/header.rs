@@ -1,4 +1,5 @@
-//! The Rust that stands around shader code: `#![glam]`, `use` items, and a library's `mod`.
+//! The Rust that stands around shader code: options such as `#![glam]`, `use` items, and a
+//! library's `mod`.
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::quote;
@@ -6,6 +7,8 @@ use syn::ext::IdentExt;
 use syn::parse::discouraged::Speculative;
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, Error, Meta, Result, Token, Visibility, braced, token};
+
+use super::attributes::Attributes;
 
 const USE: &str = "an import is written `use path::to::library;`, `use path::to::library as name;` \
                    or `use path::{one, other};`. It imports all of a library's public definitions.";
@@ -15,8 +18,8 @@ const ALONE: &str = "a library must be alone in its invocation: move this inside
                      into a separate clsl!.";
 const NESTED: &str =
     "a library can't contain another library: move this one into a separate clsl!.";
-const OPTION: &str = "the only option is `#![glam]`, or `#![glam(path::to::glam)]` for a glam that \
-                      another crate re-exports.";
+const OPTION: &str = "the options are `#![glam]`, `#![glam(path::to::glam)]`, `#![glam_vertices]`, \
+                      `#![derive(...)]`, `#![cfg_attr(...)]` and `#![type_attribute(Type, ...)]`.";
 const DOLLAR: &str = "a library can't have a $ among its tokens, because Rust's macros reserve it: \
     write this without one.";
 
@@ -43,6 +46,9 @@ pub struct Header {
     pub module: Option<Module>,
     /// The path of glam, if generated structs are to hold its types.
     pub glam: Option<TokenStream>,
+    /// Whether a `Vertex` is to hold them too, and so is not `Pod`.
+    pub has_glam_vertices: bool,
+    pub attributes: Attributes,
 }
 
 impl Header {
@@ -68,7 +74,7 @@ impl Header {
             for option in
                 Attribute::parse_inner(input).map_err(|it| Error::new(it.span(), OPTION))?
             {
-                self.glam = Some(glam_path(option)?);
+                self.option(option)?;
             }
             let item = input.fork();
             let attributes = Attribute::parse_outer(&item).unwrap_or_default();
@@ -90,6 +96,22 @@ impl Header {
                 return Ok(code);
             }
         }
+    }
+
+    fn option(&mut self, option: Attribute) -> Result<()> {
+        let name = option.path().get_ident().map(Ident::to_string).unwrap_or_default();
+        match (&*name, option.meta) {
+            ("glam", Meta::Path(_)) => self.glam = Some(quote!(::glam)),
+            ("glam", Meta::List(list)) if !list.tokens.is_empty() => self.glam = Some(list.tokens),
+            ("glam_vertices", Meta::Path(_)) => {
+                self.glam.get_or_insert_with(|| quote!(::glam));
+                self.has_glam_vertices = true;
+            }
+            ("derive" | "cfg_attr", Meta::List(list)) => self.attributes.add_common(&list),
+            ("type_attribute", Meta::List(list)) => self.attributes.add_named(&list)?,
+            _ => return Err(Error::new(option.bracket_token.span.join(), OPTION)),
+        }
+        Ok(())
     }
 
     fn library(
@@ -175,16 +197,5 @@ impl Module {
         let conditions =
             self.attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
         quote!(#(#conditions)*)
-    }
-}
-
-/// The path that `#![glam]` or `#![glam(path)]` gives.
-fn glam_path(option: Attribute) -> Result<TokenStream> {
-    match option.meta {
-        Meta::Path(word) if word.is_ident("glam") => Ok(quote!(::glam)),
-        Meta::List(list) if list.path.is_ident("glam") && !list.tokens.is_empty() => {
-            Ok(list.tokens)
-        }
-        _ => Err(Error::new(option.bracket_token.span.join(), OPTION)),
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::string::String;
 
-use crate::{Group, Stage};
+use crate::{Mismatch, Stage};
 
 /// Why an object could not be made, written or read, or a program could not be run.
 #[derive(Clone, PartialEq, Eq)]
@@ -39,19 +39,14 @@ pub enum Error {
         /// The driver's log.
         log: String,
     },
-    /// A pipeline was given something that was made for another program.
-    OtherProgram {
-        /// The pipeline's program.
+    /// A program was given something other than what it takes.
+    Mismatch(Mismatch),
+    /// A draw was given the vertex array of a program whose inputs differ.
+    OtherVertexArray {
+        /// The name of the pipeline's program.
         program: &'static str,
-        /// What it was given.
-        given: String,
-    },
-    /// A pipeline was run without a group that its program uses.
-    MissingGroup {
-        /// The program's name.
-        program: &'static str,
-        /// The group.
-        group: Group,
+        /// The name of the program that the array was made for.
+        other: &'static str,
     },
     /// A program of one fragment shader alone can't make a pipeline.
     NoVertexShader {
@@ -120,12 +115,11 @@ impl fmt::Display for Error {
             Self::Link { program, log } => {
                 write!(f, "the driver can't link the program {program}:\n{}", log.trim_end())
             }
-            Self::OtherProgram { program, given } => {
-                write!(f, "the program {program} was given {given}")
-            }
-            Self::MissingGroup { program, group } => {
-                write!(f, "the program {program} uses the group {group}, and was given none")
-            }
+            Self::Mismatch(mismatch) => fmt::Display::fmt(mismatch, f),
+            Self::OtherVertexArray { program, other } => write!(
+                f,
+                "the program {program} was given the VertexArray of {other}, which has other inputs"
+            ),
             Self::NoVertexShader { program } => {
                 write!(f, "the program {program} has no vertex shader, which a pipeline needs")
             }
@@ -156,3 +150,9 @@ impl fmt::Debug for Error {
 }
 
 impl std::error::Error for Error {}
+
+impl From<Mismatch> for Error {
+    fn from(mismatch: Mismatch) -> Self {
+        Self::Mismatch(mismatch)
+    }
+}

@@ -7,12 +7,11 @@ use std::vec::Vec;
 
 use glow::HasContext;
 
-use super::bind_group::Item;
-use super::objects::Owned;
-use super::{BindGroup, Buffer, Device, Error, Sampler, SamplerOptions, TextureFormat};
+use super::objects::{Item, Owned};
+use super::{Buffer, Device, Error, Gl, Sampler, SamplerOptions, TextureFormat};
 use crate::{
-    Access, Binding, BindingKind, Glsl, GlslUniform, GlslVersion, PushBlock, Reflection,
-    Specialized, Stage, pack_push,
+    Access, Arguments, Binding, BindingKind, Given, Glsl, GlslUniform, GlslVersion, Group,
+    MOST_PUSH_BYTES, Reflection, Specialized, Stage,
 };
 
 #[derive(Debug)]
@@ -83,10 +82,7 @@ fn compile(
 impl Linked {
     pub fn new<K>(device: &Device, specialized: Specialized<'_, K>) -> Result<Self, Error> {
         let program = specialized.program.reflection();
-        let values = specialized.values().map_err(|other| Error::OtherProgram {
-            program: program.name(),
-            given: format!("the Constants of {other}"),
-        })?;
+        let values = specialized.values()?;
         let definitions = values
             .enumerate()
             .map(|(id, (constant, bits))| constant.glsl_definition(id, bits).to_string());
@@ -135,7 +131,9 @@ impl Linked {
         gl.checked(|| unsafe {
             gl.use_program(Some(raw));
             for (slot, name) in self.glsl.slots.iter().filter_map(|it| Some((it, it.name?))) {
-                if let Some(Binding { count, .. }) = slot.binding.filter(|it| it.number != 0) {
+                if let Some(Binding { count, .. }) =
+                    slot.binding.filter(|it| it.kind != BindingKind::UniformBlock)
+                {
                     let units =
                         Vec::from_iter((slot.index as i32..).take(count.unwrap_or(1) as usize));
                     gl.uniform_1_i32_slice(gl.get_uniform_location(raw, name).as_ref(), &units);
@@ -152,21 +150,22 @@ impl Linked {
         self.locations.iter().find(|it| it.0 == uniform).map(|it| &it.1)
     }
 
-    /// The error of being `given` something of another program's.
-    pub fn misfit(&self, given: String) -> Error {
-        Error::OtherProgram { program: self.program.name(), given }
-    }
-
-    pub fn push<T: PushBlock>(&self, constants: &T) -> Result<(), Error> {
-        let fits = self.program.push_range().is_some_and(|range| range.size as usize == T::SIZE);
-        let buffer = self.pushed.as_ref().filter(|_| fits);
-        let buffer = buffer.ok_or_else(|| self.misfit("the Push of another program".into()))?;
-        buffer.overwrite(0, T::SIZE, |bytes| pack_push(constants, bytes));
-        Ok(())
-    }
-
-    /// Makes the program current, and binds what it uses of `groups`.
-    pub fn set(&self, groups: &[&BindGroup]) -> Result<(), Error> {
+    /// Makes the program current, and binds what it uses of `arguments`.
+    pub fn set(&self, arguments: &impl Arguments<Gl>) -> Result<(), Error> {
+        self.program.check_arguments(arguments)?;
+        let mut groups = [None; Group::ALL.len()];
+        let Ok(()) = arguments.each(&mut |given| {
+            match (given, &self.pushed) {
+                (Given::Group(_, index, group), _) => groups[index as usize] = Some(group),
+                (Given::Push(_, block), Some(buffer)) => {
+                    let mut room = [0; MOST_PUSH_BYTES];
+                    let packed = block.pack(&mut room);
+                    buffer.overwrite(0, packed.len(), |bytes| bytes.copy_from_slice(packed));
+                }
+                (Given::Push(..), None) => {}
+            }
+            Ok::<_, std::convert::Infallible>(())
+        });
         let (gl, mut levels) = (&self.object.device, vec![]);
         // SAFETY: the context is current, and the program is linked.
         unsafe { gl.use_program(Some(self.object.raw)) };
@@ -177,15 +176,8 @@ impl Linked {
                 unsafe { gl.bind_buffer_base(glow::UNIFORM_BUFFER, slot.index, buffer) };
                 continue;
             };
-            let given = groups.iter().rfind(|it| it.group() == group);
-            let given = given.ok_or(Error::MissingGroup { program: self.program.name(), group })?;
-            let items = given.items(self.program, binding).ok_or_else(|| {
-                self.misfit(format!(
-                    "the group {group} of {}, which holds other things",
-                    given.made_for.name()
-                ))
-            })?;
-            for (index, item) in (slot.index..).zip(items) {
+            let items = groups[group as usize].and_then(|it| it.items(binding.number));
+            for (index, item) in (slot.index..).zip(items.unwrap_or_default()) {
                 self.bind(binding.kind, index, item);
                 if let Item::View(view, _) = item
                     && !matches!(binding.kind, BindingKind::Image(..))

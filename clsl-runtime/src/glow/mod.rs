@@ -21,7 +21,6 @@ mod texel_formats;
 mod textures;
 mod vertex_array;
 
-pub use bind_group::BindGroup;
 pub use device::Device;
 pub use error::Error;
 pub use objects::{Buffer, Gl, Sampler, View};
@@ -30,6 +29,10 @@ pub use primitives::Topology;
 pub use samplers::{Address, Comparison, Filter, SamplerOptions};
 pub use texel_formats::TextureFormat;
 pub use vertex_array::VertexArray;
+
+/// The resources of one group of the [layout](crate::GroupLayout) `L`, which stay alive as long as
+/// it does.
+pub type BindGroup<L = crate::AnyLayout> = crate::BindGroup<L, Gl>;
 
 /// A uniform buffer that holds the block `T`.
 pub type Uniforms<T> = crate::Uniforms<T, Gl>;

@@ -16,6 +16,31 @@ impl crate::Backend for Gl {
     type Buffer = Buffer;
     type View = View;
     type Sampler = Sampler;
+    type Group = Group;
+
+    fn has(group: &Group, binding: u32) -> bool {
+        group.items(binding).is_some()
+    }
+}
+
+/// One resource, or one texture of an array.
+#[derive(Clone, Debug)]
+pub(super) enum Item {
+    Buffer(Buffer),
+    /// A buffer of several values, and the one that is chosen.
+    Window(crate::Windows<Gl>, usize),
+    View(View, Option<Sampler>),
+}
+
+/// The resources of one group, by their binding numbers.
+#[derive(Clone, Debug)]
+pub struct Group(pub(super) Vec<(u32, Vec<Item>)>);
+
+impl Group {
+    pub(super) fn items(&self, binding: u32) -> Option<&[Item]> {
+        let at = self.0.binary_search_by_key(&binding, |entry| entry.0).ok()?;
+        Some(&self.0[at].1)
+    }
 }
 
 /// An object, and the function that deletes it.

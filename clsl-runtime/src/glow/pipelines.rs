@@ -1,13 +1,14 @@
 //! Pipelines from programs, and the draws and dispatches that run them.
 
+use std::marker::PhantomData;
 use std::ops::Range;
 
 use glow::HasContext;
 
 use super::linked::Linked;
 use super::vertex_array::Elements;
-use super::{BindGroup, Device, Error, Topology, VertexArray};
-use crate::{Compute, GlslUniform, Graphics, PushBlock, RunsOnGl, Specialized, Stage};
+use super::{Device, Error, Gl, Topology, VertexArray};
+use crate::{Compute, GlslUniform, Graphics, Interface, RunsOnGl, Specialized, Stage};
 
 /// What the framebuffer that is bound draws into. OpenGL counts a window's rows from the bottom,
 /// and a texture's from its first, so a picture is drawn the other way up for each.
@@ -55,20 +56,21 @@ impl Draw {
     }
 }
 
-/// The pipeline of a program that draws.
+/// The pipeline of a program that draws, whose [`Interface`] is `I`.
 #[derive(Debug)]
-pub struct RenderPipeline {
+pub struct RenderPipeline<I = Graphics> {
     linked: Linked,
+    interface: PhantomData<fn() -> I>,
     /// Whether each primitive's first vertex must be made its last, to be the provoking one.
     reorders: bool,
 }
 
-impl RenderPipeline {
+impl<I: Interface> RenderPipeline<I> {
     /// Compiles and links `program`. If the driver refuses it, the error has its log.
-    pub fn new<'c, K: RunsOnGl<Graphics>>(
-        device: &Device,
-        program: impl Into<Specialized<'c, K>>,
-    ) -> Result<Self, Error> {
+    pub fn new<'c>(device: &Device, program: impl Into<Specialized<'c, I>>) -> Result<Self, Error>
+    where
+        I: RunsOnGl<Graphics>,
+    {
         let specialized = program.into();
         let program = specialized.program;
         let has = |stage| program.stages().any(|each| each == stage);
@@ -83,18 +85,17 @@ impl RenderPipeline {
             );
         }
         // No API says which vertex of the tessellator's is the first.
-        Ok(Self { linked, reorders: is_misled && program.patch_size().is_none() })
+        Ok(Self {
+            linked,
+            interface: PhantomData,
+            reorders: is_misled && program.patch_size().is_none(),
+        })
     }
 
-    /// Sets the program's `Push`, for the draws that follow. It starts as zeros.
-    pub fn push<T: PushBlock>(&self, constants: &T) -> Result<(), Error> {
-        self.linked.push(constants)
-    }
-
-    /// Draws from `array`, with `groups` bound, into the framebuffer that is bound.
+    /// Draws from `array`, with `arguments` bound, into the framebuffer that is bound.
     pub fn draw(
         &self,
-        groups: &[&BindGroup],
+        arguments: I::Arguments<'_, Gl>,
         array: &VertexArray,
         draw: Draw,
     ) -> Result<(), Error> {
@@ -102,9 +103,12 @@ impl RenderPipeline {
         let Draw { target, vertices, instances, topology, front_face } = draw;
         let inputs = linked.program.vertex_inputs();
         if !core::ptr::eq(inputs, array.inputs) && inputs != array.inputs {
-            return Err(linked.misfit("the VertexArray of a program with other inputs".into()));
+            return Err(Error::OtherVertexArray {
+                program: linked.program.name(),
+                other: array.program,
+            });
         }
-        linked.set(groups)?;
+        linked.set(&arguments)?;
         if vertices.is_empty() || instances.is_empty() {
             return Ok(());
         }
@@ -150,43 +154,44 @@ impl RenderPipeline {
     }
 }
 
-/// The pipeline of a compute program.
+/// The pipeline of a compute program whose [`Interface`] is `I`.
 #[derive(Debug)]
-pub struct ComputePipeline {
+pub struct ComputePipeline<I = Compute> {
     linked: Linked,
+    interface: PhantomData<fn() -> I>,
     /// The most workgroups along each axis.
     limits: [u32; 3],
 }
 
-impl ComputePipeline {
+impl<I: Interface> ComputePipeline<I> {
     /// Compiles and links `program`. If the driver refuses it, the error has its log.
-    pub fn new<'c, K: RunsOnGl<Compute>>(
-        device: &Device,
-        program: impl Into<Specialized<'c, K>>,
-    ) -> Result<Self, Error> {
+    pub fn new<'c>(device: &Device, program: impl Into<Specialized<'c, I>>) -> Result<Self, Error>
+    where
+        I: RunsOnGl<Compute>,
+    {
         let linked = Linked::new(device, program.into())?;
         // SAFETY: the context is current, and has compiled a compute shader.
         let limit = |axis| unsafe {
             device.get_parameter_indexed_i32(glow::MAX_COMPUTE_WORK_GROUP_COUNT, axis)
         };
-        Ok(Self { linked, limits: [0, 1, 2].map(limit).map(i32::cast_unsigned) })
+        Ok(Self {
+            linked,
+            interface: PhantomData,
+            limits: [0, 1, 2].map(limit).map(i32::cast_unsigned),
+        })
     }
 
-    /// Sets the program's `Push`, for the dispatches that follow. It starts as zeros.
-    pub fn push<T: PushBlock>(&self, constants: &T) -> Result<(), Error> {
-        self.linked.push(constants)
-    }
-
-    /// Runs `workgroups` along each axis, with `groups` bound. Later commands see what it writes.
+    /// Runs `workgroups` along each axis, with `arguments` bound. Later commands see what it
+    /// writes.
     pub fn dispatch(
         &self,
-        groups: &[&BindGroup],
+        arguments: I::Arguments<'_, Gl>,
         workgroups @ [x, y, z]: [u32; 3],
     ) -> Result<(), Error> {
         for (count, limit) in workgroups.into_iter().zip(self.limits) {
             Error::at_most("workgroups along one axis", count.into(), limit.into())?;
         }
-        self.linked.set(groups)?;
+        self.linked.set(&arguments)?;
         // SAFETY: the context and the program are current, and all that it uses is bound.
         unsafe { self.linked.object.device.dispatch_compute(x, y, z) };
         self.linked.publish_writes();

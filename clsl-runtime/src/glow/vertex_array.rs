@@ -2,7 +2,6 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
-use std::format;
 use std::ops::Range;
 use std::vec::Vec;
 
@@ -11,8 +10,8 @@ use glow::HasContext;
 use super::objects::Owned;
 use super::{Buffer, Device, Error, Gl, Topology};
 use crate::{
-    Bound, Channel, Reflection, Step, TexelKind, VertexAttribute, VertexBuffer, VertexBuffers,
-    VertexFormat, VertexInput,
+    Channel, Interface, Program, Step, TexelKind, VertexAttribute, VertexBuffer, VertexFormat,
+    VertexInput,
 };
 
 /// How many reordered draws one array remembers.
@@ -22,6 +21,8 @@ const REMEMBERED_DRAWS: usize = 256;
 #[derive(Debug)]
 pub struct VertexArray {
     object: Owned<glow::VertexArray>,
+    /// The name of the program that it was made for, and that program's inputs.
+    pub(super) program: &'static str,
     pub(super) inputs: &'static [VertexInput],
     buffers: Vec<(VertexBuffer, Buffer)>,
     indices: Option<(Vec<u32>, Buffer)>,
@@ -45,27 +46,15 @@ pub(super) enum Elements {
 
 impl VertexArray {
     /// The array of a `program`'s `VertexBuffers`.
-    pub fn new(
+    pub fn new<I: Interface>(
         device: &Device,
-        program: &Reflection,
-        given: impl VertexBuffers<Gl>,
+        program: Program<I>,
+        given: I::VertexBuffers<'_, Gl>,
     ) -> Result<Self, Error> {
-        let (layouts, mut buffers) = (program.vertex_buffers(Step::Vertex), Vec::new());
-        for (slot, layout) in (0..).zip(layouts.map(Some).chain([None])) {
-            match (layout, given.buffer(slot)) {
-                (None, None) => {}
-                (Some(layout), Some(Bound::Buffer(buffer)))
-                    if buffer.size.is_multiple_of(layout.stride as usize) =>
-                {
-                    buffers.push((layout, buffer.clone()));
-                }
-                _ => {
-                    let given = format!("the VertexBuffers of another program, at slot {slot}");
-                    return Err(Error::OtherProgram { program: program.name(), given });
-                }
-            }
-        }
-        let array = Self { inputs: program.vertex_inputs(), buffers, ..Self::empty(device)? };
+        let given = program.reflection().vertex_buffers_of(&given)?.cloned();
+        let buffers = program.vertex_buffers(Step::Vertex).zip(given).collect();
+        let (program, inputs) = (program.name(), program.vertex_inputs());
+        let array = Self { program, inputs, buffers, ..Self::empty(device)? };
         device.checked(|| {
             array.point_at(Step::Vertex, 0);
             array.point_at(Step::Instance, 0);
@@ -80,6 +69,7 @@ impl VertexArray {
         let raw = unsafe { device.create_vertex_array() }.map_err(Error::Refused)?;
         Ok(Self {
             object: Owned::new(device, raw, glow::Context::delete_vertex_array),
+            program: "no program",
             inputs: &[],
             buffers: Vec::new(),
             indices: None,

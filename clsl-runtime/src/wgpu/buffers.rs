@@ -1,21 +1,17 @@
 //! Typed buffers, which pack values as they are written and unpack them as they are read.
-//!
-//! Reading blocks until the GPU has finished, which browsers do not allow. In a browser, map the
-//! buffer yourself and pass its bytes to the `unpack_` functions.
 
-use crate::NoMember;
 use std::marker::PhantomData;
-use std::ops::Deref;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::string::ToString;
+use std::ops::{Deref, Range};
 use std::vec;
 use std::vec::Vec;
 
 use wgpu::BufferUsages;
 
-use super::validation::{validated, watched};
-use super::{Error, Storage, Uniforms};
-use crate::Layout::Std430;
+use super::growth::Elements;
+use super::readback::{Readback, failed};
+use super::validation::{check_usage, validated};
+use super::{Error, Storage, Uniforms, members};
+use crate::Layout::{Std140, Std430};
 use crate::packing::{self, Stored, Tailed, UniformBlock};
 
 pub(super) fn create<T: ?Sized>(
@@ -41,70 +37,76 @@ pub(super) fn create<T: ?Sized>(
     buffer
 }
 
-fn check_usage(buffer: &wgpu::Buffer, usage: BufferUsages) -> Result<(), Error> {
-    if buffer.usage().contains(usage) { Ok(()) } else { Err(Error::MissingUsage(usage)) }
-}
-
 pub(super) fn packed(size: usize, pack: impl FnOnce(&mut [u8])) -> Vec<u8> {
     let mut bytes = vec![0; size];
     pack(&mut bytes);
     bytes
 }
 
-/// Waits for all submitted work, and gives what `buffer` then holds to `unpack`. `check` finds
-/// the numbers there that are no members of their enums, if the bytes are enough.
-pub(super) fn read<T>(
-    device: &wgpu::Device,
-    queue: &wgpu::Queue,
-    buffer: &wgpu::Buffer,
-    check: impl FnOnce(&[u8]) -> Option<Result<(), NoMember>>,
-    unpack: impl FnOnce(&[u8]) -> Option<T>,
-) -> Result<T, Error> {
-    let failed = |reason: &dyn ToString| Error::Read(reason.to_string());
-    check_usage(buffer, BufferUsages::COPY_SRC)?;
-    let (sender, receiver) = std::sync::mpsc::channel();
-    let ((), refusal) = watched(device, || {
-        wgpu::util::DownloadBuffer::read_buffer(device, queue, &buffer.slice(..), move |got| {
-            // The receiver is gone only if something failed, which is reported below.
-            let _ = sender.send(got.map(|bytes| bytes.to_vec()));
-        })
-    });
-    if let Some(refusal) = refusal {
-        return Err(failed(&format_args!(
-            "it is destroyed or mapped, or the device is lost; {refusal}"
-        )));
-    }
-    // wgpu has no error for a device that is lost while it waits, and panics.
-    catch_unwind(AssertUnwindSafe(|| device.poll(wgpu::PollType::wait_indefinitely())))
-        .map_err(|_| failed(&"the device is lost"))?
-        .map_err(|error| failed(&error))?;
-    // Natively another thread's poll may be running the callback just now.
-    let answer =
-        if cfg!(target_family = "wasm") { receiver.try_recv().ok() } else { receiver.recv().ok() };
-    let bytes = answer
-        .ok_or_else(|| failed(&"the GPU did not respond"))?
-        .map_err(|error| failed(&error))?;
-    check(&bytes).transpose().map_err(|error| failed(&error))?;
-    unpack(&bytes).ok_or_else(|| failed(&"it is too small for its type"))
+/// The first `size` of the bytes that were read back.
+fn first(bytes: &[u8], size: usize) -> Result<&[u8], Error> {
+    bytes.get(..size).ok_or_else(|| failed("it is too small for its type"))
+}
+
+/// The value at the start of `bytes`, unless it holds a number that is no member of its enum.
+pub(super) fn unpack_value<T: Stored>(bytes: &[u8]) -> Result<T::Value, Error> {
+    let bytes = first(bytes, packing::value_size::<T>(Std430))?;
+    T::check(Std430, bytes).map(|()| T::read(Std430, bytes)).map_err(failed)
+}
+
+fn unpack_slice<T: Stored>(bytes: &[u8]) -> Result<Vec<T::Value>, Error> {
+    packing::check_slice::<T>(Std430, bytes).map_err(failed)?;
+    Ok(packing::unpack_slice::<T>(Std430, bytes).collect())
+}
+
+/// The most bytes that a storage buffer can have.
+fn storage_limit(device: &wgpu::Device) -> u64 {
+    let limits = device.limits();
+    limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
 }
 
 impl<T: UniformBlock> Uniforms<T> {
     /// Creates a uniform buffer that holds `block`.
     pub fn new(device: &wgpu::Device, block: &T) -> Self {
         let bytes = packed(T::SIZE, |bytes| packing::pack_uniforms(block, bytes));
-        Self { buffer: create::<T>(device, &bytes, BufferUsages::UNIFORM), holds: PhantomData }
+        Self {
+            buffer: create::<T>(device, &bytes, BufferUsages::UNIFORM).into(),
+            holds: PhantomData,
+        }
     }
 
     /// Replaces the block. The change applies to the next submission on `queue`.
     pub fn write(&self, queue: &wgpu::Queue, block: &T) {
         let bytes = packed(T::SIZE, |bytes| packing::pack_uniforms(block, bytes));
-        queue.write_buffer(&self.buffer, 0, &bytes);
+        queue.write_buffer(self, 0, &bytes);
+    }
+
+    /// Replaces only the members called `names` in shader code, with their values in `block`.
+    pub fn write_members(
+        &self,
+        queue: &wgpu::Queue,
+        block: &T,
+        names: &[&str],
+    ) -> Result<(), Error> {
+        let bytes = packed(T::SIZE, |bytes| packing::pack_uniforms(block, bytes));
+        members::write(queue, self, (T::SLOTS, Std140), &bytes, names)
+    }
+
+    /// Starts to read the block, as it will be after all submitted work.
+    pub fn read_async(
+        &self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+    ) -> Result<Readback<T>, Error> {
+        Readback::start((device, queue), self, 0..self.size(), 0, |bytes, _| {
+            let bytes = first(bytes, T::SIZE)?;
+            T::check(Std140, bytes).map(|()| T::read(Std140, bytes)).map_err(failed)
+        })
     }
 
     /// Waits for all submitted work, and reads the block.
     pub fn read(&self, device: &wgpu::Device, queue: &wgpu::Queue) -> Result<T, Error> {
-        let check = |bytes: &[u8]| Some(T::check(crate::Layout::Std140, bytes.get(..T::SIZE)?));
-        read(device, queue, &self.buffer, check, packing::unpack_uniforms)
+        self.read_async(device, queue)?.wait()
     }
 }
 
@@ -112,14 +114,14 @@ impl<T> Deref for Uniforms<T> {
     type Target = wgpu::Buffer;
 
     fn deref(&self) -> &wgpu::Buffer {
-        &self.buffer
+        &self.buffer.raw
     }
 }
 
 impl<T: ?Sized> Storage<T> {
     /// Wraps a buffer that you created with your own usages. It must hold a `T` in std430 layout.
     pub fn from_buffer(buffer: wgpu::Buffer) -> Self {
-        Self { buffer, holds: PhantomData }
+        Self { buffer: buffer.into(), holds: PhantomData }
     }
 
     fn create(
@@ -128,8 +130,7 @@ impl<T: ?Sized> Storage<T> {
         size: usize,
         pack: impl FnOnce(&mut [u8]),
     ) -> Result<Self, Error> {
-        let limits = device.limits();
-        let limit = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
+        let limit = storage_limit(device);
         if size as u64 > limit {
             return Err(Error::TooLarge { size: size as u64, limit });
         }
@@ -141,7 +142,7 @@ impl<T: ?Sized> Storage<T> {
 
     /// How many elements there is room for from `offset` on.
     fn room<E: Stored>(&self, offset: usize) -> usize {
-        (self.buffer.size() as usize).saturating_sub(offset) / packing::stride::<E>(Std430)
+        (self.size() as usize).saturating_sub(offset) / packing::stride::<E>(Std430)
     }
 
     fn write_elements<E: Stored>(
@@ -155,11 +156,11 @@ impl<T: ?Sized> Storage<T> {
         if end > length {
             return Err(Error::OutOfRange { end, length });
         }
-        check_usage(&self.buffer, BufferUsages::COPY_DST)?;
+        check_usage(self, BufferUsages::COPY_DST)?;
         let size = packing::slice_size::<E>(values.len(), Std430);
         let bytes = packed(size, |bytes| packing::pack_slice::<E>(values, Std430, bytes));
         let offset = offset + packing::slice_size::<E>(start, Std430);
-        queue.write_buffer(&self.buffer, offset as u64, &bytes);
+        queue.write_buffer(self, offset as u64, &bytes);
         Ok(())
     }
 }
@@ -168,7 +169,7 @@ impl<T: ?Sized> Deref for Storage<T> {
     type Target = wgpu::Buffer;
 
     fn deref(&self) -> &wgpu::Buffer {
-        &self.buffer
+        &self.buffer.raw
     }
 }
 
@@ -188,14 +189,34 @@ impl<T: Stored> Storage<T> {
     pub fn write(&self, queue: &wgpu::Queue, value: &T::Value) {
         let size = packing::value_size::<T>(Std430);
         let bytes = packed(size, |bytes| packing::pack_value::<T>(value, Std430, bytes));
-        queue.write_buffer(&self.buffer, 0, &bytes);
+        queue.write_buffer(self, 0, &bytes);
+    }
+
+    /// Replaces only the slots of a struct that are called `names` in shader code, with their
+    /// values in `value`. The others keep what shaders have written.
+    pub fn write_members(
+        &self,
+        queue: &wgpu::Queue,
+        value: &T::Value,
+        names: &[&str],
+    ) -> Result<(), Error> {
+        let size = packing::value_size::<T>(Std430);
+        let bytes = packed(size, |bytes| packing::pack_value::<T>(value, Std430, bytes));
+        members::write(queue, self, (T::TYPE.slots(), Std430), &bytes, names)
+    }
+
+    /// Starts to read the value, as it will be after all submitted work.
+    pub fn read_async(
+        &self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+    ) -> Result<Readback<T::Value>, Error> {
+        Readback::start((device, queue), self, 0..self.size(), 0, |it, _| unpack_value::<T>(it))
     }
 
     /// Waits for all submitted work, and reads the value.
     pub fn read(&self, device: &wgpu::Device, queue: &wgpu::Queue) -> Result<T::Value, Error> {
-        let check =
-            |bytes: &[u8]| Some(T::check(Std430, bytes.get(..packing::value_size::<T>(Std430))?));
-        read(device, queue, &self.buffer, check, |bytes| packing::unpack_value::<T>(Std430, bytes))
+        self.read_async(device, queue)?.wait()
     }
 }
 
@@ -233,17 +254,54 @@ impl<T: Stored> Storage<[T]> {
         self.write_elements::<T>(queue, 0, start, values)
     }
 
+    /// Makes the buffer at least `length` elements long, and returns whether it had to grow. It
+    /// keeps its elements, adds zeros, and at least doubles.
+    ///
+    /// After it grows, create each bind group that holds it again. Using an old one is an error.
+    pub fn grow(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        length: usize,
+    ) -> Result<bool, Error> {
+        let (stride, limit) = (packing::stride::<T>(Std430), storage_limit(device));
+        self.buffer.grow::<T>((device, queue), Elements { offset: 0, stride, limit }, length)
+    }
+
+    /// Starts to read the elements in `range`, as they will be after all submitted work.
+    pub fn read_range_async(
+        &self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        Range { start, end }: Range<usize>,
+    ) -> Result<Readback<Vec<T::Value>>, Error> {
+        if end.max(start) > self.length() {
+            return Err(Error::OutOfRange { end: end.max(start), length: self.length() });
+        }
+        let [start, end] = [start, end].map(|it| packing::slice_size::<T>(it, Std430) as u64);
+        Readback::start((device, queue), self, start..end, 0, |it, _| unpack_slice::<T>(it))
+    }
+
+    /// Starts to read all the elements, as they will be after all submitted work.
+    pub fn read_async(
+        &self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+    ) -> Result<Readback<Vec<T::Value>>, Error> {
+        self.read_range_async(device, queue, 0..self.length())
+    }
+
     /// Waits for all submitted work, and reads the elements.
     pub fn read(&self, device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Vec<T::Value>, Error> {
-        let check = |bytes: &[u8]| Some(packing::check_slice::<T>(Std430, bytes));
-        read(device, queue, &self.buffer, check, |bytes| {
-            Some(packing::unpack_slice::<T>(Std430, bytes).collect())
-        })
+        self.read_async(device, queue)?.wait()
     }
 }
 
 /// The value of an element of `T`'s tail.
 type Element<T> = <<T as Tailed>::Element as Stored>::Value;
+
+/// The fixed-size slots of a `T`, and its tail.
+type HeadAndTail<T> = (T, Vec<Element<T>>);
 
 impl<T: Tailed> Storage<T> {
     /// Creates a storage buffer that holds the fixed-size slots `head`, followed by the array
@@ -271,7 +329,7 @@ impl<T: Tailed> Storage<T> {
     /// Replaces the fixed-size slots. The change applies to the next submission on `queue`.
     pub fn write_head(&self, queue: &wgpu::Queue, head: &T) {
         let bytes = packed(T::TAIL_OFFSET, |bytes| packing::pack_with_tail(head, &[], bytes));
-        queue.write_buffer(&self.buffer, 0, &bytes);
+        queue.write_buffer(self, 0, &bytes);
     }
 
     /// Replaces the tail's elements starting at index `start`. The change applies to the next
@@ -285,18 +343,53 @@ impl<T: Tailed> Storage<T> {
         self.write_elements::<T::Element>(queue, T::TAIL_OFFSET, start, values)
     }
 
+    /// Replaces only the fixed-size slots that are called `names` in shader code, with their values
+    /// in `head`. The others keep what shaders have written.
+    pub fn write_head_members(
+        &self,
+        queue: &wgpu::Queue,
+        head: &T,
+        names: &[&str],
+    ) -> Result<(), Error> {
+        let bytes = packed(T::TAIL_OFFSET, |bytes| packing::pack_with_tail(head, &[], bytes));
+        let slots = T::TYPE.slots().split_last().map_or(&[][..], |(_, fixed)| fixed);
+        members::write(queue, self, (slots, Std430), &bytes, names)
+    }
+
+    /// Makes the tail at least `length` elements long, and returns whether it had to grow. It keeps
+    /// its contents, adds zeros, and at least doubles.
+    ///
+    /// After it grows, create each bind group that holds it again. Using an old one is an error.
+    pub fn grow_tail(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        length: usize,
+    ) -> Result<bool, Error> {
+        let (stride, limit) = (packing::stride::<T::Element>(Std430), storage_limit(device));
+        let elements = Elements { offset: T::TAIL_OFFSET, stride, limit };
+        self.buffer.grow::<T>((device, queue), elements, length)
+    }
+
+    /// Starts to read the fixed-size slots and the tail, as they will be after all submitted work.
+    pub fn read_with_tail_async(
+        &self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+    ) -> Result<Readback<HeadAndTail<T>>, Error> {
+        Readback::start((device, queue), self, 0..self.size(), 0, |bytes, _| {
+            let head = first(bytes, T::TAIL_OFFSET)?;
+            T::check(Std430, head).map_err(failed)?;
+            Ok((T::read(Std430, head), unpack_slice::<T::Element>(&bytes[head.len()..])?))
+        })
+    }
+
     /// Waits for all submitted work, and reads the fixed-size slots and the tail.
     pub fn read_with_tail(
         &self,
         device: &wgpu::Device,
         queue: &wgpu::Queue,
-    ) -> Result<(T, Vec<Element<T>>), Error> {
-        let check = |bytes: &[u8]| {
-            let (head, tail) = bytes.split_at_checked(T::TAIL_OFFSET)?;
-            Some(T::check(Std430, head).and(packing::check_slice::<T::Element>(Std430, tail)))
-        };
-        read(device, queue, &self.buffer, check, |bytes| {
-            packing::unpack_with_tail::<T>(bytes).map(|(head, tail)| (head, tail.collect()))
-        })
+    ) -> Result<HeadAndTail<T>, Error> {
+        self.read_with_tail_async(device, queue)?.wait()
     }
 }

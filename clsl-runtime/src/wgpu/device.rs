@@ -1,7 +1,7 @@
 //! The features and limits that a program asks of a device.
 
 use super::Error;
-use crate::{Binding, BindingKind, Group, Reflection, Stage, Step, WgpuFeature};
+use crate::{Binding, BindingKind, Group, Layout, Reflection, Stage, Step, WgpuFeature};
 
 /// Returns the wgpu features that `program` needs.
 pub fn required_features(program: &Reflection) -> wgpu::Features {
@@ -41,6 +41,20 @@ pub fn device_descriptor(programs: &[&Reflection]) -> wgpu::DeviceDescriptor<'st
 
 /// Returns the limits `least`, raised only where `programs` need more.
 pub fn required_limits(programs: &[&Reflection], mut least: wgpu::Limits) -> wgpu::Limits {
+    let promised = wgpu::Limits::defaults();
+    // A program does not show how far it is dispatched or how long its arrays are. So where the
+    // limits start with no compute or no storage at all, as WebGL2's do, it gets WebGPU's.
+    if least.max_compute_workgroups_per_dimension == 0
+        && programs.iter().any(|it| it.workgroup_size().is_some())
+    {
+        least.max_compute_workgroups_per_dimension = promised.max_compute_workgroups_per_dimension;
+    }
+    let mut bindings = programs.iter().flat_map(|it| it.bindings());
+    if least.max_storage_buffer_binding_size == 0
+        && bindings.any(|it| matches!(it.kind, BindingKind::StorageBuffer(_)))
+    {
+        least.max_storage_buffer_binding_size = promised.max_storage_buffer_binding_size;
+    }
     programs.iter().for_each(|program| raise(&mut least, program));
     least
 }
@@ -60,39 +74,72 @@ pub(super) fn check_device(program: &Reflection, device: &wgpu::Device) -> Resul
 fn raise(limits: &mut wgpu::Limits, program: &Reflection) {
     use BindingKind::*;
     let bindings = program.wgsl().map_or(&[][..], |wgsl| wgsl.bindings);
-    let in_busiest_stage = |weight: &dyn Fn(&Binding) -> u32| {
-        let seen = |stage| bindings.iter().filter(move |binding| binding.stages.contains(stage));
-        Stage::ALL.iter().map(|&stage| seen(stage).map(weight).sum()).max().unwrap_or(0)
+    let stages = program.wgsl().map(|wgsl| wgsl.limits).unwrap_or_default();
+    let seen_by = |stage, is: fn(BindingKind) -> bool, is_array: bool| -> u32 {
+        let seen = bindings.iter().filter(|it| it.stages.contains(stage) && is(it.kind));
+        seen.filter(|it| it.count.is_some() == is_array).map(|it| it.count.unwrap_or(1)).sum()
     };
-    let single = |is: fn(BindingKind) -> bool| {
-        in_busiest_stage(&|it| (it.count.is_none() && is(it.kind)).into())
+    let most = |is, is_array| {
+        Stage::ALL.iter().map(|&stage| seen_by(stage, is, is_array)).max().unwrap_or(0)
     };
     let dynamic = |is: fn(BindingKind) -> bool| {
         bindings.iter().filter(|it| it.dynamic && is(it.kind)).count() as u32
     };
+    let highest = |of: fn(&Binding) -> u32| bindings.iter().map(|it| of(it) + 1).max().unwrap_or(0);
+    let is_uniform = |kind| matches!(kind, UniformBlock | Zero);
     let is_storage = |kind| matches!(kind, StorageBuffer(_) | Tables);
+    let is_buffer = |kind| matches!(kind, UniformBlock | Zero | StorageBuffer(_) | Tables);
+    let is_image = |kind| matches!(kind, Image(..));
+    let is_sampler = |kind| matches!(kind, Sampler { .. } | SharedSampler(_));
     let buffers = || program.vertex_buffers(Step::Vertex);
     let locations = buffers().flat_map(|buffer| buffer.attributes()).map(|it| it.location + 1);
+    let (slots, groups) = (buffers().count() as u32, highest(|it| it.group.index()));
+    // A group that no stage reads is still set.
+    let groups = program.bindings().last().map_or(0, |it| it.group.index() + 1).max(groups);
     let [x, y, z] = program.workgroup_size().unwrap_or_default();
     let needs = [
         (&mut limits.max_immediate_size, program.push_range().map_or(0, |range| range.size)),
+        (&mut limits.max_bind_groups, groups),
+        (&mut limits.max_bind_groups_plus_vertex_buffers, groups + slots),
+        (&mut limits.max_bindings_per_bind_group, highest(|it| it.number)),
+        (&mut limits.max_binding_array_elements_per_shader_stage, most(|_| true, true)),
+        (&mut limits.max_binding_array_sampler_elements_per_shader_stage, most(is_sampler, true)),
+        (&mut limits.max_uniform_buffers_per_shader_stage, most(is_uniform, false)),
+        (&mut limits.max_storage_buffers_per_shader_stage, most(is_storage, false)),
         (
-            &mut limits.max_binding_array_elements_per_shader_stage,
-            in_busiest_stage(&|it| it.count.unwrap_or(0)),
+            &mut limits.max_storage_buffers_in_vertex_stage,
+            seen_by(Stage::Vertex, is_storage, false),
         ),
-        (&mut limits.max_storage_buffers_per_shader_stage, single(is_storage)),
-        (&mut limits.max_storage_textures_per_shader_stage, single(|it| matches!(it, Image(..)))),
+        (
+            &mut limits.max_storage_buffers_in_fragment_stage,
+            seen_by(Stage::Fragment, is_storage, false),
+        ),
+        (&mut limits.max_storage_textures_per_shader_stage, most(is_image, false)),
+        (&mut limits.max_storage_textures_in_vertex_stage, seen_by(Stage::Vertex, is_image, false)),
+        (
+            &mut limits.max_storage_textures_in_fragment_stage,
+            seen_by(Stage::Fragment, is_image, false),
+        ),
         (
             &mut limits.max_sampled_textures_per_shader_stage,
-            single(|it| matches!(it, SeparateTexture { .. })),
+            most(|it| matches!(it, SeparateTexture { .. }), false),
         ),
+        (&mut limits.max_samplers_per_shader_stage, most(is_sampler, false)),
         (
-            &mut limits.max_samplers_per_shader_stage,
-            single(|it| matches!(it, Sampler { .. } | SharedSampler(_))),
+            &mut limits.max_buffers_and_acceleration_structures_per_shader_stage,
+            most(is_buffer, false).max(seen_by(Stage::Vertex, is_buffer, false) + slots),
         ),
+        (&mut limits.max_dynamic_uniform_buffers_per_pipeline_layout, dynamic(is_uniform)),
         (&mut limits.max_dynamic_storage_buffers_per_pipeline_layout, dynamic(is_storage)),
-        (&mut limits.max_vertex_buffers, buffers().count() as u32),
+        (&mut limits.max_vertex_buffers, slots),
         (&mut limits.max_vertex_attributes, locations.max().unwrap_or(0)),
+        (
+            &mut limits.max_vertex_buffer_array_stride,
+            buffers().map(|it| it.stride).max().unwrap_or(0),
+        ),
+        (&mut limits.max_inter_stage_shader_variables, stages.inter_stage_variables),
+        (&mut limits.max_color_attachments, stages.color_attachments),
+        (&mut limits.max_compute_workgroup_storage_size, stages.workgroup_storage_size),
         (&mut limits.max_compute_invocations_per_workgroup, x * y * z),
         (&mut limits.max_compute_workgroup_size_x, x),
         (&mut limits.max_compute_workgroup_size_y, y),
@@ -105,7 +152,10 @@ fn raise(limits: &mut wgpu::Limits, program: &Reflection) {
     limits.max_uniform_buffer_binding_size =
         blocks.fold(limits.max_uniform_buffer_binding_size, u64::max);
     let tables = program.wgsl().map_or(0, |wgsl| size_of_val(wgsl.tables) as u64);
-    limits.max_storage_buffer_binding_size = limits.max_storage_buffer_binding_size.max(tables);
+    let contents = program.resources().iter().map(|it| it.ty.size(Layout::Std430).into());
+    let largest = contents.fold(tables, u64::max);
+    limits.max_storage_buffer_binding_size = limits.max_storage_buffer_binding_size.max(largest);
+    limits.max_buffer_size = limits.max_buffer_size.max(largest);
 }
 
 impl From<WgpuFeature> for wgpu::Features {

@@ -1,4 +1,4 @@
-//! Buffers of several values, of which [`BindGroup::at`](super::BindGroup::at) chooses one.
+//! Buffers of several values, of which [`BindGroup::at`](crate::BindGroup::at) chooses one.
 
 use std::marker::PhantomData;
 use std::ops::Deref;
@@ -6,7 +6,9 @@ use std::vec::Vec;
 
 use wgpu::BufferUsages;
 
-use super::buffers::{at_least, create, packed, read};
+use super::buffers::{at_least, create, packed, unpack_value};
+use super::growth::Elements;
+use super::readback::Readback;
 use super::validation::validated;
 use super::{DynamicStorage, DynamicUniforms, Error, Wgpu};
 use crate::Layout::Std430;
@@ -22,14 +24,13 @@ impl Windows<Wgpu> {
     ) -> Result<Self, Error> {
         at_least(1, values.len())?;
         let stride = size.next_multiple_of(alignment as usize);
-        // A dynamic offset has 32 bits.
-        let limit = device.limits().max_buffer_size.min(u32::MAX.into());
+        let limit = size_limit(device);
         let whole = (stride as u64).saturating_mul(values.len() as u64);
         if whole > limit {
             return Err(Error::TooLarge { size: whole, limit });
         }
         let bytes = strided(stride, values, pack);
-        let buffer = validated(device, || create::<T>(device, &bytes, usage))?;
+        let buffer = validated(device, || create::<T>(device, &bytes, usage))?.into();
         Ok(Self { buffer, size: size as u32, stride: stride as u32, length: values.len() })
     }
 
@@ -44,9 +45,29 @@ impl Windows<Wgpu> {
         if end > self.length {
             return Err(Error::OutOfRange { end, length: self.length });
         }
-        queue.write_buffer(&self.buffer, (start * stride) as u64, &strided(stride, values, pack));
+        queue.write_buffer(
+            &self.buffer.raw,
+            (start * stride) as u64,
+            &strided(stride, values, pack),
+        );
         Ok(())
     }
+
+    fn grow<T>(
+        &mut self,
+        gpu: (&wgpu::Device, &wgpu::Queue),
+        length: usize,
+    ) -> Result<bool, Error> {
+        let (stride, limit) = (self.stride as usize, size_limit(gpu.0));
+        let grew = self.buffer.grow::<T>(gpu, Elements { offset: 0, stride, limit }, length)?;
+        self.length = self.buffer.raw.size() as usize / stride;
+        Ok(grew)
+    }
+}
+
+/// A dynamic offset has 32 bits.
+fn size_limit(device: &wgpu::Device) -> u64 {
+    device.limits().max_buffer_size.min(u32::MAX.into())
 }
 
 fn strided<T>(stride: usize, values: &[T], pack: impl Fn(&T, &mut [u8])) -> Vec<u8> {
@@ -73,6 +94,19 @@ impl<T: UniformBlock> DynamicUniforms<T> {
     /// `queue`.
     pub fn write(&self, queue: &wgpu::Queue, start: usize, blocks: &[T]) -> Result<(), Error> {
         self.windows.write(queue, start, blocks, packing::pack_uniforms)
+    }
+
+    /// Makes room for at least `length` blocks, and returns whether it had to grow. It keeps its
+    /// blocks, adds zeros, and at least doubles.
+    ///
+    /// After it grows, create each bind group that holds it again. Using an old one is an error.
+    pub fn grow(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        length: usize,
+    ) -> Result<bool, Error> {
+        self.windows.grow::<T>((device, queue), length)
     }
 }
 
@@ -104,17 +138,34 @@ impl<T: Stored> DynamicStorage<T> {
         self.windows.write(queue, start, values, Self::pack)
     }
 
+    /// Makes room for at least `length` values, and returns whether it had to grow. It keeps its
+    /// values, adds zeros, and at least doubles.
+    ///
+    /// After it grows, create each bind group that holds it again. Using an old one is an error.
+    pub fn grow(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        length: usize,
+    ) -> Result<bool, Error> {
+        self.windows.grow::<T>((device, queue), length)
+    }
+
+    /// Starts to read the values, as they will be after all submitted work.
+    pub fn read_async(
+        &self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+    ) -> Result<Readback<Vec<T::Value>>, Error> {
+        let stride = self.windows.stride as usize;
+        Readback::start((device, queue), self, 0..self.size(), stride, |bytes, stride| {
+            bytes.chunks(stride).map(unpack_value::<T>).collect()
+        })
+    }
+
     /// Waits for all submitted work, and reads the values.
     pub fn read(&self, device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Vec<T::Value>, Error> {
-        let check = |bytes: &[u8]| {
-            let each = bytes.chunks(self.windows.stride as usize);
-            let mut whole = each.filter_map(|bytes| bytes.get(..packing::value_size::<T>(Std430)));
-            Some(whole.try_for_each(|bytes| T::check(Std430, bytes)))
-        };
-        read(device, queue, &self.windows.buffer, check, |bytes| {
-            let each = bytes.chunks(self.windows.stride as usize);
-            each.map(|bytes| packing::unpack_value::<T>(Std430, bytes)).collect()
-        })
+        self.read_async(device, queue)?.wait()
     }
 }
 
@@ -122,7 +173,7 @@ impl<T> Deref for DynamicUniforms<T> {
     type Target = wgpu::Buffer;
 
     fn deref(&self) -> &wgpu::Buffer {
-        &self.windows.buffer
+        &self.windows.buffer.raw
     }
 }
 
@@ -130,6 +181,6 @@ impl<T> Deref for DynamicStorage<T> {
     type Target = wgpu::Buffer;
 
     fn deref(&self) -> &wgpu::Buffer {
-        &self.windows.buffer
+        &self.windows.buffer.raw
     }
 }

@@ -2,6 +2,9 @@
 
 use std::fmt;
 use std::string::String;
+use std::vec::Vec;
+
+use crate::Mismatch;
 
 /// An error from creating, writing or reading a pipeline, a buffer or a texture.
 #[derive(Clone, PartialEq, Eq)]
@@ -32,12 +35,19 @@ pub enum Error {
         /// The value that the device has.
         available: u64,
     },
-    /// A pipeline was given the `Constants` of another program.
-    OtherProgram {
-        /// The name of the pipeline's program.
-        program: &'static str,
-        /// The name of the program that the constants belong to.
-        other: &'static str,
+    /// A program was given something other than what it takes.
+    Mismatch(Mismatch),
+    /// A bind group holds a buffer that has since been replaced by a larger one.
+    Outgrown {
+        /// The struct that the group was created from.
+        group: &'static str,
+    },
+    /// A write names a member that its block or struct does not have.
+    NoSuchMember {
+        /// The name that was given.
+        name: String,
+        /// The names that there are.
+        known: Vec<&'static str>,
     },
     /// A specialization constant is an infinity or a NaN, which WGSL does not allow.
     NotFinite {
@@ -110,8 +120,14 @@ impl fmt::Display for Error {
                 "the program {program} needs a Limits::{limit} of {needed}, and the device has \
                  {available}: open it with clsl::wgpu::device_descriptor"
             ),
-            Self::OtherProgram { program, other } => {
-                write!(f, "the program {program} was given the Constants of {other}")
+            Self::Mismatch(mismatch) => fmt::Display::fmt(mismatch, f),
+            Self::Outgrown { group } => write!(
+                f,
+                "a buffer of this {group} has grown, so the bind group holds its old contents: \
+                 create the bind group again"
+            ),
+            Self::NoSuchMember { name, known } => {
+                write!(f, "there is no member {name}: the members are {}", known.join(", "))
             }
             Self::NotFinite { constant } => {
                 write!(f, "the specialization constant {constant} must be finite on wgpu")
@@ -164,3 +180,9 @@ impl fmt::Debug for Error {
 }
 
 impl std::error::Error for Error {}
+
+impl From<Mismatch> for Error {
+    fn from(mismatch: Mismatch) -> Self {
+        Self::Mismatch(mismatch)
+    }
+}

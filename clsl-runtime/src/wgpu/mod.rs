@@ -9,32 +9,48 @@ mod buffers;
 mod device;
 mod dynamic;
 mod error;
+mod growth;
 mod layouts;
+mod members;
+mod objects;
 mod pass;
 mod pipelines;
+mod placeholders;
+mod readback;
 mod textures;
 mod validation;
 mod vertices;
 
-pub use bind_group::BindGroup;
 pub use device::{check_features, device_descriptor, required_features, required_limits};
 pub use error::Error;
 pub use layouts::{
     bind_group_layout, layout_entry, pipeline_layout, shader_module, vertex_attributes,
 };
-pub use pass::{Pass, push};
+pub use objects::Wgpu;
+pub use pass::{Pass, TypedPass};
 pub use pipelines::{ComputePipeline, RenderPipeline};
-pub use vertices::{set_vertex_buffers, vertex_buffer};
+pub use readback::Readback;
 
-/// wgpu, as the [`Backend`](crate::Backend) of typed resources.
-#[derive(Debug)]
-pub enum Wgpu {}
-
-impl crate::Backend for Wgpu {
-    type Buffer = wgpu::Buffer;
-    type View = wgpu::TextureView;
-    type Sampler = wgpu::Sampler;
-}
+/// A wgpu bind group of the [layout](crate::GroupLayout) `L`, such as a program's `MaterialLayout`.
+///
+/// ```no_run
+/// use clsl::wgpu::{BindGroup, Texture, Uniforms};
+///
+/// clsl::clsl! {
+///     (define-shader shade :fragment ((uv :vec2) &uniform (fade :float) (paint :sampler2d))
+///       (* fade (sample paint uv)))
+///     (define-program card :fragment shade)
+/// }
+///
+/// # fn make(device: &wgpu::Device, texture: &wgpu::Texture) -> Result<(), clsl::wgpu::Error> {
+/// let uniforms = &Uniforms::new(device, &card::Material { fade: 0.5 });
+/// let (view, sampler) = (Texture::new(texture)?, device.create_sampler(&Default::default()));
+/// let paint = view.sampled(&sampler);
+/// let group: BindGroup<card::MaterialLayout> =
+///     BindGroup::new(device, card::MaterialBindings { uniforms, paint });
+/// # Ok(()) }
+/// ```
+pub type BindGroup<L = crate::AnyLayout> = crate::BindGroup<L, Wgpu>;
 
 /// A uniform buffer that holds a generated uniform block `T`, such as a program's `Material`.
 ///
@@ -70,10 +86,12 @@ pub type Storage<T> = crate::Storage<T, Wgpu>;
 /// an example.
 pub type Vertices<T> = crate::Vertices<T, Wgpu>;
 
-/// A uniform buffer that holds several blocks of type `T`. Select one with [`BindGroup::at`].
+/// A uniform buffer that holds several blocks of type `T`. Select one with
+/// [`BindGroup::at`](crate::BindGroup::at).
 pub type DynamicUniforms<T> = crate::DynamicUniforms<T, Wgpu>;
 
-/// A storage buffer that holds several values of type `T`. Select one with [`BindGroup::at`].
+/// A storage buffer that holds several values of type `T`. Select one with
+/// [`BindGroup::at`](crate::BindGroup::at).
 pub type DynamicStorage<T> = crate::DynamicStorage<T, Wgpu>;
 
 /// A view of a texture of shape `S`, whose texels shaders read as `T`. [`BindGroup`] has an

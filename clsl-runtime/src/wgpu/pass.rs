@@ -1,6 +1,12 @@
-//! What render passes, compute passes and render bundles have in common.
+//! Passes, and what is set on them for a program.
 
-use crate::{MOST_PUSH_BYTES, PushBlock, pack_push};
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+
+use wgpu::util::RenderEncoder;
+
+use super::{Error, Wgpu};
+use crate::{Argument, Arguments, Given, Interface, MOST_PUSH_BYTES, Reflection, Takes};
 
 /// A render pass, compute pass or render bundle encoder: anything on which bind groups and push
 /// constants can be set.
@@ -28,9 +34,94 @@ macro_rules! passes {
 
 passes!(RenderPass, ComputePass, RenderBundleEncoder);
 
-/// Sets a program's push constants from its `Push` struct. Set the pipeline first.
-pub fn push<T: PushBlock>(pass: &mut impl Pass, constants: &T) {
-    let mut bytes = [0; MOST_PUSH_BYTES];
-    pack_push(constants, &mut bytes);
-    pass.set_pushed(&bytes[..T::SIZE]);
+/// A pass on which a pipeline of the interface `I` is set, with all that its program needs. It
+/// dereferences to the pass, and its methods replace one argument between draws.
+#[derive(Debug)]
+pub struct TypedPass<'p, I, P> {
+    pass: &'p mut P,
+    program: &'static Reflection,
+    interface: PhantomData<fn() -> I>,
+}
+
+/// Checks `arguments` against `program`, and against what wgpu would refuse only at the pass's end.
+pub(super) fn check(program: &Reflection, arguments: &impl Arguments<Wgpu>) -> Result<(), Error> {
+    program.check_arguments(arguments)?;
+    arguments.each(&mut |given| check_group(&given))
+}
+
+fn check_group(given: &Given<Wgpu>) -> Result<(), Error> {
+    if let Given::Group(.., group) = given { group.check() } else { Ok(()) }
+}
+
+impl<'p, I: Interface, P: Pass> TypedPass<'p, I, P> {
+    /// Sets `arguments`, which have been checked, on a pass that has `program`'s pipeline.
+    pub(super) fn new(
+        pass: &'p mut P,
+        program: &'static Reflection,
+        arguments: &impl Arguments<Wgpu>,
+    ) -> Self {
+        let mut typed = Self { pass, program, interface: PhantomData };
+        let Ok(()) = arguments.each(&mut |given| {
+            typed.set(given);
+            Ok::<_, std::convert::Infallible>(())
+        });
+        typed
+    }
+
+    /// Replaces one bind group, or the push constants, for the draws or dispatches that follow.
+    pub fn bind<A: Argument<Wgpu>>(&mut self, argument: &A) -> Result<(), Error>
+    where
+        I: Takes<A>,
+    {
+        let given = argument.given();
+        self.program.check_argument(&given)?;
+        check_group(&given)?;
+        self.set(given);
+        Ok(())
+    }
+
+    /// Replaces the vertex buffers for the draws that follow.
+    pub fn set_vertex_buffers<'a>(
+        &mut self,
+        buffers: I::VertexBuffers<'_, Wgpu>,
+    ) -> Result<(), Error>
+    where
+        P: RenderEncoder<'a>,
+    {
+        set_vertex_buffers(self.pass, self.program.vertex_buffers_of(&buffers)?);
+        Ok(())
+    }
+
+    fn set(&mut self, given: Given<Wgpu>) {
+        match given {
+            Given::Group(_, index, group) if self.program.needs(index) => {
+                self.pass.set_group(index.index(), &group.made.raw, &group.offsets);
+            }
+            Given::Group(..) => {}
+            Given::Push(_, block) => self.pass.set_pushed(block.pack(&mut [0; MOST_PUSH_BYTES])),
+        }
+    }
+}
+
+pub(super) fn set_vertex_buffers<'a, 'b>(
+    pass: &mut impl RenderEncoder<'a>,
+    buffers: impl Iterator<Item = &'b super::objects::Buffer>,
+) {
+    for (slot, buffer) in (0..).zip(buffers) {
+        pass.set_vertex_buffer(slot, Some(buffer.raw.slice(..buffer.used)));
+    }
+}
+
+impl<I, P> Deref for TypedPass<'_, I, P> {
+    type Target = P;
+
+    fn deref(&self) -> &P {
+        self.pass
+    }
+}
+
+impl<I, P> DerefMut for TypedPass<'_, I, P> {
+    fn deref_mut(&mut self) -> &mut P {
+        self.pass
+    }
 }

@@ -1,21 +1,55 @@
 //! Pipelines from programs.
 
+use std::marker::PhantomData;
 use std::ops::Deref;
 use std::string::{String, ToString};
 use std::vec::Vec;
 
+use super::bind_group::own_groups;
+use super::pass::{self, Pass, TypedPass};
 use super::validation::validated;
-use super::{BindGroup, Error, Pass, layouts};
-use crate::{Compute, Graphics, Number, Program, RunsOnWgpu, Specialized, Stage, Step};
+use super::{Error, Wgpu, layouts};
+use crate::{
+    Compute, Graphics, Group, Interface, Number, Program, Reflection, RunsOnWgpu, Specialized,
+    Stage, Step,
+};
+
+/// What a pipeline knows of its program, whose interface is `I`.
+#[derive(Clone, Debug)]
+struct Known<I> {
+    program: &'static Reflection,
+    /// Groups that hold only clsl's own buffers, so the application does not create them.
+    own_groups: Vec<(Group, wgpu::BindGroup)>,
+    interface: PhantomData<fn() -> I>,
+}
+
+impl<I: Interface> Known<I> {
+    fn new(device: &wgpu::Device, program: Program<I>) -> Result<Self, Error> {
+        let (program, interface) = (program.reflection(), PhantomData);
+        Ok(Self { program, own_groups: own_groups(device, program)?, interface })
+    }
+
+    fn erase(self) -> Known<I::Erased> {
+        Known { program: self.program, own_groups: self.own_groups, interface: PhantomData }
+    }
+
+    /// Sets `arguments`, which have been checked, on a pass that has the pipeline.
+    fn bind<'p, P: Pass>(
+        &self,
+        pass: &'p mut P,
+        arguments: &I::Arguments<'_, Wgpu>,
+    ) -> TypedPass<'p, I, P> {
+        self.own_groups.iter().for_each(|(group, raw)| pass.set_group(group.index(), raw, &[]));
+        TypedPass::new(pass, self.program, arguments)
+    }
+}
 
 /// Specialization constants by their ids, as wgpu takes them.
 type Values = Vec<(String, f64)>;
 
-fn specialize<K>(specialized: Specialized<'_, K>) -> Result<(Program<K>, Values), Error> {
+fn specialize<I>(specialized: Specialized<'_, I>) -> Result<(Program<I>, Values), Error> {
     let program = specialized.program;
-    let values = specialized.values();
-    let values = values.map_err(|other| Error::OtherProgram { program: program.name(), other })?;
-    let values = values.enumerate().map(|(id, (constant, bits))| {
+    let values = specialized.values()?.enumerate().map(|(id, (constant, bits))| {
         let value: f64 = match constant.number {
             Number::Int => bits.cast_signed().into(),
             Number::Float => f32::from_bits(bits).into(),
@@ -37,10 +71,10 @@ fn options<'a>(constants: &'a [(&'a str, f64)]) -> wgpu::PipelineCompilationOpti
     wgpu::PipelineCompilationOptions { constants, ..Default::default() }
 }
 
-/// A wgpu render pipeline, created from a graphics program.
+/// A wgpu render pipeline, created from a graphics program whose [`Interface`] is `I`.
 ///
 /// ```no_run
-/// use clsl::wgpu::{RenderPipeline, Vertices, set_vertex_buffers};
+/// use clsl::wgpu::{RenderPipeline, Vertices};
 ///
 /// clsl::clsl! {
 ///     (define-shader place :vertex ((at :vec2)) (vec4 at 0 1))
@@ -54,26 +88,27 @@ fn options<'a>(constants: &'a [(&'a str, f64)]) -> wgpu::PipelineCompilationOpti
 /// let corners = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]].map(|at| shape::Vertex { at });
 /// let vertices = &Vertices::new(device, &corners);
 ///
-/// pipeline.set(pass, &[]);
-/// set_vertex_buffers(pass, shape::VertexBuffers { vertices });
+/// pipeline.set(pass, (), shape::VertexBuffers { vertices })?;
 /// pass.draw(0..3, 0..1);
 /// # Ok(()) }
 /// ```
 #[derive(Clone, Debug)]
-pub struct RenderPipeline {
+pub struct RenderPipeline<I = Graphics> {
     raw: wgpu::RenderPipeline,
-    /// Groups that hold only clsl's own buffers, so the application does not create them.
-    own_groups: Vec<BindGroup>,
+    known: Known<I>,
 }
 
-impl RenderPipeline {
+impl<I: Interface> RenderPipeline<I> {
     /// Creates a pipeline that draws triangle lists into targets of these formats, without
     /// blending, culling or a depth test.
-    pub fn new<'c, K: RunsOnWgpu<Graphics>>(
+    pub fn new<'c>(
         device: &wgpu::Device,
-        program: impl Into<Specialized<'c, K>>,
+        program: impl Into<Specialized<'c, I>>,
         formats: &[wgpu::TextureFormat],
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, Error>
+    where
+        I: RunsOnWgpu<Graphics>,
+    {
         let targets: Vec<_> = formats.iter().map(|&format| Some(format.into())).collect();
         Self::with(device, program, &targets, |descriptor| {
             device.create_render_pipeline(&descriptor)
@@ -82,12 +117,15 @@ impl RenderPipeline {
 
     /// Creates a pipeline with settings of your own. `create` receives the descriptor filled in
     /// from the program, and must change what it needs and create the pipeline.
-    pub fn with<'c, K: RunsOnWgpu<Graphics>>(
+    pub fn with<'c>(
         device: &wgpu::Device,
-        program: impl Into<Specialized<'c, K>>,
+        program: impl Into<Specialized<'c, I>>,
         targets: &[Option<wgpu::ColorTargetState>],
         create: impl FnOnce(wgpu::RenderPipelineDescriptor<'_>) -> wgpu::RenderPipeline,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, Error>
+    where
+        I: RunsOnWgpu<Graphics>,
+    {
         let (program, values) = specialize(program.into())?;
         let constants = borrowed(&values);
         let has = |stage| program.stages().any(|each| each == stage);
@@ -129,20 +167,37 @@ impl RenderPipeline {
             cache: None,
         };
         let raw = validated(device, || create(descriptor))?;
-        Ok(Self { raw, own_groups: BindGroup::of_runtime_alone(device, &program)? })
+        Ok(Self { raw, known: Known::new(device, program)? })
     }
 
-    /// Sets the pipeline on `pass`, and each of `groups` at its own index.
-    pub fn set<'a, P>(&self, pass: &mut P, groups: &[&BindGroup])
+    /// Sets the pipeline on `pass`, with all that its program takes: its [`Arguments`] and its
+    /// `VertexBuffers`. If it returns an error, it has set nothing.
+    ///
+    /// [`Arguments`]: crate::Arguments
+    pub fn set<'p, 'a, P>(
+        &self,
+        pass: &'p mut P,
+        arguments: I::Arguments<'_, Wgpu>,
+        vertex_buffers: I::VertexBuffers<'_, Wgpu>,
+    ) -> Result<TypedPass<'p, I, P>, Error>
     where
         P: Pass + wgpu::util::RenderEncoder<'a>,
     {
+        pass::check(self.known.program, &arguments)?;
+        let buffers = self.known.program.vertex_buffers_of(&vertex_buffers)?;
         pass.set_pipeline(&self.raw);
-        groups.iter().copied().chain(&self.own_groups).for_each(|group| group.set(pass));
+        pass::set_vertex_buffers(pass, buffers);
+        Ok(self.known.bind(pass, &arguments))
+    }
+
+    /// Returns the pipeline without its interface's type, as if it were created from an
+    /// [erased](Program::erase) program.
+    pub fn erase(self) -> RenderPipeline<I::Erased> {
+        RenderPipeline { raw: self.raw, known: self.known.erase() }
     }
 }
 
-impl Deref for RenderPipeline {
+impl<I> Deref for RenderPipeline<I> {
     type Target = wgpu::RenderPipeline;
 
     fn deref(&self) -> &wgpu::RenderPipeline {
@@ -150,7 +205,7 @@ impl Deref for RenderPipeline {
     }
 }
 
-/// A wgpu compute pipeline, created from a compute program.
+/// A wgpu compute pipeline, created from a compute program whose [`Interface`] is `I`.
 ///
 /// ```no_run
 /// use clsl::wgpu::{BindGroup, ComputePipeline, Storage};
@@ -165,33 +220,38 @@ impl Deref for RenderPipeline {
 /// # fn run(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<(), clsl::wgpu::Error> {
 /// let total = &Storage::zeroed(device)?;
 /// let group = BindGroup::new(device, tally::MaterialBindings { total });
-/// ComputePipeline::new(device, tally::PROGRAM)?.dispatch(device, queue, &[&group], [2, 1, 1])?;
+/// ComputePipeline::new(device, tally::PROGRAM)?.dispatch(device, queue, &group, [2, 1, 1])?;
 /// assert_eq!(total.read(device, queue)?, 128);
 /// # Ok(()) }
 /// ```
 #[derive(Clone, Debug)]
-pub struct ComputePipeline {
+pub struct ComputePipeline<I = Compute> {
     raw: wgpu::ComputePipeline,
-    /// Groups that hold only clsl's own buffers, so the application does not create them.
-    own_groups: Vec<BindGroup>,
+    known: Known<I>,
 }
 
-impl ComputePipeline {
+impl<I: Interface> ComputePipeline<I> {
     /// Creates the pipeline for `program`.
-    pub fn new<'c, K: RunsOnWgpu<Compute>>(
+    pub fn new<'c>(
         device: &wgpu::Device,
-        program: impl Into<Specialized<'c, K>>,
-    ) -> Result<Self, Error> {
+        program: impl Into<Specialized<'c, I>>,
+    ) -> Result<Self, Error>
+    where
+        I: RunsOnWgpu<Compute>,
+    {
         Self::with(device, program, |descriptor| device.create_compute_pipeline(&descriptor))
     }
 
     /// Creates a pipeline with settings of your own. `create` receives the descriptor filled in
     /// from the program, and must change what it needs and create the pipeline.
-    pub fn with<'c, K: RunsOnWgpu<Compute>>(
+    pub fn with<'c>(
         device: &wgpu::Device,
-        program: impl Into<Specialized<'c, K>>,
+        program: impl Into<Specialized<'c, I>>,
         create: impl FnOnce(wgpu::ComputePipelineDescriptor<'_>) -> wgpu::ComputePipeline,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, Error>
+    where
+        I: RunsOnWgpu<Compute>,
+    {
         let (program, values) = specialize(program.into())?;
         let constants = borrowed(&values);
         let descriptor = wgpu::ComputePipelineDescriptor {
@@ -203,42 +263,53 @@ impl ComputePipeline {
             cache: None,
         };
         let raw = validated(device, || create(descriptor))?;
-        Ok(Self { raw, own_groups: BindGroup::of_runtime_alone(device, &program)? })
+        Ok(Self { raw, known: Known::new(device, program)? })
     }
 
-    /// Sets the pipeline on `pass`, and each of `groups` at its own index.
-    pub fn set(&self, pass: &mut wgpu::ComputePass<'_>, groups: &[&BindGroup]) {
+    /// Sets the pipeline on `pass`, with its program's [`Arguments`](crate::Arguments). If it
+    /// returns an error, it has set nothing.
+    pub fn set<'p, 'e>(
+        &self,
+        pass: &'p mut wgpu::ComputePass<'e>,
+        arguments: I::Arguments<'_, Wgpu>,
+    ) -> Result<TypedPass<'p, I, wgpu::ComputePass<'e>>, Error> {
+        pass::check(self.known.program, &arguments)?;
         pass.set_pipeline(&self.raw);
-        groups.iter().copied().chain(&self.own_groups).for_each(|group| group.set(pass));
+        Ok(self.known.bind(pass, &arguments))
     }
 
-    /// Records and submits one compute pass, which binds `groups` and dispatches `workgroups` along
-    /// each axis.
+    /// Returns the pipeline without its interface's type, as if it were created from an
+    /// [erased](Program::erase) program.
+    pub fn erase(self) -> ComputePipeline<I::Erased> {
+        ComputePipeline { raw: self.raw, known: self.known.erase() }
+    }
+
+    /// Records and submits one compute pass, which sets `arguments` and dispatches `workgroups`
+    /// along each axis.
     pub fn dispatch(
         &self,
         device: &wgpu::Device,
         queue: &wgpu::Queue,
-        groups: &[&BindGroup],
+        arguments: I::Arguments<'_, Wgpu>,
         workgroups: [u32; 3],
     ) -> Result<(), Error> {
         let limit = device.limits().max_compute_workgroups_per_dimension;
         if workgroups.iter().any(|&count| count > limit) {
             return Err(Error::TooManyWorkgroups { workgroups, limit });
         }
-        groups.iter().try_for_each(|group| group.check())?;
         validated(device, || {
             let mut encoder = device.create_command_encoder(&Default::default());
             let mut pass = encoder.begin_compute_pass(&Default::default());
-            self.set(&mut pass, groups);
             let [x, y, z] = workgroups;
-            pass.dispatch_workgroups(x, y, z);
+            self.set(&mut pass, arguments)?.dispatch_workgroups(x, y, z);
             drop(pass);
             queue.submit([encoder.finish()]);
-        })
+            Ok(())
+        })?
     }
 }
 
-impl Deref for ComputePipeline {
+impl<I> Deref for ComputePipeline<I> {
     type Target = wgpu::ComputePipeline;
 
     fn deref(&self) -> &wgpu::ComputePipeline {

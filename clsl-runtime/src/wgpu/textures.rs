@@ -2,7 +2,7 @@
 
 use std::format;
 use std::marker::PhantomData;
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 
 use wgpu::{TextureSampleType, TextureUsages};
 
@@ -16,6 +16,25 @@ impl<S: Shape, T: Texel> Texture<S, T> {
     /// Creates a view of the whole of `texture`. Returns an error if its shape, format or usage
     /// does not match.
     pub fn new(texture: &wgpu::Texture) -> Result<Self, Error> {
+        Self::part(texture, 0..texture.mip_level_count(), 0..layer_count(texture))
+    }
+
+    /// Creates a view of one mip level of `texture`.
+    pub fn level(texture: &wgpu::Texture, level: u32) -> Result<Self, Error> {
+        Self::part(texture, only(level), 0..layer_count(texture))
+    }
+
+    /// Creates a view of one array layer of `texture`, or one face of a cube.
+    pub fn layer(texture: &wgpu::Texture, layer: u32) -> Result<Self, Error> {
+        Self::part(texture, 0..texture.mip_level_count(), only(layer))
+    }
+
+    /// Creates a view of some mip `levels` and array `layers` of `texture`.
+    pub fn part(
+        texture: &wgpu::Texture,
+        levels: Range<u32>,
+        layers: Range<u32>,
+    ) -> Result<Self, Error> {
         let shape = shape::<S>(T::KIND, T::SHADOW);
         let format = texture.format();
         let aspect = if format.has_depth_aspect() {
@@ -30,17 +49,14 @@ impl<S: Shape, T: Texel> Texture<S, T> {
             Some(TextureSampleType::Uint) => T::KIND == TexelKind::Uint,
             None => false,
         };
-        check(texture, shape, fits, TextureUsages::TEXTURE_BINDING)
+        let view = view_of(texture, shape, levels, layers)?;
+        check(texture, &view, shape, fits, TextureUsages::TEXTURE_BINDING)
             .map_err(|how| wrong(texture, how, shape.texture_name()))?;
-        Ok(Self::from_view(texture.create_view(&wgpu::TextureViewDescriptor {
-            dimension: Some(view_dimension(S::DIMENSION, S::ARRAYED)),
-            aspect,
-            ..Default::default()
-        })))
+        Ok(Self::from_view(texture.create_view(&wgpu::TextureViewDescriptor { aspect, ..view })))
     }
 
-    /// Wraps a view that you created, for example of only some levels or layers. wgpu checks it
-    /// when it is bound.
+    /// Wraps a view that you created, for example with another format. wgpu checks it when it is
+    /// bound.
     pub fn from_view(view: wgpu::TextureView) -> Self {
         Self { view, holds: PhantomData }
     }
@@ -50,20 +66,31 @@ impl<S: Shape, F: Format> Image<S, F> {
     /// Creates a view of the first mip level of `texture`. Returns an error if its shape, format or
     /// usage does not match.
     pub fn new(texture: &wgpu::Texture) -> Result<Self, Error> {
-        let shape = shape::<S>(F::FORMAT.texel_kind(), false);
-        let fits = texture.format() == F::FORMAT.into();
-        check(texture, shape, fits, TextureUsages::STORAGE_BINDING).map_err(|how| {
-            wrong(texture, how, format_args!("{} of {}", shape.image_name(), F::FORMAT))
-        })?;
-        Ok(Self::from_view(texture.create_view(&wgpu::TextureViewDescriptor {
-            dimension: Some(view_dimension(S::DIMENSION, S::ARRAYED)),
-            mip_level_count: Some(1),
-            ..Default::default()
-        })))
+        Self::level(texture, 0)
     }
 
-    /// Wraps a view that you created, for example of another mip level. wgpu checks it when it is
-    /// bound.
+    /// Creates a view of one mip level of `texture`.
+    pub fn level(texture: &wgpu::Texture, level: u32) -> Result<Self, Error> {
+        Self::part(texture, level, 0..layer_count(texture))
+    }
+
+    /// Creates a view of one array layer of the first mip level of `texture`.
+    pub fn layer(texture: &wgpu::Texture, layer: u32) -> Result<Self, Error> {
+        Self::part(texture, 0, only(layer))
+    }
+
+    /// Creates a view of some array `layers` of one mip level of `texture`.
+    pub fn part(texture: &wgpu::Texture, level: u32, layers: Range<u32>) -> Result<Self, Error> {
+        let shape = shape::<S>(F::FORMAT.texel_kind(), false);
+        let fits = texture.format() == F::FORMAT.into();
+        let view = view_of(texture, shape, only(level), layers)?;
+        check(texture, &view, shape, fits, TextureUsages::STORAGE_BINDING).map_err(|how| {
+            wrong(texture, how, format_args!("{} of {}", shape.image_name(), F::FORMAT))
+        })?;
+        Ok(Self::from_view(texture.create_view(&view)))
+    }
+
+    /// Wraps a view that you created. wgpu checks it when it is bound.
     pub fn from_view(view: wgpu::TextureView) -> Self {
         Self { view, holds: PhantomData }
     }
@@ -116,14 +143,54 @@ fn shape<S: Shape>(texel: TexelKind, shadow: bool) -> TextureShape {
     TextureShape { dimension, arrayed, multisampled, shadow, texel }
 }
 
-/// Which property of `texture` keeps it from being viewed as `shape`, if one does.
+fn only(index: u32) -> Range<u32> {
+    index..index.saturating_add(1)
+}
+
+/// The depth of a 3D texture is not layers.
+fn layer_count(texture: &wgpu::Texture) -> u32 {
+    if texture.dimension() == wgpu::TextureDimension::D2 {
+        texture.depth_or_array_layers()
+    } else {
+        1
+    }
+}
+
+/// Describes the view of `levels` and `layers`, if `texture` has them.
+fn view_of(
+    texture: &wgpu::Texture,
+    shape: TextureShape,
+    levels: Range<u32>,
+    layers: Range<u32>,
+) -> Result<wgpu::TextureViewDescriptor<'static>, Error> {
+    let ranges = [
+        (&levels, texture.mip_level_count(), "mip levels"),
+        (&layers, layer_count(texture), "layers"),
+    ];
+    if let Some((range, count, what)) = ranges.iter().find(|it| it.0.is_empty() || it.0.end > it.1)
+    {
+        let text = format!("the texture has the {what} 0..{count}, so {range:?} is no view of it");
+        return Err(Error::WrongTexture(text));
+    }
+    Ok(wgpu::TextureViewDescriptor {
+        dimension: Some(view_dimension(shape.dimension, shape.arrayed)),
+        base_mip_level: levels.start,
+        mip_level_count: Some(levels.end - levels.start),
+        base_array_layer: layers.start,
+        array_layer_count: Some(layers.end - layers.start),
+        ..Default::default()
+    })
+}
+
+/// Which property of `texture` keeps its `view` from being a `shape`, if one does.
 fn check(
     texture: &wgpu::Texture,
+    view: &wgpu::TextureViewDescriptor,
     shape: TextureShape,
     format_fits: bool,
     usage: TextureUsages,
 ) -> Result<(), &'static str> {
-    let layers = texture.depth_or_array_layers();
+    let layers = view.array_layer_count.unwrap_or(1);
     let layers_fit = match (shape.dimension, shape.arrayed) {
         (Dimension::D2, false) => layers == 1,
         (Dimension::Cube, false) => layers == 6,

@@ -39,3 +39,7 @@ pub(super) fn validated<T>(device: &wgpu::Device, make: impl FnOnce() -> T) -> R
         (_, Some(error)) => Err(error),
     }
 }
+
+pub(super) fn check_usage(buffer: &wgpu::Buffer, usage: wgpu::BufferUsages) -> Result<(), Error> {
+    if buffer.usage().contains(usage) { Ok(()) } else { Err(Error::MissingUsage(usage)) }
+}

@@ -95,7 +95,7 @@ clsl::clsl! { r#"
 fn run<K: clsl::RunsOnGl<clsl::Compute>>(
     gl: &Device,
     program: clsl::Program<K>,
-    groups: &[&BindGroup],
+    groups: K::Arguments<'_, clsl::glow::Gl>,
 ) {
     ComputePipeline::new(gl, program).unwrap().dispatch(groups, [1; 3]).unwrap();
 }
@@ -113,7 +113,7 @@ fn specialization_constants_are_set_as_the_text_is_compiled() {
         for (program, expected) in cases {
             let found = &Storage::zeroed(gl).unwrap();
             let group = BindGroup::new(tuned::MaterialBindings { found });
-            ComputePipeline::new(gl, program).unwrap().dispatch(&[&group], [1; 3]).unwrap();
+            ComputePipeline::new(gl, program).unwrap().dispatch(&group, [1; 3]).unwrap();
             assert_eq!(found.read().unwrap(), expected);
         }
     });
@@ -125,9 +125,7 @@ fn a_specialization_constant_sizes_a_workgroup() {
         for side in [2, 5] {
             let (constants, count) = (sized::Constants { side }, &Storage::zeroed(gl).unwrap());
             let pipeline = ComputePipeline::new(gl, sized::PROGRAM.with(&constants)).unwrap();
-            pipeline
-                .dispatch(&[&BindGroup::new(sized::MaterialBindings { count })], [1; 3])
-                .unwrap();
+            pipeline.dispatch(&BindGroup::new(sized::MaterialBindings { count }), [1; 3]).unwrap();
             assert_eq!(count.read(), Ok(3 * side * side));
         }
     });
@@ -146,8 +144,8 @@ fn push_constants_keep_their_layout_in_a_uniform_block() {
         let pipeline = ComputePipeline::new(gl, pushed::PROGRAM).unwrap();
         for (index, step, level) in [(1, 6.0, 2.0), (2, 7.0, 4.0), (3, 0.0, 0.0)] {
             let (last, turn) = (Toggle { level: 8.0, on: true }, [[1.0, 2.0], [3.0, 4.0]]);
-            pipeline.push(&pushed::Push { index, last, turn, steps: [5.0, 6.0, 7.0] }).unwrap();
-            pipeline.dispatch(&[&group], [1; 3]).unwrap();
+            let push = pushed::Push { index, last, turn, steps: [5.0, 6.0, 7.0] };
+            pipeline.dispatch((&group, &push), [1; 3]).unwrap();
             assert_eq!(found.read().unwrap(), [[31.0, 42.0, step, 8.0], [1.0, level, 0.0, 0.0]]);
         }
     });
@@ -162,7 +160,7 @@ fn slices_and_tails_are_written_counted_and_read() {
         into.write_head(&Tally { total: 100 });
         into.write_tail(1, &[[20.0; 3]]).unwrap();
         let group = BindGroup::new(summed::MaterialBindings { from, into });
-        ComputePipeline::new(gl, summed::PROGRAM).unwrap().dispatch(&[&group], [2, 1, 1]).unwrap();
+        ComputePipeline::new(gl, summed::PROGRAM).unwrap().dispatch(&group, [2, 1, 1]).unwrap();
         let items = vec![[11.0, 12.0, 13.0], [21.0, 22.0, 23.0], [14.0, 15.0, 16.0], [10.0; 3]];
         assert_eq!(into.read_with_tail(), Ok((Tally { total: 112 }, items)));
         assert_eq!(
@@ -179,8 +177,8 @@ fn a_declared_group_shows_the_chosen_value_of_each_dynamic_buffer() {
             &DynamicUniforms::new(gl, &[2.0, 3.0].map(|scale| object::Block { scale })).unwrap();
         let total = &DynamicStorage::new(gl, &[[1.0, 2.0]; 3]).unwrap();
         let group = BindGroup::new(object::Bindings { uniforms, total });
-        run(gl, scaled::PROGRAM, &[&group]);
-        run(gl, scaled::PROGRAM, &[&group.at(&[1, 2]).unwrap()]);
+        run(gl, scaled::PROGRAM, &group);
+        run(gl, scaled::PROGRAM, &group.at(&[1, 2]).unwrap());
         assert_eq!(total.read().unwrap(), [[2.0, 4.0], [1.0, 2.0], [3.0, 6.0]]);
     });
 }
@@ -215,7 +213,7 @@ fn textures_of_each_shape_are_read_through_their_samplers() {
             levels: levels.sampled(&sampler(SamplerOptions { address: Address::Repeat, ..plain })),
         });
         let found = &Storage::zeroed(gl).unwrap();
-        run(gl, textured::PROGRAM, &[&textures, &BindGroup::new(textured::DrawBindings { found })]);
+        run(gl, textured::PROGRAM, (&textures, &BindGroup::new(textured::DrawBindings { found })));
         assert_eq!(
             found.read().unwrap().map(|each| each.map(|it| it.round() as i32)),
             [
@@ -238,7 +236,7 @@ fn a_texture_shows_what_was_stored_in_its_image() {
         uints.write(1, cast_slice(&[30u32])).unwrap();
         let canvas = &Image::new(uints, 1).unwrap();
         let group = BindGroup::new(painted::MaterialBindings { canvas });
-        (0..2).for_each(|_| run(gl, painted::PROGRAM, &[&group]));
+        (0..2).for_each(|_| run(gl, painted::PROGRAM, &group));
         let mut texel = [0u32; 4];
         // SAFETY: the context is current, and there is room for the texel.
         unsafe {
@@ -287,7 +285,7 @@ fn every_format_is_read_as_on_vulkan() {
             });
             let found = &Storage::zeroed(gl).unwrap();
             pipeline
-                .dispatch(&[&textures, &BindGroup::new(copied::DrawBindings { found })], [1; 3])
+                .dispatch((&textures, &BindGroup::new(copied::DrawBindings { found })), [1; 3])
                 .unwrap();
 
             let image = |it: ImageFormat| {
@@ -320,7 +318,7 @@ fn a_program_with_no_wgsl_has_its_bindings_too() {
         run(
             gl,
             precise::PROGRAM,
-            &[&BindGroup::new(precise::MaterialBindings { uniforms, paint, found })],
+            &BindGroup::new(precise::MaterialBindings { uniforms, paint, found }),
         );
         assert_eq!(found.read().unwrap(), [1.0 + 1e-15, 1.0]);
     });

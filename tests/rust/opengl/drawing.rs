@@ -52,7 +52,7 @@ fn the_first_vertex_provokes_and_the_picture_decides_the_winding() {
     on_each(|gl| {
         let vertices = &Vertices::new(gl, &corners(&SQUARE)).unwrap();
         let array =
-            || VertexArray::new(gl, &flat::PROGRAM, flat::VertexBuffers { vertices }).unwrap();
+            || VertexArray::new(gl, flat::PROGRAM, flat::VertexBuffers { vertices }).unwrap();
         let (strip, list) = (array(), array().with_indices(&[3, 3, 3, 2, 0, 1, 3, 2, 1]).unwrap());
         let pipeline = RenderPipeline::new(gl, flat::PROGRAM).unwrap();
         for (array, topology, range, front_face, [upper, lower], facing) in [
@@ -62,7 +62,7 @@ fn the_first_vertex_provokes_and_the_picture_decides_the_winding() {
         ] {
             let pixels = picture(gl, [2, 3], |target| {
                 let draw = Draw { topology, front_face, ..Draw::new(target, range.clone()) };
-                pipeline.draw(&[], array, draw).unwrap();
+                pipeline.draw((), array, draw).unwrap();
             });
             let ids = [upper, upper, upper, lower, lower, lower];
             assert_eq!(
@@ -78,11 +78,11 @@ fn a_line_takes_its_first_vertex_too() {
     on_each(|gl| {
         let vertices =
             &Vertices::new(gl, &corners(&[[-1.5, 0.0], [0.0, 0.0], [1.5, 0.0]])).unwrap();
-        let array = VertexArray::new(gl, &flat::PROGRAM, flat::VertexBuffers { vertices }).unwrap();
+        let array = VertexArray::new(gl, flat::PROGRAM, flat::VertexBuffers { vertices }).unwrap();
         let pipeline = RenderPipeline::new(gl, flat::PROGRAM).unwrap();
         for (topology, ids) in [(Topology::LineStrip, [1, 2]), (Topology::Lines, [1, 0])] {
             let draw = |target| {
-                pipeline.draw(&[], &array, Draw { topology, ..Draw::new(target, 0..3) }).unwrap()
+                pipeline.draw((), &array, Draw { topology, ..Draw::new(target, 0..3) }).unwrap()
             };
             let pixels = picture(gl, [8, 1], draw);
             assert_eq!([pixels[1][0], pixels[6][0]], ids);
@@ -95,14 +95,14 @@ fn a_vertex_shader_alone_draws_depths() {
     on_each(|gl| {
         let square = SQUARE.map(|at| depth_only::Vertex { at, id: 0 });
         let buffers = depth_only::VertexBuffers { vertices: &Vertices::new(gl, &square).unwrap() };
-        let array = VertexArray::new(gl, &depth_only::PROGRAM, buffers).unwrap();
+        let array = VertexArray::new(gl, depth_only::PROGRAM, buffers).unwrap();
         let pipeline = RenderPipeline::new(gl, depth_only::PROGRAM).unwrap();
         // SAFETY: the context is current.
         picture(gl, [2, 2], |target| unsafe {
             let query = gl.create_query().unwrap();
             gl.color_mask(false, false, false, false);
             gl.begin_query(glow::ANY_SAMPLES_PASSED, query);
-            pipeline.draw(&[], &array, Draw::new(target, 0..3)).unwrap();
+            pipeline.draw((), &array, Draw::new(target, 0..3)).unwrap();
             gl.end_query(glow::ANY_SAMPLES_PASSED);
             gl.color_mask(true, true, true, true);
             assert_eq!(gl.get_query_parameter_u32(query, glow::QUERY_RESULT), 1);
@@ -122,7 +122,7 @@ fn instances_count_from_the_first_and_each_resource_finds_its_name() {
                 .unwrap(),
             instances: &Vertices::new(gl, &tints).unwrap(),
         };
-        let array = VertexArray::new(gl, &scattered::PROGRAM, buffers).unwrap();
+        let array = VertexArray::new(gl, scattered::PROGRAM, buffers).unwrap();
         let uniforms = &Uniforms::new(gl, &scattered::Frame { base: 100 }).unwrap();
         let frame = BindGroup::new(scattered::FrameBindings { uniforms });
         let one = Texture::with_texels(gl, ImageFormat::R8Unorm, [1; 3], &[255]).unwrap();
@@ -131,12 +131,12 @@ fn instances_count_from_the_first_and_each_resource_finds_its_name() {
             other: &Texture::with_texels(gl, ImageFormat::R8Sint, [1; 3], &[40]).unwrap(),
         });
         let pipeline = RenderPipeline::new(gl, scattered::PROGRAM).unwrap();
-        pipeline.push(&scattered::Push { extra: 1000 }).unwrap();
+        let push = scattered::Push { extra: 1000 };
         let pixels = picture(gl, [4, 1], |target| {
             for (vertices, instances) in [(2..3, 2..4), (1..2, 0..1)] {
                 let draw =
                     Draw { instances, topology: Topology::Points, ..Draw::new(target, vertices) };
-                pipeline.draw(&[&frame, &material], &array, draw).unwrap();
+                pipeline.draw((&frame, &material, &push), &array, draw).unwrap();
             }
         });
         assert_eq!(pixels, [[3, 2, 2, 1148], [0; 4], [23, 22, 22, 1158], [33, 32, 32, 1158]]);
@@ -150,7 +150,7 @@ fn a_program_with_tessellation_draws_patches_and_is_clipped() {
             (RenderPipeline::new(gl, patches::PROGRAM).unwrap(), VertexArray::empty(gl).unwrap());
         let drawn = |count| {
             picture(gl, [2, 1], |target| {
-                pipeline.draw(&[], &array, Draw::new(target, 0..count)).unwrap()
+                pipeline.draw((), &array, Draw::new(target, 0..count)).unwrap()
             })
         };
         assert_eq!([drawn(1), drawn(2)], [[[0; 4], [0; 4]], [[0; 4], [7; 4]]]);

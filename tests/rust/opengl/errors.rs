@@ -1,11 +1,11 @@
 //! Each mistake of a game's is an error that says what is wrong.
 
 use clsl::glow::{
-    BindGroup, ComputePipeline, Draw, DynamicUniforms, Error, Image, RenderPipeline, Storage,
+    BindGroup, ComputePipeline, Draw, DynamicUniforms, Error, Gl, Image, RenderPipeline, Storage,
     Target, Texture, Uniforms, VertexArray, Vertices,
 };
 use clsl::shapes::{Cube, D1, D2, Depth};
-use clsl::{Glsl, ImageFormat, Program, Reflection, formats};
+use clsl::{Argument, Glsl, ImageFormat, Program, Reflection, formats};
 
 use super::{on_each, on_opengl, open};
 
@@ -64,7 +64,7 @@ fn a_refusal_of_the_drivers_comes_with_its_log() {
 #[test]
 fn a_program_needs_glsl_for_the_context_and_a_vertex_shader() {
     on_opengl(|gl| {
-        assert_says(RenderPipeline::new(gl, plain::PROGRAM), "add :opengl to its :targets")
+        assert_says(RenderPipeline::new(gl, plain::PROGRAM.erase()), "add :opengl to its :targets")
     });
     open(true, false, &|gl| {
         assert_says(RenderPipeline::new(gl, other::PROGRAM), "add :gles to its :targets")
@@ -77,32 +77,38 @@ fn a_draw_is_held_to_its_program_and_its_buffers() {
     on_opengl(|gl| {
         let vertices = &Vertices::new(gl, &[card::Vertex { at: [0.0; 2] }; 3]).unwrap();
         let array =
-            || VertexArray::new(gl, &card::PROGRAM, card::VertexBuffers { vertices }).unwrap();
+            || VertexArray::new(gl, card::PROGRAM, card::VertexBuffers { vertices }).unwrap();
         let uniforms = &Uniforms::new(gl, &Default::default()).unwrap();
         let group = BindGroup::new(card::MaterialBindings { uniforms });
         let uniforms = &DynamicUniforms::new(gl, &[Default::default(); 2]).unwrap();
         let theirs = BindGroup::new(other::MaterialBindings { uniforms });
-        let pipeline = RenderPipeline::new(gl, card::PROGRAM).unwrap();
-        let draw = |groups: &[_], array, end| {
+        let pipeline = RenderPipeline::new(gl, card::PROGRAM.erase()).unwrap();
+        let draw = |groups: &[&dyn Argument<Gl>], array, end| {
             pipeline.draw(groups, &array, Draw::new(Target::Offscreen, 0..end))
         };
 
-        assert_says(draw(&[], array(), 3), "uses the group :material, and was given none");
+        assert_says(
+            draw(&[], array(), 3),
+            "card needs card::MaterialBindings, but was not given it",
+        );
         assert_says(
             draw(&[&theirs], array(), 3),
-            "the group :material of other, which holds other things",
+            "takes card::MaterialBindings, but was given other::MaterialBindings",
         );
         assert_says(draw(&[&group], array(), 4), "the elements end at 4, and the buffer holds 3");
         assert_says(
             draw(&[&group], VertexArray::empty(gl).unwrap(), 3),
-            "a program with other inputs",
+            "the VertexArray of no program, which has other inputs",
         );
         assert_says(array().with_indices(&[0, 3]), "end at 4, and the buffer holds 3");
         assert_says(
-            VertexArray::new(gl, &other::PROGRAM, card::VertexBuffers { vertices }),
-            "of another program",
+            VertexArray::new(gl, other::PROGRAM.erase(), &card::VertexBuffers { vertices }),
+            "takes other::VertexBuffers, but was given card::VertexBuffers",
         );
-        assert_says(pipeline.push(&other::Push { gain: 1.0 }), "the Push of another program");
+        assert_says(
+            draw(&[&group, &other::Push { gain: 1.0 }], array(), 3),
+            "given other::Push, but takes nothing",
+        );
         assert_says(theirs.at(&[]), "has 1 dynamic buffers, and was given 0 indices");
         assert_says(theirs.at(&[2]), "end at 3, and the buffer holds 2");
     });
@@ -115,7 +121,7 @@ fn sizes_are_held_to_the_contexts_limits() {
         assert_says(Storage::<[f32]>::with_length(gl, 1 << 30), "past the context's limit");
         assert_says(Storage::<[f32]>::with_length(gl, 2).unwrap().write(2, &[1.0]), "end at 3");
         let pipeline = ComputePipeline::new(gl, idle::PROGRAM).unwrap();
-        assert_says(pipeline.dispatch(&[], [1, u32::MAX, 1]), "workgroups along one axis");
+        assert_says(pipeline.dispatch((), [1, u32::MAX, 1]), "workgroups along one axis");
     });
 }
 

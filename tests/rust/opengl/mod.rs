@@ -35,7 +35,7 @@ fn on_opengl(run: impl Fn(&Device)) {
 }
 
 /// Runs on OpenGL ES, and on OpenGL with each way to make a device.
-fn on_each(run: impl Fn(&Device)) {
+pub fn on_each(run: impl Fn(&Device)) {
     open(true, true, &run);
     open(false, true, &run);
     open(false, false, &run);

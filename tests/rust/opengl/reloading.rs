@@ -25,7 +25,7 @@ fn an_edit_is_taken_unless_it_needs_more_of_the_context() {
         let pixel = || {
             let pipeline = RenderPipeline::new(gl, checkout.reloader.current(program)).unwrap();
             picture(gl, [1; 2], |target| {
-                pipeline.draw(&[&group], &array, Draw::new(target, 0..3)).unwrap()
+                pipeline.draw(&group, &array, Draw::new(target, 0..3)).unwrap()
             })[0]
         };
         assert_eq!(pixel(), [1, 2, 3, 4]);

@@ -8,7 +8,7 @@ use std::fs;
 use std::time::Duration;
 
 use clsl::wgpu::{BindGroup, ComputePipeline, RenderPipeline, Storage, Texture, Uniforms};
-use clsl::{Compute, Graphics, Program, Reloaded, Reloader, Stage};
+use clsl::{Compute, Program, Reloaded, Reloader, Stage};
 use wgpu::util::DeviceExt;
 
 use self::checkout::{Checkout, assert_quiet, assert_taken, refusal};
@@ -22,7 +22,7 @@ const SPARE: &str = "(setf (aref spare 0) (+ (x *first*) (aref *table* 2)))";
 
 /// What the current `from-files` computes with the types and the layout that were built. At first
 /// that is 1 + 20 + 300.
-fn result(checkout: &Checkout, program: Program<Compute>) -> f32 {
+fn result(checkout: &Checkout, program: Program<from_files::Interface>) -> f32 {
     let webgpu::Gpu { device, queue, .. } = webgpu::plain_gpu();
     let dial = Dial { low: 7000.0, high: 300.0 };
     let material = from_files::Material { first: [4e4; 3], table: [5e5; 3], second: 20.0, dial };
@@ -30,22 +30,31 @@ fn result(checkout: &Checkout, program: Program<Compute>) -> f32 {
     let [spare, results] = &[(); 2].map(|()| Storage::with_length(device, 1).unwrap());
     let group = BindGroup::new(device, from_files::MaterialBindings { uniforms, spare, results });
     let pipeline = ComputePipeline::new(device, checkout.reloader.current(program)).unwrap();
-    pipeline.dispatch(device, queue, &[&group], [1; 3]).unwrap();
+    pipeline.dispatch(device, queue, &group, [1; 3]).unwrap();
     results.read(device, queue).unwrap()[0]
 }
 
-/// What the current `inline` or `made` computes.
-fn number(checkout: &Checkout, program: Program<Compute>) -> f32 {
+/// What the current `inline` or `made` computes, from the group that `bind` makes of its result.
+fn computed<L>(
+    checkout: &Checkout,
+    program: Program<Compute>,
+    bind: impl Fn(&wgpu::Device, &Storage<f32>) -> BindGroup<L>,
+) -> f32 {
     let webgpu::Gpu { device, queue, .. } = webgpu::plain_gpu();
     let result = &Storage::zeroed(device).unwrap();
-    let group = BindGroup::new(device, inline::MaterialBindings { result });
     let pipeline = ComputePipeline::new(device, checkout.reloader.current(program)).unwrap();
-    pipeline.dispatch(device, queue, &[&group], [1; 3]).unwrap();
+    pipeline.dispatch(device, queue, &[&bind(device, result)], [1; 3]).unwrap();
     result.read(device, queue).unwrap()
 }
 
+fn number(checkout: &Checkout, program: Program<inline::Interface>) -> f32 {
+    computed(checkout, program.erase(), |device, result| {
+        BindGroup::new(device, inline::MaterialBindings { result })
+    })
+}
+
 /// The pixel that the current `card` draws, where `under` is red and `over` is green.
-fn pixel(checkout: &Checkout, program: Program<Graphics>) -> [u8; 4] {
+fn pixel(checkout: &Checkout, program: Program<card::Interface>) -> [u8; 4] {
     let webgpu::Gpu { device, queue, .. } = webgpu::plain_gpu();
     let format = wgpu::TextureFormat::Rgba8Unorm;
     let descriptor = wgpu::TextureDescriptor {
@@ -73,7 +82,7 @@ fn pixel(checkout: &Checkout, program: Program<Graphics>) -> [u8; 4] {
     let turn = [[0.0, 1.0], [-1.0, 0.0]];
     let corners =
         [[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]].map(|corner| card::Vertex { turn, corner });
-    let corners = clsl::wgpu::vertex_buffer(device, &corners);
+    let vertices = &clsl::wgpu::Vertices::new(device, &corners);
 
     let program = checkout.reloader.current(program);
     let pipeline = RenderPipeline::new(device, program, &[format]).unwrap();
@@ -87,8 +96,7 @@ fn pixel(checkout: &Checkout, program: Program<Graphics>) -> [u8; 4] {
         })],
         ..Default::default()
     });
-    pipeline.set(&mut pass, &[&frame, &material]);
-    pass.set_vertex_buffer(0, corners.slice(..));
+    pipeline.set(&mut pass, (&frame, &material), card::VertexBuffers { vertices }).unwrap();
     pass.draw(0..3, 0..1);
     drop(pass);
     let texel = Storage::<u32>::zeroed(device).unwrap();
@@ -219,12 +227,11 @@ fn variants_keep_their_constants_of_both_kinds_and_may_read_more_of_a_declared_g
     let (uniforms, sum) =
         (&Uniforms::new(device, &world::Block { unread: 5e4 }), &Storage::zeroed(device).unwrap());
     let group = BindGroup::new(device, world::Bindings { uniforms, sum });
-    let sum_of = |program: clsl::Specialized<Compute>| {
+    let sum_of = |program: clsl::Specialized<summed::Interface>| {
         let pipeline = ComputePipeline::new(device, program).unwrap();
         let mut encoder = device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_compute_pass(&Default::default());
-        pipeline.set(&mut pass, &[&group]);
-        clsl::wgpu::push(&mut pass, &summed::Push { early: [1.0; 3], late: 20.0 });
+        pipeline.set(&mut pass, (&group, &summed::Push { early: [1.0; 3], late: 20.0 })).unwrap();
         pass.dispatch_workgroups(1, 1, 1);
         drop(pass);
         queue.submit([encoder.finish()]);
@@ -377,9 +384,12 @@ fn inline_tokens_and_raw_strings_are_read_from_the_rust_file() {
 #[test]
 fn an_edit_to_a_library_reaches_every_importer_and_its_mistake_is_said_once() {
     let checkout = Checkout::new("library");
-    let [inline, made] = [inline::PROGRAM, made::PROGRAM].map(|each| checkout.followed(each));
-    let numbers = || [inline, made].map(|each| number(&checkout, each));
-    let assert_both = |reloaded: Reloaded| [inline, made].map(|each| assert_taken(&reloaded, each));
+    let (inline, made) =
+        (checkout.followed(inline::PROGRAM), checkout.followed(made::PROGRAM).erase());
+    let bind = |device: &_, result: &_| BindGroup::new(device, made::MaterialBindings { result });
+    let numbers = || [number(&checkout, inline), computed(&checkout, made, bind)];
+    let assert_both =
+        |reloaded: Reloaded| [inline.erase(), made].map(|each| assert_taken(&reloaded, each));
     assert_both(checkout.edit(SCALE, "2.0", "3.0"));
     assert_eq!(numbers(), [33.0, 12.0]);
     assert_both(checkout.edit("game.rs", "(* n +scale+)", "(+ n +scale+)"));
@@ -429,7 +439,8 @@ fn threads_share_a_reloader_and_one_of_them_hears_of_each_edit() {
     assert_shared::<(Program<Compute>, Reloader, Reloaded)>();
 
     let checkout = Checkout::new("threads");
-    let programs = [from_files::PROGRAM, inline::PROGRAM].map(|each| checkout.built(each));
+    let (first, second) = (checkout.built(from_files::PROGRAM), checkout.built(inline::PROGRAM));
+    let programs = [first.erase(), second.erase()];
     checkout.write(INNER, "(define-function inner () 2.0)");
     checkout.write(SCALE, "(define-constant +scale+ 3.0)");
     let ask = |index: usize| {
@@ -441,5 +452,5 @@ fn threads_share_a_reloader_and_one_of_them_hears_of_each_edit() {
     });
     let heard = programs.map(|program| all.iter().filter(|each| each.changed(program)).count());
     assert_eq!(heard, [1, 1]);
-    assert_eq!((result(&checkout, programs[0]), number(&checkout, programs[1])), (322.0, 33.0));
+    assert_eq!((result(&checkout, first), number(&checkout, second)), (322.0, 33.0));
 }

@@ -12,7 +12,7 @@ const ANY_ACCESS: vk::AccessFlags = vk::AccessFlags::from_raw(
     vk::AccessFlags::MEMORY_READ.as_raw() | vk::AccessFlags::MEMORY_WRITE.as_raw(),
 );
 
-pub(super) struct Job {
+pub struct Job {
     pub gpu: &'static Gpu,
     pub device: &'static ash::Device,
     pub commands: vk::CommandBuffer,
@@ -21,7 +21,7 @@ pub(super) struct Job {
 
 /// A buffer that the host can read.
 #[derive(Clone, Copy)]
-pub(super) struct Buffer {
+pub struct Buffer {
     pub handle: vk::Buffer,
     mapped: *mut u8,
     size: usize,

@@ -18,5 +18,6 @@ pub use ash::vk;
 pub use compute::{dispatch, dispatch_each};
 pub use device::{Gpu, as_vulkan_1_1, assert_layer_silent, gpu, printed_by};
 pub use draw::{Draw, Target, VertexBuffer, draw};
+pub use job::Job;
 pub use reflected::{Dispatch, Given};
 pub use resources::{Binding, Image, Resource, Sampler};

@@ -97,7 +97,7 @@ impl Image {
 
 /// An image on the device, in the general layout.
 #[derive(Clone, Copy)]
-pub(super) struct DeviceImage {
+pub struct DeviceImage {
     handle: vk::Image,
     pub view: vk::ImageView,
 }
@@ -109,7 +109,7 @@ enum Made {
 }
 
 /// The bindings of a job, on the device.
-pub(super) struct Bound {
+pub struct Bound {
     pub layout: vk::PipelineLayout,
     sets: Vec<vk::DescriptorSet>,
     made: Vec<Made>,

@@ -73,7 +73,8 @@ impl Uploaded {
         let tables: Vec<_> = wgsl.tables.iter().flat_map(|word| word.to_le_bytes()).collect();
         let tables = buffer(&tables, BufferUsages::STORAGE);
         let (mut layouts, mut groups) = (Vec::new(), Vec::new());
-        for &group in Group::ALL {
+        let last = wgsl.bindings.iter().map(|binding| binding.group).max();
+        for &group in Group::ALL.iter().filter(|&&group| Some(group) <= last) {
             let bindings = || wgsl.bindings.iter().filter(move |binding| binding.group == group);
             let entries: Vec<_> = bindings().map(layout_entry).collect();
             let descriptor = wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries };

@@ -190,8 +190,9 @@ impl<'m> Checker<'m> {
         match (self.module.types.handles(ty).0, options.built_in) {
             (_, Some(built_in)) => of_built_in(built_in, space),
             _ if options.group.is_some_and(|group| group as usize >= Group::ALL.len()) => {
-                lacking("a bind group past :pass")
+                lacking("a bind group past :group-7")
             }
+            (Type::Sampler { .. }, _) => lacking("a sampler that is bound apart from its texture"),
             (Type::Texture(shape), _) => of_shape(shape)
                 .or_else(|| shape.multisampled.then(|| es_310("multisampled textures"))?),
             (Type::Image(shape, format), _) => {

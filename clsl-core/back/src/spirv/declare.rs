@@ -119,6 +119,7 @@ impl Translator<'_> {
                 return self.image_type(shape, None);
             }
             Type::Texture(shape) => (Op::TypeSampledImage, vec![self.image_type(shape, None)]),
+            Type::Sampler { .. } => return self.unique_type(Op::TypeSampler, &[]),
             Type::Image(shape, format) => return self.image_type(shape, Some(format)),
         };
         self.declare(op, None, &operands)

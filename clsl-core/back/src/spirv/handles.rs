@@ -1,5 +1,5 @@
-//! Textures that share a sampler, and arrays of them. The IR's texture has its sampler; here one
-//! that shares is a bare image, which meets the sampler at each read.
+//! Textures that are bound apart from their samplers, and arrays of either. Such a texture is a
+//! bare image, which meets a sampler at each read.
 
 use spirv::{Capability, Decoration, Op, StorageClass};
 
@@ -11,11 +11,11 @@ use ir::{Global, Instruction, Space, TextureShape, Type, Value};
 const CLASS: u32 = StorageClass::UniformConstant as u32;
 
 impl Translator<'_> {
-    /// The type of a pointer to `ty`, which is all or one of `global`'s textures, if they share a
-    /// sampler.
+    /// The type of a pointer to `ty`, which is all or one of `global`'s textures, if they are
+    /// bare.
     pub fn without_sampler(&mut self, global: &Global, ty: Type) -> Option<Id> {
-        global.options.sampler?;
-        let (Type::Texture(shape), count) = self.module.types.handles(ty) else { return None };
+        let held = global.options.is_bare().then(|| self.module.types.handles(ty))?;
+        let (Type::Texture(shape), count) = held else { return None };
         let mut pointee = self.image_type(shape, None);
         if let Some(length) = count.map(|count| self.uint(count)) {
             pointee = self.unique_type(Op::TypeArray, &[pointee, length]);
@@ -38,7 +38,7 @@ impl Translator<'_> {
 }
 
 impl<'m> Code<'_, 'm> {
-    /// The global that `value`, a texture or a pointer to one, comes from, and whether an index on
+    /// The global that `value`, a handle or a pointer to one, comes from, and whether an index on
     /// the way is computed.
     fn origin(&self, mut value: Value) -> (Option<&'m Global>, bool) {
         let mut is_computed = false;
@@ -70,16 +70,16 @@ impl<'m> Code<'_, 'm> {
         let (types, pointer) = (&self.translator.module.types, instruction.operands[0]);
         let to = types.as_pointer(self.type_of(pointer)).filter(|to| to.space == Space::Handle)?;
         let (global, is_computed) = self.origin(pointer);
-        let shared = global.filter(|global| global.options.sampler.is_some());
+        let bare = global.filter(|global| global.options.is_bare());
         if instruction.op == ir::Op::Access {
-            let bare = shared.and_then(|global| {
+            let own = bare.and_then(|global| {
                 self.translator.without_sampler(global, types.handles(to.pointee).0)
             });
-            let ty = bare.unwrap_or_else(|| self.translator.ty(instruction.ty));
+            let ty = own.unwrap_or_else(|| self.translator.ty(instruction.ty));
             let id = self.compute_as(Op::AccessChain, ty, ids);
             return Some(self.varying_if(instruction.operands[1].constant().is_none(), id));
         }
-        let ty = match (shared, to.pointee) {
+        let ty = match (bare, to.pointee) {
             (Some(_), Type::Texture(shape)) => self.translator.image_type(shape, None),
             _ => self.translator.ty(to.pointee),
         };
@@ -96,22 +96,32 @@ impl<'m> Code<'_, 'm> {
         shape: TextureShape,
         filters: bool,
     ) -> Id {
-        let (global, is_computed) = self.origin(texture);
-        let id = match (global.and_then(|it| it.options.group.zip(it.options.sampler)), filters) {
-            (Some(place), true) => {
-                let (variable, ty) = (
-                    self.translator.sampler(place),
-                    self.translator.unique_type(Op::TypeSampler, &[]),
-                );
-                let sampler = self.compute_as(Op::Load, ty, &[variable]);
-                self.compute(Op::SampledImage, Type::Texture(shape), &[loaded, sampler])
+        let (texture, given) = self.function.texture_and_sampler(texture);
+        let (global, mut is_computed) = self.origin(texture);
+        let options = global.map(|it| it.options).unwrap_or_default();
+        let sampler = match (given, options.group.zip(options.sampler)) {
+            _ if !filters => None,
+            (Some(given), _) => {
+                is_computed |= self.origin(given).1;
+                Some(self.value(given))
             }
-            (None, false) => {
-                let image = self.translator.image_type(shape, None);
-                self.compute_as(Op::Image, image, &[loaded])
+            (None, Some(place)) => {
+                let variable = self.translator.sampler(place);
+                let ty = self.translator.unique_type(Op::TypeSampler, &[]);
+                Some(self.compute_as(Op::Load, ty, &[variable]))
             }
-            _ => return loaded,
+            (None, None) => return loaded,
         };
-        self.varying_if(is_computed, id)
+        let mut id = loaded;
+        if !options.is_bare() {
+            let image = self.translator.image_type(shape, None);
+            id = self.compute_as(Op::Image, image, &[id]);
+            self.varying_if(is_computed, id);
+        }
+        if let Some(sampler) = sampler {
+            id = self.compute(Op::SampledImage, Type::Texture(shape), &[id, sampler]);
+            self.varying_if(is_computed, id);
+        }
+        id
     }
 }

@@ -42,14 +42,11 @@ impl Code<'_, '_> {
             }
             operands.insert(plain, mask.bits());
         }
-        let filters = matches!(
-            signature,
-            S::Sample(_) | S::Compare(_) | S::Gather | S::GatherCompare | S::TextureQueryLod
-        );
         if let Type::Texture(shape) = handle
             && shape.dimension != Dimension::Buffer
         {
-            operands[0] = self.readable(instruction.operands[0], ids[0], shape, filters);
+            operands[0] =
+                self.readable(instruction.operands[0], ids[0], shape, signature.samples());
         }
         match (signature, ids) {
             (S::TextureSize, [_]) => self.compute(Op::ImageQuerySize, instruction.ty, &operands),

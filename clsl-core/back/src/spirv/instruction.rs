@@ -140,6 +140,8 @@ impl<'t, 'm> Code<'t, 'm> {
         let first = operands.first().map_or(Type::Void, |&operand| self.type_of(operand));
         let scalar = first.scalar().or(ty.scalar()).unwrap_or(Scalar::Uint);
         match (op, detail) {
+            // The sampler joins the texture at each read, which SPIR-V wants in the same block.
+            (ir::Op::WithSampler, _) => return ids[0],
             _ if matches!(first, Type::Texture(_) | Type::Image(..)) => {
                 return self.image_operation(instruction, first, ids);
             }

@@ -1,7 +1,7 @@
 //! What a module's entry point reaches: its functions, callees first, and their instructions.
 
 use base::arena::Handle;
-use ir::{Event, Function, Global, Instruction, Module, Type, Value};
+use ir::{Event, Function, Global, Instruction, Module, Value};
 
 use crate::backend::Unit;
 
@@ -54,10 +54,10 @@ pub fn with_calls<'m>(units: &'m [Unit]) -> Vec<(&'m Module, Calls<'m>)> {
     units.iter().map(|unit| (&**unit, Calls::of(unit))).collect()
 }
 
-/// The global that `value` points into, or that holds it if it is a texture or a storage image.
+/// The global that `value` points into, or that holds it if it is a handle.
 pub fn global_of(module: &Module, function: &Function, value: Value) -> Option<Handle<Global>> {
     let root = match module.type_of(function, value) {
-        Type::Texture(_) | Type::Image(..) => function.handle_root(value),
+        ty if ty.is_handle() => function.handle_root(value),
         _ => function.pointer_root(value),
     };
     match root {

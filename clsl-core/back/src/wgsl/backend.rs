@@ -1,12 +1,12 @@
 //! What wgpu asks of a program's modules, and their text.
 
-use clsl_runtime::{Binding, BindingKind, ClipSpace, Stage, Stages, WgpuFeature};
+use clsl_runtime::{Binding, BindingKind, ClipSpace, Stage, StageLimits, Stages, WgpuFeature};
 use ir::passes::polyfill::{self, Polyfill};
 use ir::passes::{self, WordStore, Words};
 
 use super::printer::{Printer, Text};
 use super::resources::Resources;
-use super::{control_flow, features, support, tables};
+use super::{control_flow, features, limits, support, tables};
 use crate::backend::{self, Backend, Error, Pass, Pipeline, Unit, stage_of};
 use crate::text::calls::with_calls;
 
@@ -21,6 +21,8 @@ pub struct Wgsl {
     pub features: Vec<WgpuFeature>,
     /// The contents of the buffer of constant arrays. It is empty if there is no such binding.
     pub tables: Vec<u32>,
+    /// The limits of a device that its stages need.
+    pub limits: StageLimits,
 }
 
 impl Wgsl {
@@ -142,6 +144,7 @@ impl Backend for Wgpu {
             bindings: resources.bindings(),
             features,
             tables: tables.all,
+            limits: limits::of_stages(&stages),
         })
     }
 }

@@ -205,9 +205,8 @@ impl<'p, 'a> Body<'p, 'a> {
     fn define(&mut self, handle: Handle<Instruction>, value: Expression) {
         let Instruction { name, ty, .. } = &self.function.instructions[handle];
         // WGSL binds no texture to a name, and an input needs no second one.
-        let name = name.as_deref().filter(|name| {
-            !matches!(ty, Type::Texture(_) | Type::Image(..)) && value.text != names::value(name)
-        });
+        let name =
+            name.as_deref().filter(|name| !ty.is_handle() && value.text != names::value(name));
         let is_inline = name.is_none() && self.scheduler.may_inline(handle, &value);
         let value = if is_inline { value } else { self.bind(value, name) };
         self.scheduler.define(handle, value);

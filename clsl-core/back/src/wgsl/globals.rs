@@ -70,6 +70,7 @@ impl Printer<'_> {
         let (mut ty, shape) = match (stored, held) {
             (Some(stored), _) => (stored.name, stored.shape),
             (None, Type::Texture(shape)) => (texture_type(shape), None),
+            (None, Type::Sampler { shadow }) => (sampler_type(shadow).into(), None),
             (None, Type::Image(shape, format)) => {
                 let (format, access) =
                     (format.name().replace('-', ""), access.name().replace('-', "_"));
@@ -101,7 +102,7 @@ impl Printer<'_> {
 
         if let Some(number) = usage.and_then(|usage| usage.sampler) {
             let compares = matches!(held, Type::Texture(shape) if shape.shadow);
-            let ty = if compares { ": sampler_comparison;" } else { ": sampler;" };
+            let ty = &format!(": {};", sampler_type(compares));
             let shared = usage.and_then(|usage| usage.shared_sampler.as_deref());
             let (identity, before) = bound(Some(number));
             let name = names::value(shared.unwrap_or(&(name + "-sampler")));
@@ -146,4 +147,8 @@ fn texture_type(shape: TextureShape) -> String {
         (_, true) => format!("texture_multisampled_{dimension}<{texel}>"),
         _ => format!("texture_{dimension}<{texel}>"),
     }
+}
+
+fn sampler_type(compares: bool) -> &'static str {
+    if compares { "sampler_comparison" } else { "sampler" }
 }

@@ -9,6 +9,7 @@ mod control_flow;
 mod entry;
 mod features;
 mod globals;
+mod limits;
 mod memory;
 mod names;
 mod operations;

@@ -13,7 +13,7 @@ use base::arena::Handle;
 use base::source::Span;
 use ir::{
     Access, BuiltIn, Function, Global, ImageFormat, Instruction, Module, Name, Op, Signature,
-    Space, Stage, TexelKind, Type, Value,
+    Space, Stage, TexelKind, TextureShape, Type, Value,
 };
 
 /// The way from a variable to the integers in it that atomics change: a member's index for each
@@ -28,7 +28,10 @@ pub(super) struct Usage {
     stages: Stages,
     reads: bool,
     writes: bool,
+    /// The stages that read it through its own sampler, or the one that it shares.
     sampled_by: Stages,
+    /// Whether it may be read through a sampler that is bound apart.
+    is_paired: bool,
     /// The number of its sampler, if it needs one.
     pub sampler: Option<u32>,
     /// That sampler's name, if textures share it.
@@ -50,6 +53,7 @@ impl Usage {
             reads: false,
             writes: false,
             sampled_by: Stages::default(),
+            is_paired: false,
             sampler: None,
             shared_sampler: None,
             atomics: BTreeSet::new(),
@@ -72,6 +76,7 @@ impl Usage {
             reads: is_fixed && access.reads(),
             writes: is_fixed && access.writes(),
             sampled_by: if declared.has_sampler() { stages } else { Stages::default() },
+            is_paired: is_fixed && declared.is_separate(),
             sampler,
             shared_sampler,
             count,
@@ -96,11 +101,11 @@ impl Usage {
         match self.ty {
             Type::Texture(shape) => {
                 let colours = shape.texel == TexelKind::Float && !shape.shadow;
-                BindingKind::SeparateTexture {
-                    shape,
-                    filterable: colours && self.sampler.is_some() && !self.is_unfilterable,
-                }
+                let is_sampled = self.is_paired || self.sampler.is_some();
+                let filterable = colours && is_sampled && !self.is_unfilterable;
+                BindingKind::SeparateTexture { shape, filterable }
             }
+            Type::Sampler { .. } => BindingKind::SharedSampler(self.sampler_kind()),
             Type::Image(shape, format) => BindingKind::Image(shape, format, self.access()),
             _ if self.space == Space::Uniform => BindingKind::UniformBlock,
             _ => BindingKind::StorageBuffer(self.access()),
@@ -109,10 +114,11 @@ impl Usage {
 
     fn sampler_kind(&self) -> SamplerKind {
         match self.ty {
-            Type::Texture(shape) if shape.shadow => SamplerKind::Comparison,
-            Type::Texture(shape) if shape.texel != TexelKind::Float || self.is_unfilterable => {
-                SamplerKind::NonFiltering
+            Type::Texture(TextureShape { shadow: true, .. }) | Type::Sampler { shadow: true } => {
+                SamplerKind::Comparison
             }
+            _ if self.is_unfilterable => SamplerKind::NonFiltering,
+            Type::Texture(shape) if shape.texel != TexelKind::Float => SamplerKind::NonFiltering,
             _ => SamplerKind::Filtering,
         }
     }
@@ -195,7 +201,7 @@ impl Resources {
         }
         if exact != Stages::default() {
             let Some(group) = all.spare_group() else {
-                let what = "float pairs when all four bind groups are declared, because they need \
+                let what = "float pairs when every bind group is declared, because they need \
                             an extra binding";
                 return refuse(what, Span::NONE);
             };
@@ -209,8 +215,8 @@ impl Resources {
         {
             Some(group) => refuse(
                 format!(
-                    "an array of textures in the same group as a uniform block or a dynamic \
-                     buffer, in {group} (give it a :group of its own)"
+                    "an array of textures or samplers in the same group as a uniform block or a \
+                     dynamic buffer, in {group} (give it a :group of its own)"
                 ),
                 Span::NONE,
             ),
@@ -311,10 +317,12 @@ impl Resources {
             Signature::Store | Signature::ImageStore => usage.writes = true,
             Signature::Load if global.space != Space::Handle => usage.reads = true,
             Signature::ImageLoad => usage.reads = true,
-            Signature::Sample(_)
-            | Signature::Compare(_)
-            | Signature::Gather
-            | Signature::GatherCompare => {
+            Signature::WithSampler => {
+                usage.is_paired = true;
+                let needed = usage.sampler_kind();
+                return self.check_pair(module, function, instruction, needed);
+            }
+            _ if signature.samples() && function.texture_and_sampler(subject).1.is_none() => {
                 if usage.is_fixed && usage.sampled_by == Stages::default() {
                     let what = "sampling an unfilterable texture of a declared bind group that has \
                                 no sampler (name a :sampler for it)";
@@ -323,6 +331,24 @@ impl Resources {
                 usage.sampled_by = usage.sampled_by.with(stage_of(module));
             }
             _ => {}
+        }
+        Ok(())
+    }
+
+    /// Refuses the sampler of a `:with-sampler` if it filters, and its texture `needs` otherwise.
+    fn check_pair(
+        &self,
+        module: &Module,
+        function: &Function,
+        pair: &Instruction,
+        needs: SamplerKind,
+    ) -> Result<(), Error> {
+        let sampler = global_of(module, function, pair.operands[1]);
+        let given = sampler.and_then(|it| self.usage(&module.globals[it])).map(Usage::sampler_kind);
+        if (needs, given) == (SamplerKind::NonFiltering, Some(SamplerKind::Filtering)) {
+            let what = "an integer or unfilterable texture with a sampler that may filter (declare \
+                        the sampler :filterable nil)";
+            return refuse(what, pair.span);
         }
         Ok(())
     }
@@ -415,6 +441,10 @@ impl Declared {
             BindingKind::Image(shape, format, access) => {
                 (Space::Handle, Type::Image(shape, format), access)
             }
+            BindingKind::SharedSampler(kind) => {
+                let shadow = kind == SamplerKind::Comparison;
+                (Space::Handle, Type::Sampler { shadow }, Access::Read)
+            }
             BindingKind::StorageBuffer(access) => (Space::Storage, Type::Void, access),
             _ => (Space::Uniform, Type::Void, Access::Read),
         }
@@ -424,6 +454,11 @@ impl Declared {
     fn has_sampler(&self) -> bool {
         let is_filtered = matches!(self.contents().1, Type::Texture(shape)
             if shape.has_levels() && shape.texel == TexelKind::Float);
-        self.sampler.is_some() || (is_filtered && !self.is_unfilterable)
+        self.sampler.is_some() || (is_filtered && !self.is_unfilterable && !self.is_separate())
+    }
+
+    /// Whether it is a texture of `:sampler nil`.
+    fn is_separate(&self) -> bool {
+        matches!(self.binding.kind, BindingKind::SeparateTexture { .. }) && self.sampler.is_none()
     }
 }

@@ -203,13 +203,13 @@ impl Checker<'_> {
                 Some("an input or output that is not a scalar or a vector")
             }
             _ if global.options.group.is_some_and(|at| at as usize >= Group::ALL.len()) => {
-                Some("a bind group past :pass")
+                Some("a bind group past :group-7")
             }
             _ if global.space == Space::Push && self.holds_array(global.ty) => {
                 Some("an array among the push constants")
             }
             _ if global.space == Space::Handle
-                && global.options.sampler.is_none()
+                && !global.options.is_bare()
                 && matches!(self.module.types.handles(global.ty), (Type::Texture(shape), Some(_))
                     if shape.has_levels()) =>
             {

@@ -6,7 +6,7 @@ use super::printer::numeric_type;
 use crate::text::calls::global_of;
 use crate::text::expression::Expression;
 use crate::text::spelling::swizzle;
-use ir::{Effect, Instruction, Lod, Scalar, Signature, TextureShape, Type};
+use ir::{Effect, Instruction, Lod, Scalar, Signature, TextureShape, Type, Value};
 
 impl Body<'_, '_> {
     pub(super) fn texture_operation(&mut self, instruction: &Instruction) -> Expression {
@@ -17,6 +17,7 @@ impl Body<'_, '_> {
         let signature = instruction.op.signature();
         let mut arguments = self.operands(&instruction.operands);
         let function = match signature {
+            Signature::WithSampler => return arguments.remove(0),
             Signature::TextureSize | Signature::ImageSize => {
                 return size(shape, instruction.ty, &arguments);
             }
@@ -37,7 +38,7 @@ impl Body<'_, '_> {
             Signature::ImageStore => "textureStore",
             _ => "textureLoad",
         };
-        let samples = !matches!(function, "textureLoad" | "textureStore");
+        let samples = signature.samples();
 
         let component = (signature == Signature::Gather).then(|| arguments.remove(2));
         let mut position = self.position_and_layer(shape, arguments.remove(1), samples);
@@ -46,15 +47,21 @@ impl Body<'_, '_> {
             let texel = self.at_run_time(texel);
             position.insert(0, Expression::binary(texel, "+", offset));
         }
-        let global = global_of(self.printer.module, self.function, instruction.operands[0])
-            .filter(|_| samples);
-        let sampler = global.map(|at| Expression::name(self.printer.samplers[&at].clone()));
+        let sampler = samples.then(|| self.sampler_of(instruction.operands[0]));
         arguments.splice(1..1, sampler.into_iter().chain(position));
         arguments.splice(0..0, component);
 
         let call = Expression::call(function, &arguments);
         let changes = matches!(subject, Type::Image(..)) && instruction.op.effect() != Effect::None;
         if changes { call.volatile() } else { call }
+    }
+
+    fn sampler_of(&mut self, texture: Value) -> Expression {
+        if let (_, Some(given)) = self.function.texture_and_sampler(texture) {
+            return self.operands(&[given]).remove(0);
+        }
+        let global = global_of(self.printer.module, self.function, texture);
+        Expression::name(self.printer.samplers[&global.expect("textures are not passed")].clone())
     }
 
     fn position_and_layer(

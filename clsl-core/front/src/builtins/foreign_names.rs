@@ -80,7 +80,8 @@ const HABITS: &[(&[&str], &str)] = &[
     (&["ddy", "dpdy"], "clsl calls it DFDY."),
     (
         &["texture", "texture2d", "texturecube", "texturesample", "tex2d"],
-        "Write (sample texture coordinates): a texture includes its sampler.",
+        "Write (sample texture coordinates): a texture has a sampler of its own, unless you give \
+         another with :sampler.",
     ),
     (
         &["texturelod", "texturesamplelevel", "samplelevel"],

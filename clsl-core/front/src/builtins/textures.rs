@@ -20,6 +20,7 @@ clsl_runtime::keywords! {
         Compare = "compare",
         Sample = "sample",
         Component = "component",
+        Sampler = "sampler",
     }
 }
 
@@ -35,10 +36,11 @@ const fn function(
 pub(super) const ROWS: &[Builtin] = &[
     function(
         "sample",
-        "texture coordinates &key level bias ddx ddy offset compare",
+        "texture coordinates &key level bias ddx ddy offset compare sampler",
         TextureFunction::Sample,
-        "Reads the texture through its sampler. For an array texture, the last coordinate is the \
-         layer. Choose the mip level with `:level`, or with the derivatives `:ddx` and `:ddy`. \
+        "Reads the texture through its own sampler, or the `:sampler` given. For an array texture, \
+         the last coordinate is the layer. \
+         Choose the mip level with `:level`, or with the derivatives `:ddx` and `:ddy`. \
          Otherwise a fragment shader chooses it from the derivatives of the coordinates, plus \
          `:bias`, and other stages read level 0. `:offset` is a constant texel offset from -8 to \
          7. A shadow texture needs a depth to `:compare` with, and returns the fraction of its \
@@ -52,7 +54,7 @@ pub(super) const ROWS: &[Builtin] = &[
     ),
     function(
         "gather",
-        "texture coordinates &key component offset compare",
+        "texture coordinates &key component offset compare sampler",
         TextureFunction::Gather,
         "Reads one constant `:component` from each of the four texels that linear filtering would \
          blend. For a shadow texture, returns the four comparison results.",
@@ -79,7 +81,7 @@ pub(super) const ROWS: &[Builtin] = &[
     ),
     function(
         "texture-query-lod",
-        "texture coordinates",
+        "texture coordinates &key sampler",
         TextureFunction::QueryLod,
         "A `:vec2`: the mip level that `sample` would read at these coordinates, and the level of \
          detail before clamping.",
@@ -128,6 +130,7 @@ impl TextureFunction {
             .then_some((Role::Offset, ints(shape.axes())));
         let compare = shape.shadow.then_some((Role::Compare, Ty::FLOAT));
         let sample = shape.multisampled.then_some((Role::Sample, Ty::INT));
+        let sampler = Some((Role::Sampler, Ty::Sampler { shadow: shape.shadow }));
         let level =
             (shape.has_levels() && handle == Ty::Texture(shape)).then_some((Role::Level, Ty::INT));
         let (positional, keywords, result) = match self {
@@ -139,7 +142,8 @@ impl TextureFunction {
                     (Role::Ddx, slope),
                     (Role::Ddy, slope),
                 ];
-                let keywords = detail.map(Some).into_iter().chain([offset, compare]).collect();
+                let keywords =
+                    detail.map(Some).into_iter().chain([offset, compare, sampler]).collect();
                 (vec![at], keywords, Some(if shape.shadow { Ty::FLOAT } else { texel }))
             }
             Self::Fetch => (
@@ -147,13 +151,15 @@ impl TextureFunction {
                 vec![level, sample, offset],
                 Some(texel),
             ),
-            Self::Gather => {
-                (vec![at], vec![compare.or(Some((Role::Component, Ty::INT))), offset], Some(texel))
-            }
+            Self::Gather => (
+                vec![at],
+                vec![compare.or(Some((Role::Component, Ty::INT))), offset, sampler],
+                Some(texel),
+            ),
             Self::Size => (vec![], vec![level], Some(ints(shape.size_components()))),
             Self::Levels | Self::Samples => (vec![], vec![], Some(Ty::INT)),
             Self::QueryLod => {
-                (vec![(Role::Coordinates, floats(shape.axes()))], vec![], Some(Ty::VEC2))
+                (vec![(Role::Coordinates, floats(shape.axes()))], vec![sampler], Some(Ty::VEC2))
             }
             Self::Load => (vec![at_image], vec![sample], Some(texel)),
             Self::Store => (vec![at_image, (Role::Texel, texel)], vec![sample], None),
@@ -247,7 +253,11 @@ impl Call<'_> {
 
     /// `op` of the texture, the coordinates, `more` and the offset.
     fn build(&self, e: &mut Emitter, op: Op, more: &[Value]) -> Value {
-        let start = [self.handle].into_iter().chain(self.get(Role::Coordinates));
+        let texture = self.get(Role::Sampler).map_or(self.handle, |pointer| {
+            let sampler = e.op(Op::Load, [pointer]);
+            e.op(Op::WithSampler, [self.handle, sampler])
+        });
+        let start = [texture].into_iter().chain(self.get(Role::Coordinates));
         let operands: Vec<_> =
             start.chain(more.iter().copied()).chain(self.get(Role::Offset)).collect();
         e.build(op, &operands)

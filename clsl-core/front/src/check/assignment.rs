@@ -60,8 +60,8 @@ impl Checker<'_> {
         };
         let objection = match (place.root, place.steps.last()) {
             _ if place.ty.is_handle() => Some(
-                "a texture or a storage image can't be assigned. IMAGE-STORE writes a storage \
-                 image's texels.".into()),
+                "a texture, a storage image or a sampler can't be assigned. IMAGE-STORE writes a \
+                 storage image's texels.".into()),
             (_, Some(Step::Swizzle(indexes))) if repeats(indexes) => {
                 Some("this swizzle names a component twice, so it can't be assigned.".into())
             }

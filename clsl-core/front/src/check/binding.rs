@@ -111,7 +111,7 @@ impl Checker<'_> {
         Node { kind: NodeKind::Variable(variable), form: at.form.clone(), policy: at.policy }
     }
 
-    /// What `node` is, if it is a function, a texture or a storage image: those are known at
+    /// What `node` is, if it is a function or a handle, such as a texture: those are known at
     /// compile time, so a variable can name one but no value holds it.
     pub(super) fn static_binding(&mut self, node: &Node) -> Option<Binding> {
         match node.kind {
@@ -130,7 +130,7 @@ impl Checker<'_> {
         }
     }
 
-    /// The same, or else one texture of an array of them, whose index joins `prelude`.
+    /// The same, or else one handle of an array of them, whose index joins `prelude`.
     pub(super) fn static_or_element(
         &mut self,
         node: &Node,
@@ -140,7 +140,7 @@ impl Checker<'_> {
             && super::places::is_accessor(*callee)
             && let Some(&NodeKind::Uniform(array)) =
                 self.nodes[*arguments].first().map(|first| &first.kind)
-            && self.types.textures(self.uniform(array).shape.ty).is_some()
+            && self.types.handles(self.uniform(array).shape.ty).is_some()
         {
             return Ok(Some(Binding::Place(self.place(node, prelude)?)));
         }

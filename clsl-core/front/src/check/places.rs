@@ -40,9 +40,9 @@ impl Checker<'_> {
 
     pub(super) fn read(&mut self, place: Place, at: &Node) -> Checked<Expr> {
         if place.ty.is_handle() {
-            let text = "a texture or a storage image can't be used as a value: pass it directly to \
-                        a function such as SAMPLE, or to one of your own. To choose between two \
-                        textures, read both and choose between the results.";
+            let text = "a texture, a storage image or a sampler can't be used as a value: pass it \
+                        directly to a function such as SAMPLE, or to one of your own. To choose \
+                        between two, read through both and choose between the results.";
             return self.refuse(Kind::Type, at, text);
         }
         self.whole_value(&place, at)?;
@@ -60,9 +60,9 @@ impl Checker<'_> {
     }
 
     pub(super) fn whole_value(&mut self, place: &Place, at: &Node) -> Checked<()> {
-        if self.types.textures(place.ty).is_some() {
-            let text = "an array of textures can't be copied or passed as a whole. Select one \
-                        texture with AREF.";
+        if self.types.handles(place.ty).is_some() {
+            let text = "an array of textures or samplers can't be copied or passed as a whole. \
+                        Select one with AREF.";
             return self.refuse(Kind::Type, at, text);
         }
         if self.types.is_unsized(place.ty) {

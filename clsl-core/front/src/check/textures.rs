@@ -147,6 +147,28 @@ impl Checker<'_> {
         self.refuse(Kind::Arguments, at, text)
     }
 
+    fn sampler_argument(&mut self, ty: Ty, node: &Node, owner: &str) -> Checked<Expr> {
+        self.with_prelude(node, |checker, prelude| {
+            let given = match checker.static_or_element(node, prelude)? {
+                Some(Binding::Place(place)) if place.ty == ty => {
+                    checker.mark_read(&place);
+                    let is_defined = node.policy.guarded || place.steps.is_empty();
+                    return Ok(
+                        Expr::new(ExprKind::Read(place), ty.into(), node).pure_if(is_defined)
+                    );
+                }
+                Some(Binding::Place(place)) => place.ty,
+                _ => checker.value(node).map(|value| checker.likely(value.values.get(0)))?,
+            };
+            let (wanted, given) = (checker.a(ty), checker.a(given));
+            let text = format!(
+                "the :sampler of {owner} must be {wanted} that is declared as a uniform, but this \
+                 is {given}."
+            );
+            checker.refuse(Kind::Type, node, text)
+        })
+    }
+
     fn texture_argument(
         &mut self,
         function: TextureFunction,
@@ -154,6 +176,9 @@ impl Checker<'_> {
         node: &Node,
         owner: &str,
     ) -> Checked<Expr> {
+        if role == Role::Sampler {
+            return self.sampler_argument(ty, node, owner);
+        }
         let range = match role {
             Role::Offset if function != TextureFunction::Fetch => Some(OFFSETS),
             Role::Component => Some(0..=3),

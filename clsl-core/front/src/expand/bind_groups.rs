@@ -1,6 +1,6 @@
 //! `define-bind-group`: uniforms that have one layout, whichever of them a program reads.
 
-use clsl_runtime::{Group, Stage};
+use clsl_runtime::Stage;
 
 use super::namespace::{Definition, Global, Space, State};
 use super::options::{leading_documentation, name_and_rest};
@@ -10,7 +10,7 @@ use base::reporter::Refusable;
 use base::syntax::{Datum, Symbol};
 
 const SYNTAX: &str = "write (define-bind-group name group (uniform type) ...), where group is \
-                      :frame, :material, :draw or :pass.";
+                      :frame, :material, :draw, :pass or an index.";
 
 impl Expander<'_> {
     pub(super) fn define_bind_group(
@@ -55,7 +55,7 @@ impl Expander<'_> {
     ) -> Refusable<Handle<BindGroup>> {
         let (keyword, options) =
             heading.list().and_then(<[_]>::split_first).unwrap_or((heading, &[]));
-        let group = self.choice(Some(keyword), Group::ALL)?.unwrap_or(Group::Material);
+        let group = self.group(keyword)?;
         let [dynamic, stages] = self.options(options, ["dynamic", "stages"], "a bind group")?;
         let is_dynamic = self.flag(dynamic)?;
         let stages = stages.map(|_| self.choices(stages, Stage::ALL)).transpose()?;

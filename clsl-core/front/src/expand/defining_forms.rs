@@ -22,13 +22,19 @@ pub const DEFINING_FORMS: &[(&str, &str, &str)] = &[
         "Links shaders into a [program](stages.md#programs), from which you create a pipeline.",
     ),
     (
+        "define-family",
+        "name [documentation] &key variants vertex fragment compute ...",
+        "Defines a [family](variants.md#families): a program for each listed combination of \
+         switches, all fed by one set of Rust types. Its other options are `define-program`'s.",
+    ),
+    (
         "define-struct",
         "name [documentation] (slot type &key interpolation sampling format documentation) ...",
         "Defines a struct, along with the functions `make-NAME`, `copy-NAME` and `NAME-SLOT`.",
     ),
     (
         "define-uniform",
-        "name type &key group value documentation metadata storage format access sampler \
+        "name type &key group binding value documentation metadata storage format access sampler \
          filterable dynamic",
         "Defines a global uniform, push constant, texture, storage image or storage buffer, which \
          any function can use.",

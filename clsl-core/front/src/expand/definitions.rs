@@ -161,8 +161,17 @@ pub struct Program {
     pub targets: Vec<Datum>,
     /// The values that it gives switches.
     pub switches: Vec<(Handle<Uniform>, Data)>,
+    /// The family that it is a variant of. A family's variants stand side by side.
+    pub family: Option<Rc<Family>>,
     /// The groups whose uniform blocks have dynamic offsets.
     pub dynamic: Vec<Group>,
     /// Whether its SPIR-V carries its source and its messages.
     pub debug: bool,
+}
+
+/// What `define-family` defines, besides its variants.
+pub struct Family {
+    pub name: Symbol,
+    /// The switches that its variants are chosen by, each with the form that first names it.
+    pub switches: Vec<(Handle<Uniform>, Datum)>,
 }

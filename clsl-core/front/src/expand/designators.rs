@@ -23,7 +23,7 @@ const OTHER_NAMES: &[(&[&str], &str)] = &[
     (&["vec4f", "float4"], ":vec4"),
     (&["mat3x3f", "float3x3"], ":mat3"),
     (&["mat4x4f", "float4x4"], ":mat4"),
-    (&["sampler", "texture", "texture2d", "texture_2d"], ":sampler2d"),
+    (&["texture", "texture2d", "texture_2d"], ":sampler2d"),
 ];
 
 impl Expander<'_> {
@@ -73,8 +73,8 @@ impl Expander<'_> {
 
     pub(super) fn no_handle(&mut self, ty: Ty, designator: &Datum) -> Refusable<Ty> {
         if ty.is_handle() {
-            let text = "a texture or a storage image is not an ordinary value, so it is not \
-                        allowed here. Declare it after &uniform.";
+            let text = "a texture, a storage image or a sampler is not an ordinary value, so it is \
+                        not allowed here. Declare it after &uniform.";
             return Err(self.reporter.error(Kind::Type, designator, text));
         }
         Ok(ty)

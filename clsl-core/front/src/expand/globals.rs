@@ -56,13 +56,14 @@ pub enum UniformKind {
     Buffer(Access),
     /// A texture, or an array of them.
     Texture,
+    Sampler,
     Image(ImageFormat, Access),
 }
 
 impl UniformKind {
     /// Whether it has a binding of its own. Any other has a value with no pipeline too.
     pub fn is_resource(self) -> bool {
-        matches!(self, Self::Buffer(_) | Self::Texture | Self::Image(..))
+        matches!(self, Self::Buffer(_) | Self::Texture | Self::Sampler | Self::Image(..))
     }
 
     pub fn is_writable(self) -> bool {
@@ -73,8 +74,12 @@ impl UniformKind {
 /// How a resource is bound.
 #[derive(Clone, Default, PartialEq)]
 pub struct BindingOptions {
+    /// Its `:binding`. That of a member is its block's.
+    pub binding: Option<u32>,
     /// The sampler that a texture shares with the others of its group that name it.
     pub sampler: Option<Name>,
+    /// Whether it is a texture of `:sampler nil`, which has no sampler.
+    pub is_separate: bool,
     pub is_unfilterable: bool,
     pub is_dynamic: bool,
 }

@@ -15,6 +15,7 @@ mod definitions;
 mod demand;
 mod designators;
 mod enums;
+mod families;
 mod functions;
 mod glam;
 mod globals;
@@ -52,7 +53,9 @@ use base::reporter::{Refusable, Reported, Reporter};
 use base::source::StableSpan;
 use base::syntax::{Datum, Home, Symbol, Symbols};
 pub use defining_forms::{DEFINING_FORMS, heading};
-pub use definitions::{Definitions, Evaluator, Feed, Input, Program, Purpose, Runnable, Shader};
+pub use definitions::{
+    Definitions, Evaluator, Family, Feed, Input, Program, Purpose, Runnable, Shader,
+};
 pub use globals::{BindGroup, BindingOptions, Constant, Uniform, UniformKind, UniformShape};
 use namespace::{Global, Namespaces};
 pub use options::choice;

@@ -47,6 +47,7 @@ pub fn expand(
     expander.allows_unbound = purpose == Purpose::Show;
     forms.iter().for_each(|form| expander.define_form(form));
     expander.define_glam_functions();
+    expander.check_families();
     expander.finish_index();
     (*symbols, *sizing) = (take(&mut expander.symbols), take(&mut expander.sizing));
     sizing.select(&mut expander.definitions, &expander.sizing_switches);

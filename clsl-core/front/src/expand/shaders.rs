@@ -1,10 +1,10 @@
 //! `define-shader` and `define-program`.
 
 use crate::types::Data;
-use clsl_runtime::{ClipSpace, Group, Stage};
+use clsl_runtime::{ClipSpace, Stage};
 
 use super::namespace::{Definer, Definition, Space};
-use super::options::{leading_documentation, name_and_rest};
+use super::options::{leading_documentation, listed_in, name_and_rest};
 use super::scope::Meaning;
 use super::{Expander, FunctionKind, Input, Program, Shader, Uniform, Variable};
 use crate::types::{Element, Ty};
@@ -380,8 +380,8 @@ impl Expander<'_> {
         let (clip_space, targets) =
             (clip_space.or(declaimed[0].as_ref()), targets.or(declaimed[1].as_ref()));
         let clip_space = self.choice(clip_space, ClipSpace::ALL)?.unwrap_or(ClipSpace::YDown);
-        let (targets, dynamic) =
-            (super::options::listed_in(targets).to_vec(), self.choices(dynamic, Group::ALL)?);
+        let targets = listed_in(targets).to_vec();
+        let dynamic = all_of(listed_in(dynamic).iter().map(|it| self.group(it)))?;
         let stages =
             Stage::ALL.iter().zip(named).filter_map(|(&stage, shader)| Some((stage, shader?)));
         let stages = all_of(
@@ -397,10 +397,15 @@ impl Expander<'_> {
             clip_space,
             targets,
             switches: Vec::new(),
+            family: None,
             dynamic,
             debug: self.flag(debug)?,
         };
-        let variants = self.variants(program, [switches, variants])?;
+        let program = self.with_switches(program, switches)?;
+        let variants = match form.operands_of("define-family") {
+            Some(_) => self.family(program, variants)?,
+            None => self.variants(program, variants)?,
+        };
         self.reporter.spend(Budget::Programs, variants.len(), written_name)?;
         self.definitions.programs.extend(variants);
         Ok(())

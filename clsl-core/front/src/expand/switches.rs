@@ -60,12 +60,12 @@ impl Expander<'_> {
         }))
     }
 
-    /// `program` with its `:switches` set, once for each way to turn its `:variants` on and off.
-    pub(super) fn variants(
+    /// `program` with its `:switches` set.
+    pub(super) fn with_switches(
         &mut self,
         mut program: Program,
-        [switches, variants]: [Option<&Datum>; 2],
-    ) -> Refusable<Vec<Program>> {
+        switches: Option<&Datum>,
+    ) -> Refusable<Program> {
         let mut named = Vec::new();
         for pair in listed_in(switches).chunks(2) {
             let switch = self.switch(&pair[0], &mut named)?;
@@ -76,38 +76,49 @@ impl Expander<'_> {
                      4).",
                 ));
             };
-            let ty = self.definitions.uniforms[switch].shape.ty;
-            program.switches.push((
-                switch,
-                self.constant_data(value, ty, format_args!("the value of {}", pair[0]))?,
-            ));
+            program.switches.push((switch, self.switch_value(switch, value)?));
         }
+        Ok(program)
+    }
+
+    /// The value that `form` gives `switch`.
+    pub(super) fn switch_value(
+        &mut self,
+        switch: Handle<Uniform>,
+        form: &Datum,
+    ) -> Refusable<Data> {
+        let Uniform { name, shape, .. } = &self.definitions.uniforms[switch];
+        let (name, ty) = (name.clone(), shape.ty);
+        self.constant_data(form, ty, format_args!("the value of {name}"))
+    }
+
+    /// `program` once for each way to turn its `:variants` on and off.
+    pub(super) fn variants(
+        &mut self,
+        program: Program,
+        variants: Option<&Datum>,
+    ) -> Refusable<Vec<Program>> {
+        let mut named = program.switches.iter().map(|it| it.0).collect();
         let mut all = vec![program];
         for (index, written) in listed_in(variants).iter().enumerate() {
             let switch = self.switch(written, &mut named)?;
             let Uniform { name, shape, .. } = &self.definitions.uniforms[switch];
             if shape.ty != Ty::BOOL {
                 let text = format!(
-                    "{name} is not a boolean, so it can't be listed in :variants. Define a program \
-                     for each value, with :switches."
+                    "{name} is not a boolean, so it can't be listed in :variants. Use \
+                     DEFINE-FAMILY, which takes switches of any type but :float."
                 );
                 return Err(self.reporter.error(Kind::Type, written, text));
             }
             if index == limits::VARIANT_SWITCHES {
                 let text = format!(
                     "each switch doubles the number of programs, and this one exceeds the limit of \
-                     {index} switches. Define only the programs that you need, with :switches, or \
-                     use a specialization constant."
+                     {index} switches. Use DEFINE-FAMILY, and list only the combinations that you \
+                     need."
                 );
                 return Err(self.reporter.error(Kind::Limit, written, text));
             }
-            let suffix = name
-                .name()
-                .rsplit(':')
-                .next()
-                .unwrap_or_default()
-                .trim_matches(['+', '*'])
-                .to_owned();
+            let suffix = stem(name).to_owned();
             let mut turned_on = all.clone();
             all.iter_mut().for_each(|off| off.switches.push((switch, Data::Number(0.0))));
             all_of(turned_on.iter_mut().map(|on| {
@@ -121,7 +132,7 @@ impl Expander<'_> {
     }
 
     /// The switch that `written` names, which joins those that the program has `named`.
-    fn switch(
+    pub(super) fn switch(
         &mut self,
         written: &Datum,
         named: &mut Vec<Handle<Uniform>>,
@@ -146,4 +157,9 @@ impl Expander<'_> {
         named.push(handle);
         Ok(handle)
     }
+}
+
+/// A switch's name without its library and its earmuffs, as part of a variant's name.
+pub(super) fn stem(switch: &Symbol) -> &str {
+    switch.name().rsplit(':').next().unwrap_or_default().trim_matches(['+', '*'])
 }

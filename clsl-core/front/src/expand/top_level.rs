@@ -34,6 +34,7 @@ const YIELDING: &[&str] = &[
     "export",
     "declaim",
     "define-enum",
+    "define-family",
     "define-flags",
     "define-shared",
     "define-variable",
@@ -57,7 +58,7 @@ fn definer(head: &str) -> Option<(Definer, Space)> {
         "define-bind-group" => (Definer::BindGroup, Space::Program),
         "define-function" => (Definer::Function, Space::Operator),
         "define-shader" => (Definer::Shader, Space::Operator),
-        "define-program" => (Definer::Program, Space::Program),
+        "define-program" | "define-family" => (Definer::Program, Space::Program),
         _ => return None,
     })
 }

@@ -13,8 +13,9 @@ use base::reporter::Refusable;
 use base::syntax::{Datum, Symbol};
 use ir::{Name, TexelKind};
 
-const OPTIONS: [&str; 10] = [
+const OPTIONS: [&str; 11] = [
     "group",
+    "binding",
     "storage",
     "format",
     "access",
@@ -51,6 +52,7 @@ impl Expander<'_> {
         let ty = self.uniform_type(designator)?;
         let [
             group,
+            binding,
             storage,
             format,
             access,
@@ -76,7 +78,8 @@ impl Expander<'_> {
                 ));
             }
             (Some(declared), None, _) => self.definitions.bind_groups[declared].group,
-            (None, ..) => self.choice(group, Group::ALL)?.unwrap_or(Group::Material),
+            (None, Some(group), _) => self.group(group)?,
+            (None, None, _) => Group::Material,
         };
         if let Some(value) = value.filter(|_| kind.is_resource()) {
             return Err(self.malformed(
@@ -89,7 +92,8 @@ impl Expander<'_> {
             .map(|value| self.constant_data(value, ty, format_args!("the :value of {name}")))
             .transpose()?;
         let shape = UniformShape { ty, group, kind };
-        let options = self.binding_options(&name, shape, [sampler, filterable, dynamic])?;
+        let options =
+            self.binding_options(&name, shape, [binding, sampler, filterable, dynamic])?;
         let documentation = self.documentation_option(documentation)?;
         let metadata = metadata.map_or(Ok(Vec::new()), |list| self.metadata(list))?;
         Ok(self.definitions.uniforms.add(Uniform {
@@ -102,6 +106,16 @@ impl Expander<'_> {
             documentation,
             metadata,
         }))
+    }
+
+    /// The group that `written` names, by its keyword or its index.
+    pub(super) fn group(&mut self, written: &Datum) -> Refusable<Group> {
+        if written.keyword().is_some() {
+            return super::choice(self.reporter, written, Group::ALL);
+        }
+        let last = Group::ALL.len() as u32 - 1;
+        let what = "a group that is not a keyword such as :frame";
+        Ok(Group::ALL[self.whole_number(written, 0..=last, what)? as usize])
     }
 
     /// The `ty` that Lisp makes of `form`, which gives `what`.
@@ -120,7 +134,7 @@ impl Expander<'_> {
             })
     }
 
-    /// Any type, or an array of textures, which only a uniform can be.
+    /// Any type, or an array of textures or samplers, which only a uniform can be.
     fn uniform_type(&mut self, designator: &Datum) -> Refusable<Ty> {
         let (element, length) = match designator.list() {
             Some([head, element, length @ ..])
@@ -130,15 +144,21 @@ impl Expander<'_> {
             }
             _ => return self.any_type(designator),
         };
-        match (self.any_type(element)?, length) {
-            (texture @ Ty::Texture(shape), [length]) if shape.dimension != Dimension::Buffer => {
+        let element = self.any_type(element)?;
+        let can_repeat = match element {
+            Ty::Texture(shape) => shape.dimension != Dimension::Buffer,
+            _ => matches!(element, Ty::Sampler { .. }),
+        };
+        match length {
+            [length] if can_repeat => {
                 let length =
                     self.size(length, 1..=limits::ARRAYED_TEXTURES, "an array's length")?;
-                Ok(self.definitions.types.array(texture, Some(length)))
+                Ok(self.definitions.types.array(element, Some(length)))
             }
-            (Ty::Texture(_) | Ty::Image(_), _) => {
-                let text = "an array of textures needs a length, as in (:array :sampler2d 16). \
-                            Arrays of storage images or texel buffers are not supported.";
+            _ if element.is_handle() => {
+                let text = "an array of textures or samplers needs a length, as in (:array \
+                            :sampler2d 16). Arrays of storage images or texel buffers are not \
+                            supported.";
                 Err(self.reporter.error(Kind::Type, designator, text))
             }
             _ => self.any_type(designator),
@@ -156,52 +176,50 @@ impl Expander<'_> {
         let access = self.choice(access, Access::ALL)?;
         let types = &self.definitions.types;
         let written = types.designator(ty);
-        let text =
-            match (types.textures(ty).map_or(ty, |(shape, _)| Ty::Texture(shape)), storage, format)
-            {
-                (Ty::Texture(_) | Ty::Image(_), Some(_), _) => {
-                    "a texture or a storage image can't have :storage. For an image, use :access \
-                     instead."
-                        .into()
-                }
-                (Ty::Image(_), _, None) => {
-                    "a storage image needs the :format of its texels, such as :rgba8-unorm or \
+        let text = match (types.bound(ty), storage, format) {
+            (ty, Some(_), _) if ty.is_handle() => {
+                "a texture, a storage image or a sampler can't have :storage. For an image, \
+                     use :access instead."
+                    .into()
+            }
+            (Ty::Image(_), _, None) => {
+                "a storage image needs the :format of its texels, such as :rgba8-unorm or \
                      :r32-uint."
-                        .into()
-                }
-                (Ty::Image(shape), _, Some(format)) if format.texel_kind() != shape.texel => {
-                    let fitting =
-                        Ty::Image(ir::TextureShape { texel: format.texel_kind(), ..shape });
-                    format!(
-                        "the texels of {format} are read as {}, so the image must be a {}, not a \
+                    .into()
+            }
+            (Ty::Image(shape), _, Some(format)) if format.texel_kind() != shape.texel => {
+                let fitting = Ty::Image(ir::TextureShape { texel: format.texel_kind(), ..shape });
+                format!(
+                    "the texels of {format} are read as {}, so the image must be a {}, not a \
                          {written}.",
-                        format.texel_kind(),
-                        types.designator(fitting)
-                    )
-                }
-                (Ty::Image(_), _, Some(format)) => {
-                    return Ok(UniformKind::Image(format, access.unwrap_or(Access::ReadWrite)));
-                }
-                _ if format.is_some() || access.is_some() => {
-                    format!(
-                        ":format and :access are for storage images, but this is a {written}. For \
+                    format.texel_kind(),
+                    types.designator(fitting)
+                )
+            }
+            (Ty::Image(_), _, Some(format)) => {
+                return Ok(UniformKind::Image(format, access.unwrap_or(Access::ReadWrite)));
+            }
+            _ if format.is_some() || access.is_some() => {
+                format!(
+                    ":format and :access are for storage images, but this is a {written}. For \
                          a storage buffer, write :storage :read or :storage :read-write."
-                    )
-                }
-                (Ty::Texture(_), ..) => return Ok(UniformKind::Texture),
-                (_, Some(Storage::Read), _) => return Ok(UniformKind::Buffer(Access::Read)),
-                (_, Some(Storage::ReadWrite), _) => {
-                    return Ok(UniformKind::Buffer(Access::ReadWrite));
-                }
-                _ if types.is_unsized(ty) => {
-                    format!(
-                        "{written} has no length, but an array in a uniform block needs one. Add a \
+                )
+            }
+            (Ty::Texture(_), ..) => return Ok(UniformKind::Texture),
+            (Ty::Sampler { .. }, ..) => return Ok(UniformKind::Sampler),
+            (_, Some(Storage::Read), _) => return Ok(UniformKind::Buffer(Access::Read)),
+            (_, Some(Storage::ReadWrite), _) => {
+                return Ok(UniformKind::Buffer(Access::ReadWrite));
+            }
+            _ if types.is_unsized(ty) => {
+                format!(
+                    "{written} has no length, but an array in a uniform block needs one. Add a \
                          length, or make it a storage buffer with :storage :read."
-                    )
-                }
-                (_, Some(Storage::Push), _) => return Ok(UniformKind::Push),
-                (_, None, _) => return Ok(UniformKind::Member),
-            };
+                )
+            }
+            (_, Some(Storage::Push), _) => return Ok(UniformKind::Push),
+            (_, None, _) => return Ok(UniformKind::Member),
+        };
         Err(self.reporter.error(Kind::Interface, form, text))
     }
 
@@ -209,25 +227,28 @@ impl Expander<'_> {
         &mut self,
         name: &Symbol,
         UniformShape { ty, kind, .. }: UniformShape,
-        [sampler, filterable, dynamic]: [Option<&Datum>; 3],
+        [binding, sampler, filterable, dynamic]: [Option<&Datum>; 4],
     ) -> Refusable<BindingOptions> {
         let types = &self.definitions.types;
-        let array = types.textures(ty).map(|(shape, _)| shape);
-        let sampled = array
-            .or(if let Ty::Texture(shape) = ty { Some(shape) } else { None })
-            .filter(|shape| shape.has_levels());
-        let may_filter =
-            sampled.is_some_and(|shape| shape.texel == TexelKind::Float && !shape.shadow);
+        let (bound, is_array) = (types.bound(ty), types.handles(ty).is_some());
+        let sampled = if let Ty::Texture(shape) = bound { Some(shape) } else { None };
+        let sampled = sampled.filter(|shape| shape.has_levels());
+        let may_filter = bound == Ty::Sampler { shadow: false }
+            || sampled.is_some_and(|shape| shape.texel == TexelKind::Float && !shape.shadow);
         let may_move = matches!(kind, UniformKind::Buffer(_)) && !types.is_unsized(ty);
         let objections = [
+            (
+                binding.filter(|_| kind == UniformKind::Push),
+                "a push constant can't have a :binding, because it is not part of any bind group.",
+            ),
             (
                 sampler.filter(|_| sampled.is_none()),
                 ":sampler is only allowed on a texture that can be sampled.",
             ),
             (
                 filterable.filter(|_| !may_filter),
-                ":filterable is only allowed on a float texture that can be sampled and is not a \
-                 shadow texture.",
+                ":filterable is only allowed on a :sampler, or on a float texture that can be \
+                 sampled and is not a shadow texture.",
             ),
             (
                 dynamic.filter(|_| !may_move),
@@ -240,15 +261,20 @@ impl Expander<'_> {
         {
             return Err(self.reporter.error(Kind::Interface, option, text));
         }
+        let is_separate = sampler.is_some_and(Datum::is_nil);
         let sampler = match sampler {
+            Some(_) if is_separate => None,
             Some(written) => Some(self.name(written, "a sampler")?.shared_name()),
             // One sampler serves a whole array, on either target.
             None => sampled
-                .and(array)
+                .filter(|_| is_array)
                 .map(|_| format!("{}-sampler", name.name().trim_matches('*')).into()),
         };
+        let number = |it| self.whole_number(it, 0..=limits::BINDING_NUMBER, "a binding");
         Ok(BindingOptions {
+            binding: binding.map(number).transpose()?,
             sampler,
+            is_separate,
             is_unfilterable: filterable.is_some() && !self.flag(filterable)?,
             is_dynamic: self.flag(dynamic)?,
         })

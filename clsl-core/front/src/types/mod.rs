@@ -50,6 +50,11 @@ pub enum Ty {
     Texture(TextureShape),
     /// A storage image, which is passed but is no value. Its uniform has the format.
     Image(TextureShape),
+    /// A sampler that is bound apart from any texture, which is passed but is no value.
+    Sampler {
+        /// Whether it compares depths, as a shadow texture needs.
+        shadow: bool,
+    },
     /// What `byte` gives. It never crosses a shader's interface.
     Byte,
 }
@@ -107,9 +112,9 @@ impl Ty {
         }
     }
 
-    /// Whether it is a texture or a storage image.
+    /// Whether it is a texture, a storage image or a sampler.
     pub const fn is_handle(self) -> bool {
-        matches!(self, Self::Texture(_) | Self::Image(_))
+        matches!(self, Self::Texture(_) | Self::Image(_) | Self::Sampler { .. })
     }
 }
 
@@ -249,12 +254,15 @@ impl Types {
         }
     }
 
-    /// The shape and the length of an array of textures.
-    pub fn textures(&self, ty: Ty) -> Option<(TextureShape, u32)> {
-        match self.elements(ty)? {
-            (Ty::Texture(shape), Some(length)) => Some((shape, length)),
-            _ => None,
-        }
+    /// The element and the length of an array of textures or samplers.
+    pub fn handles(&self, ty: Ty) -> Option<(Ty, u32)> {
+        let (element, length) = self.elements(ty).filter(|(element, _)| element.is_handle())?;
+        Some((element, length?))
+    }
+
+    /// The element of an array of textures or samplers, and any other type itself.
+    pub fn bound(&self, ty: Ty) -> Ty {
+        self.handles(ty).map_or(ty, |(element, _)| element)
     }
 
     /// Whether `ty` is an array without a length, or a struct that ends in one.

@@ -22,6 +22,7 @@ impl Ty {
         Self::numeric()
             .chain(TextureShape::textures().map(Self::Texture))
             .chain(TextureShape::images().map(Self::Image))
+            .chain([false, true].map(|shadow| Self::Sampler { shadow }))
     }
 
     /// The type whose keyword is `name`, given without its colon.
@@ -40,6 +41,7 @@ impl Ty {
         (Element::ALL.iter().copied().find(|element| element.name() == name).map(Self::Scalar))
             .or_else(|| TextureShape::from_texture_name(name).map(Self::Texture))
             .or_else(|| TextureShape::from_image_name(name).map(Self::Image))
+            .or_else(|| clsl_runtime::sampler_named(name).map(|shadow| Self::Sampler { shadow }))
     }
 
     /// The vector or matrix type whose constructor is called `name`.
@@ -61,6 +63,7 @@ impl Ty {
             }
             Self::Texture(shape) => shape.texture_name().to_string(),
             Self::Image(shape) => shape.image_name().to_string(),
+            Self::Sampler { shadow } => clsl_runtime::sampler_name(shadow).into(),
             Self::Byte => "byte".into(),
             Self::Array(_) | Self::Struct(_) | Self::Enum(_) => return None,
         })

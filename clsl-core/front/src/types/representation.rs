@@ -38,6 +38,7 @@ impl Representation {
             }
             Ty::Enum(_) => Type::UINT,
             Ty::Texture(shape) => Type::Texture(shape),
+            Ty::Sampler { shadow } => Type::Sampler { shadow },
             Ty::Image(_) => Type::Void,
             Ty::Byte => Type::Vector(Scalar::Uint, 2),
         }

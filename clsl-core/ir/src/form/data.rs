@@ -124,6 +124,7 @@ fn keyword_type(keyword: &str) -> Option<Type> {
         .or_else(|| Scalar::from_name(keyword).map(Type::Scalar))
         .or_else(|| Scalar::ALL.iter().find_map(shaped))
         .or_else(|| TextureShape::from_texture_name(keyword).map(Type::Texture))
+        .or_else(|| clsl_runtime::sampler_named(keyword).map(|shadow| Type::Sampler { shadow }))
 }
 
 fn constant_of(

@@ -129,6 +129,7 @@ impl Reader {
             "initial",
             "specialization",
             "sampler",
+            "separate",
             "name",
         ];
         let (given, mut options) = (options(&items[3..], &known)?, GlobalOptions::default());
@@ -143,6 +144,7 @@ impl Reader {
                 "binding" => options.binding = Some(count(value)?),
                 "specialization" => options.specialization = Some(count(value)?),
                 "sampler" => options.sampler = Some(count(value)?),
+                "separate" => options.separate = flag(value)?,
                 "access" => options.access = Some(choice(value, Access::ALL)?),
                 "initial" => options.initial = Some(self.structs.constant(module, value)?),
                 _ => {}

@@ -68,6 +68,9 @@ impl Types {
                 }
                 Type::Struct(of) => break name(&self[of].name),
                 Type::Texture(shape) => break format!(":{}", shape.texture_name()),
+                Type::Sampler { shadow } => {
+                    break format!(":{}", clsl_runtime::sampler_name(shadow));
+                }
                 Type::Image(shape, format) => break format!("(:{} {format})", shape.image_name()),
             }
         };
@@ -166,6 +169,7 @@ impl<'m> Writer<'m> {
             option("initial", options.initial.map(|initial| self.constant(initial))),
             option("specialization", options.specialization),
             option("sampler", options.sampler),
+            option("separate", options.separate.then_some("t")),
             name_option(label, name),
         ];
         format!(

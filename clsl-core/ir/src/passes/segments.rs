@@ -123,7 +123,7 @@ impl<'m> Segments<'m> {
         if maker.op == Op::Var || self.homes[handle.index()] == Some(self.current) {
             return value;
         }
-        if let Type::Pointer(_) | Type::Texture(_) | Type::Image(..) = maker.ty {
+        if maker.ty.is_handle() || matches!(maker.ty, Type::Pointer(_)) {
             // No variable holds one of these, so it is made again.
             let Instruction { op, operands, .. } = maker.clone();
             let operands: Vec<_> = operands.iter().map(|&operand| self.operand(operand)).collect();

@@ -175,17 +175,17 @@ impl Flow<'_> {
                 return;
             }
         }
-        let own = match (op.uniformity(), ty) {
-            _ if is_agreed => UNIFORM,
-            (Uniformity::Operands, _) | (_, Type::Texture(_) | Type::Image(..)) => UNIFORM,
-            (Uniformity::Memory, _) if op == Op::Load => self.held(operands[0]),
-            (Uniformity::Memory, _) => self.held(self.function.handle_root(operands[0])),
+        let own = match op.uniformity() {
+            _ if is_agreed || ty.is_handle() => UNIFORM,
+            Uniformity::Operands => UNIFORM,
+            Uniformity::Memory if op == Op::Load => self.held(operands[0]),
+            Uniformity::Memory => self.held(self.function.handle_root(operands[0])),
             _ if self.rules == Rules::Polling
                 && !matches!(op.signature(), Signature::Atomic(_)) =>
             {
                 UNIFORM
             }
-            (Uniformity::Varying | Uniformity::Collective | Uniformity::Agreed, _) => VARYING,
+            Uniformity::Varying | Uniformity::Collective | Uniformity::Agreed => VARYING,
         };
         if own != UNIFORM || operands.iter().any(|&operand| self.value(operand) != UNIFORM) {
             let node = self.step(StepKind::Value, site, &[own]);

@@ -88,12 +88,13 @@ impl<'m> Rules<'m> {
                     (Type::Texture(shape), count) => {
                         count.is_none() || shape.dimension != Dimension::Buffer
                     }
-                    (held, count) => matches!((held, count), (Type::Image(..), None)),
+                    (Type::Sampler { .. }, _) | (Type::Image(..), None) => true,
+                    _ => false,
                 };
                 require(
                     is_handle,
-                    "a :handle holds a texture or a storage image, or an array of textures that \
-                     are no buffers",
+                    "a :handle holds a texture, a storage image or a sampler, or an array of \
+                     samplers or of textures that are no buffers",
                 )?;
                 self.claim_binding(global)?;
                 self.claim_sampler(global)
@@ -133,11 +134,12 @@ impl<'m> Rules<'m> {
     }
 
     fn claim_sampler(&mut self, global: &Global) -> Result<(), String> {
-        let Some(place) = global.options.group.zip(global.options.sampler) else { return Ok(()) };
         let shape = match self.module.types.handles(global.ty).0 {
+            _ if !global.options.is_bare() => return Ok(()),
             Type::Texture(shape) if shape.has_levels() => shape,
-            _ => return Err("only a texture with levels has a :sampler".into()),
+            _ => return Err("only a texture with levels has a :sampler, or is :separate".into()),
         };
+        let Some(place) = global.options.group.zip(global.options.sampler) else { return Ok(()) };
         require(
             !self.bindings.contains_key(&place),
             "a global has the binding of this :sampler already",
@@ -283,6 +285,7 @@ fn check_options_apply(global: &Global) -> Result<(), String> {
         ("access", options.access.is_some(), writable || bound && !options.access().writes()),
         ("specialization", options.specialization.is_some(), options.initial.is_some()),
         ("sampler", options.sampler.is_some(), space == Space::Handle),
+        ("separate", options.separate, space == Space::Handle && options.sampler.is_none()),
         ("initial", options.initial.is_some(), space == Space::Private),
     ];
     match rows.iter().find(|(_, given, applies)| *given && !applies) {

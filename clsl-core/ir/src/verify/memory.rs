@@ -37,6 +37,9 @@ impl<'m> Uses<'m> {
             (Signature::ImageLoad, _) => {
                 self.note(of, function.handle_root(first), Use { reads_image: true, writes: false })
             }
+            _ if module.lacks_sampler(function, instruction).is_some() => {
+                Err("a :separate texture is sampled only through :with-sampler".into())
+            }
             (Signature::Interpolate(_), _) => match function.pointer_root(first) {
                 Value::Global(input) if module.globals[input].options.location.is_some() => Ok(()),
                 _ => Err("only an input at a :location can be interpolated".into()),
@@ -49,9 +52,12 @@ impl<'m> Uses<'m> {
                         return Err("a pointer that is passed must be to a whole variable".into());
                     }
                     if matches!(argument, Value::Global(global)
-                        if module.globals[global].options.sampler.is_some())
+                        if module.globals[global].options.is_bare())
                     {
-                        return Err("a texture that has a :sampler can't be passed".into());
+                        return Err(
+                            "a texture that has a :sampler, or is :separate, can't be passed"
+                                .into(),
+                        );
                     }
                     self.note(of, argument, self.parameters[callee.index()][index])?;
                 }

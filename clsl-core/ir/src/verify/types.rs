@@ -127,9 +127,9 @@ impl<'m> TypeFacts<'m> {
             Type::Array(array) => {
                 let (element, count) = (types[array].element, types[array].length.unwrap_or(1));
                 let part = self.check_within(element, depth + 1)?;
-                let of_textures =
-                    matches!(element, Type::Texture(_)) && types[array].length.is_some();
-                if count == 0 || !(types.is_data(element) || of_textures) {
+                let of_handles = matches!(element, Type::Texture(_) | Type::Sampler { .. })
+                    && types[array].length.is_some();
+                if count == 0 || !(types.is_data(element) || of_handles) {
                     let array = types.designator(ty);
                     return Err(format!("{array} must have one element or more, of known size"));
                 }
@@ -138,6 +138,7 @@ impl<'m> TypeFacts<'m> {
                 Facts { depth: part.depth + 1, scalars, locations, ..part }.within_limits()
             }
             Type::Pointer(pointer) => self.check_within(types[pointer].pointee, depth + 1),
+            Type::Sampler { .. } => Ok(Facts::default()),
             Type::Texture(shape) if shape.exists() => Ok(Facts::default()),
             Type::Image(shape, format) if shape.exists() && !shape.shadow => {
                 if format.texel_kind() != shape.texel {

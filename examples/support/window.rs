@@ -1,4 +1,4 @@
-//! Shows the scene in a window until that is closed.
+//! Shows an animation in a window until that is closed.
 
 use std::error::Error;
 use std::sync::Arc;
@@ -10,32 +10,42 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Window, WindowId};
 
-use super::pipelines::Programs;
-use super::renderer::Renderer;
-
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
-pub fn run() -> Outcome {
-    let mut app = App { open: None, outcome: Ok(()) };
+/// Opens a device with `needs`, and gives it to `start` with the window's format. What that returns
+/// is called for each frame, with the picture to draw and the seconds since the last.
+pub fn run<F: FnMut(&wgpu::Texture, f32) -> Outcome>(
+    needs: wgpu::DeviceDescriptor<'static>,
+    start: impl Fn(&wgpu::Device, &wgpu::Queue, wgpu::TextureFormat) -> Outcome<F>,
+) -> Outcome {
+    let start = |events: &ActiveEventLoop| Open::new(events, &needs, &start);
+    let mut app = App { start: &start, open: None, outcome: Ok(()) };
     EventLoop::new()?.run_app(&mut app)?;
     app.outcome
 }
 
-struct App {
-    open: Option<Open>,
+struct App<'a, F> {
+    start: &'a dyn Fn(&ActiveEventLoop) -> Outcome<Open<F>>,
+    open: Option<Open<F>>,
     outcome: Outcome,
 }
 
-struct Open {
-    renderer: Renderer,
+struct Open<F> {
+    draw: F,
+    device: wgpu::Device,
+    queue: wgpu::Queue,
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
     window: Arc<Window>,
     last_frame: Instant,
 }
 
-impl Open {
-    fn new(events: &ActiveEventLoop) -> Outcome<Self> {
+impl<F: FnMut(&wgpu::Texture, f32) -> Outcome> Open<F> {
+    fn new(
+        events: &ActiveEventLoop,
+        needs: &wgpu::DeviceDescriptor,
+        start: impl Fn(&wgpu::Device, &wgpu::Queue, wgpu::TextureFormat) -> Outcome<F>,
+    ) -> Outcome<Self> {
         let size = winit::dpi::LogicalSize::new(960, 540);
         let window = Arc::new(events.create_window(
             Window::default_attributes().with_title("clsl").with_inner_size(size),
@@ -47,46 +57,43 @@ impl Open {
             ..Default::default()
         };
         let adapter = pollster::block_on(instance.request_adapter(&options))?;
-        let (device, queue) = pollster::block_on(adapter.request_device(&Programs::BUILT.needs()))?;
+        let (device, queue) = pollster::block_on(adapter.request_device(needs))?;
         let configuration =
             surface.get_default_config(&adapter, 1, 1).ok_or("the GPU can't show this window")?;
         surface.configure(&device, &configuration);
-        let renderer = Renderer::new(&device, &queue, Programs::BUILT, configuration.format)?;
-        Ok(Self { renderer, surface, configuration, window, last_frame: Instant::now() })
+        let draw = start(&device, &queue, configuration.format)?;
+        Ok(Self { draw, device, queue, surface, configuration, window, last_frame: Instant::now() })
     }
 
     fn frame(&mut self) -> Outcome {
         self.window.request_redraw();
-        let (_, messages) = self.renderer.reload()?;
-        messages.iter().for_each(|message| eprintln!("{message}"));
         let (size, shown) = (self.window.inner_size(), &mut self.configuration);
         let size = (size.width.max(1), size.height.max(1));
         if size != (shown.width, shown.height) {
             (shown.width, shown.height) = size;
-            self.surface.configure(&self.renderer.device, shown);
+            self.surface.configure(&self.device, shown);
         }
         let (Success(frame) | Suboptimal(frame)) = self.surface.get_current_texture() else {
-            self.surface.configure(&self.renderer.device, shown);
+            self.surface.configure(&self.device, shown);
             return Ok(());
         };
         let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed();
-        self.renderer.advance(elapsed.as_secs_f32().min(0.05));
-        self.renderer.draw(&frame.texture);
-        self.renderer.queue.present(frame);
+        (self.draw)(&frame.texture, elapsed.as_secs_f32().min(0.05))?;
+        self.queue.present(frame);
         Ok(())
     }
 }
 
-impl App {
+impl<F> App<'_, F> {
     fn stop(&mut self, events: &ActiveEventLoop, error: Box<dyn Error>) {
         self.outcome = Err(error);
         events.exit();
     }
 }
 
-impl ApplicationHandler for App {
+impl<F: FnMut(&wgpu::Texture, f32) -> Outcome> ApplicationHandler for App<'_, F> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        match Open::new(events) {
+        match (self.start)(events) {
             Ok(open) => self.open = Some(open),
             Err(error) => self.stop(events, error),
         }

@@ -1,0 +1,96 @@
+//! What a bind group holds where its field is `None`. wgpu wants every binding filled, but no
+//! variant that reads one of these gets past the check of its arguments.
+
+use std::vec::Vec;
+
+use wgpu::{TextureFormat, TextureUsages};
+
+use super::layouts::view_dimension;
+use crate::{BindingKind, Dimension, SamplerKind, TexelKind, TextureShape};
+
+#[derive(Clone)]
+pub(super) enum Placeholder {
+    Buffer(wgpu::Buffer),
+    View(wgpu::TextureView),
+    Sampler(wgpu::Sampler),
+}
+
+/// One placeholder for each kind of binding that has needed one.
+#[derive(Default)]
+pub(super) struct Placeholders(Vec<(BindingKind, Placeholder)>);
+
+impl Placeholders {
+    pub fn get(&self, kind: BindingKind) -> Option<&Placeholder> {
+        self.0.iter().find(|it| it.0 == sharing(kind)).map(|it| &it.1)
+    }
+
+    pub fn add(&mut self, device: &wgpu::Device, kind: BindingKind) {
+        if self.get(kind).is_none() {
+            self.0.push((sharing(kind), create(device, kind)));
+        }
+    }
+}
+
+/// The kind whose placeholder serves `kind`.
+fn sharing(kind: BindingKind) -> BindingKind {
+    if let BindingKind::Sampler { kind, .. } = kind {
+        BindingKind::SharedSampler(kind)
+    } else {
+        kind
+    }
+}
+
+fn create(device: &wgpu::Device, kind: BindingKind) -> Placeholder {
+    match sharing(kind) {
+        BindingKind::Texture(shape) | BindingKind::SeparateTexture { shape, .. } => {
+            let format = match shape.texel {
+                _ if shape.shadow => TextureFormat::Depth32Float,
+                TexelKind::Float => TextureFormat::Rgba8Unorm,
+                TexelKind::Int => TextureFormat::Rgba8Sint,
+                TexelKind::Uint => TextureFormat::Rgba8Uint,
+            };
+            let mut usage = TextureUsages::TEXTURE_BINDING;
+            usage.set(TextureUsages::RENDER_ATTACHMENT, shape.multisampled);
+            texel(device, shape, format, usage)
+        }
+        BindingKind::Image(shape, format, _) => {
+            texel(device, shape, format.into(), TextureUsages::STORAGE_BINDING)
+        }
+        BindingKind::SharedSampler(kind) => {
+            let compare =
+                (kind == SamplerKind::Comparison).then_some(wgpu::CompareFunction::Always);
+            let descriptor = wgpu::SamplerDescriptor { compare, ..Default::default() };
+            Placeholder::Sampler(device.create_sampler(&descriptor))
+        }
+        _ => Placeholder::Buffer(device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("placeholder"),
+            size: 4,
+            usage: wgpu::BufferUsages::STORAGE,
+            mapped_at_creation: false,
+        })),
+    }
+}
+
+/// The smallest texture of `shape`.
+fn texel(
+    device: &wgpu::Device,
+    shape: TextureShape,
+    format: TextureFormat,
+    usage: TextureUsages,
+) -> Placeholder {
+    let dimension = view_dimension(shape.dimension, shape.arrayed);
+    let depth_or_array_layers = if shape.dimension == Dimension::Cube { 6 } else { 1 };
+    let texture = device.create_texture(&wgpu::TextureDescriptor {
+        label: Some("placeholder"),
+        size: wgpu::Extent3d { width: 1, height: 1, depth_or_array_layers },
+        mip_level_count: 1,
+        sample_count: if shape.multisampled { 4 } else { 1 },
+        dimension: dimension.compatible_texture_dimension(),
+        format,
+        usage,
+        view_formats: &[],
+        texture_binding_view_dimension: Some(dimension),
+    });
+    let view = wgpu::TextureViewDescriptor { dimension: Some(dimension), ..Default::default() };
+    Placeholder::View(texture.create_view(&view))
+}

@@ -22,6 +22,7 @@ mod enums;
 mod examples;
 mod families;
 mod frame_loop;
+mod gltf;
 mod imports;
 mod indirect;
 mod libraries;

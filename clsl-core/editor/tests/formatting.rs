@@ -67,6 +67,8 @@ fn a_macro_is_indented_by_its_body_parameter() {
     (i j)
   (sum-of 1
           2)
+  (with-derivative a
+                   b)
   (with-alpha 1
               2)
   (macrolet ((each (x &body body)
@@ -142,7 +144,10 @@ fn only_the_blocks_of_a_rust_file_change() {
         let other = "// clsl! { (a\n//b) }\nconst  A: &str = \"clsl! { (a\nb) }\";  \n";
         format!("{other}fn  f() {{\n    clsl::clsl! {{\n{block}    }}\n  other! {{ (a\nb) }} }}")
     };
-    let block = r##"        /// A library.
+    let block = r##"        #![derive(
+            Hash,
+        )]
+        /// A library.
         pub mod m {
             use crate::{
                 a, b,

@@ -58,7 +58,7 @@ impl<'a> Layout<'a> {
         }
     }
 
-    /// Indents a block's Rust by its braces, from the line on which the call is.
+    /// Indents a block's Rust by its brackets, from the line on which the call is.
     fn block(&mut self, rust: &RustFile, block: &Block, regions: &[Region]) {
         let open = rust.bytes(block.body.start - 1).end;
         let line = &self.text[self.text[..open].rfind('\n').map_or(0, |at| at + 1)..open];
@@ -77,12 +77,12 @@ impl<'a> Layout<'a> {
             }
             let token = rust.bytes(next);
             self.writer.skip(token.start, indent);
-            if next == block.body.end || rust.at(next) == "}" {
+            if next == block.body.end || matches!(rust.at(next), "}" | ")") {
                 indent = indent.saturating_sub(LEVEL);
             }
             self.writer.indent(indent);
             self.writer.copy(token.end);
-            indent += if rust.at(next) == "{" { LEVEL } else { 0 };
+            indent += if matches!(rust.at(next), "{" | "(") { LEVEL } else { 0 };
             next += 1;
         }
     }

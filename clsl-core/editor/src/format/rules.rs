@@ -59,6 +59,9 @@ pub fn shape(form: Node, name: &str, macros: &Macros) -> Shape {
 /// The operands before the body of a macro whose definition is not at hand, if its name or the
 /// definitions in `form` suggest that it has one.
 fn guessed(form: Node, name: &str) -> Option<Vec<Role>> {
+    if front::builtins::find(name).is_some() {
+        return None;
+    }
     let is_definition = |it: Node| it.operator().is_some_and(|it| it.starts_with("define-"));
     match form.children().skip(1).position(is_definition) {
         Some(count) => Some(vec![Role::Items; count]),

@@ -111,7 +111,7 @@ impl Expander<'_> {
     /// The group that `written` names, by its keyword or its index.
     pub(super) fn group(&mut self, written: &Datum) -> Refusable<Group> {
         if written.keyword().is_some() {
-            return super::choice(self.reporter, written, Group::ALL);
+            return Ok(self.choice(Some(written), Group::ALL)?.unwrap_or(Group::Material));
         }
         let last = Group::ALL.len() as u32 - 1;
         let what = "a group that is not a keyword such as :frame";

@@ -105,6 +105,7 @@ macro_rules! clsl {
     include_str!("../docs/libraries.md"),
     include_str!("../docs/bindings.md"),
     include_str!("../docs/variants.md"),
+    include_str!("../docs/modules.md"),
 )]
 struct Manual;
 

@@ -87,9 +87,37 @@ pub fn of(types: &Types, interface: &Interface, code: &ProgramCode, target: Targ
     let own = match (glsl, code.spirv().first()) {
         (Some(glsl), _) => json!({ "glsl": self::glsl(glsl) }),
         (_, Some(spirv)) => json!({ "vulkan_version": VulkanVersion::of(spirv).name() }),
-        _ => Value::Null,
+        _ => module(types, interface, wgsl).unwrap_or_default(),
     };
     merged(common, own)
+}
+
+/// What only a `define-module` has.
+fn module(
+    types: &Types,
+    interface: &Interface,
+    wgsl: Option<&clsl_core::wgsl::Wgsl>,
+) -> Option<Value> {
+    let (exports, linkage) = (interface.exports.as_ref()?, wgsl?.linkage.as_ref()?);
+    let functions = exports.functions.iter().zip(&linkage.exports).map(|(function, wgsl_name)| {
+        let parameters = function.parameters.iter();
+        let parameters =
+            parameters.map(|(name, ty)| json!({ "name": **name, "type": types.designator(*ty) }));
+        json!({
+            "name": *function.name,
+            "wgsl_name": wgsl_name,
+            "stage": function.stage.map(Stage::name),
+            "parameters": Vec::from_iter(parameters),
+            "results": Vec::from_iter(function.results.iter().map(|&ty| types.designator(ty))),
+        })
+    });
+    let metadata = exports.metadata.iter().map(|(key, text)| (key.to_string(), json!(text)));
+    Some(json!({ "module": {
+        "functions": Vec::from_iter(functions),
+        "externals": linkage.externals,
+        "discards": linkage.discards,
+        "metadata": Map::from_iter(metadata),
+    } }))
 }
 
 fn glsl(glsl: &Glsl) -> Value {

@@ -463,3 +463,34 @@ fn spir_v_is_for_the_older_of_the_commands_version_of_vulkan_and_the_programs() 
         assert!(refused.code == 2 && refused.err.contains("--vulkan-version"), "{}", refused.err);
     }
 }
+
+#[test]
+fn a_module_is_written_for_wgpu_alone() {
+    let fog = "(define-uniform *reach* :float)
+        (define-external-function density ((at :vec3)) :result :float)
+        (define-function fade ((at :vec3)) (values (* *reach* (density at)) t))
+        (define-module thin-fog :fragment fade :group 2 :first-binding 8)";
+    let folder = Folder::with("module", &[("fog.clsl", fog), ("card.clsl", CARD)]);
+    assert_eq!(folder.run("compile fog.clsl --target wgpu --out-dir out").code, 0);
+    assert_eq!(folder.list("out"), ["thin-fog.json", "thin-fog.wgsl"]);
+    let text = String::from_utf8(folder.read("out/thin-fog.wgsl")).unwrap();
+    for part in ["@group(2) @binding(8)", "fn thin_fog_fade(at: vec3f)", "density(at)"] {
+        assert!(text.contains(part), "{part} is not in\n{text}");
+    }
+    let json: Value = serde_json::from_slice(&folder.read("out/thin-fog.json")).unwrap();
+    let function = json!({
+        "name": "fade", "wgsl_name": "thin_fog_fade", "stage": "fragment",
+        "parameters": [{ "name": "at", "type": ":vec3" }], "results": [":float", ":bool"],
+    });
+    let module = json!({
+        "functions": [function], "externals": ["density"], "discards": false, "metadata": {},
+    });
+    assert_eq!((&json["module"], &json["bindings"][0]["binding"]), (&module, &json!(8)));
+
+    let alone = folder.run("compile fog.clsl --out-dir spirv");
+    assert!(alone.code == 1 && alone.err.contains("add --target wgpu"), "{}", alone.err);
+    assert_eq!(folder.run("compile fog.clsl card.clsl --out-dir spirv").code, 0);
+    assert!(folder.list("spirv").iter().all(|name| name.starts_with("two-words")));
+    assert!(folder.run("ir fog.clsl").out.contains("(:external \"density\" :float at)"));
+    assert_eq!(folder.run("disassemble fog.clsl card.clsl").code, 0);
+}

@@ -1,6 +1,6 @@
 //! Runs the targets over programs that are linked.
 
-use back::target::{self, Pipeline, Requirement, Target};
+use back::target::{self, Hosting, Pipeline, Requirement, Target};
 use base::diagnostic::{Diagnostic, Kind};
 use base::reporter::Reporter;
 use base::source::Span;
@@ -56,7 +56,16 @@ pub fn emit(
     let requirements = &[&interface.required_targets, added].concat();
     let attributes = interface.vertex_inputs.iter().flat_map(|it| (it.location..).zip(&it.formats));
     let blue_first = attributes.filter(|(_, format)| **format == VertexFormat::Unorm8x4Bgra);
+    let functions = interface.exports.iter().flat_map(|it| &it.functions);
+    let names = Vec::from_iter(functions.map(|it| it.name.clone()));
+    let hosting = interface.exports.as_ref().map(|it| Hosting {
+        prefix: &interface.name,
+        exports: &names,
+        group: it.group,
+        first_binding: it.first_binding,
+    });
     let pipeline = Pipeline {
+        hosting,
         modules,
         clip_space,
         declared,
@@ -74,7 +83,7 @@ pub fn emit(
             let text = format!("the :{shown} target can't express {feature}.");
             let mut refusal = Diagnostic::error(Kind::Unsupported, span, text);
             match required {
-                _ if target.is_always_required() => {}
+                _ if target.is_always_required() || hosting.is_some() => {}
                 None => return Ok((target, Err(refusal))),
                 Some(required) => {
                     let name = interface.name.to_uppercase();
@@ -88,7 +97,10 @@ pub fn emit(
     };
     // GLSL has no groups, so a declared one has no code by itself.
     let is_named = |target| naming(target, requirements).is_some() && !modules.is_empty();
-    let wanted = targets.iter().filter(|&&target| !target.is_optional() || is_named(target));
+    let wanted = targets.iter().filter(|&&target| match hosting {
+        Some(_) => target == Target::Wgpu,
+        None => !target.is_optional() || is_named(target),
+    });
     wanted.map(compile).collect::<Result<_, _>>().map(ProgramCode)
 }
 

@@ -77,8 +77,12 @@ pub fn compile(request: Request) -> Compilation {
             let mut all = phases(sizing);
             while goal == Goal::Programs && sizing.advance(&all.types) {
                 let Compilation { programs, types, .. } = phases(sizing);
-                all.programs.extend(programs);
-                all.programs.sort_by_key(|program| sizing.position(&program.interface.name));
+                // A module has each switch's default, as the first pass did.
+                all.programs
+                    .extend(programs.into_iter().filter(|it| it.interface.exports.is_none()));
+                all.programs.sort_by_key(|program| {
+                    sizing.position(&program.interface.name).unwrap_or(usize::MAX)
+                });
                 all.types = types;
             }
             all

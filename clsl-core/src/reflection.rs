@@ -51,6 +51,8 @@ pub struct Interface {
     pub clip_space: ClipSpace,
     /// The targets that `:targets` names, which must be able to express it.
     pub required_targets: Vec<Requirement>,
+    /// Its functions, if it is a `define-module`. It then has no stages, and only WGSL.
+    pub exports: Option<Exports>,
     /// Its place in a family, if it is a variant of one.
     pub variant: Option<Variant>,
 }
@@ -86,6 +88,32 @@ pub struct DeclaredGroup {
     pub name: Name,
     /// Where that is written.
     pub span: Span,
+}
+
+/// What a `define-module` has in place of stages.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Exports {
+    /// The functions that it lists, in the order of its IR modules' exports.
+    pub functions: Vec<Exported>,
+    /// Its `:group`, which then has all its bindings.
+    pub group: Option<Group>,
+    /// Its `:first-binding`, which has been added to the number of each binding.
+    pub first_binding: u32,
+    /// Its `:metadata`, a property list: each key without its colon, and its value as Lisp text.
+    pub metadata: Vec<(Name, String)>,
+}
+
+/// A function that the host's WGSL may call.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Exported {
+    /// Its name, as the module writes it.
+    pub name: Name,
+    /// The stage that it is for, unless it is for any.
+    pub stage: Option<Stage>,
+    /// Its parameters, each with its type.
+    pub parameters: Vec<(Name, Ty)>,
+    /// The type of each value that it returns.
+    pub results: Vec<Ty>,
 }
 
 /// An input of a vertex shader.

@@ -67,6 +67,8 @@ pub struct Reflection {
     pub opengl: Option<Glsl>,
     #[doc(hidden)]
     pub gles: Option<Glsl>,
+    #[doc(hidden)]
+    pub linkage: Option<crate::Linkage>,
 }
 
 impl Reflection {
@@ -103,6 +105,11 @@ impl Reflection {
     /// Returns the program's code for wgpu, or the reason why WGSL can't express it.
     pub const fn wgsl(&self) -> Result<Wgsl, &'static str> {
         self.wgsl
+    }
+
+    /// Returns how the host's WGSL joins this, if it is a `define-module`.
+    pub const fn linkage(&self) -> Option<crate::Linkage> {
+        self.linkage
     }
 
     /// Its code for OpenGL, if its `:targets` name `:opengl`.

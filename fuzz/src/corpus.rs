@@ -115,7 +115,7 @@ pub fn modules(random: &mut Random, most: usize) -> Vec<Tree> {
 fn seed_of(forms: &[Tree], index: usize) -> Option<String> {
     let form = &forms[index];
     let own = match (form.word(0), form.items()) {
-        ("define-program" | "define-bind-group", _) => form.to_string(),
+        ("define-program" | "define-bind-group" | "define-module", _) => form.to_string(),
         ("define-shader", _) => {
             // The stages before it, as far as they are written in order.
             let mut stages = vec![form];

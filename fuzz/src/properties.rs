@@ -78,6 +78,8 @@ pub fn of_compiler(text: &str) -> Checked<Verdict> {
         };
         code.spirv().iter().try_for_each(|words| of_spirv(words))?;
         match code.wgsl().unwrap() {
+            // It is valid only beside the host's functions.
+            Ok(wgsl) if wgsl.linkage.as_ref().is_some_and(|it| !it.externals.is_empty()) => {}
             Ok(wgsl) => of_wgsl(&wgsl.text)?,
             Err(why) => _ = of_diagnostics(&compilation.sources, std::slice::from_ref(why))?,
         }

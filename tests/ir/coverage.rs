@@ -18,8 +18,9 @@ fn every_operation_has_a_case() {
     let functions = modules.iter().flat_map(|module| module.functions.iter());
     let in_modules = functions.flat_map(|(_, function)| function.statements().map(|(_, it)| it.op));
     let run: BTreeSet<_> = in_modules.chain(arithmetic::CASES.iter().map(|case| case.op)).collect();
-    // A pass removes these before any device sees them. `tests/language/derivatives` covers them.
-    let runs = |op: &&Op| !matches!(op.signature(), Signature::Marker(_));
+    // A pass removes markers before any device sees them, and external calls need a host.
+    // `tests/language/derivatives` and `tests/rust/modules.rs` cover those.
+    let runs = |op: &&Op| !matches!(op.signature(), Signature::Marker(_) | Signature::External);
     let missing: Vec<_> = Op::ALL.iter().filter(runs).filter(|op| !run.contains(op)).collect();
     assert!(missing.is_empty(), "no test runs {missing:?}");
 }

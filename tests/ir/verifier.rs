@@ -462,3 +462,23 @@ fn a_module_holds_only_its_own_handles_each_in_one_place() {
                 if ir.starts_with("(:module")));
     }
 }
+
+#[test]
+fn only_a_hosted_module_calls_external_functions() {
+    let hosted = |declarations: &str, call: &str| {
+        format!(
+            "(:module :fragment {declarations}
+               (:function f ((x :float)) :float (y {call}) (:return y))
+               (:export f))"
+        )
+    };
+    let call = r#"(:external "lamp" :float x)"#;
+    assert!(module(&hosted("", call)).is_hosted());
+    refused([
+        (compute("", r#"(:external "lamp" :void)"#), "exports and no entry point"),
+        (hosted("", call).replace(":fragment", ":library"), "exports and no entry point"),
+        (hosted("", r#"(:external "lamp(); //" :float x)"#), "a name in ASCII"),
+        (hosted("", r#"(:external-workgroup "lamp" :float x)"#), "belongs to :compute modules"),
+        (hosted("(:global uv :input :vec2 :location 0)", call), "has no inputs or outputs"),
+    ]);
+}

@@ -28,6 +28,7 @@ mod indirect;
 mod libraries;
 mod limits;
 mod mismatches;
+mod modules;
 mod names;
 mod numbering;
 mod opengl;

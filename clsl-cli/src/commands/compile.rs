@@ -36,7 +36,8 @@ enum Target {
     /// SPIR-V, as PROGRAM.STAGE.spv
     #[default]
     Vulkan,
-    /// WGSL, as PROGRAM.wgsl, and also as PROGRAM.browser.wgsl if browsers need different code
+    /// WGSL, as PROGRAM.wgsl or MODULE.wgsl, and also as NAME.browser.wgsl if browsers need
+    /// different code
     Wgpu,
     /// GLSL 4.50, as PROGRAM.STAGE.glsl
     Opengl,
@@ -94,10 +95,17 @@ fn wgsl_files(name: &str) -> [String; 2] {
 impl Compile {
     pub fn run(self, report: &Report) -> Result<(), Failed> {
         let mut files = Files::adding(vec![self.requirement()]);
-        let compilation =
+        let mut compilation =
             files.compile(&self.files, Goal::Programs, &[self.target.core()], report)?;
         if compilation.programs.is_empty() {
             return Err(report.failure(None, "the files define no program: see DEFINE-PROGRAM."));
+        }
+        if !matches!(self.target, Target::Wgpu) {
+            compilation.programs.retain(|program| program.interface.exports.is_none());
+        }
+        if compilation.programs.is_empty() {
+            let text = "the files define only modules, which are WGSL: add --target wgpu.";
+            return Err(report.failure(None, text));
         }
         let (mut outputs, mut refusals) = (Vec::new(), Vec::new());
         for program in &compilation.programs {

@@ -36,7 +36,10 @@ impl Disassemble {
         if sources.is_empty() {
             return Ok(());
         }
-        let compilation = files::compile(&sources, &[clsl_core::target::Target::Vulkan], report)?;
+        let mut compilation =
+            files::compile(&sources, &[clsl_core::target::Target::Vulkan], report)?;
+        // A module has only WGSL.
+        compilation.programs.retain(|program| program.interface.exports.is_none());
         self.selection.print(&compilation, report, |program, stage| {
             let words = program.code.as_ref().map_or(&[][..], |code| code.spirv()[stage]);
             tools::disassemble(words, ids)

@@ -33,7 +33,7 @@ impl Selection {
         let (mut shown, mut all) = (Vec::new(), Vec::new());
         for program in &compilation.programs {
             let name = &program.interface.name;
-            for (index, &(stage, _)) in program.interface.stages.iter().enumerate() {
+            for (index, stage) in program.modules.iter().filter_map(|it| it.stage).enumerate() {
                 all.push(format!("{name} {stage}"));
                 if self.program.as_ref().is_none_or(|wanted| wanted.to_lowercase() == **name)
                     && self.stage.is_none_or(|wanted| wanted == stage)

@@ -4,7 +4,7 @@ use std::fmt;
 
 use ir::Module;
 
-pub use crate::backend::{Declared, Error, Pipeline, Requirement, Target};
+pub use crate::backend::{Declared, Error, Hosting, Pipeline, Requirement, Target};
 
 /// One unit of a target's output, with the device features that it needs.
 #[derive(Clone, Debug, PartialEq, Eq)]

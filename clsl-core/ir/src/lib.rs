@@ -41,3 +41,4 @@ pub use walk::{Event, Site, Walk};
 /// The name of a struct, member, global, function or value. It can be any text, and is usually in
 /// lower case.
 pub type Name = std::sync::Arc<str>;
+pub use typing::is_external_name;

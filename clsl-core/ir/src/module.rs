@@ -25,7 +25,7 @@ use base::source::{Sources, Span};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Module {
-    /// The stage, if the module has an entry point.
+    /// The stage that its entry point or its exports run in, if they belong to one.
     pub stage: Option<Stage>,
     /// The module's array, struct and pointer types.
     pub types: Types,
@@ -68,6 +68,11 @@ impl Module {
     /// Returns the name of the module's stage, or `library` if it has none.
     pub fn stage_name(&self) -> &'static str {
         self.stage.map_or("library", Stage::name)
+    }
+
+    /// Returns whether it is functions for a stage of the host's code, which has the entry point.
+    pub fn is_hosted(&self) -> bool {
+        self.stage.is_some() && self.entry_point.is_none() && !self.exports.is_empty()
     }
 
     /// Declares a global variable.
@@ -271,7 +276,7 @@ pub enum Detail {
     Indexes(Vec<u32>),
     /// The function of a `:call`.
     Callee(Handle<Function>),
-    /// The control string of a `:print` or a `:fail`.
+    /// The control string of a `:print` or a `:fail`, or the name that an `:external` calls.
     Text(Name),
     /// The then and else blocks of an `:if`, or the body and continuing block of a `:loop`.
     Blocks([Handle<Block>; 2]),

@@ -300,6 +300,11 @@ operations! {
     Access = "access" => row(S::Access).core(AccessChain),
     ArrayLength = "array-length" => row(S::ArrayLength).core(ArrayLength),
     Call = "call" => write(S::Call).core(FunctionCall),
+    External = "external" => write(S::External).uniformity(Uniformity::Varying),
+    ExternalUniform = "external-uniform" => write(S::External),
+    ExternalQuad = "external-quad" => write(S::External).across_quad(),
+    ExternalWorkgroup = "external-workgroup" => write(S::External).only(COMPUTE)
+        .by(Team::Workgroup),
     Discard = "discard" => write(Nothing).only(FRAGMENT).core(DemoteToHelperInvocation),
     EmitVertex = "emit-vertex" => write(Nothing).only(GEOMETRY).core(EmitVertex),
     EndPrimitive = "end-primitive" => write(Nothing).only(GEOMETRY).core(EndPrimitive),

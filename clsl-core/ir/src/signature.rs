@@ -134,6 +134,8 @@ pub enum Signature {
     /// So many operands give the type of the first. It guides
     /// [`differentiate`](crate::passes::differentiate), which removes it.
     Marker(u8),
+    /// The name of a function of the host's code, the type of its result, and its arguments.
+    External,
     /// No operand and no result.
     Nothing,
     /// A terminator that may carry a value.
@@ -201,6 +203,8 @@ pub enum Lead {
     Callee,
     /// A string.
     Text,
+    /// A string, and then the type of the result.
+    TextAndType,
 }
 
 /// How much an operation takes, in the order that the external form writes it.
@@ -224,6 +228,7 @@ impl Signature {
             Extended(_) | Frexp | Construct | Splat | Convert | Bitcast | Var => Lead::Type,
             Call => Lead::Callee,
             Message => Lead::Text,
+            External => Lead::TextAndType,
             _ => Lead::Nothing,
         };
         let operands = match self {
@@ -240,7 +245,7 @@ impl Signature {
             ImageLoad => optional_after(2),
             TextureSize | BreakIf => optional_after(1),
             Exit => optional_after(0),
-            Call | Message => (0, None),
+            Call | Message | External => (0, None),
             Construct => (1, None),
             Access => (2, None),
             Nothing | Jump | Var | Loop | Debugging => exactly(0),
@@ -321,6 +326,7 @@ impl fmt::Display for Signature {
                  :int level, and an optional constant offset"
             }
             WithSampler => "a texture that has levels, and a sampler that is shadow if it is",
+            External => "a name in ASCII, the type of its result, and values of known size",
             FetchSample => "a multisampled texture, its :int coordinates and an :int sample",
             FetchBuffer => "a buffer texture and an :int index",
             TextureSize => "a texture, and an :int level exactly if it has levels",

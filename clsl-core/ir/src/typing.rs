@@ -49,11 +49,25 @@ pub(super) fn result_type(
         (Signature::Message, Detail::Text(control)) => {
             Piece::take(&Piece::parse(control).ok()?, types).then_some(Type::Void)
         }
+        (Signature::External, Detail::Text(name)) => {
+            let is_data = |&ty: &Type| module.types.is_data(ty);
+            (is_external_name(name)
+                && types.iter().all(is_data)
+                && (*ty == Type::Void || is_data(ty)))
+            .then_some(*ty)
+        }
         (signature, Detail::Indexes(indexes)) => typing.indexed(signature, indexes),
         (signature, Detail::None) => typing.plain(signature),
         _ => None,
     };
     ty.map(Typed::Value)
+}
+
+/// Whether an `:external` may call `name`: it is an identifier in ASCII, with at most one leading
+/// underscore.
+pub fn is_external_name(name: &str) -> bool {
+    name.strip_prefix('_').unwrap_or(name).starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
 impl Module {

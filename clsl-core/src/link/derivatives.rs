@@ -40,6 +40,7 @@ fn reason(op: Op) -> &'static str {
         | Signature::Gather
         | Signature::GatherCompare
         | Signature::TextureQueryLod => "it reads a texture at a coordinate that varies",
+        Signature::External => "it passes a value that varies to an external function",
         _ => "it gets its value from other invocations, or from the rasteriser",
     }
 }

@@ -96,6 +96,12 @@ impl Wording<'_> {
                  involves whichever invocations the GPU is running together there."
                     .into(),
             ),
+            Op::ExternalQuad | Op::ExternalWorkgroup => (
+                "is declared with :uniform-control-flow",
+                "Move the call to where every invocation reaches it, and choose between the \
+                 results afterwards."
+                    .into(),
+            ),
             Op::Store => (
                 "sets the levels of the whole patch, so every invocation of the patch must run it, \
                  with the same levels",
@@ -156,11 +162,21 @@ impl Wording<'_> {
         }
     }
 
+    /// The name of an exported function's parameter that the instruction at `site` takes.
+    fn parameter_at(&self, site: Site) -> Option<&str> {
+        let is_open = self.module.is_hosted() && self.module.exports.contains(&site.function);
+        let function = &self.module.functions[site.function];
+        self.module.instruction(site).operands.iter().find_map(|operand| match *operand {
+            Value::Parameter(index) if is_open => Some(&*function.parameters[index as usize].name),
+            _ => None,
+        })
+    }
+
     /// What differs between invocations, and the variables by which it arrives.
     fn source(&self) -> String {
         let path = &self.failure.path;
         let last = path[path.len() - 1].site;
-        let instruction = self.module.instruction(last);
+        let (instruction, parameter) = (self.module.instruction(last), self.parameter_at(last));
         let source = match self
             .failure
             .source_global(self.module)
@@ -175,6 +191,15 @@ impl Wording<'_> {
                     _ => "a storage image that shaders may write",
                 };
                 format!("{}, {what}", global.name.to_uppercase())
+            }
+            None if instruction.op.signature() == ir::Signature::External => {
+                format!("{}, an external function", self.whole(last))
+            }
+            None if parameter.is_some() => {
+                format!(
+                    "{}, a parameter that the host passes",
+                    parameter.unwrap_or_default().to_uppercase()
+                )
             }
             None if instruction.op.effect() == Effect::Write => {
                 format!("{}, an atomic", self.whole(last))

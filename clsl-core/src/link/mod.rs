@@ -6,6 +6,7 @@ mod derivatives;
 mod divergence;
 mod families;
 mod linker;
+mod modules;
 mod numbering;
 mod programs;
 mod signatures;
@@ -27,7 +28,7 @@ use crate::{Compilation, Program};
 /// What a compilation's programs are.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Goal {
-    /// Those that the sources define. Their bind groups are linked too.
+    /// Those that the sources define, and then their modules. Their bind groups are linked too.
     Programs,
     /// One for each shader of this stage, alone and under its own name.
     Shaders(Stage),
@@ -63,7 +64,11 @@ pub(crate) fn link(analysis: &Analysis, goal: &Goal, reporter: &mut Reporter) ->
                 !linker.reporter.is_precompiled(definitions.bind_groups[group].form.span)
             });
             bind_groups.extend(own.into_iter().filter_map(|it| programs::bind_group(linker, it)));
-            defined_programs(linker)
+            let mut programs = defined_programs(linker);
+            let mut own: Vec<_> = definitions.modules.iter().collect();
+            own.retain(|it| !linker.reporter.is_imported(it.form.span));
+            programs.extend(own.into_iter().filter_map(|it| modules::module(linker, it)));
+            programs
         }
         Goal::Shaders(stage) => lone_shaders(linker, *stage),
         Goal::Function(name) => Vec::from_iter(function(linker, name)),

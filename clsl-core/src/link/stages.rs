@@ -341,5 +341,6 @@ pub(super) fn without_stages(
         clip_space: ClipSpace::YDown,
         required_targets: Vec::new(),
         variant: None,
+        exports: None,
     }
 }

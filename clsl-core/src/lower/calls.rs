@@ -11,7 +11,8 @@ use base::source::Span;
 use front::builtins::Declarations;
 use front::builtins::Wanted;
 use front::check::{self, Expr, ExprKind};
-use ir::{Op, Parameter, Type, Value};
+use front::expand::External;
+use ir::{Detail, Op, Parameter, Stage, Type, Value};
 
 impl Shared {
     /// Which values the IR function for these arguments returns, and its handle. Its body comes
@@ -71,6 +72,9 @@ impl Lowerer<'_> {
     ) -> Flow<Few<Value>> {
         let (callee, exprs) = (&self.analysis.functions[function], &self.analysis.exprs);
         let arguments = &exprs[range];
+        if let Some(external) = &callee.external {
+            return self.call_external(external, range, wanted);
+        }
         // A function that names a constant is that constant, so that a table in it is stored once.
         if arguments.is_empty() && exprs[callee.body].written_numbers(exprs).is_some() {
             return self.values(callee.body, wanted);
@@ -114,6 +118,26 @@ impl Lowerer<'_> {
         Ok(members
             .map(|(member, _)| if is_tuple { self.e.extract(result, member) } else { result })
             .collect())
+    }
+
+    fn call_external(
+        &mut self,
+        external: &External,
+        arguments: Range<Expr>,
+        wanted: Wanted,
+    ) -> Flow<Few<Value>> {
+        let arguments = arguments.handles().map(|it| self.value(it)).collect::<Flow<Vec<_>>>()?;
+        let op = match (external.needs_uniform_control_flow, self.e.module.stage) {
+            (true, Some(Stage::Compute)) => Op::ExternalWorkgroup,
+            (true, _) => Op::ExternalQuad,
+            _ if external.has_uniform_result => Op::ExternalUniform,
+            _ => Op::External,
+        };
+        let ty = external.result.map_or(Type::Void, |ty| self.e.ir_type(ty));
+        let result = self.e.append(op, ty, &arguments, Detail::Text(external.name.clone()));
+        let nil = self.e.literal(ir::Literal::Bool(false));
+        let value = |position| if position == 0 && ty != Type::Void { result } else { nil };
+        Ok(wanted.positions().map(value).collect())
     }
 
     /// What `function`, which takes nothing, gives.

@@ -234,7 +234,17 @@ pub(crate) fn library(
     binding_map: &BindingMap,
     functions: &[Handle<check::TypedFunction>],
 ) -> Lowered {
-    let mut lowering = Lowering::new(analysis, binding_map, None);
+    exporting(analysis, binding_map, functions, None)
+}
+
+/// A module that exports `functions`. With a `stage`, it is for the host's shader of that stage.
+pub(crate) fn exporting(
+    analysis: &Analysis,
+    binding_map: &BindingMap,
+    functions: &[Handle<check::TypedFunction>],
+    stage: Option<Stage>,
+) -> Lowered {
+    let mut lowering = Lowering::new(analysis, binding_map, stage);
     for &function in functions {
         let source = &analysis.functions[function];
         let (paths, wanted) =
@@ -250,5 +260,7 @@ pub(crate) fn library(
             .1;
         lowering.module.exports.push(handle);
     }
+    // An export starts the global variables afresh, so a call of its function needs a copy.
+    lowering.shared.instances.clear();
     lowering.finish()
 }

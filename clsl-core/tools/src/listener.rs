@@ -240,7 +240,10 @@ fn definitions(input: Input, loader: &mut dyn Loader) -> Vec<Definition> {
                 | "define-variable"
                 | "define-switch"
                 | "define-specialization-constant" => "variable",
-                "define-function" | "define-shader" | "define-macro" => "operator",
+                "define-function"
+                | "define-external-function"
+                | "define-shader"
+                | "define-macro" => "operator",
                 other => other,
             };
             let key = (space.into(), operands.first()?.symbol()?.interned_name()?.into());

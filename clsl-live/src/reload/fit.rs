@@ -9,8 +9,8 @@ use clsl_core::ir::{Module, Space};
 use clsl_core::source::Span;
 use clsl_core::types::{Ty, Types};
 use clsl_core::{
-    Interface, Members, Program, ProgramCode, Resource, Uniform, UniformBlock, Variant,
-    VertexBuffer, VertexInput,
+    Exported, Exports, Interface, Members, Program, ProgramCode, Resource, Uniform, UniformBlock,
+    Variant, VertexBuffer, VertexInput,
 };
 
 /// What has changed, as a clause, and where.
@@ -46,6 +46,7 @@ impl Comparison<'_> {
             clip_space: _,
             required_targets: _,
             variant,
+            exports,
         } = &edited.interface;
         let kinds = |stages: &[(Stage, _)]| listed(stages.iter().map(|(stage, _)| stage), "and");
         let what = if kinds(stages) != kinds(&old.stages) {
@@ -54,6 +55,8 @@ impl Comparison<'_> {
             != (&old.workgroup_size, &old.workgroup_constants)
         {
             "its :workgroup-size has changed".into()
+        } else if !self.exports(old.exports.as_ref(), exports.as_ref()) {
+            "its functions, their parameters and results, or its options have changed".into()
         } else if *patch_size != old.patch_size {
             "its :patch-size has changed".into()
         } else if outputs(&edited.modules) != outputs(&built.modules) {
@@ -72,6 +75,26 @@ impl Comparison<'_> {
             return resources.iter().try_for_each(|each| self.resource(&old.resources, each));
         };
         Err((what, *span))
+    }
+
+    /// Whether the host's WGSL can call a module as it did.
+    fn exports(&self, built: Option<&Exports>, edited: Option<&Exports>) -> bool {
+        let (Some(built), Some(Exports { functions, group, first_binding, metadata })) =
+            (built, edited)
+        else {
+            return built.is_none() && edited.is_none();
+        };
+        let types = |it: &Exported| {
+            Vec::from_iter(it.parameters.iter().map(|&(_, ty)| ty).chain(it.results.clone()))
+        };
+        let is_same = |(old, new): (&Exported, &Exported)| {
+            (&old.name, old.stage, old.parameters.len(), old.results.len())
+                == (&new.name, new.stage, new.parameters.len(), new.results.len())
+                && types(old).into_iter().zip(types(new)).all(|(a, b)| self.types(a, b).is_ok())
+        };
+        (&built.group, &built.first_binding, &built.metadata) == (group, first_binding, metadata)
+            && built.functions.len() == functions.len()
+            && built.functions.iter().zip(functions).all(is_same)
     }
 
     /// Inputs may go or change places, since they are given the locations that they had.
@@ -251,7 +274,14 @@ pub(super) fn code(
         }
         Some((
             Ok(old),
-            Ok(clsl_core::wgsl::Wgsl { text: _, bindings, features, tables, limits: _ }),
+            Ok(clsl_core::wgsl::Wgsl {
+                text: _,
+                bindings,
+                features,
+                tables,
+                limits: _,
+                linkage: _,
+            }),
         )) => {
             bindings.iter().try_for_each(|each| binding(&old.bindings, each, interface))?;
             if !tables.is_empty() && *tables != old.tables {

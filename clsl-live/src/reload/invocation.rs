@@ -147,5 +147,10 @@ fn with_code(program: &Reflection, code: ProgramCode, edited: &Compilation) -> &
         _ => old,
     });
     let [opengl, gles] = glsl::leak(&code);
-    Box::leak(Box::new(Reflection { shaders, wgsl, opengl, gles, ..*program }))
+    let linkage = program.linkage().zip(code.wgsl().and_then(|it| it.ok()?.linkage.as_ref()));
+    let linkage = linkage.map(|(old, new)| {
+        let externals = new.externals.iter().map(|name| &*name.clone().leak());
+        clsl_runtime::Linkage::__of(old.exports, externals.collect::<Vec<_>>().leak(), new.discards)
+    });
+    Box::leak(Box::new(Reflection { shaders, wgsl, opengl, gles, linkage, ..*program }))
 }

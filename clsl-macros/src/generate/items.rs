@@ -7,7 +7,7 @@ use super::names::{Case, Namespace};
 use super::{Generator, StructNames, calls, family};
 use crate::embedding::Embedding;
 use crate::input::Input;
-use crate::library::{Generated, Header, Imports, Module, Site, Struct, this_package};
+use crate::library::{Generated, Header, Imports, Site, Struct, this_package};
 use clsl_core::diagnostic::Diagnostic;
 use clsl_core::source::Span;
 use clsl_core::{Compilation, DeclaredGroup, Interface};
@@ -42,7 +42,7 @@ pub fn items(
         laid_out: Default::default(),
         refusals: Vec::new(),
     };
-    (generator.items(imports, header.module.as_ref()), generator.refusals)
+    (generator.items(imports, header), generator.refusals)
 }
 
 /// The structs and enums that have been given their names.
@@ -121,7 +121,8 @@ impl Generator<'_> {
         modules
     }
 
-    fn items(&mut self, imports: &Imports, library: Option<&Module>) -> Generated {
+    fn items(&mut self, imports: &Imports, header: &Header) -> Generated {
+        let library = header.module.as_ref();
         let (reachable, generated, own) = Default::default();
         let mut types =
             TypeTable { imports, is_library: library.is_some(), reachable, generated, own };
@@ -171,6 +172,7 @@ impl Generator<'_> {
             let name = self.name(&mut namespace, &interface.name, Case::Value, interface.span);
             items.extend(match family {
                 Some(family) => self.family(family, related, &name),
+                None if interface.exports.is_some() => self.functions(&related[0], &name),
                 None => self.program(&related[0], &name),
             });
             names.push(name);
@@ -191,7 +193,12 @@ impl Generator<'_> {
             let conditions = library.conditions();
             let beside = beside.map(|item| quote!(#conditions #item));
             let calls = calls.map(|_| calls::import(&quote!(self)));
-            return Generated { items: quote!(#items #reachable #calls), beside, ..generated };
+            let more = self.callbacks(header, quote!());
+            return Generated {
+                items: quote!(#items #reachable #calls #more),
+                beside,
+                ..generated
+            };
         }
         let needs_holder = (has_structs
             && !(self.compilation.programs.is_empty() && self.compilation.bind_groups.is_empty()))
@@ -201,7 +208,8 @@ impl Generator<'_> {
             || self.structs.iter().chain(&self.enums).any(|of| of.is_imported);
         let last = names.last().cloned().or_else(|| calls.as_ref().map(|_| calls::unique_name()));
         let Some(last) = last.filter(|_| needs_holder) else {
-            return Generated { items, ..generated };
+            let more = self.callbacks(header, quote!());
+            return Generated { items: quote!(#items #more), ..generated };
         };
 
         // In a function's body `super` skips the function's own items, so the programs' modules
@@ -210,7 +218,9 @@ impl Generator<'_> {
         let holder = format_ident!("__clsl_{line}_{column}_{last}");
         let (reachable, beside) = reachable.finish(&quote!(#holder));
         let calls = calls.map(|_| calls::import(&quote!(#holder)));
+        let more = self.callbacks(header, quote!(#holder::));
         let items = quote! {
+            #more
             mod #holder { #items #reachable }
             #calls
             pub use #holder::{#(#names),*};

@@ -2,11 +2,13 @@
 
 mod bindings;
 mod blocks;
+mod callback;
 mod calls;
 mod documentation;
 mod embedded;
 mod enums;
 mod family;
+mod functions;
 mod glam;
 mod imported;
 mod interface;

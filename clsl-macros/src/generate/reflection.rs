@@ -96,6 +96,7 @@ impl Generator<'_> {
         let constants = interface.constants.iter().map(|constant| self.constant(constant));
         let groups = interface.blocks.iter().map(|block| self.variant(block.group));
         let sizes = interface.blocks.iter().map(|block| block.size);
+        let linkage = option(self.linkage(program));
         let [opengl, gles] =
             [Target::OpenGl, Target::Gles].map(|it| option(self.glsl(program, it, texts)));
         let reflection = quote! {
@@ -119,6 +120,7 @@ impl Generator<'_> {
                 wgsl: ::core::result::Result::#wgsl,
                 opengl: #opengl,
                 gles: #gles,
+                linkage: #linkage,
             };
         };
         self.add(reflection);

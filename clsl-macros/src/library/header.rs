@@ -19,7 +19,8 @@ const ALONE: &str = "a library must be alone in its invocation: move this inside
 const NESTED: &str =
     "a library can't contain another library: move this one into a separate clsl!.";
 const OPTION: &str = "the options are `#![glam]`, `#![glam(path::to::glam)]`, `#![glam_vertices]`, \
-                      `#![derive(...)]`, `#![cfg_attr(...)]` and `#![type_attribute(Type, ...)]`.";
+                      `#![derive(...)]`, `#![cfg_attr(...)]`, `#![type_attribute(Type, ...)]` and \
+                      `#![for_each_program(path::to::a_macro)]`.";
 const DOLLAR: &str = "a library can't have a $ among its tokens, because Rust's macros reserve it: \
     write this without one.";
 
@@ -49,6 +50,8 @@ pub struct Header {
     /// Whether a `Vertex` is to hold them too, and so is not `Pod`.
     pub has_glam_vertices: bool,
     pub attributes: Attributes,
+    /// The path of a macro that is given a description of each program.
+    pub callback: Option<TokenStream>,
 }
 
 impl Header {
@@ -106,6 +109,9 @@ impl Header {
             ("glam_vertices", Meta::Path(_)) => {
                 self.glam.get_or_insert_with(|| quote!(::glam));
                 self.has_glam_vertices = true;
+            }
+            ("for_each_program", Meta::List(list)) if !list.tokens.is_empty() => {
+                self.callback = Some(list.tokens);
             }
             ("derive" | "cfg_attr", Meta::List(list)) => self.attributes.add_common(&list),
             ("type_attribute", Meta::List(list)) => self.attributes.add_named(&list)?,

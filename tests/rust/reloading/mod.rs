@@ -3,6 +3,7 @@
 pub mod checkout;
 mod enums;
 mod game;
+mod modules;
 
 use std::fs;
 use std::time::Duration;

@@ -10,7 +10,7 @@ use clsl_runtime::{ClipSpace, Stage};
 pub use error::Error;
 use ir::{Module, passes};
 pub use names::{Requirement, Target};
-pub use pipeline::{Declared, Pipeline};
+pub use pipeline::{Declared, Hosting, Pipeline};
 
 /// A module that is copied only if a pass changes it.
 pub type Unit<'m> = Cow<'m, Module>;
@@ -47,6 +47,8 @@ pub trait Backend {
     type Output;
 
     const CLIP_SPACE: ClipSpace;
+    /// Whether it can print functions for the host's own code to call.
+    const HAS_HOSTS: bool = false;
     /// The passes that decide what of a module counts.
     const PREPARATION: &[Pass];
 
@@ -61,7 +63,9 @@ pub trait Backend {
 
 pub fn compile<B: Backend>(backend: &B, pipeline: &Pipeline) -> Result<B::Output, Error> {
     let mut units: Vec<_> = pipeline.modules.iter().map(Cow::Borrowed).collect();
-    require_stages(&units)?;
+    if !(B::HAS_HOSTS && pipeline.hosting.is_some() && units.iter().all(|it| it.is_hosted())) {
+        require_stages(&units)?;
+    }
     if pipeline.clip_space.is_some_and(|own| own != B::CLIP_SPACE) {
         run(&mut units, &[Pass::new(|_| true, passes::flip_y).for_positions()]);
     }
@@ -72,6 +76,9 @@ pub fn compile<B: Backend>(backend: &B, pipeline: &Pipeline) -> Result<B::Output
 }
 
 pub fn require_stages(units: &[Unit]) -> Result<(), Error> {
+    if units.iter().any(|unit| unit.is_hosted()) {
+        return refuse("a module with no entry point", base::source::Span::NONE);
+    }
     match units.iter().all(|unit| unit.stage.is_some()) {
         true => Ok(()),
         false => Err(Error::Unsupported {

@@ -1,6 +1,6 @@
 //! What a target is given to compile.
 
-use clsl_runtime::{Binding, ClipSpace};
+use clsl_runtime::{Binding, ClipSpace, Group};
 use ir::{Module, Name};
 
 use super::names::Requirement;
@@ -24,6 +24,21 @@ pub struct Pipeline<'a> {
     pub blue_first: &'a [u32],
     /// The versions that the code must run on. The oldest of a target's decides.
     pub requirements: &'a [Requirement],
+    /// How the host's code knows the modules, if they are its functions and not whole stages.
+    pub hosting: Option<Hosting<'a>>,
+}
+
+/// The names and the place that the modules of a [`Pipeline`] have in the host's code.
+#[derive(Clone, Copy, Debug)]
+pub struct Hosting<'a> {
+    /// The word that every name starts with.
+    pub prefix: &'a str,
+    /// The name of each export of each module, in order.
+    pub exports: &'a [Name],
+    /// The group that has all the bindings, if there must be only one.
+    pub group: Option<Group>,
+    /// The lowest number that a binding may have.
+    pub first_binding: u32,
 }
 
 /// A uniform block or a resource of a program.

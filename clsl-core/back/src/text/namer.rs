@@ -12,6 +12,12 @@ impl Namer {
         self.0.entry(name.into()).or_insert(1);
     }
 
+    /// Whether `name` has been reserved or given out.
+    #[cfg(feature = "wgsl")]
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
     /// `name`, or a numbered variant if that is taken.
     pub fn fresh(&mut self, name: &str) -> String {
         let mut candidate = name.to_string();

@@ -4,6 +4,7 @@ use clsl_runtime::{Binding, BindingKind, ClipSpace, Stage, StageLimits, Stages, 
 use ir::passes::polyfill::{self, Polyfill};
 use ir::passes::{self, WordStore, Words};
 
+use super::hosted::Linkage;
 use super::printer::{Printer, Text};
 use super::resources::Resources;
 use super::{control_flow, features, limits, support, tables};
@@ -23,6 +24,8 @@ pub struct Wgsl {
     pub tables: Vec<u32>,
     /// The limits of a device that its stages need.
     pub limits: StageLimits,
+    /// How the host's WGSL joins it, if it is functions with no entry point.
+    pub linkage: Option<Linkage>,
 }
 
 impl Wgsl {
@@ -71,6 +74,8 @@ pub struct Bindings {
     tables: Words,
     has_push_constants: bool,
     is_for_webgl2: bool,
+    /// The prefix of a hosted text's names, and the names of its exports.
+    hosted: Option<(String, Vec<ir::Name>)>,
 }
 
 impl Backend for Wgpu {
@@ -78,6 +83,7 @@ impl Backend for Wgpu {
     type Output = Wgsl;
 
     const CLIP_SPACE: ClipSpace = ClipSpace::YUp;
+    const HAS_HOSTS: bool = true;
     const PREPARATION: &[Pass] =
         &[Pass::always(passes::line_up_workgroup), Pass::always(passes::drop_messages)];
 
@@ -85,8 +91,7 @@ impl Backend for Wgpu {
         units.iter().try_for_each(|unit| support::check_stage(unit))?;
         let stages = with_calls(units);
         stages.iter().try_for_each(|(module, calls)| support::check_as_written(module, calls))?;
-        let mut resources =
-            Resources::of(&stages, pipeline.declared)?.conforming_to(pipeline.layout);
+        let mut resources = Resources::of(&stages, pipeline)?.conforming_to(pipeline.layout);
 
         let large: Vec<_> = units.iter().map(|unit| tables::too_large(unit)).collect();
         let readers = units.iter().zip(&large).filter(|(_, tables)| !tables.is_empty());
@@ -103,12 +108,16 @@ impl Backend for Wgpu {
                 );
             }
         }
+        if let Some(hosting) = pipeline.hosting {
+            resources.open_to_every_stage(&hosting)?;
+        }
         let is_for_webgl2 = may_run_on_webgl2(units, &resources.bindings());
         if is_for_webgl2 {
             backend::polyfill_linear_inputs(units);
         }
         let has_push_constants = pipeline.has_push_constants;
-        Ok(Bindings { resources, tables, has_push_constants, is_for_webgl2 })
+        let hosted = pipeline.hosting.map(|it| (it.prefix.into(), it.exports.to_vec()));
+        Ok(Bindings { resources, tables, has_push_constants, is_for_webgl2, hosted })
     }
 
     fn passes(&self, bindings: &Bindings) -> Vec<Pass> {
@@ -125,13 +134,22 @@ impl Backend for Wgpu {
     }
 
     fn print(&self, units: &[Unit], bindings: Bindings) -> Result<Wgsl, Error> {
-        let (Bindings { resources, tables, has_push_constants, .. }, stages) =
+        let (Bindings { resources, tables, has_push_constants, hosted, .. }, stages) =
             (bindings, with_calls(units));
         stages.iter().try_for_each(|(module, calls)| support::check_sizes(module, calls))?;
         let fragment = stages.iter().map(|it| it.0).find(|it| it.stage == Some(Stage::Fragment));
         let mut text = Text::new();
+        let linkage =
+            hosted.map(|(prefix, names)| Linkage::of(&stages, &prefix, &names, &mut text));
+        let linkage = linkage.transpose()?;
+        for (module, calls) in stages.iter().filter(|(module, _)| module.is_hosted()) {
+            Printer::new(module, calls, &resources, fragment, &mut text).declare_signatures();
+        }
+        let mut names = linkage.as_ref().map_or(&[][..], |it| &it.exports);
         for (module, calls) in &stages {
-            Printer::new(module, calls, &resources, fragment, &mut text).print()?;
+            let mut printer = Printer::new(module, calls, &resources, fragment, &mut text);
+            printer.exports = names.split_off(..module.exports.len()).unwrap_or_default();
+            printer.print()?;
         }
         let mut features = resources.features();
         features.extend(has_push_constants.then_some(WgpuFeature::Immediates));
@@ -145,6 +163,7 @@ impl Backend for Wgpu {
             features,
             tables: tables.all,
             limits: limits::of_stages(&stages),
+            linkage,
         })
     }
 }

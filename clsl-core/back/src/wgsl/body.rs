@@ -432,6 +432,11 @@ impl<'p, 'a> Body<'p, 'a> {
                 self.perform(handle, call);
             }
             Signature::Call => self.call(handle, instruction),
+            Signature::External => {
+                let Detail::Text(name) = &instruction.detail else { return };
+                let arguments = self.operands(operands);
+                self.perform(handle, Expression::call_declared(name, &arguments));
+            }
             Signature::Nothing => self.signal(*op),
             _ => {
                 let value = self.compute(instruction);

@@ -16,7 +16,7 @@ use crate::text::namer::Namer;
 use base::arena::Handle;
 use ir::{
     BuiltIn, Detail, Divergence, Effect, Global, GlobalOptions, Interpolation, Op, Sampling,
-    Scalar, Space, Stage, Team, Type, Value,
+    Scalar, Signature, Space, Stage, Team, Type, Value,
 };
 
 /// The struct that the entry point returns.
@@ -39,6 +39,20 @@ impl<'a> Printer<'a> {
         self.declare_globals();
         let outputs = self.declare_outputs();
         self.calls.0.iter().try_for_each(|reached| self.function(reached, outputs.as_ref()))
+    }
+
+    /// Declares the structs that the host passes and gets, so that they have the plainest names.
+    pub(super) fn declare_signatures(mut self) {
+        let module = self.module;
+        for function in module.exports.iter().map(|&it| &module.functions[it]) {
+            let types = function.parameters.iter().map(|it| it.ty).chain([function.result]);
+            types.for_each(|ty| _ = self.ty(ty));
+        }
+        let calls = self.calls.instructions();
+        for (function, call) in calls.filter(|(_, it)| it.op.signature() == Signature::External) {
+            let types = call.operands.iter().map(|&it| module.type_of(function, it));
+            types.chain([call.ty]).for_each(|ty| _ = self.ty(ty));
+        }
     }
 
     fn declare_outputs(&mut self) -> Option<Outputs> {
@@ -139,6 +153,10 @@ impl<'a> Printer<'a> {
                     found.inputs.extend(&callee.inputs);
                     callee.pure
                 }
+                (Detail::Text(external), _) => {
+                    found.names.reserve(external);
+                    false
+                }
                 (_, Op::Store) => {
                     let root = reached.function.pointer_root(instruction.operands[0]);
                     matches!(root, Value::Instruction(_))
@@ -211,6 +229,11 @@ impl<'a> Printer<'a> {
                 Section::Functions,
                 &format!("{filters}@{stage}{size}{early}\nfn {stage}{rest}"),
             );
+        } else if let Some((_, name)) =
+            module.exports.iter().zip(self.exports).find(|(it, _)| **it == reached.handle)
+        {
+            self.text.add(Section::Functions, &format!("{filters}fn {name}{rest}"));
+            self.callees.insert(reached.handle, Callee { name: name.clone(), inputs, pure });
         } else {
             let name = self.text.define(
                 Section::Functions,

@@ -9,6 +9,7 @@ mod control_flow;
 mod entry;
 mod features;
 mod globals;
+mod hosted;
 mod limits;
 mod memory;
 mod names;
@@ -25,3 +26,4 @@ mod textures;
 
 pub(crate) use backend::Wgpu;
 pub use backend::Wgsl;
+pub use hosted::Linkage;

@@ -74,6 +74,10 @@ const FAMILIES: &[&str] = &[
     "unpack4x",
 ];
 
+pub(super) fn is_keyword(name: &str) -> bool {
+    KEYWORDS.contains(name)
+}
+
 fn escaped(name: String, clashes: bool) -> String {
     if clashes || KEYWORDS.contains(&*name) { name + "_" } else { name }
 }

@@ -2,7 +2,7 @@
 //! thing.
 //!
 //! In their texts `$T` is the type of the operand, `$R` that of the result, and `$U` the unsigned
-//! type of the operand's shape.
+//! type of the operand's shape. `$Z` is the uniform that holds zero.
 
 use super::printer::{Identity, Printer, Section, numeric_type};
 use crate::text::expression::Expression;
@@ -20,7 +20,7 @@ const FLOAT_FROM_BITS: &str = "(bits: u32) -> f32 {
 // WGSL lets a driver rearrange arithmetic, which turns the error of a sum into zero. It can't
 // rearrange across a change of the bits that it knows nothing of.
 const EXACT: &str = "(x: $T) -> $T {
-    return bitcast<$T>(bitcast<$U>(x) ^ $U(clsl_zero));
+    return bitcast<$T>(bitcast<$U>(x) ^ $U($Z));
 }";
 
 impl Printer<'_> {
@@ -57,7 +57,7 @@ impl Printer<'_> {
             let text = format!("(m: $T) -> $T {{\n    return $T({});\n}}", each.join(", "));
             return self.declare_function("exact", &text, ty, ty);
         }
-        if let Some(zero) = self.resources.zero {
+        let zero = self.resources.zero.map_or_else(String::new, |zero| {
             let (group, number) = (zero.group.index(), zero.number);
             let before = format!("@group({group}) @binding({number}) var<uniform> ");
             self.text.declare_global(
@@ -65,8 +65,8 @@ impl Printer<'_> {
                 &before,
                 "clsl_zero",
                 ": u32;",
-            );
-        }
-        self.declare_function("exact", EXACT, ty, ty)
+            )
+        });
+        self.declare_function("exact", &EXACT.replace("$Z", &zero), ty, ty)
     }
 }

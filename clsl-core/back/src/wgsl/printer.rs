@@ -47,13 +47,27 @@ pub(super) struct Text {
     sections: [String; 3],
     scope: Namer,
     declared: FxHashMap<Identity, String>,
+    /// What each name starts with, in a text that joins the host's.
+    prefix: Option<String>,
 }
 
 impl Text {
     pub fn new() -> Self {
         let (directives, sections, mut scope, declared) = <(_, _, Namer, _)>::default();
         Stage::ALL.iter().for_each(|stage| scope.reserve(stage.name()));
-        Self { directives, sections, scope, declared }
+        Self { directives, sections, scope, declared, prefix: None }
+    }
+
+    /// Keeps `name` from any declaration, and says whether it was free.
+    pub fn reserve(&mut self, name: &str) -> bool {
+        let was_free = !self.scope.has(name);
+        self.scope.reserve(name);
+        was_free
+    }
+
+    /// Starts every name with `prefix` from now on.
+    pub fn prefix_names(&mut self, prefix: &str) {
+        self.prefix = Some(prefix.into());
     }
 
     /// The name of the global `identity`. The first time, it is declared as `before`, a new name
@@ -83,7 +97,11 @@ impl Text {
         if let Some(known) = self.declared.get(&identity) {
             return known.clone();
         }
-        let name = self.scope.fresh(name);
+        let name = self.scope.fresh(&match (&self.prefix, section) {
+            (None, _) => name.into(),
+            (Some(prefix), Section::Structs) => names::ty(prefix) + name,
+            (Some(prefix), _) => names::value(&format!("{prefix}-{name}")),
+        });
         self.add(section, &format!("{before}{name}{after}"));
         self.declared.insert(identity, name.clone());
         name
@@ -125,6 +143,8 @@ pub(super) struct Printer<'a> {
     /// The program's fragment shader, which says how the values it takes are interpolated.
     pub fragment: Option<&'a Module>,
     pub text: &'a mut Text,
+    /// The name of each of the module's exports, if it is hosted.
+    pub exports: &'a [String],
     /// The globals that have been declared; the inputs and outputs are not among them.
     pub globals: FxHashMap<Handle<Global>, Reference>,
     pub samplers: FxHashMap<Handle<Global>, String>,
@@ -147,6 +167,7 @@ impl<'a> Printer<'a> {
             resources,
             fragment,
             text,
+            exports: &[],
             globals: FxHashMap::default(),
             samplers: FxHashMap::default(),
             callees: FxHashMap::default(),

@@ -6,8 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use clsl_runtime::{Binding, BindingKind, Group, SamplerKind, Stages, WgpuFeature};
 
 use super::support;
-use crate::backend::Declared;
-use crate::backend::Error;
+use crate::backend::{Declared, Error, Hosting, Pipeline};
 use crate::text::calls::{Calls, global_of};
 use base::arena::Handle;
 use base::source::Span;
@@ -132,6 +131,8 @@ pub(super) struct Resources {
     pub zero: Option<Binding>,
     /// The buffer of tables, if a stage has more than WGSL holds.
     tables: Option<Binding>,
+    /// The one group that the host leaves for them, if it does.
+    home: Option<Group>,
     /// The highest number in each group.
     last: [u32; Group::ALL.len()],
     /// The atomics of each shared variable, which only a compute shader, the only stage, has.
@@ -164,9 +165,9 @@ fn path(module: &Module, function: &Function, pointer: Value) -> Path {
 }
 
 impl Resources {
-    pub fn of(stages: &[(&Module, Calls<'_>)], declared: &[Declared]) -> Result<Self, Error> {
-        let mut all = Self::default();
-        for each in declared {
+    pub fn of(stages: &[(&Module, Calls<'_>)], pipeline: &Pipeline) -> Result<Self, Error> {
+        let mut all = Self { home: pipeline.hosting.and_then(|it| it.group), ..Self::default() };
+        for each in pipeline.declared {
             if each.is_fixed {
                 support::check_fixed(each.contents().1)?;
             }
@@ -184,7 +185,7 @@ impl Resources {
 
         let globals = stages.iter().flat_map(|(module, _)| module.globals.iter());
         let places = globals.filter_map(|(_, global)| Some((key(global)?, global.options.sampler)));
-        let mut last = [0; Group::ALL.len()];
+        let mut last = [pipeline.hosting.map_or(0, |it| it.first_binding); Group::ALL.len()];
         for ((group, number), sampler) in
             places.chain(all.usages.iter().map(|(&place, it)| (place, it.sampler)))
         {
@@ -249,6 +250,30 @@ impl Resources {
         self
     }
 
+    /// Lets the host call a function from any stage. Few devices let a vertex shader see what is
+    /// written, so only one that writes it does.
+    pub fn open_to_every_stage(&mut self, hosting: &Hosting) -> Result<(), Error> {
+        let open = |stages: &mut Stages, is_written: bool| {
+            let all = &[Stage::Vertex, Stage::Fragment, Stage::Compute][usize::from(is_written)..];
+            *stages = all.iter().copied().fold(*stages, Stages::with);
+        };
+        for usage in self.usages.values_mut() {
+            open(&mut usage.stages, usage.declared.writes());
+            if usage.sampler.is_some() {
+                open(&mut usage.sampled_by, false);
+            }
+        }
+        let own = self.zero.iter_mut().chain(&mut self.tables);
+        own.for_each(|binding| open(&mut binding.stages, false));
+        match self.bindings().iter().all(|it| hosting.group.is_none_or(|group| group == it.group)) {
+            true => Ok(()),
+            false => refuse(
+                "an array of textures in one group with float pairs or a large constant array",
+                Span::NONE,
+            ),
+        }
+    }
+
     fn any(&self, group: Group, test: impl Fn(&Usage) -> bool) -> bool {
         self.usages.range((group, 0)..=(group, u32::MAX)).any(|(_, usage)| test(usage))
     }
@@ -257,7 +282,8 @@ impl Resources {
     /// anyway, and it must be this program's own.
     fn spare_group(&self) -> Option<Group> {
         let bound = self.usages.keys().rev().map(|&(group, _)| group);
-        let mut groups = bound.chain([Group::Material]).chain(Group::ALL.iter().copied());
+        let mut groups =
+            bound.chain(self.home).chain([Group::Material]).chain(Group::ALL.iter().copied());
         groups.find(|&group| !self.any(group, |it| it.is_fixed || it.count.is_some()))
     }
 

@@ -34,6 +34,7 @@ pub(super) fn too_deep<T>(function: &Function) -> Result<T, Error> {
 
 pub(super) fn check_stage(module: &Module) -> Result<(), Error> {
     match stage_of(module) {
+        Stage::Vertex if module.is_hosted() => Ok(()),
         Stage::TessellationControl | Stage::TessellationEvaluation => {
             refuse("tessellation shaders", Span::NONE)
         }

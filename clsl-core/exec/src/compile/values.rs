@@ -65,6 +65,10 @@ impl Compiler<'_> {
             Op::Dot => self.dot(from, to, operands),
             Op::Debugging => return Ok(self.frame.fixed(1)),
             Op::Print | Op::Fail => self.whole(op, result, operands),
+            _ if op.signature() == Signature::External => {
+                let text = "the module calls an external function, which only its host has";
+                return Err(Error::new(crate::ErrorKind::Given, text));
+            }
             Op::Discard => self.emit(Step::Discard),
             Op::EmitVertex => self.emit(Step::EmitVertex),
             Op::EndPrimitive => self.emit(Step::EndPrimitive),

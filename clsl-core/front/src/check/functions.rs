@@ -173,6 +173,8 @@ impl<'a> Checker<'a> {
             .with_defaults(&source.parameters, &given, &source.body)
             .or_else(Stop::into_expr)
             .and_then(|body| {
+                let body =
+                    source.external.as_ref().map_or(body, |it| self.external_body(it, source));
                 finish(self, &body)?;
                 let settled = |&slot| {
                     if let Slot::Pending(_) | Slot::Keyword(_) = slot {
@@ -195,8 +197,26 @@ impl<'a> Checker<'a> {
             values: self.build.exprs[body].values.clone(),
             variables,
             uses,
+            external: source.external.clone(),
             sharing,
         }))
+    }
+
+    /// The body of `source`, which the host supplies, and which may do anything.
+    fn external_body(&mut self, external: &expand::External, source: &expand::Function) -> Expr {
+        let (form, at) = (&source.body.form, &source.body);
+        let mut restrict = |what, stages| {
+            self.restrict(Restriction { what, stages, form: form.clone(), within: None })
+        };
+        restrict("define-external-function", &[]);
+        if external.needs_uniform_control_flow {
+            restrict(":uniform-control-flow", &[ir::Stage::Fragment, ir::Stage::Compute]);
+        }
+        self.frame.uses.has_effects = true;
+        match external.result {
+            Some(ty) => Expr::new(ExprKind::Zero(ty), ty.into(), at),
+            None => self.build.progn(Vec::new(), at),
+        }
     }
 
     pub(super) fn call_function(

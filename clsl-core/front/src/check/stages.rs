@@ -79,17 +79,7 @@ impl Checker<'_> {
             .into_iter()
             .filter(|restriction| !restriction.stages.contains(&stage));
         let refuse = |restriction: super::Restriction| {
-            let (what, stages) = (
-                restriction.what.to_uppercase(),
-                listed(restriction.stages.iter().map(|stage| stage.name()), "and"),
-            );
-            let route = restriction.within.map_or_else(String::new, |function| {
-                format!("this call leads to {what}, in {function}. ")
-            });
-            let text = format!(
-                "{route}{what} is only for {stages} shaders, and this is a {} shader.",
-                stage.name()
-            );
+            let text = restriction.objection(&format!("this is a {} shader", stage.name()));
             Err::<(), _>(self.error(Kind::Stage, &restriction.form, text))
         };
         all_of(broken.map(refuse)).map(drop)

@@ -7,6 +7,7 @@ use crate::expand::{GlobalVariable, Node, Number, Policy, Uniform};
 use crate::types::Ty;
 use base::arena::{Arena, Handle, Range};
 use base::few::Few;
+use base::reporter::listed;
 use base::source::Span;
 use base::syntax::{Datum, Symbol};
 use ir::{BuiltIn, Name, Op, Piece, Stage};
@@ -22,6 +23,8 @@ pub struct TypedFunction {
     pub values: Values,
     pub variables: Arena<Variable>,
     pub uses: Uses,
+    /// The host's function that each call goes to. The body then only gives the result's type.
+    pub external: Option<std::rc::Rc<crate::expand::External>>,
     pub(super) sharing: Sharing,
 }
 
@@ -62,6 +65,30 @@ pub struct Restriction {
     pub form: Datum,
     /// The function in which the use stands, if `form` is a call.
     pub within: Option<Symbol>,
+}
+
+impl Restriction {
+    /// Whether it is a call of an external function, which no shader may make and a module may.
+    pub fn is_external(&self) -> bool {
+        self.stages.is_empty()
+    }
+
+    /// Says why it can't be where it is, which `subject` says as a clause.
+    pub fn objection(&self, subject: &str) -> String {
+        let (what, stages) =
+            (self.what.to_uppercase(), listed(self.stages.iter().map(|stage| stage.name()), "and"));
+        match &self.within {
+            Some(function) if self.is_external() => format!(
+                "this call leads to {function}, an external function. Only the functions of a \
+                 DEFINE-MODULE can call one, and {subject}."
+            ),
+            Some(function) => format!(
+                "this call leads to {what}, in {function}. {what} is only for {stages} shaders, \
+                 and {subject}."
+            ),
+            None => format!("{what} is only for {stages} shaders, and {subject}."),
+        }
+    }
 }
 
 pub struct Variable {

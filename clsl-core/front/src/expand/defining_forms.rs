@@ -28,6 +28,18 @@ pub const DEFINING_FORMS: &[(&str, &str, &str)] = &[
          switches, all fed by one set of Rust types. Its other options are `define-program`'s.",
     ),
     (
+        "define-module",
+        "name [documentation] &key functions vertex fragment compute group first-binding metadata",
+        "Makes [a WGSL module](modules.md) of functions, for your own WGSL to call.",
+    ),
+    (
+        "define-external-function",
+        "name ((parameter type) ...) [documentation] &key result wgsl-name uniform-control-flow \
+         uniform-result",
+        "Declares a function that [your own WGSL supplies](modules.md#calling-your-wgsl), for a \
+         module's functions to call.",
+    ),
+    (
         "define-struct",
         "name [documentation] (slot type &key interpolation sampling format documentation) ...",
         "Defines a struct, along with the functions `make-NAME`, `copy-NAME` and `NAME-SLOT`.",

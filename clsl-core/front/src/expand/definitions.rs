@@ -60,6 +60,7 @@ pub struct Definitions {
     pub constants: Vec<Rc<Constant>>,
     pub shaders: Arena<Shader>,
     pub programs: Vec<Program>,
+    pub modules: Vec<Module>,
     /// Whether a switch is a size, so that an array's length may differ between programs.
     pub has_switched_sizes: bool,
     /// Every defining form, refused ones too, in the order of the source.
@@ -93,6 +94,27 @@ impl Definitions {
         }
         uniforms
     }
+}
+
+/// What `define-module` defines.
+pub struct Module {
+    pub name: Symbol,
+    /// Its name, as it is written.
+    pub form: Datum,
+    pub documentation: Option<String>,
+    pub exports: Vec<Export>,
+    pub group: Option<Group>,
+    pub first_binding: u32,
+    pub metadata: Vec<(ir::Name, String)>,
+}
+
+/// A function that a module lists.
+pub struct Export {
+    pub function: Handle<Function>,
+    /// The stage that it is for, unless it is for any.
+    pub stage: Option<Stage>,
+    /// Its name, as the module writes it.
+    pub form: Datum,
 }
 
 pub struct Shader {

@@ -158,6 +158,9 @@ impl Expander<'_> {
                 self.define_bind_group(global, name, form).map(|_| Definition::Module)
             }
             Definer::Shader => self.define_shader(name, form).map(Definition::Shader),
+            Definer::Program if form.operands_of("define-module").is_some() => {
+                self.define_module(name, form).map(|()| Definition::Module)
+            }
             Definer::Program => self.define_program(name, form).map(|()| Definition::Module),
             Definer::Macro | Definer::Function | Definer::PartOf(_) => {
                 unreachable!("it has its meaning when it is gathered, or from its whole")

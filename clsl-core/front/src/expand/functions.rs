@@ -35,6 +35,7 @@ impl Expander<'_> {
             calls: Vec::new(),
             uniforms: Vec::new(),
             refused: None,
+            external: None,
         });
         self.unexpanded.insert(handle, global);
         self.reserved.insert(global, handle);
@@ -47,6 +48,7 @@ impl Expander<'_> {
         let (name, form) = (self.outer_name(global), self.names.globals[global].form.clone());
         let define = match self.names.globals[global].definer {
             Definer::Variable => Self::initializer,
+            _ if form.operands_of("define-external-function").is_some() => Self::define_external,
             _ => Self::define_function,
         };
         self.definitions.functions[handle] =
@@ -110,6 +112,7 @@ impl Expander<'_> {
             calls,
             uniforms,
             refused,
+            external: None,
         }
     }
 

@@ -23,6 +23,7 @@ mod host;
 mod indexing;
 mod iteration;
 mod messages;
+mod modules;
 mod namespace;
 mod options;
 mod phase;
@@ -54,7 +55,7 @@ use base::source::StableSpan;
 use base::syntax::{Datum, Home, Symbol, Symbols};
 pub use defining_forms::{DEFINING_FORMS, heading};
 pub use definitions::{
-    Definitions, Evaluator, Family, Feed, Input, Program, Purpose, Runnable, Shader,
+    Definitions, Evaluator, Export, Family, Feed, Input, Module, Program, Purpose, Runnable, Shader,
 };
 pub use globals::{BindGroup, BindingOptions, Constant, Uniform, UniformKind, UniformShape};
 use namespace::{Global, Namespaces};

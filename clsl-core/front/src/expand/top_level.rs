@@ -36,6 +36,8 @@ const YIELDING: &[&str] = &[
     "define-enum",
     "define-family",
     "define-flags",
+    "define-module",
+    "define-external-function",
     "define-shared",
     "define-variable",
 ];
@@ -57,6 +59,8 @@ fn definer(head: &str) -> Option<(Definer, Space)> {
         "define-specialization-constant" => (Definer::Specialization, Space::Variable),
         "define-bind-group" => (Definer::BindGroup, Space::Program),
         "define-function" => (Definer::Function, Space::Operator),
+        "define-external-function" => (Definer::Function, Space::Operator),
+        "define-module" => (Definer::Program, Space::Program),
         "define-shader" => (Definer::Shader, Space::Operator),
         "define-program" | "define-family" => (Definer::Program, Space::Program),
         _ => return None,

@@ -31,6 +31,18 @@ pub struct Function {
     pub uniforms: Vec<Handle<Uniform>>,
     /// Whether its lambda list was refused, so that nothing can be said of a call.
     pub refused: Option<Reported>,
+    /// What stands for its body, if the host's code supplies it.
+    pub external: Option<Rc<External>>,
+}
+
+/// What `define-external-function` says of the host's function.
+pub struct External {
+    /// Its name in the host's code.
+    pub name: ir::Name,
+    pub result: Option<Ty>,
+    pub needs_uniform_control_flow: bool,
+    /// Whether its result is uniform where its arguments are.
+    pub has_uniform_result: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]

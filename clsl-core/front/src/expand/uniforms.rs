@@ -281,7 +281,7 @@ impl Expander<'_> {
     }
 
     /// A property list, which may be quoted or made by a form.
-    fn metadata(&mut self, written: &Datum) -> Refusable<Vec<(Name, String)>> {
+    pub(super) fn metadata(&mut self, written: &Datum) -> Refusable<Vec<(Name, String)>> {
         let list = match written.call() {
             Some(_) => lisp::evaluate(written, self).ok(),
             None => Some(written.clone()),

@@ -229,9 +229,13 @@ impl Reader {
             if arguments.lead == Lead::Callee {
                 let callee = self.function(lead)?;
                 (ty, detail) = (builder.module.functions[callee].result, Detail::Callee(callee));
-            } else if arguments.lead == Lead::Text {
+            } else if matches!(arguments.lead, Lead::Text | Lead::TextAndType) {
                 detail =
                     Detail::Text(lead.string().ok_or_else(|| expected(lead, "a string"))?.into());
+                if arguments.lead == Lead::TextAndType {
+                    let result = rest.split_off_first().ok_or_else(|| expected(form, "a type"))?;
+                    ty = self.structs.ty(builder.module, result)?;
+                }
             } else {
                 ty = self.structs.ty(builder.module, lead)?;
             }

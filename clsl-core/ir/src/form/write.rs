@@ -275,6 +275,9 @@ impl<'m> Writer<'m> {
         let mut parts = vec![format!("({op}")];
         match *detail {
             Detail::Callee(callee) => parts.push(self.callee(Some(callee))),
+            Detail::Text(ref text) if op.signature().arguments().lead == Lead::TextAndType => {
+                parts.extend([string(text), types.designator(ty)]);
+            }
             Detail::Text(ref text) => parts.push(string(text)),
             _ if op == Op::Var && types.contains(ty) => {
                 parts.push(types.designator(types.as_pointer(ty).map_or(ty, |to| to.pointee)));

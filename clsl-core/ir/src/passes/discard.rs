@@ -7,6 +7,7 @@ use crate::{
     Atomic, Builder, BuiltIn, Detail, Event, Function, Global, GlobalOptions, Instruction, Literal,
     Module, Op, Signature, Site, Space, Stage, Type, Value,
 };
+use base::arena::Handle;
 use base::source::Span;
 
 fn discards(module: &Module) -> bool {
@@ -22,7 +23,9 @@ pub fn defer_discard(module: &mut Module) {
     let is_spoilt =
         |each: &Instruction| each.op.team().is_some() || each.op == Op::AtomicCompareExchange;
     let needed = discards(module) && module.reaches(is_spoilt);
-    let Some(entry) = module.entry_point.filter(|_| needed) else { return };
+    if !needed {
+        return;
+    }
     let flag = note_discards(module, "discarded", || Outcome::Replaced);
     let helper = module.built_in(Space::Input, BuiltIn::HelperInvocation).map(Value::from);
     for function in module.functions.handles() {
@@ -46,19 +49,26 @@ pub fn defer_discard(module: &mut Module) {
             },
         );
     }
-    splice(
-        module,
-        entry,
-        |_, _, _, instruction| instruction.op == Op::Return,
-        |builder, _, _| {
-            let discarded = builder.build(Op::Load, &[flag]);
-            builder.build_when(discarded, |builder| {
-                builder.build(Op::Discard, &[]);
-                builder.build(Op::ExitIf, &[]);
-            });
-            Outcome::Kept
-        },
-    );
+    for entry in entries(module) {
+        splice(
+            module,
+            entry,
+            |_, _, _, instruction| instruction.op == Op::Return,
+            |builder, _, _| {
+                let discarded = builder.build(Op::Load, &[flag]);
+                builder.build_when(discarded, |builder| {
+                    builder.build(Op::Discard, &[]);
+                    builder.build(Op::ExitIf, &[]);
+                });
+                Outcome::Kept
+            },
+        );
+    }
+}
+
+/// Where a fragment's run of `module` starts and ends.
+fn entries(module: &Module) -> Vec<Handle<Function>> {
+    if module.is_hosted() { module.exports.clone() } else { Vec::from_iter(module.entry_point) }
 }
 
 /// The loops of `module` in which a discarded fragment may wait for ever for a write of its own.
@@ -145,7 +155,7 @@ fn note_discards(module: &mut Module, name: &str, outcome: fn() -> Outcome) -> V
             },
         );
     }
-    if let Some(entry) = module.entry_point {
+    for entry in entries(module) {
         prepend(module, entry, |builder| set(builder, flag, false));
     }
     flag

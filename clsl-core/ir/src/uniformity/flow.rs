@@ -69,8 +69,10 @@ pub(super) fn analyse(
     let mut inputs = vec![(Input::ControlFlow, control)];
     let mut contents = Contents::new(function);
     let (mut parameters, mut pointees) = (Vec::new(), Vec::new());
+    // The host's code may pass anything.
+    let is_open = module.is_hosted() && module.exports.contains(&handle);
     for (index, parameter) in function.parameters.iter().enumerate() {
-        let node = graph.node(None, &[]);
+        let node = graph.node(None, if is_open { &[VARYING] } else { &[] });
         // A pointer is to a whole variable, and so is itself the same in every invocation.
         if matches!(parameter.ty, Type::Pointer(_)) {
             contents.set(index, node);

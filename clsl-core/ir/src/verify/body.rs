@@ -145,6 +145,11 @@ impl Body<'_> {
             let stages = stages.collect::<Vec<_>>().join(" and ");
             return Err(format!("{op} belongs to {stages} modules, and this one is :{stage}"));
         }
+        if op.signature() == crate::Signature::External && !self.module.is_hosted() {
+            return Err(format!(
+                "{op} belongs to modules with a stage, exports and no entry point"
+            ));
+        }
         if instruction.exact && !(op.contractible() && ty.scalar().is_some_and(Scalar::is_float)) {
             return Err("only arithmetic and conversions that give floats may be exact".into());
         }

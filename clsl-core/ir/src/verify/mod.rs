@@ -3,7 +3,8 @@
 //! - [`types`]: every handle is the module's own; vectors, matrices, arrays and structs are well
 //!   formed and within the limits; a constant's data fits its type.
 //! - [`stage`]: a stage has an entry point, which takes and gives nothing and has its options; a
-//!   module of no stage has none, and no inputs or outputs.
+//!   module of no stage has none, and no inputs or outputs. Nor has a hosted module, which is a
+//!   stage's exports, and which alone may call external functions.
 //! - [`globals`]: each has the type and the options of its space; built-ins suit the stage; no two
 //!   share a location, a built-in or a binding.
 //! - [`body`]: every block ends in a terminator, and only there; an operand is defined before its

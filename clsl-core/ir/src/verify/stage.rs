@@ -8,13 +8,16 @@ pub(super) fn check(module: &Module) -> Result<(), Error> {
     if module.exports.iter().any(|&function| module.functions.get(function).is_none()) {
         return Err(Error::new("an export is not one of the module's functions"));
     }
-    let Some(stage) = module.stage else {
+    let Some(stage) = module.stage.filter(|_| !module.is_hosted()) else {
         let has_interface = module
             .globals
             .items()
             .iter()
             .any(|it| matches!(it.space, Space::Input | Space::Output));
         return match module.entry_point.is_some() || has_interface {
+            true if module.is_hosted() => {
+                Err(Error::new("a module with no entry point has no inputs or outputs"))
+            }
             true => Err(Error::new("a :library module has no entry point, inputs or outputs")),
             false => Ok(()),
         };

@@ -154,7 +154,10 @@ impl Analyser<'_> {
                 let (root, path) = self.place(function, operands[0]);
                 return Ok(self.held(pass, root).at(&path));
             }
-            _ if op.effect() == Effect::Write => return Ok(self.write(pass, site, instruction)),
+            // What an external function writes is the host's, so only its result counts.
+            _ if op.effect() == Effect::Write && op.signature() != crate::Signature::External => {
+                return Ok(self.write(pass, site, instruction));
+            }
             _ => return Ok(self.computed(&pass.facts, site, instruction)),
         }
         Ok(Activity::Constant)

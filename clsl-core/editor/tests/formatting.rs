@@ -57,6 +57,19 @@ fn a_definitions_heading_goes_further_in_than_its_body() {
 }
 
 #[test]
+fn a_keyword_clause_of_a_defining_macro_has_a_body() {
+    assert_layout(
+        "
+(define-material m
+  (:surface (uv)
+    (case uv
+      (:near (f 1)
+             (g 2)))))
+",
+    );
+}
+
+#[test]
 fn a_macro_is_indented_by_its_body_parameter() {
     assert_layout(
         "

@@ -6,7 +6,7 @@ use std::ops::Range;
 use clsl_blocks::{Block, RustFile};
 use front::lisp::loop_clauses::CLAUSE_WORDS;
 
-use super::rules::{Macros, Role, Shape, shape};
+use super::rules::{Macros, Role, Shape, is_method, shape};
 use super::writer::{LEVEL, Writer, width};
 use crate::document::{Document, Invocation, Region};
 use crate::tree::{Node, NodeKind};
@@ -150,6 +150,7 @@ impl<'a> Layout<'a> {
             (Role::Items, _) => Shape::Column(Role::Named),
             (Role::Functions, _) => Shape::Column(Role::Function),
             (Role::Function, _) => Shape::Body(vec![Role::Items]),
+            (Role::Code, _) if is_method(list) => Shape::Body(vec![Role::Items]),
             (Role::Code, Some(name)) => shape(list, &name, &self.macros),
             _ if is_named || is_clause => Shape::Call,
             _ => Shape::Column(Role::Code),

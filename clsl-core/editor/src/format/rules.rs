@@ -56,6 +56,16 @@ pub fn shape(form: Node, name: &str, macros: &Macros) -> Shape {
     operands.or_else(|| guessed(form, name)).map_or(Shape::Call, Shape::Body)
 }
 
+/// Whether `form` is `(:keyword (parameter ...) body ...)` in a call of a `define-` macro, as a
+/// `:method` is in Lisp's `defgeneric`.
+pub fn is_method(form: Node) -> bool {
+    let is_macro =
+        |name: String| name.starts_with("define-") && DEFINING_FORMS.iter().all(|it| it.0 != name);
+    form.child(0).is_some_and(|it| it.text().starts_with(':'))
+        && form.child(1).is_some_and(Node::is_list)
+        && form.parent().and_then(Node::operator).is_some_and(is_macro)
+}
+
 /// The operands before the body of a macro whose definition is not at hand, if its name or the
 /// definitions in `form` suggest that it has one.
 fn guessed(form: Node, name: &str) -> Option<Vec<Role>> {

@@ -53,7 +53,7 @@ operations! {
     Negate = "negate" => row(Same(1, NUMBERS)).contractible()
         .by_kind(core(FNegate), core(SNegate), core(SNegate)).linear(),
     Abs = "abs" => row(Same(1, SIGNED)).by_kind(glsl(G::FAbs), glsl(G::SAbs), None)
-        .derivative("(* (select (sign-bit a) -1 1) da)"),
+        .derivative("(* (unit-sign a) da)"),
     Min = "min" => row(Same(2, NUMBERS)).by_kind(glsl(G::FMin), glsl(G::SMin), glsl(G::UMin))
         .derivative("(select (less a b) da db)"),
     Max = "max" => row(Same(2, NUMBERS)).by_kind(glsl(G::FMax), glsl(G::SMax), glsl(G::UMax))
@@ -124,9 +124,9 @@ operations! {
         ),
     Sign = "sign" => row(Same(1, SIGNED)).by_kind(glsl(G::FSign), glsl(G::SSign), None).stepwise(),
     Norm = "norm" => row(Measure(1)).glsl(G::Length)
-        .derivative("(dot (* a (/ 1 (max y tiny))) da)"),
+        .derivative("(dot (* a (/ 1 (+ y tiny))) da)"),
     Distance = "distance" => row(Measure(2)).glsl(G::Distance)
-        .derivative("(dot (* (- a b) (/ 1 (max y tiny))) (- da db))"),
+        .derivative("(dot (* (- a b) (/ 1 (+ y tiny))) (- da db))"),
     Normalize = "normalize" => row(Direction(1)).glsl(G::Normalize)
         .derivative("(* (- da (* y (dot y da))) (/ 1 (norm a)))"),
     Reflect = "reflect" => row(Direction(2)).glsl(G::Reflect)

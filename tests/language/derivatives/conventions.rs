@@ -18,6 +18,7 @@ fn a_kink_takes_the_side_that_the_manual_says() {
     assert_each(&[
         ("(slope #'abs 0.0)", "1.0"),
         ("(slope #'abs -0.0)", "-1.0"),
+        ("(slope (lambda (s) (slope (lambda (u) (abs (* u u))) s)) -3.0)", "2.0"),
         ("(slope #'abs -0d0)", "-1.0d0"),
         ("(slope (lambda (p) (max (x p) (y p))) (vec2 1))", "#(1.0 0.0)"),
         ("(slope (lambda (p) (min (x p) (y p))) (vec2 1))", "#(0.0 1.0)"),

@@ -8,7 +8,7 @@
 //! | `(let name value body)` | A local name |
 //! | `(itself x ...)` | The operation that the formula is for |
 //! | `(along slope dx)` | The product, or the dot product if the result is a scalar |
-//! | `(sign-bit x)` | Whether `x` is negative, or is -0.0 |
+//! | `(unit-sign x)` | -1 if `x` is negative or is -0.0, and otherwise 1 |
 //! | `(first x)`, `(with-first x part)` | A struct's first member, and the struct with another |
 //! | Any other name | The IR's operation of that name |
 //!
@@ -120,7 +120,7 @@ impl<'a, 'm> Evaluator<'a, 'm> {
             ("dot", &[a, b]) => self.dot(a, b),
             ("along", &[a, b]) if gives_scalar && b != ZERO => self.dot(a, b),
             ("*" | "along", &[a, b]) => self.product(a, b),
-            ("sign-bit", &[Term::Value(x)]) => self.sign_bit(x),
+            ("unit-sign", &[Term::Value(x)]) => self.unit_sign(x),
             ("first", &[Term::Value(whole)]) => {
                 Term::Value(self.builder.build_indexed(Op::Extract, &[whole], &[0]))
             }
@@ -139,7 +139,6 @@ impl<'a, 'm> Evaluator<'a, 'm> {
         let literal = match (term, ty.scalar()) {
             (Term::Value(value), _) => return value,
             (Term::Number(number), Some(Scalar::Double)) => Literal::Double(number),
-            (Term::Number(number), Some(Scalar::Int)) => Literal::Int(number as i32),
             (Term::Number(number), _) => Literal::Float(number as f32),
         };
         self.builder.splat_literal(ty, literal)
@@ -201,16 +200,25 @@ impl<'a, 'm> Evaluator<'a, 'm> {
         }
     }
 
-    fn sign_bit(&mut self, x: Value) -> Term {
-        let Some((Scalar::Float, width)) = self.builder.type_of(x).shape() else {
+    fn unit_sign(&mut self, x: Value) -> Term {
+        let ty = self.builder.type_of(x);
+        let Some((Scalar::Float, width)) = ty.shape() else {
             // The reciprocal of -0.0 is negative.
             let reciprocal = self.apply(Op::Divide, &[Term::Number(1.0), Term::Value(x)]);
             let least = self.apply(Op::Min, &[Term::Value(x), reciprocal]);
-            return self.apply(Op::Less, &[least, ZERO]);
+            let is_negative = self.apply(Op::Less, &[least, ZERO]);
+            return self.apply(Op::Select, &[is_negative, Term::Number(-1.0), Term::Number(1.0)]);
         };
-        let ty = Type::shaped(Scalar::Int, width);
-        let bits = self.built.entry((Op::Bitcast, vec![x]));
-        let bits = *bits.or_insert_with(|| self.builder.build_typed(Op::Bitcast, ty, &[x]));
-        self.apply(Op::Less, &[Term::Value(bits), ZERO])
+        // A GPU joins the bits in one instruction. A further derivative must not follow them.
+        let builder = &mut *self.builder;
+        Term::Value(*self.built.entry((Op::Bitcast, vec![x])).or_insert_with(|| {
+            let (words, x) = (Type::shaped(Scalar::Uint, width), builder.build(Op::Detach, &[x]));
+            let mut bits = builder.build_typed(Op::Bitcast, words, &[x]);
+            for (op, float) in [(Op::Logand, -0f32), (Op::Logior, 1.0)] {
+                let other = builder.splat_literal(words, Literal::Uint(float.to_bits()));
+                bits = builder.build(op, &[bits, other]);
+            }
+            builder.build_typed(Op::Bitcast, ty, &[bits])
+        }))
     }
 }

@@ -12,6 +12,7 @@
 //! | `ash` | The `ash` module: Vulkan layouts, shader stages and device features |
 //! | `glsl` | GLSL, for programs whose `:targets` name `:opengl` or `:gles` |
 //! | `glow` | `glsl`, and the `glow` module: typed pipelines and buffers for OpenGL |
+//! | `native` | Shader functions as plain Rust functions, and the `native` module of textures for them |
 //! | `reload` | A working [`Reloader`], which recompiles shaders as you edit them |
 //! | `cpu` | The `cpu` module, which runs shaders in tests without a GPU |
 
@@ -116,6 +117,10 @@ struct ExampleOfReloading;
 #[cfg(all(doctest, feature = "glow"))]
 #[doc = include_str!("../docs/opengl.md")]
 struct ExampleOfOpenGl;
+
+#[cfg(all(doctest, feature = "native"))]
+#[doc = include_str!("../docs/native.md")]
+struct ExamplesOfNativeFunctions;
 
 #[cfg(all(doctest, feature = "cpu"))]
 #[doc = include_str!("../docs/testing.md")]

@@ -38,6 +38,14 @@ shading::clsl! {
       (values (+ a b c d e f g) of))
     (define-function nothing () (values))
     (define-function generic (x) x)
+    (define-uniform *grid* cells :storage :read-write)
+    (define-uniform *paper* :sampler2d)
+    (define-function busy ((light lamp :inout t) (_unused :vec2) (at :int))
+      "A docstring is text here too: ```panic!()```"
+      (dotimes (i 3) (case (+ i at) (1 (return)) (2 (setf (lamp-on light) (= *pi* 3.1415927)))))
+      (setf (cell-turn (aref (cells-all *grid*) at)) (mat2 (x (sample *paper* (vec2 0)))))
+      (loop (when (> at 0) (return (aref (vector 1 2 3) at))) (incf at)))
+    (declaim (native many nothing (generic lamp) busy))
 
     (define-shader sprite :fragment () (vec4 (point-coord) 0 1))
     (define-program sprite :fragment sprite)
@@ -48,6 +56,7 @@ shading::clsl! {
         (define-struct ray (from :vec3))
         (define-constant +steps+ 4)
         (define-function origin ((of ray)) (ray-from of))
+        (declaim (native origin))
     }
 }
 
@@ -75,6 +84,10 @@ mod bare {
             :vertex ((at :vec2) &uniform (tint tint) (paper :sampler2d) (by :float :storage :push))
           (* (dimmed tint) (sample paper at :level by) +gain+))
         (define-program wash :vertex wash)
+        (define-uniform *tints* (:array tint) :storage :read)
+        (define-function washed ((paper :sampler2d) (at :int))
+          (* (dimmed (aref *tints* at)) (sample paper (vec2 +gain+))))
+        (declaim (native washed))
     }
 }
 

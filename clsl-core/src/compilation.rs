@@ -8,7 +8,7 @@ use front::index::Index;
 use front::types::{Ty, Types};
 use ir::{Module, Name};
 
-use crate::{Constant, DeclaredGroup, Interface, Resource};
+use crate::{Constant, DeclaredGroup, Interface, Native, Resource};
 
 /// The result of one run of the compiler. Even if there are errors, it holds whatever could be
 /// worked out.
@@ -35,6 +35,8 @@ pub struct Compilation {
     pub bind_groups: Vec<Program>,
     /// Every group that `define-bind-group` defines, those of libraries too.
     pub declared_groups: Vec<DeclaredGroup>,
+    /// For [`Goal::Programs`](crate::Goal::Programs), the functions that are declaimed native.
+    pub natives: Vec<Native>,
     /// The name of each definition, with the span of its whole form.
     pub outline: Vec<(Name, Span)>,
     /// The definition and type at each span, if the request asked for an index.

@@ -1,6 +1,6 @@
 //! Runs the targets over programs that are linked.
 
-use back::target::{self, Hosting, Pipeline, Requirement, Target};
+use back::target::{self, Code, Hosting, Pipeline, Requirement, Target};
 use base::diagnostic::{Diagnostic, Kind};
 use base::reporter::Reporter;
 use base::source::Span;
@@ -9,9 +9,9 @@ use ir::Module;
 
 use crate::compilation::locate;
 use crate::link::Linked;
-use crate::{Compilation, Interface, ProgramCode};
+use crate::{Compilation, Interface, Native, ProgramCode};
 
-/// Gives each sound program and bind group its code.
+/// Gives each sound program, bind group and native function its code.
 pub(crate) fn emit_all(
     linked: Linked,
     targets: &[Target],
@@ -19,7 +19,7 @@ pub(crate) fn emit_all(
     reporter: &mut Reporter,
 ) -> Compilation {
     let Linked { mut compilation, is_whole } = linked;
-    let Compilation { programs, bind_groups, outline, .. } = &mut compilation;
+    let Compilation { programs, bind_groups, natives, outline, .. } = &mut compilation;
     let programs = programs.iter_mut().filter(|it| it.modules.iter().any(|it| it.stage.is_some()));
     for program in programs.chain(bind_groups).filter(|_| is_whole) {
         match emit(&program.interface, &program.modules, targets, added, &[]) {
@@ -38,7 +38,30 @@ pub(crate) fn emit_all(
             }
         }
     }
+    // Without the back end a tool can still use the programs, so only the macro objects.
+    let wants_rust = is_whole && cfg!(feature = "native") && targets.contains(&Target::Rust);
+    for native in natives.iter_mut().filter(|_| wants_rust) {
+        match emit_native(native) {
+            Ok(code) => native.code = code,
+            Err(refusal) => _ = reporter.add(locate(&reporter.sources, outline, refusal)),
+        }
+    }
     compilation
+}
+
+fn emit_native(native: &Native) -> Result<Option<Code>, Diagnostic> {
+    let Some(module) = &native.module else { return Ok(None) };
+    let pipeline = Pipeline { modules: std::slice::from_ref(module), ..Pipeline::default() };
+    match Target::Rust.compile_pipeline(&pipeline) {
+        Ok(mut code) => Ok(code.pop()),
+        Err(target::Error::Unsupported { feature, span }) => {
+            let span = if span == Span::NONE { native.span } else { span };
+            let text =
+                format!("the native function {} can't use {feature}.", native.name.to_uppercase());
+            Err(Diagnostic::error(Kind::Unsupported, span, text))
+        }
+        Err(bug) => Err(Diagnostic::error(Kind::Internal, native.span, bug.to_string())),
+    }
 }
 
 /// The code of `modules`, the verified stages of `interface`, or the refusal of a target that it

@@ -7,11 +7,14 @@ mod emit;
 mod evaluation;
 mod link;
 mod lower;
+mod native;
 mod pipeline;
 mod reflection;
 
 #[cfg(feature = "glsl")]
 pub use back::glsl;
+#[cfg(feature = "native")]
+pub use back::rust;
 #[cfg(feature = "spirv")]
 pub use back::spirv;
 pub use back::target;
@@ -31,5 +34,6 @@ pub use front::index::{self, Index};
 pub use front::types;
 pub use ir::{self, passes, uniformity};
 pub use link::Goal;
+pub use native::{Holding, Native, NativeInput};
 pub use pipeline::{Diagnosed, Request, compile, definitions, with_parsed};
 pub use reflection::*;

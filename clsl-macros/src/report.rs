@@ -9,10 +9,19 @@ use crate::input::Input;
 use crate::underline::{Underline, error, warning};
 
 pub fn all(compilation: &Compilation, input: &Input) -> TokenStream {
-    compilation.diagnostics.iter().map(|each| one(each, &compilation.sources, input)).collect()
+    compilation.diagnostics.iter().flat_map(|each| one(each, &compilation.sources, input)).collect()
 }
 
-fn one(diagnostic: &Diagnostic, sources: &Sources, input: &Input) -> TokenStream {
+/// A type that holds the first error again. rustc shows that once, and says nothing of its uses.
+#[cfg(feature = "native")]
+pub fn as_type(compilation: &Compilation, input: &Input) -> Option<TokenStream> {
+    let first = compilation.diagnostics.iter().find(|it| it.is_error())?;
+    let [error, _] = one(first, &compilation.sources, input);
+    (input.is_exact() && input.mistake().is_none()).then(|| quote::quote!([(); #error]))
+}
+
+/// The error or the warning, and then its labels.
+fn one(diagnostic: &Diagnostic, sources: &Sources, input: &Input) -> [TokenStream; 2] {
     let anywhere = RustSpan::call_site();
     let anywhere = Underline { first: anywhere, last: anywhere, is_the_form: false };
     let at = input.underline(sources, diagnostic.span).unwrap_or(anywhere);
@@ -30,5 +39,5 @@ fn one(diagnostic: &Diagnostic, sources: &Sources, input: &Input) -> TokenStream
         labels.extend(other.map(|other| warning(label, &other)));
     }
     let own = if diagnostic.is_error() { error(&text, &at) } else { warning(&text, &at) };
-    own.into_iter().chain(labels).collect()
+    [own, labels]
 }

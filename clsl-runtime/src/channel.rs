@@ -15,6 +15,7 @@ pub enum Channel {
 impl Channel {
     /// Encodes the `bits` of a 32-bit shader value as a field of `size` bits. A float is rounded to
     /// the nearest value, with ties to even. An integer keeps its low bits.
+    #[inline]
     pub const fn encode(self, size: u32, bits: u32) -> u32 {
         let (value, mask) = (f32::from_bits(bits), u32::MAX >> (32 - size));
         mask & match self {
@@ -28,6 +29,7 @@ impl Channel {
     }
 
     /// Decodes a `field` of `size` bits to the bits of the 32-bit value that a shader reads.
+    #[inline]
     pub const fn decode(self, size: u32, field: u32) -> u32 {
         let (signed, mask) =
             ((field << (32 - size)) as i32 >> (32 - size), u32::MAX >> (32 - size));
@@ -84,7 +86,7 @@ const fn power_of_two(exponent: i32) -> f64 {
 }
 
 /// The nearest whole number, the even one for a half. Adding so much leaves no bit for a fraction.
-const fn nearest(number: f64) -> f64 {
+pub(crate) const fn nearest(number: f64) -> f64 {
     const LARGE: f64 = (3u64 << 51) as f64;
     number + LARGE - LARGE
 }

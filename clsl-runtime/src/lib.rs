@@ -42,9 +42,13 @@ pub mod ash;
 pub mod formats;
 #[cfg(feature = "glow")]
 pub mod glow;
+#[cfg(feature = "native")]
+pub mod native;
 #[doc(hidden)]
 pub mod origin;
 pub mod packed;
+#[doc(hidden)]
+pub mod sampling;
 pub mod shapes;
 pub mod types;
 #[cfg(feature = "wgpu")]

@@ -200,6 +200,6 @@ fn targets_are_found_by_name() {
     let unknown = Target::find("metal").unwrap_err().to_string();
     assert_eq!(
         unknown,
-        "there is no target metal; the targets are :vulkan, :wgpu, :opengl and :gles"
+        "there is no target metal; the targets are :vulkan, :wgpu, :opengl, :gles and :rust"
     );
 }

@@ -151,6 +151,34 @@ pub fn stored(ty: Ty) -> Ty {
     }
 }
 
+/// The `ty` that `form` holds in its [`stored`] type.
+pub fn from_stored(ty: Ty, form: &str) -> String {
+    match ty {
+        Ty::BOOL => format!("(plusp {form})"),
+        Ty::Byte => format!("(byte (x {form}) (y {form}))"),
+        _ => form.into(),
+    }
+}
+
+/// `form`, which is a `ty`, in its [`stored`] type.
+pub fn to_stored(ty: Ty, form: &str) -> String {
+    match ty {
+        Ty::BOOL => format!("(if {form} 1 0)"),
+        Ty::Byte => format!("(ivec2 (byte-size {form}) (byte-position {form}))"),
+        _ => form.into(),
+    }
+}
+
+/// The definition of the function `case-N`.
+pub fn function(n: usize, case: &Case) -> String {
+    let parameter = |(name, &ty): (&&str, &Ty)| match ty {
+        Ty::Byte => format!("{name} "),
+        _ => format!("({name} {})", written(ty)),
+    };
+    let parameters: String = NAMES.iter().zip(&case.parameters).map(parameter).collect();
+    format!("(define-function case-{n} ({parameters})\n  {})\n", case.body)
+}
+
 /// A shader with a struct for each case, of its arguments and results, and one invocation for each
 /// call. A fragment shader's structs have only the arguments.
 pub fn shader(definitions: &str, cases: &[Case], in_fragments: bool) -> String {
@@ -164,31 +192,11 @@ pub fn shader(definitions: &str, cases: &[Case], in_fragments: bool) -> String {
                 .map(|(i, &ty)| format!(" ({prefix}{i} {})", written(stored(ty))))
                 .collect::<String>()
         };
-        let parameters: String = NAMES
-            .iter()
-            .zip(&case.parameters)
-            .map(|(name, &ty)| {
-                if ty == Ty::Byte {
-                    format!("{name} ")
-                } else {
-                    format!("({name} {})", written(ty))
-                }
-            })
-            .collect();
-        let argument = |(i, &ty): (usize, &Ty)| match (
-            ty,
-            format!("(call-{n}-p{i} (aref (calls-c{n} data) n))"),
-        ) {
-            (Ty::BOOL, slot) => format!("(plusp {slot})"),
-            (Ty::Byte, slot) => format!("(byte (x {slot}) (y {slot}))"),
-            (_, slot) => slot,
+        let argument = |(i, &ty): (usize, &Ty)| {
+            from_stored(ty, &format!("(call-{n}-p{i} (aref (calls-c{n} data) n))"))
         };
         let result = |(i, &ty): (usize, &Ty)| {
-            let value = match ty {
-                Ty::BOOL => format!("(if r{i} 1 0)"),
-                Ty::Byte => format!("(ivec2 (byte-size r{i}) (byte-position r{i}))"),
-                _ => format!("r{i}"),
-            };
+            let value = to_stored(ty, &format!("r{i}"));
             if !in_fragments {
                 return format!(" (call-{n}-r{i} (aref (calls-c{n} data) n)) {value}");
             }
@@ -207,7 +215,7 @@ pub fn shader(definitions: &str, cases: &[Case], in_fragments: bool) -> String {
             if in_fragments { " (end :int)".into() } else { declared("r", &case.results) }
         )
         .unwrap();
-        writeln!(text, "(define-function case-{n} ({parameters})\n  {})", case.body).unwrap();
+        text += &function(n, case);
         write!(slots, " (c{n} (:array call-{n} {}))", case.calls.len()).unwrap();
         writeln!(
             calls,
@@ -249,7 +257,8 @@ fn scalars(
     });
 }
 
-fn encode(ty: Ty, reals: &[f64]) -> Vec<f64> {
+/// The scalars that hold `reals`: for float pairs, the high parts and then the low.
+pub fn encode(ty: Ty, reals: &[f64]) -> Vec<f64> {
     if element(ty) != Element::Dfloat {
         return reals.to_vec();
     }
@@ -259,6 +268,12 @@ fn encode(ty: Ty, reals: &[f64]) -> Vec<f64> {
         .map(|(high, low)| (f64::from(high), f64::from(low)))
         .unzip();
     [highs, lows].concat()
+}
+
+/// The reals of a `ty` that `scalars` hold.
+pub fn decode(ty: Ty, scalars: &[f64]) -> Reals {
+    let count = real_count(ty);
+    (0..count).map(|at| scalars[at..].iter().step_by(count).sum()).collect()
 }
 
 /// The offset and type of each scalar of each result, by case and then by call.
@@ -338,8 +353,7 @@ impl Batch {
         let mut call = |case: &Case| {
             let mut got = Vec::new();
             for (&ty, places) in case.results.iter().zip(&mut results) {
-                let (reals, count) = (places.iter().map(read).collect::<Reals>(), real_count(ty));
-                got.extend((0..count).map(|at| reals[at..].iter().step_by(count).sum::<f64>()));
+                got.extend(decode(ty, &places.iter().map(read).collect::<Reals>()));
             }
             got
         };

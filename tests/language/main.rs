@@ -1,4 +1,4 @@
-//! The language, held to SBCL on the executor, on Vulkan, wgpu and OpenGL; and its messages.
+//! The language, held to SBCL on the executor, on Vulkan, wgpu and OpenGL, and natively; and its messages.
 
 #[path = "../support/opengl/mod.rs"]
 mod opengl;
@@ -29,6 +29,7 @@ mod macros;
 mod messages;
 mod names;
 mod namespaces;
+mod native_route;
 mod random;
 mod ranges;
 mod reader;

@@ -1,11 +1,11 @@
-//! Runs cases on the executor and on each target.
+//! Runs cases on the executor, on each target and natively.
 
 use clsl_core::ir::{self, Space};
 use clsl_core::target::{Requirement, Target};
 
 use crate::cases::{self, Batch, Case, Places, Reals, Route, lay_out, shader};
 use crate::vulkan::{self, Binding, Resource};
-use crate::{compile, fragment_route, opengl, portability, spirv_tools, webgpu};
+use crate::{compile, fragment_route, native_route, opengl, portability, spirv_tools, webgpu};
 
 /// Holds `cases` to what SBCL computes. They may use `definitions`.
 pub fn check_against_lisp(definitions: &str, cases: &[Case], batch: usize) {
@@ -15,10 +15,7 @@ pub fn check_against_lisp(definitions: &str, cases: &[Case], batch: usize) {
 /// The same, with or without the routes of OpenGL.
 pub fn check_on(on_opengl: bool, definitions: &str, cases: &[Case], batch: usize) {
     let expected = cases::by_lisp(definitions, cases);
-    let batches = cases.chunks(batch).zip(expected.chunks(batch));
-    let each =
-        batches.flat_map(|(cases, expected)| failures_on(on_opengl, definitions, cases, expected));
-    cases::assert_none(&each.collect::<Vec<_>>());
+    cases::assert_none(&in_batches(on_opengl, definitions, cases, &expected, batch));
 }
 
 /// The same on the CPU alone, for cases that add nothing to what a target sees.
@@ -26,11 +23,31 @@ pub fn check_on_the_cpu(definitions: &str, cases: &[Case]) {
     let (expected, batch) = (cases::by_lisp(definitions, cases), Batch::new(definitions, cases));
     let found = batch.read(cases, &batch.execute());
     cases::assert_none(&cases::differences(Route::Executor, cases, &found, &expected));
+    cases::assert_none(&native_route::failures(definitions, cases, &found, &expected));
 }
 
 /// How each route's results differ from `expected`, which has each call's reals for each case.
 pub fn failures(definitions: &str, cases: &[Case], expected: &[Vec<Reals>]) -> Vec<String> {
-    failures_on(true, definitions, cases, expected)
+    in_batches(true, definitions, cases, expected, cases.len())
+}
+
+fn in_batches(
+    on_opengl: bool,
+    definitions: &str,
+    cases: &[Case],
+    expected: &[Vec<Reals>],
+    batch: usize,
+) -> Vec<String> {
+    let (mut failures, mut executed) = (Vec::new(), Vec::new());
+    for (cases, expected) in cases.chunks(batch).zip(expected.chunks(batch)) {
+        for (route, found) in results(on_opengl, definitions, cases) {
+            failures.extend(cases::differences(route, cases, &found, expected));
+            if route == Route::Executor {
+                executed.extend(found);
+            }
+        }
+    }
+    [failures, native_route::failures(definitions, cases, &executed, expected)].concat()
 }
 
 /// Runs `cases` on OpenGL ES 3.0, and writes what they give at the `results` of `bytes`.
@@ -55,12 +72,8 @@ fn run_in_fragments(definitions: &str, cases: &[Case], results: &Places, bytes: 
     }
 }
 
-fn failures_on(
-    on_opengl: bool,
-    definitions: &str,
-    cases: &[Case],
-    expected: &[Vec<Reals>],
-) -> Vec<String> {
+/// What each call of each of `cases` gives, on the executor and on each device.
+fn results(on_opengl: bool, definitions: &str, cases: &[Case]) -> Vec<(Route, Vec<Vec<Reals>>)> {
     let batch = Batch::new(definitions, cases);
     let (program, given, workgroups) =
         (&batch.compilation.programs[0], &batch.given, batch.workgroups);
@@ -97,10 +110,5 @@ fn failures_on(
             routes.push((Route::Gles30, bytes));
         }
     }
-    routes
-        .into_iter()
-        .flat_map(|(route, bytes)| {
-            cases::differences(route, cases, &batch.read(cases, &bytes), expected)
-        })
-        .collect()
+    routes.into_iter().map(|(route, bytes)| (route, batch.read(cases, &bytes))).collect()
 }

@@ -3,19 +3,24 @@
 
 // A tool that only runs shaders on the CPU asks for no back end.
 #![cfg_attr(
-    not(any(feature = "spirv", feature = "wgsl", feature = "glsl")),
+    not(any(feature = "spirv", feature = "wgsl", feature = "glsl", feature = "native")),
     allow(unreachable_code)
 )]
 // Each back end uses its own part of what they share.
-#![cfg_attr(not(all(feature = "spirv", feature = "wgsl", feature = "glsl")), allow(dead_code))]
+#![cfg_attr(
+    not(all(feature = "spirv", feature = "wgsl", feature = "glsl", feature = "native")),
+    allow(dead_code)
+)]
 
 mod backend;
 #[cfg(feature = "glsl")]
 pub mod glsl;
+#[cfg(feature = "native")]
+pub mod rust;
 #[cfg(feature = "spirv")]
 pub mod spirv;
 pub mod target;
-#[cfg(any(feature = "wgsl", feature = "glsl"))]
+#[cfg(any(feature = "wgsl", feature = "glsl", feature = "native"))]
 mod text;
 #[cfg(feature = "wgsl")]
 pub mod wgsl;

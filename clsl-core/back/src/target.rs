@@ -19,6 +19,9 @@ pub enum Code {
     /// All the stages, for [`Target::OpenGl`] or [`Target::Gles`].
     #[cfg(feature = "glsl")]
     Glsl(crate::glsl::Glsl),
+    /// One function, for [`Target::Rust`].
+    #[cfg(feature = "native")]
+    Rust(crate::rust::Rust),
 }
 
 /// A name that no target has.
@@ -40,7 +43,7 @@ impl Target {
 
     /// Returns whether a program is compiled for this target only when it asks for it.
     pub fn is_optional(self) -> bool {
-        matches!(self, Self::OpenGl | Self::Gles)
+        matches!(self, Self::OpenGl | Self::Gles | Self::Rust)
     }
 
     /// Verifies `module` and compiles it as a pipeline of one stage.
@@ -68,12 +71,22 @@ impl Target {
             Self::OpenGl | Self::Gles => {
                 Ok(vec![Code::Glsl(crate::glsl::compile(self, pipeline)?)])
             }
-            #[cfg(not(all(feature = "spirv", feature = "wgsl", feature = "glsl")))]
+            #[cfg(feature = "native")]
+            Self::Rust => {
+                Ok(vec![Code::Rust(crate::backend::compile(&crate::rust::Native, pipeline)?)])
+            }
+            #[cfg(not(all(
+                feature = "spirv",
+                feature = "wgsl",
+                feature = "glsl",
+                feature = "native"
+            )))]
             _ => {
                 let feature = match self {
                     Self::Vulkan => "spirv",
                     Self::Wgpu => "wgsl",
                     Self::OpenGl | Self::Gles => "glsl",
+                    Self::Rust => "native",
                 };
                 let lack =
                     format!("anything unless clsl is built with its cargo feature `{feature}`");
@@ -95,6 +108,8 @@ impl Code {
             Self::Wgsl(wgsl) => Ok(wgsl.text.clone()),
             #[cfg(feature = "glsl")]
             Self::Glsl(glsl) => Ok(glsl.texts.join("\n")),
+            #[cfg(feature = "native")]
+            Self::Rust(rust) => Ok(rust.text.clone()),
         }
     }
 }

@@ -101,6 +101,9 @@ pub const INSTRUCTIONS: usize = 5 * STAGE_INSTRUCTIONS;
 /// How deep calls, branches and loops may nest, in all, within a function that is differentiated.
 pub const DIFFERENTIATED_NESTING: usize = 1_000;
 
+/// The bytes of one value in a native function, which keeps its values on a thread's stack.
+pub const NATIVE_VALUE_BYTES: u32 = 1 << 16;
+
 /// The errors that one compilation reports.
 pub const ERRORS: usize = 100;
 

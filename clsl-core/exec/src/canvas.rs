@@ -1,8 +1,8 @@
 //! What the rasteriser draws into.
 
 use super::error::room_for;
-use super::formats::Packing;
 use super::{Error, Texel};
+use clsl_runtime::sampling::Packing;
 use ir::ImageFormat;
 
 /// The longest side of a canvas, which keeps the rasteriser's fixed-point numbers in range.

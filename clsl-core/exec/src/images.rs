@@ -3,13 +3,12 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use clsl_runtime::sampling::{Packing, Reader};
 use rustc_hash::FxHashMap;
 
 use super::error::room_for;
-use super::formats::Packing;
-use super::sampling::Reader;
-use super::{Binding, Error, Extent, Place, Sample, Sampler, Texel, Textures};
-use ir::{Dimension, ImageFormat};
+use super::{Binding, Error, Extent, Filter, Place, Sample, Sampler, Texel, Textures};
+use ir::{Dimension, ImageFormat, TexelKind};
 
 /// The most texels of one level: 4 GiB.
 const MOST_TEXELS: usize = 1 << 28;
@@ -67,8 +66,7 @@ impl Image {
         let (mut texels, mut needed) = (bytes.chunks_exact(packing.bytes()), 0);
         let image = Self::new(extent, |_| {
             needed += packing.bytes();
-            let stored = texels.next().unwrap_or_default();
-            packing.decode(stored.iter().rev().fold(0, |high, &byte| high << 8 | u128::from(byte)))
+            packing.read(texels.next().unwrap_or_default())
         })?;
         if needed != bytes.len() {
             return Err(Error::given(format!(
@@ -182,13 +180,18 @@ impl Images {
     fn reading<T>(
         &self,
         at: Binding,
+        sample: &Sample,
         read: impl FnOnce(Reader) -> Result<T, String>,
     ) -> Result<T, String> {
         let (image, own) = self.bound(at)?;
         let sampler = at.sampler.map_or(Some(own), |place| self.samplers.get(&place));
         let sampler = *sampler.ok_or("the sampler that it is read through is not bound")?;
+        if sample.compare.is_some() && sampler.compare.is_none() {
+            return Err("a shadow texture needs a comparison sampler".into());
+        }
+        let log2_of_root = |square: f64| square.sqrt().log2();
         let texel = &|place| image.get(place).unwrap_or_default();
-        read(Reader { shape: at.shape, extent: image.extent, sampler, texel })
+        read(Reader { shape: at.shape, extent: image.extent, sampler, texel, log2_of_root })
     }
 }
 
@@ -198,15 +201,23 @@ impl Textures for Images {
     }
 
     fn sample(&self, at: Binding, sample: &Sample) -> Result<Texel, String> {
-        self.reading(at, |reader| reader.sample(sample))
+        self.reading(at, sample, |reader| {
+            let Sampler { filter, mipmaps, .. } = reader.sampler;
+            if at.shape.texel != TexelKind::Float && [filter, mipmaps].contains(&Filter::Linear) {
+                return Err("an integer texture needs a sampler with nearest filtering, both \
+                            within and between levels"
+                    .into());
+            }
+            Ok(reader.sample(sample))
+        })
     }
 
     fn gather(&self, at: Binding, sample: &Sample, component: usize) -> Result<Texel, String> {
-        self.reading(at, |reader| reader.gather(sample, component))
+        self.reading(at, sample, |reader| Ok(reader.gather(sample, component)))
     }
 
     fn level_of_detail(&self, at: Binding, sample: &Sample) -> Result<[f32; 2], String> {
-        self.reading(at, |reader| Ok(reader.levels(sample).map(|level| level as f32)))
+        self.reading(at, sample, |reader| Ok(reader.levels(sample).map(|level| level as f32)))
     }
 
     fn load(&self, at: Binding, place: Place) -> Result<Texel, String> {

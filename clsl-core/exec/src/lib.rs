@@ -20,7 +20,6 @@ mod compile;
 mod data;
 mod error;
 mod executable;
-mod formats;
 mod frame;
 mod geometry;
 mod group;
@@ -32,7 +31,6 @@ mod messages;
 mod parallel;
 mod raster;
 mod resources;
-mod sampling;
 mod subgroup;
 mod texture_operations;
 mod textures;
@@ -40,6 +38,9 @@ mod triangle;
 mod whole;
 
 pub use canvas::Canvas;
+pub use clsl_runtime::sampling::{
+    Address, Comparison, Extent, Filter, Level, Place, Sample, Sampler, Texel,
+};
 pub use data::Data;
 pub use error::{Error, ErrorKind};
 pub use executable::Executable;
@@ -47,5 +48,4 @@ pub use images::{Image, Images};
 pub use interface::{Inputs, Outputs, Slot};
 pub use raster::Rasteriser;
 pub use resources::Resources;
-pub use sampling::{Address, Comparison, Filter, Sampler};
-pub use textures::{Binding, Extent, Level, Place, Sample, Texel, Textures};
+pub use textures::{Binding, Textures};

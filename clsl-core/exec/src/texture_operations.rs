@@ -1,10 +1,10 @@
 //! Turns the operations on textures and storage images into questions for the caller.
 
 use super::code::Whole;
-use super::formats::Packing;
 use super::lane::{Context, Lane};
 use super::{Binding, Error, Extent, Level, Place, Sample, Texel};
 use base::arena::Handle;
+use clsl_runtime::sampling::Packing;
 use ir::meaning::Bits;
 use ir::{Dimension, Global, Lod, Signature, TextureShape, Type};
 

@@ -69,9 +69,6 @@ macro_rules! comparisons {
             Op::LessEqual => of!($ty, |a, b| a <= b),
             Op::Greater => of!($ty, |a, b| a > b),
             Op::GreaterEqual => of!($ty, |a, b| a >= b),
-            Op::Min | Op::AtomicMin => of!($ty, |a, b| a.min(b)),
-            Op::Max | Op::AtomicMax => of!($ty, |a, b| a.max(b)),
-            Op::Clamp => of!($ty, |x, low, high| x.max(low).min(high)),
             _ => return None,
         }
     };
@@ -96,6 +93,9 @@ macro_rules! integers {
             Op::FindMsb => of!($ty, |a| 31 - a.leading_zeros() as i32),
             Op::FindLsb => of!($ty, |a| if a == 0 { u32::MAX } else { a.trailing_zeros() }),
             Op::BitReverse => of!($ty, |a| a.reverse_bits()),
+            Op::Min | Op::AtomicMin => of!($ty, |a, b| a.min(b)),
+            Op::Max | Op::AtomicMax => of!($ty, |a, b| a.max(b)),
+            Op::Clamp => of!($ty, |x, low, high| x.max(low).min(high)),
             Op::AtomicLoad => of!($ty, |old| old),
             Op::AtomicExchange | Op::AtomicStore => of!($ty, |_old, new| new),
             Op::AtomicCompareExchange => {
@@ -133,9 +133,22 @@ macro_rules! floats {
             Op::Sign => of!($ty, |a| if a == 0.0 { a } else { a.signum() }),
             Op::IsNan => of!($ty, |a| a.is_nan()),
             Op::IsInf => of!($ty, |a| a.is_infinite()),
+            Op::Min => of!($ty, |a, b| least(a, b)),
+            Op::Max => of!($ty, |a, b| greatest(a, b)),
+            Op::Clamp => of!($ty, |x, low, high| least(greatest(x, low), high)),
             op => comparisons!($ty, op),
         }
     };
+}
+
+/// Of two zeros this gives the first, where Rust's `min` may give either. A NaN yields to a number.
+fn least<T: PartialOrd>(a: T, b: T) -> T {
+    if b < a || a.partial_cmp(&a).is_none() { b } else { a }
+}
+
+/// The counterpart of [`least`].
+fn greatest<T: PartialOrd>(a: T, b: T) -> T {
+    if b > a || a.partial_cmp(&a).is_none() { b } else { a }
 }
 
 /// What `op` computes of components of type `scalar`, if it works component by component. Of an

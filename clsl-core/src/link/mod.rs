@@ -7,6 +7,7 @@ mod divergence;
 mod families;
 mod linker;
 mod modules;
+mod natives;
 mod numbering;
 mod programs;
 mod signatures;
@@ -28,7 +29,8 @@ use crate::{Compilation, Program};
 /// What a compilation's programs are.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Goal {
-    /// Those that the sources define, and then their modules. Their bind groups are linked too.
+    /// Those that the sources define, and then their modules. Their bind groups and native
+    /// functions are linked too.
     Programs,
     /// One for each shader of this stage, alone and under its own name.
     Shaders(Stage),
@@ -79,6 +81,7 @@ pub(crate) fn link(analysis: &Analysis, goal: &Goal, reporter: &mut Reporter) ->
             Vec::from_iter(loose_forms(linker))
         }
     };
+    let natives = if *goal == Goal::Programs { natives::all(linker) } else { Vec::new() };
     // No caller can name a gensym's function.
     let named = analysis
         .defined
@@ -97,6 +100,7 @@ pub(crate) fn link(analysis: &Analysis, goal: &Goal, reporter: &mut Reporter) ->
         programs,
         bind_groups,
         declared_groups: definitions.bind_groups.items().iter().map(bindings::declared).collect(),
+        natives,
         ..Compilation::default()
     };
     Linked { compilation, is_whole: definitions.recovered.is_none() }

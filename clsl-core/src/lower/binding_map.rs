@@ -18,6 +18,8 @@ pub(crate) struct BindingMap {
     pub constants: Vec<Handle<Uniform>>,
     /// The switches that do not have their defaults.
     pub switches: FxHashMap<Handle<Uniform>, Data>,
+    /// Whether it is a native function's. Rust then lends each uniform by itself, as a buffer.
+    pub is_native: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

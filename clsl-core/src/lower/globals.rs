@@ -4,6 +4,7 @@ use super::{Block, UniformSlot};
 
 use super::Lowerer;
 use super::location::Location;
+use super::resources::{self, Resource};
 use base::arena::Handle;
 use base::source::Span;
 use front::expand::{GlobalVariable, Uniform, UniformKind, UniformShape};
@@ -66,10 +67,10 @@ impl Lowerer<'_> {
         self.shared.reached_uniforms.insert(handle);
         let (global, member) = match self.binding_map.uniforms.get(&handle) {
             Some(&UniformSlot::Member(block, index)) => (self.block_global(block), Some(index)),
-            Some(&UniformSlot::Binding(binding, sampler)) => (
-                self.resource(handle, binding, sampler),
-                (matches!(kind, UniformKind::Buffer(_)) && !self.is_block(ty)).then_some(0),
-            ),
+            Some(&UniformSlot::Binding(binding, sampler)) => {
+                let global = self.resource(handle, binding, sampler);
+                (global, resources::is_wrapped(self.e.types, ty).then_some(0))
+            }
             Some(&UniformSlot::Id(id)) => (self.specialization_constant(handle, id), None),
             None => {
                 let constant = self.default_of(handle);
@@ -157,12 +158,6 @@ impl Lowerer<'_> {
         )
     }
 
-    /// Whether a storage buffer of `ty` is that struct itself, since its array must be its last
-    /// member.
-    fn is_block(&self, ty: Ty) -> bool {
-        matches!(ty, Ty::Struct(_)) && self.e.types.is_unsized(ty)
-    }
-
     fn struct_of(&mut self, name: &str, members: Vec<Member>) -> Type {
         self.e.declarations.representation.add_struct(
             name,
@@ -201,33 +196,16 @@ impl Lowerer<'_> {
         if let Some(&known) = self.shared.resources.get(&handle) {
             return known;
         }
-        let (name, UniformShape { ty, group, kind }) = (uniform.name.name(), uniform.shape);
-        let held = self.stored_type(ty);
-        let (space, ty, access) = match (kind, ty) {
-            (UniformKind::Image(format, access), Ty::Image(shape)) => {
-                (Space::Handle, Type::Image(shape, format), Some(access))
-            }
-            (UniformKind::Buffer(access), _) if self.is_block(ty) => {
-                (Space::Storage, held, Some(access))
-            }
-            (UniformKind::Buffer(access), _) => {
-                let wrapper = self.struct_of(
-                    &format!("{name}-buffer"),
-                    vec![Member { name: "data".into(), ty: held }],
-                );
-                (Space::Storage, wrapper, Some(access))
-            }
-            _ => (Space::Handle, held, None),
-        };
-        let options = GlobalOptions {
-            group: Some(group.index()),
-            binding: Some(binding),
-            access,
+        let (name, span) = (uniform.name.name(), uniform.form.span);
+        let declared = Resource {
+            name,
+            shape: uniform.shape,
+            binding,
             sampler,
             separate: uniform.options.is_separate,
-            ..GlobalOptions::default()
+            span,
         };
-        let resource = self.global(name, space, ty, options, uniform.form.span);
+        let resource = declared.add_to((self.e.builder.module, self.e.declarations), self.e.types);
         self.shared.resources.insert(handle, resource);
         resource
     }

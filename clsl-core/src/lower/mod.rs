@@ -15,6 +15,7 @@ mod messages;
 mod outputs;
 mod paths;
 mod places;
+mod resources;
 mod state;
 mod textures;
 pub(crate) mod varyings;
@@ -22,6 +23,9 @@ pub(crate) mod varyings;
 use std::collections::VecDeque;
 
 pub(crate) use binding_map::{BindingMap, Block, UniformSlot};
+use paths::Path;
+use resources::Resource;
+pub(crate) use resources::is_wrapped;
 use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use state::StagePlan;
 
@@ -30,7 +34,7 @@ use base::limits::STAGE_INSTRUCTIONS;
 use base::source::Span;
 use front::builtins::{Declarations, Emitter, Facts, Wanted};
 use front::check::{self, Analysis};
-use front::expand::Uniform;
+use front::expand::{Uniform, UniformKind, UniformShape};
 use ir::passes::{Undifferentiable, differentiate};
 use ir::{Builder, Module, Scalar, Stage, Value};
 
@@ -155,6 +159,17 @@ impl<'a> Lowering<'a> {
         main
     }
 
+    /// Declares `function` as an export, with all its values.
+    fn export(&mut self, function: Handle<check::TypedFunction>, paths: Vec<Option<Path>>) {
+        let Self { analysis, shared, module, declarations, .. } = self;
+        let source = &analysis.functions[function];
+        let (wanted, span) =
+            (Wanted::at(0..source.values.slots().len()), analysis.exprs[source.body].span);
+        let (_, handle) =
+            shared.declare(analysis, (module, declarations), (function, paths, wanted), span);
+        module.exports.push(handle);
+    }
+
     /// Lowers the functions that have been called, and those that they call.
     fn finish(mut self) -> Lowered {
         let size =
@@ -246,21 +261,34 @@ pub(crate) fn exporting(
 ) -> Lowered {
     let mut lowering = Lowering::new(analysis, binding_map, stage);
     for &function in functions {
-        let source = &analysis.functions[function];
-        let (paths, wanted) =
-            (vec![None; source.parameters.len()], Wanted::at(0..source.values.slots().len()));
-        let Lowering { shared, module, declarations, .. } = &mut lowering;
-        let handle = shared
-            .declare(
-                analysis,
-                (module, declarations),
-                (function, paths, wanted),
-                analysis.exprs[source.body].span,
-            )
-            .1;
-        lowering.module.exports.push(handle);
+        lowering.export(function, vec![None; analysis.functions[function].parameters.len()]);
     }
     // An export starts the global variables afresh, so a call of its function needs a copy.
     lowering.shared.instances.clear();
+    lowering.finish()
+}
+
+/// A module of no stage that exports `function`. A parameter for which `lent` has a kind is not
+/// passed: it is a resource, whose binding is its position.
+pub(crate) fn native(
+    analysis: &Analysis,
+    binding_map: &BindingMap,
+    function: Handle<check::TypedFunction>,
+    lent: &[Option<UniformKind>],
+) -> Lowered {
+    let (mut lowering, source) =
+        (Lowering::new(analysis, binding_map, None), &analysis.functions[function]);
+    let path = |position: usize| {
+        let ((variable, ty), binding) = (source.parameters[position], position as u32);
+        let shape = UniformShape { ty, group: clsl_runtime::Group::Frame, kind: lent[position]? };
+        let name = source.variables[variable].name.as_deref().unwrap_or_default();
+        let resource =
+            Resource { name, shape, binding, sampler: None, separate: false, span: Span::NONE };
+        let global =
+            resource.add_to((&mut lowering.module, &mut lowering.declarations), analysis.types());
+        Some(Path::of_resource(global, is_wrapped(analysis.types(), ty)))
+    };
+    let paths = (0..lent.len()).map(path).collect();
+    lowering.export(function, paths);
     lowering.finish()
 }

@@ -25,6 +25,12 @@ enum Step {
 }
 
 impl Path {
+    /// The path to all of `global`, or to its one member if it `is_wrapped`.
+    pub fn of_resource(global: Value, is_wrapped: bool) -> Self {
+        let steps = Vec::from_iter(is_wrapped.then_some(Step::Part(0)));
+        Self { global, steps, may_be_empty: false }
+    }
+
     /// The path to `location`, which is in a global. What the callee needs of it joins `passed`.
     pub fn to(location: Location, e: &Emitter, passed: &mut Vec<Value>) -> Self {
         let step = |&Index { value, test }: &Index| match (e.module.literal(value), test) {

@@ -74,12 +74,22 @@ impl Lowerer<'_> {
     fn can_stay(&mut self, place: &Place, is_brief: bool) -> bool {
         place.ty.is_handle()
             || self.e.types.any(place.ty, &|part| matches!(part, Ty::Array(_)))
-                && !(matches!(place.root, Root::Uniform(_))
-                    && self.e.types.holds(place.ty, Element::Bool))
+                && !(self.e.types.holds(place.ty, Element::Bool) && self.is_stored(place.root))
                 && matches!(self.root(place.root).root, Value::Global(global) if {
                     let global = &self.e.module.globals[global];
                     (is_brief || !global.is_writable()) && global.space != Space::Input
                 })
+    }
+
+    /// Whether `root` is in a block or a buffer, which holds each boolean as a `:uint`.
+    fn is_stored(&self, root: Root) -> bool {
+        match root {
+            Root::Variable(variable) => self.bindings[variable.index()].as_ref().is_some_and(|at| {
+                matches!(at.root, Value::Global(it) if self.e.module.globals[it].space == Space::Storage)
+            }),
+            Root::Uniform(_) => true,
+            Root::Global(_) => false,
+        }
     }
 
     /// Where `expr`'s value is, if it reads such a place. Only then does it run.
@@ -165,10 +175,9 @@ impl Lowerer<'_> {
         sequence.indexed(&self.e, Index { value: index, test })
     }
 
-    /// Where `place` is, which is of components of float pairs: one location in each half.
-    fn halves(&mut self, root: Location, place: &Place) -> [Location; 2] {
-        let (last, steps) =
-            place.steps.split_last().expect("a component is a step from its vector");
+    /// Where `steps` lead, which is to components of float pairs: one location in each half.
+    fn halves(&mut self, root: Location, steps: &[Step]) -> [Location; 2] {
+        let (last, steps) = steps.split_last().expect("a component is a step from its vector");
         let pairs = self.follow(root, steps);
         [0, 1].map(|half| {
             let half = pairs.clone().part(&mut self.e, half);
@@ -179,7 +188,7 @@ impl Lowerer<'_> {
     pub(super) fn read(&mut self, place: &Place) -> Value {
         let root = self.root(place.root);
         let value = self.read_from(root, place);
-        if let Root::Uniform(_) = place.root { self.with_booleans(value, place.ty) } else { value }
+        if self.is_stored(place.root) { self.with_booleans(value, place.ty) } else { value }
     }
 
     /// What `place` would hold if its root were at `root`.
@@ -187,20 +196,36 @@ impl Lowerer<'_> {
         if !place.in_pairs {
             return self.follow(root, &place.steps).load(&mut self.e);
         }
-        let parts = self.halves(root, place).map(|location| location.load(&mut self.e));
+        let parts = self.halves(root, &place.steps).map(|location| location.load(&mut self.e));
         let pair = self.e.ir_type(place.ty);
         self.e.construct(pair, &parts)
     }
 
     pub(super) fn write(&mut self, place: &Place, mut value: Value) {
         let root = self.root(place.root);
-        if let Root::Uniform(_) = place.root {
+        let is_stored = self.is_stored(place.root);
+        if is_stored {
             value = self.without_booleans(value, place.ty);
         }
         if !place.in_pairs {
             return self.follow(root, &place.steps).store(&mut self.e, value);
         }
-        for (half, location) in (0..).zip(self.halves(root, place)) {
+        if !(is_stored && self.binding_map.is_native) {
+            return self.write_halves(root, &place.steps, value);
+        }
+        // Rust holds a pair as one double, which can't take one half at a time.
+        let (steps, last) = place.steps.split_at(place.steps.len() - 1);
+        let pairs = self.follow(root, steps);
+        let (old, copy) =
+            (pairs.clone().load(&mut self.e), self.e.builder.build_typed(Op::Var, pairs.ty, &[]));
+        self.e.op(Op::Store, [copy, old]);
+        self.write_halves(Location::at(&self.e, copy), last, value);
+        let new = self.e.op(Op::Load, [copy]);
+        pairs.store(&mut self.e, new);
+    }
+
+    fn write_halves(&mut self, root: Location, steps: &[Step], value: Value) {
+        for (half, location) in (0..).zip(self.halves(root, steps)) {
             let part = self.e.extract(value, half);
             location.store(&mut self.e, part);
         }

@@ -3,7 +3,7 @@
 //! Turning a feature on must break no crate. So no name is refused here, and the module comes by a
 //! glob, which yields to the user's own `cpu` and clashes with a neighbour's only where it is used.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use clsl_core::FunctionInfo;
@@ -11,7 +11,7 @@ use clsl_core::types::Ty;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 
-use super::names::{Case, identifier};
+use super::names::{Case, identifier, parameter_names};
 use super::{Generator, documentation};
 use crate::embedding::Embedding;
 
@@ -151,13 +151,9 @@ impl Generator<'_> {
     }
 
     fn parameters(&self, function: &FunctionInfo) -> (Vec<Ident>, Vec<TokenStream>) {
-        let mut taken = HashSet::new();
-        let each = function.parameters.iter().flatten().enumerate().map(|(index, (name, ty))| {
-            let name = identifier(name, Case::Value, Span::call_site());
-            let name = name.filter(|name| taken.insert(name.clone()));
-            (name.unwrap_or_else(|| format_ident!("_argument_{index}")), self.field_type(*ty, None))
-        });
-        each.unzip()
+        let all = function.parameters.iter().flatten();
+        let types = all.clone().map(|&(_, ty)| self.field_type(ty, None)).collect();
+        (parameter_names(all.map(|(name, _)| &**name)), types)
     }
 
     /// Nothing, the one value, or a tuple of them.

@@ -33,6 +33,14 @@ pub(super) fn maker(name: &Ident) -> Ident {
     format_ident!("__{}", name.to_string().to_lowercase())
 }
 
+/// `value`, which is of glam's type for `ty`, as arrays of numbers.
+pub(super) fn to_arrays(ty: Ty, value: &TokenStream) -> TokenStream {
+    match ty {
+        Ty::Vector(..) => quote!(#value.to_array()),
+        _ => quote!(#value.to_cols_array_2d()),
+    }
+}
+
 impl Generator<'_> {
     /// The path of glam's type for `ty`, if the invocation asks for those and there is one.
     pub(super) fn glam_type(&self, ty: Ty) -> Option<TokenStream> {
@@ -79,10 +87,7 @@ impl Generator<'_> {
 
     /// The same for any `value` of type `ty`.
     pub(super) fn without_glam(&self, ty: Ty, value: TokenStream) -> TokenStream {
-        self.each_of_glam(ty, value, &|ty, value| match ty {
-            Ty::Vector(..) => quote!(#value.to_array()),
-            _ => quote!(#value.to_cols_array_2d()),
-        })
+        self.each_of_glam(ty, value, &|ty, value| to_arrays(ty, &value))
     }
 
     /// The other way.

@@ -183,6 +183,16 @@ impl Generator<'_> {
             names.push(name);
         }
 
+        if let Some(first) = self.compilation.natives.first() {
+            let name = self.name(&mut namespace, "native", Case::Value, first.span);
+            let functions = self.native_functions();
+            items.extend(quote! {
+                /// The shader functions that are compiled to Rust.
+                pub mod #name { #functions }
+            });
+            names.push(name);
+        }
+
         let calls = self.calls();
         let embedded = self.embedded_items(calls.is_some());
         items.extend(quote!(#embedded #calls));
@@ -205,6 +215,7 @@ impl Generator<'_> {
             || embedded.is_some()
             || self.shared.crosses_modules
             || !self.layouts.is_empty()
+            || !self.compilation.natives.is_empty()
             || self.structs.iter().chain(&self.enums).any(|of| of.is_imported);
         let last = names.last().cloned().or_else(|| calls.as_ref().map(|_| calls::unique_name()));
         let Some(last) = last.filter(|_| needs_holder) else {

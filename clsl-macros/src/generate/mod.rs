@@ -14,6 +14,10 @@ mod imported;
 mod interface;
 mod items;
 mod names;
+#[cfg(feature = "native")]
+mod native;
+#[cfg(not(feature = "native"))]
+mod no_native;
 mod program;
 mod reflection;
 mod sharing;

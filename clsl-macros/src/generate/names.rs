@@ -1,6 +1,6 @@
 //! Rust's names for shader code's.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use clsl_core::diagnostic::{Diagnostic, Kind};
 use clsl_core::source::Span;
@@ -66,6 +66,18 @@ fn spell(name: &str, case: Case) -> Option<String> {
 /// The Rust name of `name`, if it has one, where that is no reason to refuse it.
 pub fn identifier(name: &str, case: Case, site: RustSpan) -> Option<Ident> {
     spell(name, case).map(|spelt| ident(&spelt, site))
+}
+
+/// The Rust names of a function's parameters. A caller never writes them, so one that Rust can't
+/// spell is replaced. No other starts with an underscore and a letter.
+pub fn parameter_names<'n>(names: impl Iterator<Item = &'n str>) -> Vec<Ident> {
+    let mut taken = HashSet::new();
+    let each = names.enumerate().map(|(index, name)| {
+        let name = identifier(name, Case::Value, RustSpan::call_site());
+        let name = name.filter(|name| taken.insert(name.clone()));
+        name.unwrap_or_else(|| quote::format_ident!("_argument_{index}"))
+    });
+    each.collect()
 }
 
 fn ident(spelt: &str, site: RustSpan) -> Ident {

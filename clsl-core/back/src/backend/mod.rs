@@ -46,6 +46,8 @@ pub trait Backend {
     /// What it makes of a pipeline.
     type Output;
 
+    /// Whether its modules are stages, as opposed to functions with no stage.
+    const HAS_STAGES: bool = true;
     const CLIP_SPACE: ClipSpace;
     /// Whether it can print functions for the host's own code to call.
     const HAS_HOSTS: bool = false;
@@ -63,7 +65,9 @@ pub trait Backend {
 
 pub fn compile<B: Backend>(backend: &B, pipeline: &Pipeline) -> Result<B::Output, Error> {
     let mut units: Vec<_> = pipeline.modules.iter().map(Cow::Borrowed).collect();
-    if !(B::HAS_HOSTS && pipeline.hosting.is_some() && units.iter().all(|it| it.is_hosted())) {
+    if B::HAS_STAGES
+        && !(B::HAS_HOSTS && pipeline.hosting.is_some() && units.iter().all(|it| it.is_hosted()))
+    {
         require_stages(&units)?;
     }
     if pipeline.clip_space.is_some_and(|own| own != B::CLIP_SPACE) {

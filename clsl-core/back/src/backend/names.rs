@@ -14,6 +14,8 @@ keywords! {
         OpenGl = "opengl",
         /// GLSL ES 3.00, which WebGL2 takes too, or 3.10 for a program that needs it.
         Gles = "gles",
+        /// Rust, for a native function. No program has this target.
+        Rust = "rust",
     }
 }
 

@@ -78,6 +78,12 @@ impl Expression {
         Self { constant: false, ..Self::call(function, arguments) }
     }
 
+    /// `parts` between brackets, as Rust writes an array or a tuple.
+    pub fn list(open: &str, parts: &[Self], close: &str) -> Self {
+        let texts: Vec<_> = parts.iter().map(|part| &*part.text).collect();
+        Self::of([open, &texts.join(", "), close].concat(), Precedence::Primary, parts)
+    }
+
     pub fn unary(operator: &str, operand: Self) -> Self {
         let text = operand.after(operator.into(), Precedence::Primary);
         Self::of(text, Precedence::Unary, &[operand])

@@ -1,4 +1,4 @@
-//! What the back ends that print a language of C's family share: the order of expressions, which
+//! What the back ends that print text share: the order of expressions, which
 //! results get a name, and names that are unique.
 
 pub mod calls;

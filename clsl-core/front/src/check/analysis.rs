@@ -21,6 +21,8 @@ pub struct Analysis {
     pub defined: Vec<(Handle<expand::Function>, Option<Handle<TypedFunction>>)>,
     /// By the handles of the shaders. There are none unless they were asked for.
     pub shaders: Vec<Refusable<CheckedShader>>,
+    /// The typed tree of each native function. There are none unless the shaders were asked for.
+    pub natives: Vec<Refusable<Handle<TypedFunction>>>,
     /// The loose forms, each as a function of no parameters.
     pub forms: Vec<(Handle<expand::Function>, Refusable<Handle<TypedFunction>>)>,
     /// What is at each span, if the definitions were expanded for that.

@@ -25,6 +25,7 @@ mod liveness;
 mod lost_writes;
 mod messages;
 mod mismatch;
+mod natives;
 mod operators;
 mod optional;
 mod outputs;

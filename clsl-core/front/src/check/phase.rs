@@ -6,7 +6,7 @@ use base::reporter::{Refusable, Reporter};
 use super::{Analysis, Checker, Notes, TypedFunction};
 use crate::expand::{Bundled, Definitions, Function, FunctionKind};
 
-/// Checks every function and loose form, and the shaders if the caller `wants_shaders`.
+/// Checks every function and loose form, and the shaders and native functions if the caller `wants_shaders`.
 pub fn check(
     mut definitions: Definitions,
     wants_shaders: bool,
@@ -22,6 +22,8 @@ pub fn check(
     let forms = loose.map(|(form, _)| (form, checker.check_form(form))).collect();
     let shaders = definitions.shaders.handles().filter(|_| wants_shaders);
     let shaders = shaders.map(|shader| checker.check_shader(shader)).collect();
+    let natives = definitions.natives.iter().filter(|_| wants_shaders);
+    let natives = natives.map(|native| checker.check_native(native)).collect();
 
     let index = checker.finish_index();
     let Checker { types, build, functions, literals, has_derivatives, .. } = checker;
@@ -32,6 +34,7 @@ pub fn check(
         exprs: build.exprs,
         defined,
         shaders,
+        natives,
         forms,
         index,
         has_derivatives,
@@ -51,19 +54,18 @@ pub fn check_alone(
     let instance = checker.check_form(function);
     let Checker { types, build, functions, literals, has_derivatives, .. } = checker;
     definitions.types = types;
-    let (exprs, shaders, forms, index) = (build.exprs, Vec::new(), Vec::new(), None);
-    (
-        Analysis {
-            definitions,
-            functions,
-            exprs,
-            defined,
-            shaders,
-            forms,
-            index,
-            has_derivatives,
-            literals,
-        },
-        instance,
-    )
+    let (exprs, (shaders, natives, forms, index)) = (build.exprs, Default::default());
+    let analysis = Analysis {
+        definitions,
+        functions,
+        exprs,
+        defined,
+        shaders,
+        natives,
+        forms,
+        index,
+        has_derivatives,
+        literals,
+    };
+    (analysis, instance)
 }

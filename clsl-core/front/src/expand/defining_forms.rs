@@ -125,7 +125,7 @@ pub const DEFINING_FORMS: &[(&str, &str, &str)] = &[
         "declaim",
         "(option value ...) ...",
         "Sets the default `clip-space` or `targets` for the programs of this library or \
-         invocation.",
+         invocation. `(native function ...)` compiles functions [to Rust](native.md).",
     ),
     (
         "include",

@@ -61,6 +61,8 @@ pub struct Definitions {
     pub shaders: Arena<Shader>,
     pub programs: Vec<Program>,
     pub modules: Vec<Module>,
+    /// The functions that are declaimed native, outside any library that is imported.
+    pub natives: Vec<Native>,
     /// Whether a switch is a size, so that an array's length may differ between programs.
     pub has_switched_sizes: bool,
     /// Every defining form, refused ones too, in the order of the source.
@@ -115,6 +117,17 @@ pub struct Export {
     pub stage: Option<Stage>,
     /// Its name, as the module writes it.
     pub form: Datum,
+}
+
+/// A function that Rust is to call.
+pub struct Native {
+    /// Its name for Rust.
+    pub name: Symbol,
+    /// The item of the `declaim`.
+    pub form: Datum,
+    pub function: Handle<Function>,
+    /// The types of its required parameters.
+    pub types: Vec<Ty>,
 }
 
 pub struct Shader {

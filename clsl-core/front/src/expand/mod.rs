@@ -25,6 +25,7 @@ mod iteration;
 mod messages;
 mod modules;
 mod namespace;
+mod natives;
 mod options;
 mod phase;
 mod ready_made;
@@ -55,7 +56,8 @@ use base::source::StableSpan;
 use base::syntax::{Datum, Home, Symbol, Symbols};
 pub use defining_forms::{DEFINING_FORMS, heading};
 pub use definitions::{
-    Definitions, Evaluator, Export, Family, Feed, Input, Module, Program, Purpose, Runnable, Shader,
+    Definitions, Evaluator, Export, Family, Feed, Input, Module, Native, Program, Purpose,
+    Runnable, Shader,
 };
 pub use globals::{BindGroup, BindingOptions, Constant, Uniform, UniformKind, UniformShape};
 use namespace::{Global, Namespaces};
@@ -112,6 +114,8 @@ struct Expander<'a> {
     open_types: usize,
     /// The default of each option of a library's programs.
     declaimed: FxHashMap<(Home, &'static str), Datum>,
+    /// Each item of a `(declaim (native ...))`.
+    declaimed_native: Vec<Datum>,
     /// What holds where no declaration says otherwise.
     policy: Policy,
     glam_catalogue: Option<Catalogue>,

@@ -43,6 +43,7 @@ pub fn expand(
     };
     expander.gather_all(definitions);
     expander.define_all();
+    expander.define_natives();
     expander.warn_of_unused_functions(definitions);
     expander.allows_unbound = purpose == Purpose::Show;
     forms.iter().for_each(|form| expander.define_form(form));
@@ -106,6 +107,7 @@ impl<'a> Expander<'a> {
             scanner: None,
             open_types: 0,
             declaimed: FxHashMap::default(),
+            declaimed_native: Vec::new(),
             policy: Policy::default(),
             glam_catalogue: None,
             glam_names: FxHashMap::default(),

@@ -278,7 +278,7 @@ impl Expander<'_> {
         }
     }
 
-    /// Notes the default that `specifier` gives the programs of `homes`.
+    /// Notes the default that `specifier` gives the programs of `homes`, or its native functions.
     fn declaim(&mut self, homes: &[Home], specifier: &Datum) -> Refusable<()> {
         let (option, value) = match specifier.call().map(|(head, rest)| (head.name(), rest)) {
             Some(("clip-space", [value])) => {
@@ -286,9 +286,13 @@ impl Expander<'_> {
                 ("clip-space", value.clone())
             }
             Some(("targets", names)) => ("targets", Datum::list_of(names, specifier.span)),
+            Some(("native", functions)) => {
+                self.declaimed_native.extend_from_slice(functions);
+                return Ok(());
+            }
             _ => {
-                let text = "DECLAIM takes (clip-space :y-up), (clip-space :y-down) and (targets \
-                            name ...).";
+                let text = "DECLAIM takes (clip-space :y-up), (clip-space :y-down), (targets name \
+                            ...) and (native function ...).";
                 return Err(self.malformed(specifier, text));
             }
         };

@@ -1,73 +1,8 @@
 //! Filters texels by the formulas of Vulkan's "Image Operations", in doubles.
 
-use super::{Extent, Level, Place, Sample, Texel};
-use ir::{Dimension, TexelKind, TextureShape};
-
-/// The filtering and addressing used to sample a texture.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Sampler {
-    /// The filter between the texels of one mip level.
-    pub filter: Filter,
-    /// The filter between mip levels.
-    pub mipmaps: Filter,
-    /// How coordinates outside the texture are handled. A cube ignores this, and continues into the
-    /// neighbouring face.
-    pub address: Address,
-    /// The comparison that a shadow texture needs. The shader's depth is its left operand.
-    pub compare: Option<Comparison>,
-}
-
-/// How texels, or levels, are combined.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Filter {
-    /// Use only the nearest one.
-    #[default]
-    Nearest,
-    /// Interpolate between the nearest two along each axis.
-    Linear,
-}
-
-/// How coordinates outside a texture are handled.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Address {
-    /// The texture repeats.
-    #[default]
-    Repeat,
-    /// The texture repeats, mirrored each time.
-    Mirror,
-    /// The texel at the edge is used.
-    Clamp,
-}
-
-/// A test of a new depth against a stored one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub enum Comparison {
-    Never,
-    Less,
-    Equal,
-    LessEqual,
-    Greater,
-    NotEqual,
-    GreaterEqual,
-    Always,
-}
-
-impl Comparison {
-    /// Returns whether the depth `new` passes the test against `stored`.
-    pub fn passes(self, new: f32, stored: f32) -> bool {
-        match self {
-            Self::Never => false,
-            Self::Less => new < stored,
-            Self::Equal => new == stored,
-            Self::LessEqual => new <= stored,
-            Self::Greater => new > stored,
-            Self::NotEqual => new != stored,
-            Self::GreaterEqual => new >= stored,
-            Self::Always => true,
-        }
-    }
-}
+use super::{Address, Extent, Filter, Level, Place, Sample, Sampler, Texel};
+use crate::channel::nearest;
+use crate::{Dimension, TexelKind, TextureShape};
 
 /// For each face of a cube: the directions of its s, of its t, and of its centre.
 const FACES: [[[f64; 3]; 3]; 6] = [
@@ -92,12 +27,18 @@ fn project(direction: [f64; 3]) -> (usize, [f64; 3]) {
     (face, [(s / major + 1.0) / 2.0, (t / major + 1.0) / 2.0, 0.0])
 }
 
-/// Reads one texture, whose extent suits its shape.
-pub(super) struct Reader<'a> {
+/// Reads one texture. No coordinate makes it fail.
+pub struct Reader<'a> {
+    /// The shape that the shader declares.
     pub shape: TextureShape,
+    /// The texture's dimensions, of which none is 0.
     pub extent: Extent,
+    /// The sampler. It does not filter integers, and it compares if the shape has depths.
     pub sampler: Sampler,
+    /// Gives the texel at a place.
     pub texel: &'a dyn Fn(Place) -> Texel,
+    /// The binary logarithm of a square root, which `core` can't compute.
+    pub log2_of_root: fn(f64) -> f64,
 }
 
 /// Where a read lies in one level.
@@ -121,7 +62,7 @@ impl Reader<'_> {
 
     /// The level to read, and the level of detail before it is clamped and rounded.
     pub fn levels(&self, sample: &Sample) -> [f64; 2] {
-        let footprint = |slope: [f32; 3]| {
+        let squared = |slope: [f32; 3]| {
             let (position, mut slope) = (sample.position.map(f64::from), slope.map(f64::from));
             if self.is_cube() {
                 let face = project(position).0;
@@ -133,19 +74,19 @@ impl Reader<'_> {
             slope
                 .iter()
                 .zip(self.extent.size)
-                .map(|(it, side)| (it * f64::from(side)).powi(2))
+                .map(|(it, side)| it * f64::from(side))
+                .map(|texels| texels * texels)
                 .sum::<f64>()
-                .sqrt()
         };
         let detail = f64::from(sample.bias)
             + match sample.level {
                 Level::Unknown => 0.0,
                 Level::Given(level) => level.into(),
-                Level::Slopes([x, y]) => footprint(x).max(footprint(y)).log2(),
+                Level::Slopes([x, y]) => (self.log2_of_root)(squared(x).max(squared(y))),
             };
         let level = detail.max(0.0).min((self.extent.levels - 1).into());
         [
-            if self.sampler.mipmaps == Filter::Linear { level } else { (level + 0.5).ceil() - 1.0 },
+            if self.sampler.mipmaps == Filter::Linear { level } else { ceiling(level + 0.5) - 1.0 },
             detail,
         ]
     }
@@ -156,27 +97,20 @@ impl Reader<'_> {
             let (met, place) = project(position);
             (position, face, faces) = (place, Some(met), 6);
         }
-        let layer =
-            (sample.layer.round_ties_even() as u32).min(self.extent.layers / faces - 1) * faces;
+        let last = (self.extent.layers / faces).saturating_sub(1);
+        let layer = (nearest(sample.layer.into()) as u32).min(last) * faces;
         let size = self.extent.size_at(level);
         let at = [0, 1, 2]
             .map(|axis| position[axis] * f64::from(size[axis]) + f64::from(sample.offset[axis]));
         Spot { layer, face, level, at }
     }
 
-    pub fn sample(&self, sample: &Sample) -> Result<Texel, String> {
+    /// The filtered texel, or the share of texels that pass the comparison.
+    pub fn sample(&self, sample: &Sample) -> Texel {
         let Sampler { filter, mipmaps, .. } = self.sampler;
-        self.check(sample)?;
         let level = self.levels(sample)[0];
         if (filter, mipmaps) == (Filter::Nearest, Filter::Nearest) {
-            return Ok(self.nearest(sample, &self.spot(sample, level as u32)));
-        }
-        if self.shape.texel != TexelKind::Float {
-            return Err(
-                "an integer texture needs a sampler with nearest filtering, both within and \
-                 between levels"
-                    .into(),
-            );
+            return self.nearest(sample, &self.spot(sample, level as u32));
         }
         let mut sum = [0.0; 4];
         let mut add = |weight: f64, texel: &dyn Fn() -> Texel| {
@@ -186,8 +120,8 @@ impl Reader<'_> {
                     .for_each(|(sum, it)| *sum += weight * f64::from(it));
             }
         };
-        for (level, share) in [(level.floor(), 1.0 - level.fract()), (level.ceil(), level.fract())]
-        {
+        let fraction = level - floor(level);
+        for (level, share) in [(floor(level), 1.0 - fraction), (ceiling(level), fraction)] {
             let spot = self.spot(sample, level as u32);
             if filter == Filter::Nearest {
                 add(share, &|| self.nearest(sample, &spot));
@@ -198,26 +132,19 @@ impl Reader<'_> {
                 add(share * weight, &|| self.read(sample, &spot, texel));
             }
         }
-        Ok(sum.map(|component| component as f32).into())
+        sum.map(|component| component as f32).into()
     }
 
-    pub fn gather(&self, sample: &Sample, component: usize) -> Result<Texel, String> {
-        self.check(sample)?;
+    /// One component of the four texels that a linear filter reads in level 0.
+    pub fn gather(&self, sample: &Sample, component: usize) -> Texel {
         let spot = self.spot(sample, 0);
         let read = |corner| self.read(sample, &spot, self.corner(&spot, corner).0).0[component % 4];
-        Ok(Texel([0b10, 0b11, 0b01, 0b00].map(read)))
-    }
-
-    fn check(&self, sample: &Sample) -> Result<(), String> {
-        match sample.compare.is_some() && self.sampler.compare.is_none() {
-            true => Err("a shadow texture needs a comparison sampler".into()),
-            false => Ok(()),
-        }
+        Texel([0b10, 0b11, 0b01, 0b00].map(read))
     }
 
     fn nearest(&self, sample: &Sample, spot: &Spot) -> Texel {
         let (texel, side) =
-            (spot.at.map(|at| at.floor() as i64), self.extent.size_at(spot.level)[0]);
+            (spot.at.map(|at| floor(at) as i64), self.extent.size_at(spot.level)[0]);
         self.read(
             sample,
             spot,
@@ -230,8 +157,8 @@ impl Reader<'_> {
         let (mut texel, mut weight) = ([0; 3], 1.0);
         for (axis, texel) in texel.iter_mut().enumerate().take(self.axes()) {
             let (at, further) = (spot.at[axis] - 0.5, corner >> axis & 1);
-            *texel = (at.floor() as i64).saturating_add(further.into());
-            weight *= if further == 1 { at - at.floor() } else { 1.0 - (at - at.floor()) };
+            *texel = (floor(at) as i64).saturating_add(further.into());
+            weight *= if further == 1 { at - floor(at) } else { 1.0 - (at - floor(at)) };
         }
         (texel, weight)
     }
@@ -290,4 +217,14 @@ fn wrap(address: Address, at: i64, side: i64) -> i64 {
         Address::Mirror => at.rem_euclid(2 * side).min(2 * side - 1 - at.rem_euclid(2 * side)),
         Address::Clamp => at.clamp(0, side - 1),
     }
+}
+
+fn floor(x: f64) -> f64 {
+    const WHOLE: f64 = (1u64 << 52) as f64;
+    let truncated = if x.abs() < WHOLE { x as i64 as f64 } else { x };
+    if truncated > x { truncated - 1.0 } else { truncated }
+}
+
+fn ceiling(x: f64) -> f64 {
+    -floor(-x)
 }

@@ -1,13 +1,11 @@
 //! How texels are stored in bits.
 
-use clsl_runtime::Channel;
-
 use super::Texel;
-use ir::{ImageFormat, TexelKind};
+use crate::{Channel, ImageFormat, TexelKind};
 
 /// A format's channels: how they are stored, and the size of each, red's lowest in memory.
-#[derive(Clone, Copy)]
-pub(super) struct Packing {
+#[derive(Clone, Copy, Debug)]
+pub struct Packing {
     channel: Channel,
     sizes: [u32; 4],
 }
@@ -34,15 +32,22 @@ impl Packing {
         Self { channel, sizes }
     }
 
+    /// The size of a texel.
     pub fn bytes(self) -> usize {
         self.sizes.iter().sum::<u32>() as usize / 8
     }
 
+    /// The bits that hold `texel`.
     pub fn encode(self, texel: Texel) -> u128 {
         let channels = self.sizes.into_iter().zip(texel.0).filter(|&(size, _)| size > 0);
         channels.rev().fold(0, |high, (size, bits)| {
             high << size | u128::from(self.channel.encode(size, bits))
         })
+    }
+
+    /// The texel that `bytes` hold.
+    pub fn read(self, bytes: &[u8]) -> Texel {
+        self.decode(bytes.iter().rev().fold(0, |high, &byte| high << 8 | u128::from(byte)))
     }
 
     /// Channels that the format lacks read as 0, and alpha as 1.

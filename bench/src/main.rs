@@ -6,6 +6,7 @@ mod editor;
 mod executor;
 mod gpu;
 mod measure;
+mod native;
 mod packing;
 mod scaling;
 mod shaders;
@@ -23,12 +24,15 @@ fn main() -> ExitCode {
         ["gpu"] => gpu::run(None),
         ["gpu", "save", folder] => gpu::save(folder.as_ref()),
         ["gpu", "time", folder] => gpu::run(Some(folder.as_ref())),
+        ["normals"] => gpu::normals::run(),
+        ["native"] => native::run(),
         ["packing"] => packing::run(),
         ["editor", clsl] => editor::run(clsl.as_ref()),
         ["executor"] => executor::run(),
         _ => {
             eprintln!("usage: bench compiler [FOLDER] | scaling | builds | editor CLSL");
-            eprintln!("       bench gpu [save FOLDER | time FOLDER] | packing | executor");
+            eprintln!("       bench gpu [save FOLDER | time FOLDER] | normals");
+            eprintln!("       bench native | packing | executor");
             return ExitCode::from(2);
         }
     }

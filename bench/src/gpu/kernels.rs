@@ -50,7 +50,7 @@ fn words(count: u32) -> impl Iterator<Item = u32> {
 }
 
 /// The bits of floats from 0.25 to 1.25.
-fn floats(count: u32) -> Vec<u32> {
+pub fn floats(count: u32) -> Vec<u32> {
     words(count).map(|word| (word as f32 / u32::MAX as f32 + 0.25).to_bits()).collect()
 }
 

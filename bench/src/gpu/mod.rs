@@ -2,6 +2,7 @@
 
 mod device;
 mod kernels;
+pub mod normals;
 
 use std::path::{Path, PathBuf};
 use std::time::Instant;

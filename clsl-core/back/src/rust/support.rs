@@ -32,6 +32,7 @@ pub(super) fn check(module: &Module, calls: &Calls) -> Result<(), Error> {
     }
     for (_, instruction) in calls.instructions() {
         let lacked = match (instruction.op.signature(), instruction.op.team()) {
+            (Signature::External, _) => "external functions",
             (_, Some(Team::Subgroup)) => "subgroup operations",
             (Signature::Nothing, _) => "barriers",
             (_, Some(_)) => "operations that need neighbouring invocations",

@@ -24,7 +24,8 @@ impl Checker<'_> {
         let call = source.is_generic().then(|| (source.name.clone(), native.form.clone()));
         let outer = std::mem::replace(&mut self.reporter.instantiation, call);
         let instance = self.check_function(native.function, &parameters, |checker, body| {
-            let restrictions = checker.frame.uses.restrictions.clone();
+            let mut restrictions = checker.frame.uses.restrictions.clone();
+            restrictions.dedup_by_key(|it| it.form.span);
             all_of(restrictions.into_iter().map(|it| checker.refuse_natively(it, native)))?;
             let values = body.values.slots().iter().filter(|slot| !slot.is_absent());
             let types = all_of(values.map(|&slot| checker.settle(slot)))?;

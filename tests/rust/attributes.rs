@@ -10,8 +10,8 @@ use crate::webgpu::gpu;
 
 mod saved {
     clsl::clsl! {
-        #![derive(serde_derive::Serialize)]
-        #![cfg_attr(test, derive(serde_derive::Deserialize))]
+        #![derive(serde::Serialize)]
+        #![cfg_attr(test, derive(serde::Deserialize))]
         #![type_attribute(card::Material, serde(default, rename_all = "camelCase"))]
         #![type_attribute(Cell, derive(Eq, Hash))]
 

@@ -2,6 +2,8 @@
 
 mod builds;
 mod compiler;
+#[cfg(feature = "draws")]
+mod draws;
 mod editor;
 mod executor;
 mod gpu;
@@ -27,12 +29,14 @@ fn main() -> ExitCode {
         ["normals"] => gpu::normals::run(),
         ["native"] => native::run(),
         ["packing"] => packing::run(),
+        #[cfg(feature = "draws")]
+        ["draws"] => draws::run(),
         ["editor", clsl] => editor::run(clsl.as_ref()),
         ["executor"] => executor::run(),
         _ => {
             eprintln!("usage: bench compiler [FOLDER] | scaling | builds | editor CLSL");
             eprintln!("       bench gpu [save FOLDER | time FOLDER] | normals");
-            eprintln!("       bench native | packing | executor");
+            eprintln!("       bench native | packing | draws | executor");
             return ExitCode::from(2);
         }
     }

@@ -76,7 +76,7 @@ impl Textures<'_> {
         let (picture, sampler) = map.clone().map(|map| (map.picture, map.sampler)).unzip();
         if !self.made.contains_key(&(picture, format)) {
             let white = Picture { size: [1, 1], texels: vec![u8::MAX; 4] };
-            let texels = picture.map_or(&white, |index| &self.model.pictures[index]);
+            let texels = picture.map_or(&white, |index| &self.model.pictures[&index]);
             self.made.insert((picture, format), with_levels(self.gpu, texels, format)?);
         }
         let sampler = self.gpu.0.create_sampler(&sampler.unwrap_or_default());

@@ -1,5 +1,7 @@
 //! A model in memory, all of whose indices are in range, and its pose at a moment.
 
+use std::collections::HashMap;
+
 use glam::{Mat4, Quat, Vec3, Vec4};
 use gltf::animation::{Interpolation, Property};
 
@@ -7,7 +9,8 @@ use super::shaders::{AlphaMode, Corner, Influence, surface};
 
 #[derive(Default)]
 pub struct Model {
-    pub pictures: Vec<Picture>,
+    /// The images that materials use, by their indices.
+    pub pictures: HashMap<usize, Picture>,
     pub materials: Vec<Material>,
     pub meshes: Vec<Vec<Primitive>>,
     pub nodes: Vec<Node>,
@@ -42,6 +45,14 @@ pub struct Material {
     pub finish: Option<Map>,
     pub occlusion: Option<Map>,
     pub emission: Option<Map>,
+}
+
+impl Material {
+    pub fn maps(&self) -> impl Iterator<Item = &Map> {
+        [&self.color, &self.normal, &self.finish, &self.occlusion, &self.emission]
+            .into_iter()
+            .flatten()
+    }
 }
 
 /// A list of triangles.

@@ -6,7 +6,7 @@ use gltf::accessor::{DataType, sparse::IndexType};
 use gltf::buffer::View;
 
 /// The most elements that an accessor may have. A sparse one need not store them.
-const LONGEST: usize = 1 << 22;
+pub const LONGEST: usize = 1 << 22;
 
 pub struct Buffers(pub Vec<Vec<u8>>);
 

@@ -4,6 +4,7 @@ use std::io::Cursor;
 use std::path::Path;
 
 use base64::Engine;
+use gltf::json::validation::Checked;
 use gltf::{Document, Gltf, buffer, image};
 use zune_jpeg::zune_core::{colorspace::ColorSpace, options::DecoderOptions};
 
@@ -25,17 +26,20 @@ pub fn parse(bytes: &[u8]) -> Result<(Document, Option<Vec<u8>>), String> {
     let Gltf { document, blob } = Gltf::from_slice_without_validation(bytes)
         .map_err(|error| format!("it is damaged, or is not glTF: {error}"))?;
 
+    // An application may add attributes of its own, such as `_BATCHID`.
+    let mut json = document.into_json();
+    for primitive in json.meshes.iter_mut().flat_map(|it| &mut it.primitives) {
+        primitive.attributes.remove(&Checked::Invalid);
+    }
+
     // The crate's own validation misses these, and it panics on them.
-    let json = document.into_json();
     let mut attributes =
         json.meshes.iter().flat_map(|it| &it.primitives).flat_map(|it| &it.attributes);
     if let Some((_, index)) = attributes.find(|it| json.get(*it.1).is_none()) {
         return Err(format!("a mesh refers to accessor {index}, which does not exist"));
     }
     let mut targets = json.animations.iter().flat_map(|it| &it.channels).map(|it| &it.target);
-    if targets.any(|it| {
-        json.get(it.node).is_none() || it.path == gltf::json::validation::Checked::Invalid
-    }) {
+    if targets.any(|it| json.get(it.node).is_none() || it.path == Checked::Invalid) {
         return Err("an animation moves a node or a property that does not exist".into());
     }
     let lacks_source = |it: &gltf::json::Image| match it.buffer_view {

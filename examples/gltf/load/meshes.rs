@@ -6,7 +6,7 @@ use gltf::mesh::Mode;
 
 use super::super::model::Primitive;
 use super::super::shaders::{Corner, Influence};
-use super::accessors::Buffers;
+use super::accessors::{Buffers, LONGEST};
 
 pub fn primitive(
     source: &gltf::Primitive,
@@ -61,7 +61,11 @@ pub fn primitive(
         indices: triangles(source, count, buffers)?,
         material,
     };
-    Ok(if source.get(&Semantic::Normals).is_some() { primitive } else { faceted(primitive) })
+    match source.get(&Semantic::Normals) {
+        Some(_) => Ok(primitive),
+        None if primitive.indices.len() <= LONGEST => Ok(faceted(primitive)),
+        None => Err(format!("without normals, it can have {} triangles at most", LONGEST / 3)),
+    }
 }
 
 /// Three indices for each triangle of a primitive that has `count` vertices.

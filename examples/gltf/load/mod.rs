@@ -6,10 +6,11 @@ mod materials;
 mod meshes;
 mod nodes;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use self::accessors::Buffers;
-use super::model::Model;
+use super::model::{Material, Model};
 
 pub fn open(path: &Path) -> Result<Model, String> {
     let bytes = std::fs::read(path).map_err(|error| error.to_string());
@@ -22,10 +23,6 @@ pub fn from_bytes(bytes: &[u8], folder: &Path) -> Result<Model, String> {
     let (document, blob) = files::parse(bytes)?;
     let buffers = Buffers(files::buffers(&document, blob, folder)?);
     let mut model = Model::default();
-    for image in document.images() {
-        let picture = files::picture(&image, &buffers, folder);
-        model.pictures.push(picture.map_err(|why| format!("image {}: {why}", image.index()))?);
-    }
     for mesh in document.meshes() {
         let primitives = mesh.primitives().map(|primitive| {
             let material = primitive.material().index().unwrap_or(document.materials().len());
@@ -40,6 +37,14 @@ pub fn from_bytes(bytes: &[u8], folder: &Path) -> Result<Model, String> {
     for (index, material) in all.enumerate() {
         let material = materials::material(&material);
         model.materials.push(material.map_err(|why| format!("material {index}: {why}"))?);
+    }
+    // Only extensions use the other images, which may be of any format.
+    let used =
+        BTreeSet::from_iter(model.materials.iter().flat_map(Material::maps).map(|it| it.picture));
+    for image in document.images().filter(|it| used.contains(&it.index())) {
+        let picture = files::picture(&image, &buffers, folder);
+        let picture = picture.map_err(|why| format!("image {}: {why}", image.index()))?;
+        model.pictures.insert(image.index(), picture);
     }
     nodes::add(&mut model, &document, &buffers)?;
     match model.bounds().1.length() {

@@ -49,10 +49,37 @@ fn a_buffer_is_in_the_file_in_base64_or_beside_it() {
         std::fs::write(folder.join("small.gltf"), bytes).unwrap();
         let model = load::open(&folder.join("small.gltf")).unwrap();
         assert_eq!(model.meshes[0][0].corners[3].position.to_array(), [7.0, 8.0, 9.0]);
-        assert_eq!(model.pictures[0].texels[..8], [64, 64, 64, 64, 191, 191, 191, 191]);
+        assert_eq!(model.pictures[&0].texels[..8], [64, 64, 64, 64, 191, 191, 191, 191]);
     }
     let missing = load::open(&folder.join("none.glb")).err().unwrap();
     assert!(missing.contains("can't open") && missing.contains("none.glb"), "{missing}");
+}
+
+/// Three by two pixels of the colour 200, 100, 50, as Pillow saves them.
+const JPEG: &str = "\
+    /9j/4AAQSkZJRgABAQAAAQABAAD/2wBDAAEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEB\
+    AQEBAQEBAQEBAQEBAQEBAQEBAQH/2wBDAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEBAQEB\
+    AQEBAQEBAQEBAQEBAQEBAQEBAQH/wAARCAACAAMDASIAAhEBAxEB/8QAFQABAQAAAAAAAAAAAAAAAAAAAAb/xAAUEAEA\
+    AAAAAAAAAAAAAAAAAAAA/8QAFAEBAAAAAAAAAAAAAAAAAAAACf/EABQRAQAAAAAAAAAAAAAAAAAAAAD/2gAMAwEAAhED\
+    EQA/AJ8AV5sH/9k=";
+
+#[test]
+fn a_jpeg_is_decoded() {
+    let mut file = small();
+    file.document["images"][0] = json!({ "uri": format!("data:image/jpeg;base64,{JPEG}") });
+    let picture =
+        load::from_bytes(&file.glb(), Path::new("")).unwrap().pictures.remove(&0).unwrap();
+    assert_eq!((picture.size, picture.texels.len()), ([3, 2], 24));
+    let mut pairs = picture.texels.iter().zip([200, 100, 50, 255].repeat(6));
+    assert!(pairs.all(|(found, it)| found.abs_diff(it) <= 2), "{:?}", picture.texels);
+}
+
+#[test]
+fn attributes_and_images_that_nothing_draws_are_passed_over() {
+    let mut file = small();
+    file.document["meshes"][0]["primitives"][0]["attributes"]["_BATCHID"] = 0.into();
+    file.add("images", json!({ "uri": "data:image/webp;base64,UklGRg==" }));
+    assert_eq!(refusal(&file.glb()), None);
 }
 
 #[test]

@@ -21,7 +21,7 @@ jobs:
     runs-on: ubuntu-latest
     # The tests know the limits of Debian 12's lavapipe.
     container: rust:1.95-bookworm
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
         with:

@@ -28,7 +28,7 @@ clsl::clsl! {
 
     (define-shader place :vertex ((at :float)) (vec4 (+ at *shift*) 0 0 1))
     (define-shader paint :fragment ()
-        (vec4 *exposure* (x (sample *sky* (vec2 0.5))) (aref *log* 1)))
+      (vec4 *exposure* (x (sample *sky* (vec2 0.5))) (aref *log* 1)))
     (define-program paint :vertex place :fragment paint)
 
     (define-bind-group object (:pass :dynamic t) (*scale* :float)

@@ -11,7 +11,7 @@ use crate::webgpu::gpu;
 
 clsl::clsl! {
     (define-struct skin (joints :uvec4 :format :uint8x4) (normal :vec3 :format :snorm16x4)
-                        (uv :vec2 :format :float16x2) (turn :mat2 :format :snorm8x2))
+      (uv :vec2 :format :float16x2) (turn :mat2 :format :snorm8x2))
     (define-struct spark (heat :float) (along :vec3) (frame :mat2x3))
     (define-constant +rest+ (list :joints (list 1 2 3 4) :normal (list 0 -1 1) :uv (list 0.5 2)
                                   :turn (list 1 0 0 -1))

@@ -1,5 +1,6 @@
 //! What a program tells a pipeline, whatever the target.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use back::target::Declared;
@@ -64,6 +65,8 @@ pub struct Family {
     pub interface: Interface,
     /// The switches that choose a variant, with their defaults.
     pub switches: Vec<Uniform>,
+    /// What the variants do with each resource, by its group's index and its binding.
+    pub uses: BTreeMap<(u32, u32), ir::Uses>,
 }
 
 /// What tells one variant of a family from the others.
@@ -286,9 +289,14 @@ impl Interface {
             let plain = Binding::new(it.group, it.binding, it.kind, Stages::of(&it.stages));
             (plain.with(it.count, it.is_dynamic), it.is_unfilterable, it.sampler.clone())
         });
+        let uses = |Binding { group, number, .. }| {
+            let family = &self.variant.as_ref().filter(|_| !self.is_declared(group))?.family;
+            Some(family.uses.get(&(group.index(), number)).copied().unwrap_or_default())
+        };
         let declared = |(binding, is_unfilterable, sampler): (Binding, _, _)| Declared {
             binding,
             is_fixed: self.is_declared(binding.group) || self.variant.is_some(),
+            uses: uses(binding),
             is_unfilterable,
             sampler,
         };

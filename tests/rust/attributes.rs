@@ -14,6 +14,7 @@ mod saved {
         #![cfg_attr(test, derive(serde::Deserialize))]
         #![type_attribute(card::Material, serde(default, rename_all = "camelCase"))]
         #![type_attribute(Cell, derive(Eq, Hash))]
+        #![type_attribute(Blend, derive(Eq, PartialOrd, Ord))]
 
         (define-enum blend :opaque :mask)
         (define-flags maps :normal :metal)

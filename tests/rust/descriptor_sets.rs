@@ -141,8 +141,7 @@ fn sets_are_written_from_bindings_and_checked_against_the_variant() {
         let table = &rig.texture(vk::Format::R32_SFLOAT, 2, bytes(&[5.0f32, 6.0]));
         let smooth = rig.job.sampler(Sampler { filter: vk::Filter::LINEAR, ..Default::default() });
         let map = has_map.then(|| table.sampled(&smooth));
-        let material =
-            rig.set(gather::MaterialBindings { uniforms, table: table.sampled(&smooth), map });
+        let material = rig.set(gather::MaterialBindings { uniforms, table, map });
         let (found, read) = rig.output(5);
         let pass = rig.set(gather::PassBindings { found: &found });
 

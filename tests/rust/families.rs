@@ -21,7 +21,7 @@ clsl::clsl! { r#"
     (define-shader tell (:compute :workgroup-size (1))
         (&uniform (found :ivec3 :storage :read-write))
       (setf found (ivec3 (loop for on across (vector +a+ +b+ +c+ +d+ +e+ +f+
-                                                      +g+ +h+ +i+ +j+ +k+ +l+)
+                                                     +g+ +h+ +i+ +j+ +k+ +l+)
                                for bit from 0
                                sum (if on (ash 1 bit) 0))
                          (int (uint +mood+))
@@ -155,4 +155,36 @@ fn a_variant_refuses_none_for_what_it_reads() {
             text
         );
     }
+}
+
+mod narrow {
+    clsl::clsl! {
+        (define-switch +both+ nil)
+        (define-shader fill (:compute :workgroup-size (1))
+            (&uniform (canvas :image2d :format :rgba8-unorm) (heights :sampler2d :filterable nil)
+                      (table :sampler2d) (ids :usampler2d) (gain :float :storage :read-write)
+                      (extra :float :binding 7) (plain :float))
+          (image-store canvas (ivec2 0)
+                       (+ (* gain plain (sample heights (vec2 0))) (fetch table (ivec2 0))
+                          (if +both+ (* extra (float (gather ids (vec2 0)))) (vec4 0)))))
+        (define-program alone :compute fill :variants (+both+))
+        (define-family all :compute fill :variants ((+both+)))
+    }
+}
+
+#[test]
+fn a_family_is_laid_out_as_one_program_that_did_all_that_its_variants_do() {
+    let whole = narrow::alone_both::PROGRAM.wgsl().unwrap();
+    assert_eq!(whole.features, []);
+    for (_, variant) in narrow::all::FAMILY.variants() {
+        let wgsl = variant.wgsl().unwrap();
+        crate::webgpu::check(wgsl.text);
+        assert_eq!((wgsl.bindings, wgsl.features), (whole.bindings, whole.features));
+    }
+}
+
+#[test]
+fn a_block_keeps_its_number_where_the_member_that_gives_it_is_not_read() {
+    let mut bindings = narrow::alone::PROGRAM.bindings().iter();
+    assert_eq!(bindings.find(|it| it.kind == clsl::BindingKind::UniformBlock).unwrap().number, 7);
 }

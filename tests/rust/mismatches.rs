@@ -133,3 +133,28 @@ fn an_erased_pipeline_checks_its_vertex_buffers_which_may_be_empty() {
     drop(pass);
     gpu().queue.submit([encoder.finish()]);
 }
+
+clsl::clsl! { r#"
+    (define-macro both ()
+      `(progn ,@(mapcar (lambda (group member type) `(define-bind-group ,group :frame (,member ,type)))
+                        '(one two) '(*a* *b*) '(:vec4 :vec2))))
+    (both)
+    (define-shader second (:compute :workgroup-size (1)) (&uniform (out :vec2 :storage :read-write))
+      (setf out *b*))
+    (define-program second :compute second)
+"# }
+
+#[test]
+fn groups_that_one_macro_call_declares_are_told_apart() {
+    let (device, out) = (&gpu().device, &Storage::zeroed(&gpu().device).unwrap());
+    let own = BindGroup::new(device, second::MaterialBindings { out });
+    let uniforms = &Uniforms::new(device, &two::Block { b: [1.0, 2.0] });
+    let pipeline = ComputePipeline::new(device, second::PROGRAM).unwrap();
+    dispatch(&pipeline, (&BindGroup::new(device, two::Bindings { uniforms }), &own));
+    assert_eq!(out.read(device, &gpu().queue), Ok([1.0, 2.0]));
+
+    let uniforms = &Uniforms::new(device, &Default::default());
+    let wrong = BindGroup::new(device, one::Bindings { uniforms });
+    let refusal = pipeline.erase().dispatch(device, &gpu().queue, &[&wrong, &own], [1; 3]);
+    assert!(matches!(refusal, Err(Error::Mismatch(_))), "{refusal:?}");
+}

@@ -19,6 +19,7 @@ mod signature;
 mod types;
 mod typing;
 pub mod uniformity;
+mod uses;
 mod verify;
 mod walk;
 
@@ -35,6 +36,7 @@ pub use operations::Op;
 pub use row::{Derivative, Effect, OpKind, Opcode, Team, Uniformity};
 pub use signature::{Arguments, Atomic, Kinds, Lead, Lod, Signature};
 pub use types::*;
+pub use uses::Uses;
 pub use verify::verify;
 pub use walk::{Event, Site, Walk};
 

@@ -8,7 +8,7 @@ use super::uniforms::{self, Shared};
 use crate::lower::{BindingMap, Block, UniformSlot};
 use crate::{DeclaredGroup, Members, Resource, Sampler, Uniform, UniformBlock};
 use base::arena::Handle;
-use base::diagnostic::Kind;
+use base::diagnostic::{Diagnostic, Kind};
 use base::limits;
 use base::reporter::Refusable;
 use front::expand::{self, BindGroup, Definitions, UniformKind, UniformShape};
@@ -91,6 +91,7 @@ impl Bindings {
                 bindings.blocks.push(block);
             }
         }
+        bindings.check_sampler_names(linker)?;
         bindings.resources.sort_by_key(|it| (it.group, it.binding));
         let pushed = those(linker.definitions, &|it| it.kind == UniformKind::Push);
         bindings.push = bindings.add_block(linker, Block::Push, &pushed)?;
@@ -102,6 +103,23 @@ impl Bindings {
             bindings.constants.push(reflect(shared.first(linker.definitions), 0));
         }
         Ok(bindings)
+    }
+
+    /// Refuses a texture whose `:sampler` option names a sampler that is declared as a uniform.
+    fn check_sampler_names(&self, linker: &mut Linker) -> Refusable<()> {
+        let mut declared =
+            self.resources.iter().filter(|it| matches!(it.kind, BindingKind::SharedSampler(_)));
+        let Some(clash) =
+            declared.find_map(|it| self.samplers.iter().find(|named| named.name == it.name))
+        else {
+            return Ok(());
+        };
+        let text = format!(
+            "{} is declared as a sampler, but a texture's :sampler option makes a new one of that \
+             name. Declare the texture with :sampler nil, and give the sampler to SAMPLE.",
+            clash.name.to_uppercase()
+        );
+        Err(linker.reporter.add(Diagnostic::error(Kind::Interface, clash.span, text)))
     }
 
     fn assign_slot(&mut self, shared: &Shared, slot: UniformSlot) {

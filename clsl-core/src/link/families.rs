@@ -1,5 +1,6 @@
 //! Links the variants of a family. They share one layout, which has all that any of them reads.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -33,20 +34,28 @@ pub(super) fn link(
     let whole: Vec<_> = whole.iter().collect();
     let mut bindings = Bindings::assign(linker, Some(variants[0]), &whole).ok()?;
     let interface = stages::interface(linker, variants[0], &whole, &bindings).ok()?;
+    let (mut lowered, mut uses) = (Vec::new(), BTreeMap::new());
+    for (variant, (fit, stages)) in variants.iter().zip(&trimmed) {
+        linker.reporter.definition = Some(variant.name.clone());
+        bindings.binding_map.switches = variant.switches.iter().cloned().collect();
+        let modules = programs::modules(linker, &Vec::from_iter(stages), &bindings.binding_map);
+        let modules = fit.and(modules).unwrap_or_default();
+        modules.iter().for_each(|module| module.add_uses(&mut uses));
+        lowered.push((variant, stages, modules));
+    }
+
     let switches = family.switches.iter().map(|it| reflect(&linker.definitions.uniforms[it.0], 0));
     let shared = Arc::new(Family {
         interface: Interface { name: family.name.shared_name(), ..interface },
         switches: switches.collect(),
+        uses,
     });
-
-    let link_variant = |(variant, (fit, stages)): (&&expand::Program, (Result<(), _>, Vec<_>))| {
+    let programs = lowered.into_iter().map(|(variant, stages, modules)| {
         linker.reporter.definition = Some(variant.name.clone());
-        let interface = narrow(linker.definitions, &shared, variant, &stages);
-        bindings.binding_map.switches = variant.switches.iter().cloned().collect();
-        let modules = programs::modules(linker, &Vec::from_iter(&stages), &bindings.binding_map);
-        programs::finish(linker, variant, interface, fit.and(modules).unwrap_or_default())
-    };
-    variants.iter().zip(trimmed).map(link_variant).collect()
+        let interface = narrow(linker.definitions, &shared, variant, stages);
+        programs::finish(linker, variant, interface, modules)
+    });
+    programs.collect()
 }
 
 fn keep_both(all: &mut Kept, one: &Kept) {

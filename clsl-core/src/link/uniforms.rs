@@ -114,9 +114,15 @@ fn gather(
         let shader = &definitions.shaders[stage.shader];
         let named =
             shader.uniforms.iter().copied().chain(definitions.uniforms_named_by(shader.function));
-        for handle in named
-            .filter(|handle| stage.kept.uniforms.as_ref().is_none_or(|kept| kept.contains(handle)))
-        {
+        // The member that gives its block a number stays, so that the block keeps the number.
+        let stays = |handle: &Handle<Uniform>| {
+            let Uniform { shape, options, bind_group, .. } = &definitions.uniforms[*handle];
+            stage.kept.uniforms.as_ref().is_none_or(|kept| kept.contains(handle))
+                || shape.kind == UniformKind::Member
+                    && options.binding.is_some()
+                    && bind_group.is_none()
+        };
+        for handle in named.filter(stays) {
             let uniform = &definitions.uniforms[handle];
             let position = *positions.entry(uniform.name.name()).or_insert(all.len());
             let Some(shared) = all.get_mut(position) else {

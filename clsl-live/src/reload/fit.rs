@@ -63,6 +63,8 @@ impl Comparison<'_> {
             "the number or the types of its fragment shader's outputs have changed".into()
         } else if variant.is_some() != old.variant.is_some() {
             "it has changed between a program and a family".into()
+        } else if variant.as_ref().map(settings) != old.variant.as_ref().map(settings) {
+            "its family's switches, or their defaults, have changed".into()
         } else if let Some(name) = newly_read(old.variant.as_ref().zip(variant.as_ref())) {
             format!("it now reads {}", name.to_uppercase())
         } else {
@@ -327,4 +329,10 @@ fn binding(layout: &[Binding], edited: &Binding, interface: &Interface) -> Resul
         _ => format!("uses {}", name(number)),
     };
     Err(format!("its {stage} shader now {does}, which its layout does not allow"))
+}
+
+/// The switches that choose `variant`, with their values. Its name says only which are not
+/// defaults.
+fn settings(variant: &Variant) -> Vec<(&str, &clsl_core::Data)> {
+    variant.family.switches.iter().map(|it| &*it.name).zip(&variant.values).collect()
 }

@@ -84,7 +84,7 @@ impl Generator<'_> {
         }
         entries.retain(|it| it.group == *group);
         let shown = fields.iter().map(|it| (it.number, format!("{}: {}", it.name, it.ty)));
-        let declared = interface.is_declared(*group).then_some(interface.span);
+        let declared = interface.is_declared(*group).then_some((&interface.name, interface.span));
         let contents = (block, Vec::from_iter(shown), optional, entries, tables, declared);
         let id = self.add_types(&[name, layout], contents, |this| {
             this.bindings_struct(plan, &fields, &unknown)

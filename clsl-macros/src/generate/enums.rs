@@ -67,13 +67,14 @@ impl Generator<'_> {
         let keywords = of.members.iter().map(|member| &*member.name);
         let raw = quote!(#clsl::types::Raw::<Self>);
         let attributes = self.attributes.of(&name.to_string());
+        let hashable = self.attributes.hashable(&name.to_string());
         quote! {
             #documentation
             #[derive(
                 ::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug,
-                ::core::default::Default, ::core::cmp::PartialEq, ::core::cmp::Eq,
-                ::core::hash::Hash,
+                ::core::default::Default, ::core::cmp::PartialEq,
             )]
+            #hashable
             #attributes
             #declaration
 

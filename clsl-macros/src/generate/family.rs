@@ -42,6 +42,7 @@ impl Generator<'_> {
                 });
             let switches: Vec<_> = switches.collect();
             let (name, statics) = (&*interface.name, members.iter().map(|it| &it.1));
+            let hashable = this.attributes.hashable(&this.path_of(&format_ident!("Switches")));
             let origin = this.with_origin();
             this.add(quote! {
                 /// The family's variants.
@@ -52,7 +53,7 @@ impl Generator<'_> {
                 };
 
                 /// The switches that choose a variant. `Default` gives each its default.
-                #[derive(::core::cmp::Eq, ::core::hash::Hash)]
+                #hashable
                 #declaration
             });
         });

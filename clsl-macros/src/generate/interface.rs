@@ -105,8 +105,9 @@ impl Generator<'_> {
         let users: Vec<_> = members.iter().filter(has_group).collect();
         let declared = interface.declared_groups.iter().find(|it| it.group == group);
         let (layout, identity, fields) = if let Some(declared) = declared {
-            let (span, layout) = self.layouts.iter().find(|it| it.0 == declared.span)?;
-            (layout.clone(), format!("{span:?}"), Vec::new())
+            let key = (declared.name.clone(), declared.span);
+            let (_, layout) = self.layouts.iter().find(|it| it.0 == key)?;
+            (layout.clone(), format!("{key:?}"), Vec::new())
         } else {
             let is_unread = |name| {
                 let mut variants = users.iter().filter_map(|it| it.0.interface.variant.as_ref());

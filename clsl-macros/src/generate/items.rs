@@ -107,7 +107,7 @@ impl Generator<'_> {
             if let Some(site) = Site::of(name, *span, sources) {
                 table.export(&quote!(#module::Layout), &format_ident!("Layout"), site, false);
             }
-            self.layouts.push((*span, quote!(super::#module::Layout)));
+            self.layouts.push(((name.clone(), *span), quote!(super::#module::Layout)));
             modules.push(module);
         }
         for DeclaredGroup { name, span, .. } in declared_groups {
@@ -115,7 +115,7 @@ impl Generator<'_> {
             if let Some(origin) = site.and_then(|site| table.imports.origins(site).next()) {
                 let own = format_ident!("{}", origin.rust_name);
                 table.reachable.add_imported(&own, &origin);
-                self.layouts.push((*span, quote!(super::__structs::#own)));
+                self.layouts.push(((name.clone(), *span), quote!(super::__structs::#own)));
             }
         }
         modules

@@ -83,8 +83,9 @@ struct Generator<'a> {
     to_structs: TokenStream,
     structs: Vec<StructNames>,
     enums: Vec<StructNames>,
-    /// The path of each declared group's `Layout` from a program's module, by where it is defined.
-    layouts: Vec<(Span, TokenStream)>,
+    /// The path of each declared group's `Layout` from a program's module, by its name and where it
+    /// is defined. The groups that one macro call defines have the same span.
+    layouts: Vec<((ir::Name, Span), TokenStream)>,
     shared: Shared,
     laid_out: (Representation, ir::Types),
     /// The names that Rust can't spell, or can't tell apart.

@@ -4,9 +4,9 @@ use std::cell::Cell;
 
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
-use syn::parse::ParseStream;
+use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
-use syn::{Error, Meta, MetaList, Result, Token};
+use syn::{Attribute, Error, Meta, MetaList, Result, Token};
 
 const SYNTAX: &str = "write the type and then its attributes, as in \
                       `#![type_attribute(card::Material, derive(Hash), serde(default))]`.";
@@ -54,6 +54,21 @@ impl Attributes {
     pub fn of(&self, path: &str) -> TokenStream {
         self.note(path);
         self.common.clone().into_iter().chain(self.named(path)).collect()
+    }
+
+    /// Derives `Eq` and `Hash` for the type at `path`, unless its attributes do.
+    pub fn hashable(&self, path: &str) -> TokenStream {
+        let (mut given, all) = (Vec::new(), self.of(path));
+        let attributes = Attribute::parse_outer.parse2(all).unwrap_or_default();
+        for derive in attributes.iter().filter(|it| it.path().is_ident("derive")) {
+            _ = derive.parse_nested_meta(|it| {
+                given.extend(it.path.segments.last().map(|last| last.ident.to_string()));
+                Ok(())
+            });
+        }
+        let traits = [("Eq", quote!(::core::cmp::Eq)), ("Hash", quote!(::core::hash::Hash))];
+        let rest = traits.into_iter().filter(|it| !given.iter().any(|name| name == it.0));
+        rest.map(|(_, path)| quote!(#[derive(#path)])).collect()
     }
 
     /// Notes that there is a type at `path`.

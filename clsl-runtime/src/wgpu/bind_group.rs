@@ -113,13 +113,13 @@ fn make(
         };
         if given(number, binding.count.map(|_| 0)).is_none() {
             absent.push(number);
-            placeholders.add(device, binding.kind);
+            placeholders.add(device, binding);
         }
     }
     let elements = |binding: &Binding| {
         let (mut views, mut samplers) = (Vec::new(), Vec::new());
         for index in 0..binding.count.unwrap_or(0) as usize {
-            match (given(binding.number, Some(index)), placeholders.get(binding.kind)) {
+            match (given(binding.number, Some(index)), placeholders.get(binding)) {
                 (Some(Bound::View(it, _)), _) | (None, Some(Placeholder::View(it))) => {
                     views.push(it)
                 }
@@ -136,7 +136,7 @@ fn make(
     let (mut windows, mut buffers) = (Vec::new(), Vec::new());
     let entries = bindings().zip(&arrays).filter_map(|(binding, (views, samplers))| {
         let placeholder = || {
-            placeholders.get(binding.kind).map(|placeholder| match placeholder {
+            placeholders.get(binding).map(|placeholder| match placeholder {
                 Placeholder::Buffer(buffer) => buffer.as_entire_binding(),
                 Placeholder::View(view) => BindingResource::TextureView(view),
                 Placeholder::Sampler(sampler) => BindingResource::Sampler(sampler),

@@ -36,6 +36,8 @@ passes!(RenderPass, ComputePass, RenderBundleEncoder);
 
 /// A pass on which a pipeline of the interface `I` is set, with all that its program needs. It
 /// dereferences to the pass, and its methods replace one argument between draws.
+///
+/// It does not see what is set through that reference, so drop it before you set another pipeline.
 #[derive(Debug)]
 pub struct TypedPass<'p, I, P> {
     pass: &'p mut P,

@@ -1,5 +1,6 @@
 //! Pipelines from programs.
 
+use std::borrow::BorrowMut;
 use std::marker::PhantomData;
 use std::ops::Deref;
 use std::string::{String, ToString};
@@ -268,13 +269,17 @@ impl<I: Interface> ComputePipeline<I> {
 
     /// Sets the pipeline on `pass`, with its program's [`Arguments`](crate::Arguments). If it
     /// returns an error, it has set nothing.
-    pub fn set<'p, 'e>(
+    pub fn set<'p, 'e, P>(
         &self,
-        pass: &'p mut wgpu::ComputePass<'e>,
+        pass: &'p mut P,
         arguments: I::Arguments<'_, Wgpu>,
-    ) -> Result<TypedPass<'p, I, wgpu::ComputePass<'e>>, Error> {
+    ) -> Result<TypedPass<'p, I, P>, Error>
+    where
+        // A parameter, so that another program's `TypedPass` does not coerce to the pass.
+        P: Pass + BorrowMut<wgpu::ComputePass<'e>>,
+    {
         pass::check(self.known.program, &arguments)?;
-        pass.set_pipeline(&self.raw);
+        P::borrow_mut(pass).set_pipeline(&self.raw);
         Ok(self.known.bind(pass, &arguments))
     }
 

@@ -6,7 +6,7 @@ use std::vec::Vec;
 use wgpu::{TextureFormat, TextureUsages};
 
 use super::layouts::view_dimension;
-use crate::{BindingKind, Dimension, SamplerKind, TexelKind, TextureShape};
+use crate::{Binding, BindingKind, Dimension, SamplerKind, TexelKind, TextureShape};
 
 #[derive(Clone)]
 pub(super) enum Placeholder {
@@ -15,33 +15,23 @@ pub(super) enum Placeholder {
     Sampler(wgpu::Sampler),
 }
 
-/// One placeholder for each kind of binding that has needed one.
+/// A placeholder for each binding that needs one. WebGPU does not let two that can be written
+/// share.
 #[derive(Default)]
-pub(super) struct Placeholders(Vec<(BindingKind, Placeholder)>);
+pub(super) struct Placeholders(Vec<(u32, Placeholder)>);
 
 impl Placeholders {
-    pub fn get(&self, kind: BindingKind) -> Option<&Placeholder> {
-        self.0.iter().find(|it| it.0 == sharing(kind)).map(|it| &it.1)
+    pub fn get(&self, binding: &Binding) -> Option<&Placeholder> {
+        self.0.iter().find(|it| it.0 == binding.number).map(|it| &it.1)
     }
 
-    pub fn add(&mut self, device: &wgpu::Device, kind: BindingKind) {
-        if self.get(kind).is_none() {
-            self.0.push((sharing(kind), create(device, kind)));
-        }
-    }
-}
-
-/// The kind whose placeholder serves `kind`.
-fn sharing(kind: BindingKind) -> BindingKind {
-    if let BindingKind::Sampler { kind, .. } = kind {
-        BindingKind::SharedSampler(kind)
-    } else {
-        kind
+    pub fn add(&mut self, device: &wgpu::Device, binding: &Binding) {
+        self.0.push((binding.number, create(device, binding.kind)));
     }
 }
 
 fn create(device: &wgpu::Device, kind: BindingKind) -> Placeholder {
-    match sharing(kind) {
+    match kind {
         BindingKind::Texture(shape) | BindingKind::SeparateTexture { shape, .. } => {
             let format = match shape.texel {
                 _ if shape.shadow => TextureFormat::Depth32Float,
@@ -56,7 +46,7 @@ fn create(device: &wgpu::Device, kind: BindingKind) -> Placeholder {
         BindingKind::Image(shape, format, _) => {
             texel(device, shape, format.into(), TextureUsages::STORAGE_BINDING)
         }
-        BindingKind::SharedSampler(kind) => {
+        BindingKind::Sampler { kind, .. } | BindingKind::SharedSampler(kind) => {
             let compare =
                 (kind == SamplerKind::Comparison).then_some(wgpu::CompareFunction::Always);
             let descriptor = wgpu::SamplerDescriptor { compare, ..Default::default() };

@@ -2,6 +2,7 @@
 
 pub mod checkout;
 mod enums;
+mod families;
 mod game;
 mod modules;
 

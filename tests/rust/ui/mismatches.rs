@@ -66,4 +66,9 @@ pub fn wrong_group_on_opengl(
     let _ = pipeline.dispatch((group, &store::Push { bias: 1.0 }), [1; 3]);
 }
 
+pub fn stale_pass(pipeline: &Store, pass: &mut wgpu::ComputePass, own: &Own) {
+    let mut first = pipeline.set(pass, (own, &store::Push { bias: 1.0 })).unwrap();
+    let _ = pipeline.set(&mut first, (own, &store::Push { bias: 2.0 }));
+}
+
 fn main() {}

@@ -1,7 +1,7 @@
 //! What a target is given to compile.
 
 use clsl_runtime::{Binding, ClipSpace, Group};
-use ir::{Module, Name};
+use ir::{Module, Name, Uses};
 
 use super::names::Requirement;
 
@@ -49,6 +49,8 @@ pub struct Declared {
     /// Whether its group's layout is the same for every program, and so is not narrowed to what
     /// this one uses.
     pub is_fixed: bool,
+    /// What all the programs that have such a layout do with it, if they are known.
+    pub uses: Option<Uses>,
     /// Whether it is a texture whose format need not be one that can be filtered.
     pub is_unfilterable: bool,
     /// The name and the binding of the sampler that it shares.

@@ -12,7 +12,7 @@ use base::arena::Handle;
 use base::source::Span;
 use ir::{
     Access, BuiltIn, Function, Global, ImageFormat, Instruction, Module, Name, Op, Signature,
-    Space, Stage, TexelKind, TextureShape, Type, Value,
+    Space, Stage, TexelKind, TextureShape, Type, Uses, Value,
 };
 
 /// The way from a variable to the integers in it that atomics change: a member's index for each
@@ -40,6 +40,8 @@ pub(super) struct Usage {
     is_dynamic: bool,
     is_unfilterable: bool,
     is_fixed: bool,
+    /// Whether it is fixed for programs that are not known.
+    is_declared: bool,
 }
 
 impl Usage {
@@ -60,22 +62,31 @@ impl Usage {
             is_dynamic: false,
             is_unfilterable: false,
             is_fixed: false,
+            is_declared: false,
         }
     }
 
-    /// A fixed binding counts as used in every way that it may be.
+    /// A fixed binding counts as used in every way that any program may use it.
     fn of_declared(declared: &Declared) -> Self {
         let ((space, ty, access), Binding { stages, count, dynamic, .. }) =
             (declared.contents(), declared.binding);
         let (shared_sampler, sampler) = declared.sampler.clone().unzip();
         let Declared { is_fixed, is_unfilterable, .. } = *declared;
         let stages = if is_fixed { stages } else { Stages::default() };
+        let allowed = Uses {
+            reads: access.reads(),
+            writes: access.writes(),
+            samples: declared.has_sampler(),
+            pairs: declared.is_separate(),
+        };
+        let uses = if is_fixed { declared.uses.unwrap_or(allowed) } else { Uses::default() };
         Self {
             stages,
-            reads: is_fixed && access.reads(),
-            writes: is_fixed && access.writes(),
-            sampled_by: if declared.has_sampler() { stages } else { Stages::default() },
-            is_paired: is_fixed && declared.is_separate(),
+            reads: uses.reads,
+            writes: uses.writes,
+            sampled_by: if uses.samples { stages } else { Stages::default() },
+            is_paired: uses.pairs,
+            is_declared: is_fixed && declared.uses.is_none(),
             sampler,
             shared_sampler,
             count,
@@ -349,7 +360,7 @@ impl Resources {
                 return self.check_pair(module, function, instruction, needed);
             }
             _ if signature.samples() && function.texture_and_sampler(subject).1.is_none() => {
-                if usage.is_fixed && usage.sampled_by == Stages::default() {
+                if usage.is_declared && usage.sampled_by == Stages::default() {
                     let what = "sampling an unfilterable texture of a declared bind group that has \
                                 no sampler (name a :sampler for it)";
                     return refuse(what, instruction.span);

@@ -1,7 +1,7 @@
 //! What a draw or a dispatch is given, and the check that it suits the program.
 //!
-//! The check runs whether or not the program's type is known. It compares a pointer for each
-//! argument, and is all that stands between a variant and a field that was left out.
+//! The check is for erased programs and for variants. It compares a pointer for each argument, and
+//! looks for fields that were left out.
 
 use crate::{
     Backend, BindGroup, Bound, Group, MOST_PUSH_BYTES, Mismatch, Parameter, ParameterKind,
@@ -36,12 +36,14 @@ impl<P: PushBlock> Pushed for P {
 }
 
 impl<P: PushBlock, B: Backend> Argument<B> for P {
+    #[inline]
     fn given(&self) -> Given<'_, B> {
         Given::Push(P::TAG, self)
     }
 }
 
 impl<L, B: Backend> Argument<B> for BindGroup<L, B> {
+    #[inline]
     fn given(&self) -> Given<'_, B> {
         Given::Group(self.tag, self.group, &self.raw)
     }
@@ -56,24 +58,28 @@ pub trait Arguments<B: Backend> {
 }
 
 impl<A: Argument<B>, B: Backend> Arguments<B> for &A {
+    #[inline]
     fn each<'a, E>(&'a self, f: &mut impl FnMut(Given<'a, B>) -> Result<(), E>) -> Result<(), E> {
         f(self.given())
     }
 }
 
 impl<A: Arguments<B>, B: Backend> Arguments<B> for Option<A> {
+    #[inline]
     fn each<'a, E>(&'a self, f: &mut impl FnMut(Given<'a, B>) -> Result<(), E>) -> Result<(), E> {
         self.as_ref().map_or(Ok(()), |argument| argument.each(f))
     }
 }
 
 impl<B: Backend> Arguments<B> for &[&dyn Argument<B>] {
+    #[inline]
     fn each<'a, E>(&'a self, f: &mut impl FnMut(Given<'a, B>) -> Result<(), E>) -> Result<(), E> {
         self.iter().try_for_each(|argument| f(argument.given()))
     }
 }
 
 impl<B: Backend> Arguments<B> for () {
+    #[inline]
     fn each<'a, E>(&'a self, _: &mut impl FnMut(Given<'a, B>) -> Result<(), E>) -> Result<(), E> {
         Ok(())
     }
@@ -87,6 +93,7 @@ macro_rules! tuples {
             for ($first, $($rest),+)
         {
             #[allow(non_snake_case)]
+            #[inline]
             fn each<'a, E>(
                 &'a self,
                 f: &mut impl FnMut(Given<'a, B>) -> Result<(), E>,
@@ -107,6 +114,7 @@ tuples!(G0 G1 G2 G3 G4 G5 G6 G7 P);
 #[cfg_attr(not(any(feature = "ash", feature = "glow", feature = "wgpu")), allow(dead_code))]
 impl Reflection {
     /// The position of the parameter of `kind`, if `given` is its type.
+    #[inline]
     fn accept(&self, kind: ParameterKind, given: &'static Tag) -> Result<usize, Mismatch> {
         let program = self.name;
         match self.parameters.iter().position(|it| it.kind == kind) {
@@ -161,6 +169,8 @@ impl Reflection {
 
     /// Whether the program uses `group`. What it does not use is left unbound, since a variant may
     /// keep a buffer of clsl's own at that index.
+    #[cfg(any(feature = "ash", feature = "wgpu"))]
+    #[inline]
     pub(crate) fn needs(&self, group: Group) -> bool {
         self.parameters.iter().any(|it| it.kind == ParameterKind::Group(group) && it.is_needed)
     }

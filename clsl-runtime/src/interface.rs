@@ -17,6 +17,11 @@ pub trait Interface: Copy + Debug + 'static {
 
     /// The program's `VertexBuffers`, or `()` if it has no vertex inputs.
     type VertexBuffers<'a, B: Backend>: VertexBuffers<B>;
+
+    /// Whether those types alone show that values of them suit the program. They do not for a
+    /// variant, which may read a field that is `None`.
+    #[doc(hidden)]
+    const IS_EXACT: bool = false;
 }
 
 /// Implemented by an [`Interface`] for each of its bind groups, its `Push` and its `Constants`.

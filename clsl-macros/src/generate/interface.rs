@@ -60,8 +60,9 @@ impl Generator<'_> {
         let has_glsl = glsl_targets(interface).next().is_some();
         let identities = Vec::from_iter(arguments.iter().map(|it| (&it.identity, it.is_optional)));
         let is_compute = interface.workgroup_size.is_some();
+        let is_exact = members.iter().all(|it| it.0.interface.variant.is_none());
         let contents =
-            (is_compute, identities, buffers.as_ref().map(|it| it.0), &refusal, has_glsl);
+            (is_compute, is_exact, identities, buffers.as_ref().map(|it| it.0), &refusal, has_glsl);
         self.add_types(&[&format_ident!("Interface")], contents, |_| {
             let passed =
                 arguments.iter().filter(|it| it.parameter.kind != ParameterKind::Constants);
@@ -86,6 +87,7 @@ impl Generator<'_> {
                     type Erased = #kind;
                     type Arguments<'a, B: #clsl::Backend> = (#(#passed),*);
                     type VertexBuffers<'a, B: #clsl::Backend> = #buffers;
+                    const IS_EXACT: bool = #is_exact;
                 }
 
                 #(#taken)* #on_wgpu #on_gl

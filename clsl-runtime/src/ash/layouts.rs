@@ -29,7 +29,8 @@ impl ProgramObjects {
     ///
     /// # Safety
     ///
-    /// `device` must be valid, and created with the program's [`DeviceFeatures`].
+    /// `device` must be valid, and created with the program's
+    /// [`DeviceFeatures`](super::DeviceFeatures).
     pub unsafe fn new(device: &ash::Device, program: &Reflection) -> VkResult<Self> {
         let mut objects = Self::default();
         // SAFETY: the caller vouches for the device, and nothing has used what is destroyed.

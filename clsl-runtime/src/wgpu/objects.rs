@@ -61,6 +61,7 @@ pub(super) struct Made {
 }
 
 impl Group {
+    #[inline]
     pub(super) fn check(&self) -> Result<(), Error> {
         let Made { name, buffers, refusal, .. } = &*self.made;
         match refusal {

@@ -5,8 +5,11 @@ use std::ops::{Deref, DerefMut};
 
 use wgpu::util::RenderEncoder;
 
+use super::objects::Buffer;
 use super::{Error, Wgpu};
-use crate::{Argument, Arguments, Given, Interface, MOST_PUSH_BYTES, Reflection, Takes};
+use crate::{
+    Argument, Arguments, Bound, Given, Interface, MOST_PUSH_BYTES, Reflection, Takes, VertexBuffers,
+};
 
 /// A render pass, compute pass or render bundle encoder: anything on which bind groups and push
 /// constants can be set.
@@ -21,10 +24,12 @@ pub trait Pass {
 macro_rules! passes {
     ($($pass:ident),*) => {$(
         impl Pass for wgpu::$pass<'_> {
+            #[inline]
             fn set_group(&mut self, index: u32, group: &wgpu::BindGroup, offsets: &[u32]) {
                 self.set_bind_group(index, group, offsets);
             }
 
+            #[inline]
             fn set_pushed(&mut self, bytes: &[u8]) {
                 self.set_immediates(0, bytes);
             }
@@ -46,17 +51,25 @@ pub struct TypedPass<'p, I, P> {
 }
 
 /// Checks `arguments` against `program`, and against what wgpu would refuse only at the pass's end.
-pub(super) fn check(program: &Reflection, arguments: &impl Arguments<Wgpu>) -> Result<(), Error> {
-    program.check_arguments(arguments)?;
+#[inline]
+pub(super) fn check<I: Interface>(
+    program: &Reflection,
+    arguments: &I::Arguments<'_, Wgpu>,
+) -> Result<(), Error> {
+    if !I::IS_EXACT {
+        program.check_arguments(arguments)?;
+    }
     arguments.each(&mut |given| check_group(&given))
 }
 
+#[inline]
 fn check_group(given: &Given<Wgpu>) -> Result<(), Error> {
     if let Given::Group(.., group) = given { group.check() } else { Ok(()) }
 }
 
 impl<'p, I: Interface, P: Pass> TypedPass<'p, I, P> {
     /// Sets `arguments`, which have been checked, on a pass that has `program`'s pipeline.
+    #[inline]
     pub(super) fn new(
         pass: &'p mut P,
         program: &'static Reflection,
@@ -76,7 +89,9 @@ impl<'p, I: Interface, P: Pass> TypedPass<'p, I, P> {
         I: Takes<A>,
     {
         let given = argument.given();
-        self.program.check_argument(&given)?;
+        if !I::IS_EXACT {
+            self.program.check_argument(&given)?;
+        }
         check_group(&given)?;
         self.set(given);
         Ok(())
@@ -90,13 +105,13 @@ impl<'p, I: Interface, P: Pass> TypedPass<'p, I, P> {
     where
         P: RenderEncoder<'a>,
     {
-        set_vertex_buffers(self.pass, self.program.vertex_buffers_of(&buffers)?);
-        Ok(())
+        set_vertex_buffers::<I>(self.pass, self.program, &buffers)
     }
 
+    #[inline]
     fn set(&mut self, given: Given<Wgpu>) {
         match given {
-            Given::Group(_, index, group) if self.program.needs(index) => {
+            Given::Group(_, index, group) if I::IS_EXACT || self.program.needs(index) => {
                 self.pass.set_group(index.index(), &group.made.raw, &group.offsets);
             }
             Given::Group(..) => {}
@@ -105,13 +120,25 @@ impl<'p, I: Interface, P: Pass> TypedPass<'p, I, P> {
     }
 }
 
-pub(super) fn set_vertex_buffers<'a, 'b>(
+/// Sets each of `buffers` at its slot, or none if they do not suit `program`.
+#[inline]
+pub(super) fn set_vertex_buffers<'a, I: Interface>(
     pass: &mut impl RenderEncoder<'a>,
-    buffers: impl Iterator<Item = &'b super::objects::Buffer>,
-) {
-    for (slot, buffer) in (0..).zip(buffers) {
-        pass.set_vertex_buffer(slot, Some(buffer.raw.slice(..buffer.used)));
+    program: &Reflection,
+    buffers: &I::VertexBuffers<'_, Wgpu>,
+) -> Result<(), Error> {
+    let mut set =
+        |slot, buffer: &Buffer| pass.set_vertex_buffer(slot, Some(buffer.raw.slice(..buffer.used)));
+    if I::IS_EXACT {
+        let mut slot = 0;
+        while let Some(Bound::Buffer(buffer)) = buffers.buffer(slot) {
+            set(slot, buffer);
+            slot += 1;
+        }
+    } else {
+        (0..).zip(program.vertex_buffers_of(buffers)?).for_each(|(slot, buffer)| set(slot, buffer));
     }
+    Ok(())
 }
 
 impl<I, P> Deref for TypedPass<'_, I, P> {

@@ -35,6 +35,7 @@ impl<I: Interface> Known<I> {
     }
 
     /// Sets `arguments`, which have been checked, on a pass that has the pipeline.
+    #[inline]
     fn bind<'p, P: Pass>(
         &self,
         pass: &'p mut P,
@@ -184,10 +185,9 @@ impl<I: Interface> RenderPipeline<I> {
     where
         P: Pass + wgpu::util::RenderEncoder<'a>,
     {
-        pass::check(self.known.program, &arguments)?;
-        let buffers = self.known.program.vertex_buffers_of(&vertex_buffers)?;
+        pass::check::<I>(self.known.program, &arguments)?;
+        pass::set_vertex_buffers::<I>(pass, self.known.program, &vertex_buffers)?;
         pass.set_pipeline(&self.raw);
-        pass::set_vertex_buffers(pass, buffers);
         Ok(self.known.bind(pass, &arguments))
     }
 
@@ -278,7 +278,7 @@ impl<I: Interface> ComputePipeline<I> {
         // A parameter, so that another program's `TypedPass` does not coerce to the pass.
         P: Pass + BorrowMut<wgpu::ComputePass<'e>>,
     {
-        pass::check(self.known.program, &arguments)?;
+        pass::check::<I>(self.known.program, &arguments)?;
         P::borrow_mut(pass).set_pipeline(&self.raw);
         Ok(self.known.bind(pass, &arguments))
     }

@@ -125,7 +125,9 @@ clsl::clsl! {
 
 #[test]
 fn sets_are_written_from_bindings_and_checked_against_the_variant() {
-    for (mapped, has_map) in [(false, false), (true, true), (true, false)] {
+    // Mesa 22 crashes on a set with an unwritten descriptor, even one that is not read.
+    let needs_all = crate::webgpu::gpu().adapter.get_info().driver_info.contains("Mesa 22.");
+    for (mapped, has_map) in [(false, needs_all), (true, true), (true, false)] {
         let variant = gather::FAMILY.variant(gather::Switches { mapped }).unwrap();
         let mut rig = Rig::new(&variant);
         let mut times = [0.0f32; 128];

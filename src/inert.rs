@@ -1,9 +1,10 @@
-//! Stand-ins for the reloading API, so that the same code compiles without the `reload` feature.
+//! Stand-ins for the reloading API, so that the same code compiles without the `reload` feature,
+//! and runs in a browser, which has no files to watch.
 
 use crate::Program;
 
-/// Recompiles shaders as they are edited, if the `reload` feature is on. In this build it is off,
-/// so every program stays as it was built.
+/// Recompiles shaders as they are edited, if the `reload` feature is on and the target is not
+/// WebAssembly. In this build every program stays as it was built.
 #[derive(Debug, Default)]
 pub struct Reloader(());
 

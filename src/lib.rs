@@ -18,12 +18,12 @@
 
 #![no_std]
 
-#[cfg(not(feature = "reload"))]
+#[cfg(any(not(feature = "reload"), target_family = "wasm"))]
 mod inert;
 
 #[cfg(feature = "cpu")]
 pub use clsl_live::cpu;
-#[cfg(feature = "reload")]
+#[cfg(all(feature = "reload", not(target_family = "wasm")))]
 pub use clsl_live::{Reloaded, Reloader};
 // The features choose among macros, so that one build of them serves the host and the target.
 #[cfg(not(any(feature = "cpu", feature = "reload")))]
@@ -36,7 +36,7 @@ pub use clsl_macros::expand_with_calls as __expand;
 #[doc(hidden)]
 pub use clsl_macros::expand_with_source as __expand;
 pub use clsl_runtime::*;
-#[cfg(not(feature = "reload"))]
+#[cfg(any(not(feature = "reload"), target_family = "wasm"))]
 pub use inert::{Reloaded, Reloader};
 
 /// Compiles shader code, and generates a Rust struct for each `define-struct` and a module for each

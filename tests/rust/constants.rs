@@ -191,9 +191,10 @@ fn push_constants_and_boolean_uniforms_reach_a_shader() {
 }
 
 #[test]
-fn a_device_without_push_constants_or_room_for_them_is_an_error_that_says_so() {
+fn a_layout_of_your_own_needs_immediates_and_room_for_them() {
     let make = |device| {
-        ComputePipeline::new(device, pushed::PROGRAM).map(drop).map_err(|error| error.to_string())
+        let layout = clsl::wgpu::pipeline_layout(device, &pushed::PROGRAM);
+        layout.map(drop).map_err(|error| error.to_string())
     };
     assert!(make(&plain_gpu().device).unwrap_err().contains("Features::IMMEDIATES"));
     let mut descriptor = device_descriptor(&[&pushed::PROGRAM]);
@@ -204,4 +205,5 @@ fn a_device_without_push_constants_or_room_for_them_is_an_error_that_says_so() {
     assert!(
         make(&cramped).unwrap_err().contains("max_immediate_size of 96, and the device has 64")
     );
+    assert_eq!(ComputePipeline::new(&cramped, pushed::PROGRAM).map(drop), Ok(()));
 }

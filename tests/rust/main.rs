@@ -37,6 +37,7 @@ mod opengl;
 mod packing;
 mod passes;
 mod programs;
+mod push_buffers;
 mod reflection;
 mod reloading;
 mod runtime_errors;

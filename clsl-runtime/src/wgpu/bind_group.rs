@@ -10,7 +10,7 @@ use std::vec::Vec;
 use wgpu::{BindingResource, BufferUsages};
 
 use super::buffers::create;
-use super::objects::{self, Made};
+use super::objects::{self, Held, Made};
 use super::placeholders::{Placeholder, Placeholders};
 use super::textures::check_filterable;
 use super::validation::watched;
@@ -189,8 +189,9 @@ fn make(
         raw = watched(device, || labelled(&refusal.to_string())).0;
     }
     let offsets = vec![0; windows.len()];
+    let held = entries.iter().filter_map(Held::of).collect();
     objects::Group {
-        made: Arc::new(Made { raw, name, windows, absent, buffers, refusal }),
+        made: Arc::new(Made { raw, name, windows, absent, buffers, refusal, held }),
         offsets,
     }
 }

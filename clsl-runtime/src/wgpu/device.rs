@@ -1,18 +1,58 @@
 //! The features and limits that a program asks of a device.
 
 use super::Error;
-use crate::{Binding, BindingKind, Group, Layout, Reflection, Stage, Step, WgpuFeature};
+use crate::{
+    Binding, BindingKind, Group, Layout, ParameterKind, Reflection, Stage, Step, WgpuFeature,
+};
 
-/// Returns the wgpu features that `program` needs.
+/// Whether this is built for a browser, where we ask for no immediates because WebGPU has none.
+const IS_WEB: bool = cfg!(target_family = "wasm");
+
+/// Returns the wgpu features that `program` needs. In a browser, its push constants need none.
 pub fn required_features(program: &Reflection) -> wgpu::Features {
-    let features = program.wgsl().map_or(&[][..], |wgsl| wgsl.features);
-    features.iter().fold(wgpu::Features::empty(), |all, &feature| all | feature.into())
+    features(program, IS_WEB)
+}
+
+fn features(program: &Reflection, has_push_buffer: bool) -> wgpu::Features {
+    let all = program.wgsl().map_or(&[][..], |wgsl| wgsl.features).iter();
+    let needed = all.filter(|&&it| !(has_push_buffer && it == WgpuFeature::Immediates));
+    needed.fold(wgpu::Features::empty(), |all, &feature| all | feature.into())
+}
+
+/// The uniform buffer that holds `program`'s push constants, if `device` has no room for them as
+/// immediates.
+pub(super) fn push_buffer_on(device: &wgpu::Device, program: &Reflection) -> Option<Binding> {
+    let has_room = program.push_range()?.size <= device.limits().max_immediate_size
+        && device.features().contains(wgpu::Features::IMMEDIATES);
+    push_buffer(program).filter(|_| !has_room)
+}
+
+/// Where such a buffer is bound: alone in one of the four groups that every device has, or else
+/// last in the group that is likely to change least often.
+fn push_buffer(program: &Reflection) -> Option<Binding> {
+    let (range, bindings) = (program.push_range()?, program.wgsl().ok()?.bindings);
+    let of = |group| bindings.iter().filter(move |it| it.group == group);
+    let is_free = |&&group: &&Group| of(group).next().is_none();
+    let can_host = |&&group: &&Group| {
+        let mut given = program.parameters().iter().filter(|it| it.is_needed);
+        given.any(|it| it.kind == ParameterKind::Group(group))
+            && of(group).all(|it| it.count.is_none())
+    };
+    let (promised, others) = Group::ALL.split_at(4);
+    let group = *(promised.iter().rfind(is_free))
+        .or_else(|| promised.iter().find(can_host))
+        .or_else(|| others.iter().find(is_free))?;
+    let number = of(group).next_back().map_or(0, |last| last.number + 1);
+    Some(Binding::new(group, number, BindingKind::UniformBlock, range.stages).with(None, true))
 }
 
 /// Returns an error unless `available`, the features of an adapter or a device, includes all that
 /// `program` needs.
 pub fn check_features(program: &Reflection, available: wgpu::Features) -> Result<(), Error> {
-    let missing = required_features(program).difference(available);
+    check_missing(program, required_features(program) - available)
+}
+
+fn check_missing(program: &Reflection, missing: wgpu::Features) -> Result<(), Error> {
     if missing.is_empty() {
         Ok(())
     } else {
@@ -26,7 +66,7 @@ pub fn check_features(program: &Reflection, available: wgpu::Features) -> Result
 /// from WebGL2's instead, because a WebGPU device there gets the defaults whether or not you
 /// request them.
 pub fn device_descriptor(programs: &[&Reflection]) -> wgpu::DeviceDescriptor<'static> {
-    let least = match cfg!(target_family = "wasm") {
+    let least = match IS_WEB {
         true => wgpu::Limits::downlevel_webgl2_defaults(),
         false => wgpu::Limits::defaults(),
     };
@@ -55,25 +95,36 @@ pub fn required_limits(programs: &[&Reflection], mut least: wgpu::Limits) -> wgp
     {
         least.max_storage_buffer_binding_size = promised.max_storage_buffer_binding_size;
     }
-    programs.iter().for_each(|program| raise(&mut least, program));
+    for program in programs {
+        raise(&mut least, program, push_buffer(program).filter(|_| IS_WEB));
+    }
     least
 }
 
-pub(super) fn check_device(program: &Reflection, device: &wgpu::Device) -> Result<(), Error> {
-    check_features(program, device.features())?;
+pub(super) fn check_device(
+    program: &Reflection,
+    device: &wgpu::Device,
+    push_buffer: Option<Binding>,
+) -> Result<(), Error> {
+    check_missing(program, features(program, push_buffer.is_some()) - device.features())?;
     let (limits, mut outcome) = (device.limits(), Ok(()));
     let mut wanted = limits.clone();
-    raise(&mut wanted, program);
+    raise(&mut wanted, program, push_buffer);
     wanted.check_limits_with_fail_fn(&limits, true, |limit, needed, available| {
         outcome = Err(Error::LowLimit { program: program.name(), limit, needed, available });
     });
     outcome
 }
 
+pub(super) fn immediate_size(program: &Reflection, push_buffer: Option<Binding>) -> u32 {
+    program.push_range().filter(|_| push_buffer.is_none()).map_or(0, |range| range.size)
+}
+
 /// Raises each of `limits` that is too low for `program`.
-fn raise(limits: &mut wgpu::Limits, program: &Reflection) {
+fn raise(limits: &mut wgpu::Limits, program: &Reflection, push_buffer: Option<Binding>) {
     use BindingKind::*;
-    let bindings = program.wgsl().map_or(&[][..], |wgsl| wgsl.bindings);
+    let bindings =
+        [program.wgsl().map_or(&[][..], |wgsl| wgsl.bindings), push_buffer.as_slice()].concat();
     let stages = program.wgsl().map(|wgsl| wgsl.limits).unwrap_or_default();
     let seen_by = |stage, is: fn(BindingKind) -> bool, is_array: bool| -> u32 {
         let seen = bindings.iter().filter(|it| it.stages.contains(stage) && is(it.kind));
@@ -98,7 +149,7 @@ fn raise(limits: &mut wgpu::Limits, program: &Reflection) {
     let groups = program.bindings().last().map_or(0, |it| it.group.index() + 1).max(groups);
     let [x, y, z] = program.workgroup_size().unwrap_or_default();
     let needs = [
-        (&mut limits.max_immediate_size, program.push_range().map_or(0, |range| range.size)),
+        (&mut limits.max_immediate_size, immediate_size(program, push_buffer)),
         (&mut limits.max_bind_groups, groups),
         (&mut limits.max_bind_groups_plus_vertex_buffers, groups + slots),
         (&mut limits.max_bindings_per_bind_group, highest(|it| it.number)),

@@ -110,6 +110,11 @@ impl fmt::Display for Error {
             Self::NoWgsl { program, reason } => {
                 write!(f, "the program {program} has no WGSL: {reason}")
             }
+            Self::MissingFeatures { program, missing: wgpu::Features::IMMEDIATES } => write!(
+                f,
+                "the program {program} needs Features::IMMEDIATES, which the device lacks: ask for \
+                 it, or use RenderPipeline or ComputePipeline, which can do without"
+            ),
             Self::MissingFeatures { program, missing } => {
                 write!(f, "the program {program} needs")?;
                 missing.iter_names().try_for_each(|(name, _)| write!(f, " Features::{name},"))?;

@@ -4,8 +4,9 @@ use std::num::NonZero;
 use std::vec::Vec;
 
 use super::Error;
-use super::device::check_device;
-use super::validation::{is_browser, validated};
+use super::device::{check_device, immediate_size};
+use super::validation::validated;
+use super::wgsl::adapted;
 use crate::{
     Access, Binding, BindingKind, Dimension, Group, Reflection, SamplerKind, Stage, TexelKind,
     TextureShape, VertexBuffer, Wgsl,
@@ -21,12 +22,18 @@ pub fn shader_module(
     device: &wgpu::Device,
     program: &Reflection,
 ) -> Result<wgpu::ShaderModule, Error> {
+    module_with(device, program, None)
+}
+
+/// A shader module that reads its push constants from `push_buffer`, if there is one.
+pub(super) fn module_with(
+    device: &wgpu::Device,
+    program: &Reflection,
+    push_buffer: Option<Binding>,
+) -> Result<wgpu::ShaderModule, Error> {
     let wgsl = wgsl(program)?;
-    check_device(program, device)?;
-    let source = wgpu::ShaderSource::Wgsl(match wgsl.browser_directives() {
-        directives if is_browser(device) => [directives, wgsl.text].concat().into(),
-        _ => wgsl.text.into(),
-    });
+    check_device(program, device, push_buffer)?;
+    let source = wgpu::ShaderSource::Wgsl(adapted(device, wgsl, push_buffer));
     let label = Some(program.name());
     validated(device, || {
         device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source })
@@ -46,7 +53,17 @@ pub fn bind_group_layout(
     program: &Reflection,
     group: Group,
 ) -> wgpu::BindGroupLayout {
-    let entries: Vec<_> = bindings(program, group).map(layout_entry).collect();
+    group_layout(device, program, group, None)
+}
+
+pub(super) fn group_layout(
+    device: &wgpu::Device,
+    program: &Reflection,
+    group: Group,
+    push_buffer: Option<Binding>,
+) -> wgpu::BindGroupLayout {
+    let added = push_buffer.iter().filter(|it| it.group == group);
+    let entries: Vec<_> = bindings(program, group).chain(added).map(layout_entry).collect();
     let label = Some(group.name());
     device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries })
 }
@@ -57,15 +74,28 @@ pub fn pipeline_layout(
     device: &wgpu::Device,
     program: &Reflection,
 ) -> Result<wgpu::PipelineLayout, Error> {
-    check_device(program, device)?;
-    let groups = wgsl(program)?.layout_entries().map(|entries| Some(entries.first()?.group));
+    layout_with(device, program, None)
+}
+
+/// A pipeline layout that has `push_buffer` in place of immediates, if there is one.
+pub(super) fn layout_with(
+    device: &wgpu::Device,
+    program: &Reflection,
+    push_buffer: Option<Binding>,
+) -> Result<wgpu::PipelineLayout, Error> {
+    check_device(program, device, push_buffer)?;
+    let used =
+        Vec::from_iter(wgsl(program)?.bindings.iter().chain(&push_buffer).map(|it| it.group));
+    let count = used.iter().map(|group| group.index() as usize + 1).max().unwrap_or(0);
     validated(device, || {
-        let layouts: Vec<_> =
-            groups.map(|group| Some(bind_group_layout(device, program, group?))).collect();
+        let layout = |&group| {
+            used.contains(&group).then(|| group_layout(device, program, group, push_buffer))
+        };
+        let layouts: Vec<_> = Group::ALL[..count].iter().map(layout).collect();
         device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: Some(program.name()),
             bind_group_layouts: &layouts.iter().map(Option::as_ref).collect::<Vec<_>>(),
-            immediate_size: program.push_range().map_or(0, |range| range.size),
+            immediate_size: immediate_size(program, push_buffer),
         })
     })
 }

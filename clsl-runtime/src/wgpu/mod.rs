@@ -16,10 +16,12 @@ mod objects;
 mod pass;
 mod pipelines;
 mod placeholders;
+mod push;
 mod readback;
 mod textures;
 mod validation;
 mod vertices;
+mod wgsl;
 
 pub use device::{check_features, device_descriptor, required_features, required_limits};
 pub use error::Error;

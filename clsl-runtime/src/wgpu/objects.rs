@@ -1,5 +1,6 @@
 //! wgpu's objects, with what clsl keeps beside them.
 
+use std::num::NonZero;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::vec::Vec;
@@ -58,6 +59,42 @@ pub(super) struct Made {
     pub buffers: Vec<Arc<AtomicBool>>,
     /// Why `raw` is not valid.
     pub refusal: Option<Error>,
+    /// What is at each binding, so that push constants can join the group where they need to.
+    pub held: Vec<(u32, Held)>,
+}
+
+/// A resource of a bind group.
+#[derive(Debug)]
+pub(super) enum Held {
+    /// A buffer, with the size of the part that is bound.
+    Buffer(wgpu::Buffer, Option<NonZero<u64>>),
+    View(wgpu::TextureView),
+    Sampler(wgpu::Sampler),
+}
+
+impl Held {
+    /// Arrays are left out, since a group that has one can hold no uniform buffer.
+    pub fn of(entry: &wgpu::BindGroupEntry) -> Option<(u32, Self)> {
+        let held = match entry.resource {
+            wgpu::BindingResource::Buffer(ref it) => Self::Buffer(it.buffer.clone(), it.size),
+            wgpu::BindingResource::TextureView(view) => Self::View(view.clone()),
+            wgpu::BindingResource::Sampler(sampler) => Self::Sampler(sampler.clone()),
+            _ => return None,
+        };
+        Some((entry.binding, held))
+    }
+
+    pub fn resource(&self) -> wgpu::BindingResource<'_> {
+        match self {
+            Self::Buffer(buffer, size) => wgpu::BindingResource::Buffer(wgpu::BufferBinding {
+                buffer,
+                offset: 0,
+                size: *size,
+            }),
+            Self::View(view) => wgpu::BindingResource::TextureView(view),
+            Self::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
+        }
+    }
 }
 
 impl Group {

@@ -6,6 +6,7 @@ use std::ops::{Deref, DerefMut};
 use wgpu::util::RenderEncoder;
 
 use super::objects::Buffer;
+use super::push::PushGroup;
 use super::{Error, Wgpu};
 use crate::{
     Argument, Arguments, Bound, Given, Interface, MOST_PUSH_BYTES, Reflection, Takes, VertexBuffers,
@@ -47,6 +48,8 @@ passes!(RenderPass, ComputePass, RenderBundleEncoder);
 pub struct TypedPass<'p, I, P> {
     pass: &'p mut P,
     program: &'static Reflection,
+    /// Where the push constants go, if the device has no immediates.
+    push: Option<PushGroup>,
     interface: PhantomData<fn() -> I>,
 }
 
@@ -73,9 +76,10 @@ impl<'p, I: Interface, P: Pass> TypedPass<'p, I, P> {
     pub(super) fn new(
         pass: &'p mut P,
         program: &'static Reflection,
+        push: Option<PushGroup>,
         arguments: &impl Arguments<Wgpu>,
     ) -> Self {
-        let mut typed = Self { pass, program, interface: PhantomData };
+        let mut typed = Self { pass, program, push, interface: PhantomData };
         let Ok(()) = arguments.each(&mut |given| {
             typed.set(given);
             Ok::<_, std::convert::Infallible>(())
@@ -110,12 +114,25 @@ impl<'p, I: Interface, P: Pass> TypedPass<'p, I, P> {
 
     #[inline]
     fn set(&mut self, given: Given<Wgpu>) {
-        match given {
-            Given::Group(_, index, group) if I::IS_EXACT || self.program.needs(index) => {
-                self.pass.set_group(index.index(), &group.made.raw, &group.offsets);
+        let push = match (given, &mut self.push) {
+            (Given::Group(_, index, group), Some(push)) if index == push.index() => {
+                push.set_host(group);
+                push
             }
-            Given::Group(..) => {}
-            Given::Push(_, block) => self.pass.set_pushed(block.pack(&mut [0; MOST_PUSH_BYTES])),
+            (Given::Push(_, block), Some(push)) => {
+                push.set_bytes(block.pack(&mut [0; MOST_PUSH_BYTES]));
+                push
+            }
+            (Given::Group(_, index, group), _) if I::IS_EXACT || self.program.needs(index) => {
+                return self.pass.set_group(index.index(), &group.made.raw, &group.offsets);
+            }
+            (Given::Group(..), _) => return,
+            (Given::Push(_, block), None) => {
+                return self.pass.set_pushed(block.pack(&mut [0; MOST_PUSH_BYTES]));
+            }
+        };
+        if let Some((group, offsets)) = push.to_bind() {
+            self.pass.set_group(push.index().index(), &group, &offsets);
         }
     }
 }

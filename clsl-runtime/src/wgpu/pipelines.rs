@@ -4,10 +4,13 @@ use std::borrow::BorrowMut;
 use std::marker::PhantomData;
 use std::ops::Deref;
 use std::string::{String, ToString};
+use std::sync::Arc;
 use std::vec::Vec;
 
 use super::bind_group::own_groups;
+use super::device::push_buffer_on;
 use super::pass::{self, Pass, TypedPass};
+use super::push::{PushBuffers, PushGroup};
 use super::validation::validated;
 use super::{Error, Wgpu, layouts};
 use crate::{
@@ -21,17 +24,21 @@ struct Known<I> {
     program: &'static Reflection,
     /// Groups that hold only clsl's own buffers, so the application does not create them.
     own_groups: Vec<(Group, wgpu::BindGroup)>,
+    push_buffers: Option<Arc<PushBuffers>>,
     interface: PhantomData<fn() -> I>,
 }
 
 impl<I: Interface> Known<I> {
     fn new(device: &wgpu::Device, program: Program<I>) -> Result<Self, Error> {
         let (program, interface) = (program.reflection(), PhantomData);
-        Ok(Self { program, own_groups: own_groups(device, program)?, interface })
+        let buffers = |binding| Arc::new(PushBuffers::new(device, program, binding));
+        let push_buffers = push_buffer_on(device, program).map(buffers);
+        Ok(Self { program, own_groups: own_groups(device, program)?, push_buffers, interface })
     }
 
     fn erase(self) -> Known<I::Erased> {
-        Known { program: self.program, own_groups: self.own_groups, interface: PhantomData }
+        let Self { program, own_groups, push_buffers, .. } = self;
+        Known { program, own_groups, push_buffers, interface: PhantomData }
     }
 
     /// Sets `arguments`, which have been checked, on a pass that has the pipeline.
@@ -42,7 +49,7 @@ impl<I: Interface> Known<I> {
         arguments: &I::Arguments<'_, Wgpu>,
     ) -> TypedPass<'p, I, P> {
         self.own_groups.iter().for_each(|(group, raw)| pass.set_group(group.index(), raw, &[]));
-        TypedPass::new(pass, self.program, arguments)
+        TypedPass::new(pass, self.program, self.push_buffers.clone().map(PushGroup::new), arguments)
     }
 }
 
@@ -134,8 +141,9 @@ impl<I: Interface> RenderPipeline<I> {
         if !has(Stage::Vertex) {
             return Err(Error::NoVertexShader { program: program.name() });
         }
-        let module = layouts::shader_module(device, &program)?;
-        let layout = layouts::pipeline_layout(device, &program)?;
+        let push_buffer = push_buffer_on(device, &program);
+        let module = layouts::module_with(device, &program, push_buffer)?;
+        let layout = layouts::layout_with(device, &program, push_buffer)?;
         let attributes: Vec<_> = (program.vertex_buffers(Step::Vertex))
             .map(|buffer| (buffer, layouts::vertex_attributes(&buffer)))
             .collect();
@@ -255,10 +263,11 @@ impl<I: Interface> ComputePipeline<I> {
     {
         let (program, values) = specialize(program.into())?;
         let constants = borrowed(&values);
+        let push_buffer = push_buffer_on(device, &program);
         let descriptor = wgpu::ComputePipelineDescriptor {
             label: Some(program.name()),
-            module: &layouts::shader_module(device, &program)?,
-            layout: Some(&layouts::pipeline_layout(device, &program)?),
+            module: &layouts::module_with(device, &program, push_buffer)?,
+            layout: Some(&layouts::layout_with(device, &program, push_buffer)?),
             entry_point: Some(Stage::Compute.name()),
             compilation_options: options(&constants),
             cache: None,

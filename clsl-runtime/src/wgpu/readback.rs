@@ -38,8 +38,7 @@ impl Drop for Courier {
 /// A copy of a buffer's contents that is on its way from the GPU. `read_async` returns one.
 ///
 /// Either await it, or ask [`is_ready`](Self::is_ready) once a frame. Neither blocks, so both work
-/// in a browser. On WebGL2, awaiting finishes only once the device is polled or more work is
-/// submitted.
+/// in a browser.
 ///
 /// ```no_run
 /// use clsl::wgpu::{Error, Readback, Storage};
@@ -59,7 +58,7 @@ pub struct Readback<T> {
     mailbox: Arc<Mailbox>,
     unpack: Unpack<T>,
     stride: usize,
-    /// Whether a thread waits for the GPU on behalf of the future.
+    /// Whether a thread or a timer waits for the GPU on behalf of the future.
     is_watched: bool,
 }
 
@@ -100,10 +99,8 @@ impl<T> Readback<T> {
     /// Returns the value, first waiting for the GPU if it has not arrived. A browser does not allow
     /// waiting, so there that is an error.
     pub fn wait(self) -> Result<T, Error> {
-        if self.mailbox.bytes.get().is_none() {
+        if !self.is_ready() && !cfg!(target_family = "wasm") {
             drive(&self.device, &self.mailbox, wgpu::PollType::wait_indefinitely());
-        }
-        if !cfg!(target_family = "wasm") {
             // Another thread's poll may be running the callback just now.
             self.mailbox.bytes.wait();
         }
@@ -132,20 +129,48 @@ fn drive(device: &wgpu::Device, mailbox: &Arc<Mailbox>, how: wgpu::PollType) {
     }
 }
 
+/// Polls `device` on a thread of its own, until `mailbox` is filled.
+#[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
+fn watch(device: wgpu::Device, mailbox: Arc<Mailbox>) -> Result<(), Error> {
+    // There is no thread to be had in other WebAssembly, where the application polls.
+    if cfg!(target_family = "wasm") {
+        return Ok(());
+    }
+    let wait = move || drive(&device, &mailbox, wgpu::PollType::wait_indefinitely());
+    std::thread::Builder::new().spawn(wait).map(drop).map_err(failed)
+}
+
+/// Polls `device` from a timer, until `mailbox` is filled. WebGL2 reports progress only between the
+/// browser's tasks.
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+fn watch(device: wgpu::Device, mailbox: Arc<Mailbox>) -> Result<(), Error> {
+    use js_sys::wasm_bindgen::{JsCast, closure::Closure};
+
+    if super::validation::is_browser(&device) || mailbox.bytes.get().is_some() {
+        return Ok(());
+    }
+    let again = Closure::once_into_js(move || {
+        drive(&device, &mailbox, wgpu::PollType::Poll);
+        if let Err(error) = watch(device, mailbox.clone()) {
+            Courier(mailbox).deliver(Err(error));
+        }
+    });
+    let global = js_sys::global();
+    js_sys::Reflect::get(&global, &"setTimeout".into())
+        .and_then(|timer| timer.dyn_into::<js_sys::Function>()?.call1(&global, &again))
+        .map(drop)
+        .map_err(|_| failed("there is no setTimeout to wait with, so ask is_ready each frame"))
+}
+
 impl<T> Future for Readback<T> {
     type Output = Result<T, Error>;
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
         let waker = Some(context.waker().clone());
         *self.mailbox.waker.lock().unwrap_or_else(PoisonError::into_inner) = waker;
-        // Outside a browser, wgpu runs no callback unless something polls the device.
+        // But for a browser's WebGPU, wgpu runs no callback unless something polls the device.
         if !self.is_ready() && !std::mem::replace(&mut self.is_watched, true) {
-            #[cfg(not(target_family = "wasm"))]
-            {
-                let (device, mailbox) = (self.device.clone(), self.mailbox.clone());
-                let wait = move || drive(&device, &mailbox, wgpu::PollType::wait_indefinitely());
-                std::thread::Builder::new().spawn(wait).map_err(failed)?;
-            }
+            watch(self.device.clone(), self.mailbox.clone())?;
         }
         self.value().map_or(Poll::Pending, Poll::Ready)
     }

@@ -28,6 +28,7 @@ impl Printer<'_> {
             if is_needed && !matches!(global.space, Space::Input | Space::Output) {
                 let place = match global.options.initial.filter(|_| global.is_table()) {
                     Some(table) => self.declare_table(handle, table, tables_are_constant),
+                    None if global.space == Space::Push => self.declare_push_constants(global),
                     None => self.declare_global(handle, global),
                 };
                 self.globals.insert(handle, place);
@@ -51,7 +52,6 @@ impl Printer<'_> {
         let access = usage.map_or(Access::ReadWrite, |usage| usage.access());
         let (space, stored) = match global.space {
             Space::Uniform => ("<uniform>", Some(self.stored(global.ty, Layout::Std140, &[]))),
-            Space::Push => ("<immediate>", Some(self.stored(global.ty, Layout::Std430, &[]))),
             Space::Storage => {
                 let space = if access.writes() { "<storage, read_write>" } else { "<storage>" };
                 (space, Some(self.stored_buffer(global.ty, &atomics)))
@@ -88,7 +88,6 @@ impl Printer<'_> {
                 Identity::Binding(group, number),
                 format!("@group({group}) @binding({number}) var"),
             ),
-            None if global.space == Space::Push => (Identity::PushConstants, "var".into()),
             None => (Identity::Global(stage, handle), "var".into()),
         };
         let ((identity, before), name) =
@@ -109,7 +108,7 @@ impl Printer<'_> {
             self.samplers
                 .insert(handle, self.text.declare_global(identity, &(before + " "), &name, ty));
         }
-        let fixed = matches!(global.space, Space::Handle | Space::Push) || !access.writes();
+        let fixed = global.space == Space::Handle || !access.writes();
         let memory = if fixed { Memory::Fixed } else { Memory::Changing };
         Reference { text, ty: global.ty, shape, memory }
     }

@@ -17,6 +17,7 @@ mod operations;
 mod place;
 mod prelude;
 mod printer;
+mod push;
 mod resources;
 mod statement;
 mod stored;

@@ -60,12 +60,9 @@ impl Printer<'_> {
         let zero = self.resources.zero.map_or_else(String::new, |zero| {
             let (group, number) = (zero.group.index(), zero.number);
             let before = format!("@group({group}) @binding({number}) var<uniform> ");
-            self.text.declare_global(
-                Identity::Binding(group, number),
-                &before,
-                "clsl_zero",
-                ": u32;",
-            )
+            // On WebGL2, wgpu refuses a uniform buffer of a smaller type.
+            let identity = Identity::Binding(group, number);
+            self.text.declare_global(identity, &before, "clsl_zero", ": vec4u;") + ".x"
         });
         self.declare_function("exact", &EXACT.replace("$Z", &zero), ty, ty)
     }

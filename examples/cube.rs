@@ -67,7 +67,7 @@ fn checks(device: &wgpu::Device, queue: &wgpu::Queue) -> wgpu::Texture {
 pub const SIDE: u32 = 384;
 
 /// The picture, four bytes a pixel.
-pub fn draw(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Vec<u8>, Box<dyn Error>> {
+pub async fn draw(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Vec<u8>, Box<dyn Error>> {
     let pipeline =
         RenderPipeline::with(device, cube::PROGRAM, &[Some(FORMAT.into())], |mut it| {
             it.primitive.cull_mode = Some(wgpu::Face::Back);
@@ -108,17 +108,18 @@ pub fn draw(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Vec<u8>, Box<d
     let into = wgpu::TexelCopyBufferInfo { buffer: &pixels, layout };
     encoder.copy_texture_to_buffer(picture.as_image_copy(), into, picture.size());
     queue.submit([encoder.finish()]);
-    Ok(pixels.read(device, queue)?.into_iter().flat_map(u32::to_le_bytes).collect())
+    Ok(pixels.read_async(device, queue)?.await?.into_iter().flat_map(u32::to_le_bytes).collect())
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
     let instance = wgpu::Instance::default();
     let adapter = pollster::block_on(instance.request_adapter(&Default::default()))?;
     let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
+    let pixels = pollster::block_on(draw(&device, &queue))?;
 
     let mut encoder = png::Encoder::new(std::fs::File::create("cube.png")?, SIDE, SIDE);
     encoder.set_color(png::ColorType::Rgba);
-    Ok(encoder.write_header()?.write_image_data(&draw(&device, &queue)?)?)
+    Ok(encoder.write_header()?.write_image_data(&pixels)?)
 }
 
 #[test]

@@ -20,11 +20,11 @@ pub const CENTRE: [f64; 2] = [-0.562_202_621_523, 0.642_817_149_073];
 pub const PIXEL: f32 = f32::EPSILON / 32.0;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    still::main("deep-zoom", SIZE, |device, queue| draw(device, queue, SIZE))
+    still::main("deep-zoom", SIZE, async |device, queue| draw(device, queue, SIZE).await)
 }
 
 /// The middle of the view, in a picture of `size`.
-pub fn draw(device: &wgpu::Device, queue: &wgpu::Queue, size: [u32; 2]) -> still::Pixels {
+pub async fn draw(device: &wgpu::Device, queue: &wgpu::Queue, size: [u32; 2]) -> still::Pixels {
     let pipeline = RenderPipeline::new(device, deep_zoom::PROGRAM, &[still::FORMAT])?;
     let view =
         deep_zoom::Material { centre: CENTRE, pixel: PIXEL, size: size.map(|side| side as f32) };
@@ -34,6 +34,7 @@ pub fn draw(device: &wgpu::Device, queue: &wgpu::Queue, size: [u32; 2]) -> still
         pipeline.set(pass, &material, ())?.draw(0..3, 0..1);
         Ok(())
     })
+    .await
 }
 
 #[cfg(test)]

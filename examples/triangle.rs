@@ -33,7 +33,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         Ok(adapter) => {
             println!("Drawing with wgpu, on {}.", adapter.get_info().name);
             let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
-            draw_with_wgpu(&device, &queue)?
+            pollster::block_on(draw_with_wgpu(&device, &queue))?
         }
         Err(_) => {
             println!("wgpu finds no adapter, so the same shaders draw on the CPU.");
@@ -44,7 +44,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 /// The picture's pixels, from the top row down.
-pub fn draw_with_wgpu(
+pub async fn draw_with_wgpu(
     device: &wgpu::Device,
     queue: &wgpu::Queue,
 ) -> Result<Vec<u8>, Box<dyn Error>> {
@@ -87,7 +87,7 @@ pub fn draw_with_wgpu(
     let into = wgpu::TexelCopyBufferInfo { buffer: &pixels, layout };
     encoder.copy_texture_to_buffer(picture.as_image_copy(), into, picture.size());
     queue.submit([encoder.finish()]);
-    Ok(pixels.read(device, queue)?.into_iter().flat_map(u32::to_le_bytes).collect())
+    Ok(pixels.read_async(device, queue)?.await?.into_iter().flat_map(u32::to_le_bytes).collect())
 }
 
 /// The same pixels with no GPU, by the `cpu` feature.

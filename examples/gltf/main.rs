@@ -84,5 +84,7 @@ pub(crate) fn picture(
     seconds: f32,
 ) -> Result<Vec<u8>, Box<dyn Error>> {
     let (gpu, format) = ((&renderer.device.clone(), &renderer.queue.clone()), renderer.format);
-    capture::capture(gpu, size, format, |picture| renderer.draw(picture, seconds))
+    pollster::block_on(capture::capture(gpu, size, format, |picture| {
+        renderer.draw(picture, seconds)
+    }))
 }

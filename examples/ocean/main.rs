@@ -59,5 +59,7 @@ pub(crate) fn picture(
     ocean: &Ocean,
 ) -> Result<Vec<u8>, Box<dyn Error>> {
     let mut renderer = Renderer::new(device, queue, FORMAT)?;
-    capture::capture((device, queue), SIZE, FORMAT, |picture| Ok(renderer.draw(ocean, picture)?))
+    pollster::block_on(capture::capture((device, queue), SIZE, FORMAT, |picture| {
+        Ok(renderer.draw(ocean, picture)?)
+    }))
 }

@@ -71,5 +71,5 @@ pub(crate) fn picture(
     format: wgpu::TextureFormat,
 ) -> Result<Vec<u8>, Box<dyn Error>> {
     let gpu = (&renderer.device.clone(), &renderer.queue.clone());
-    capture::capture(gpu, SIZE, format, |picture| Ok(renderer.draw(picture)?))
+    pollster::block_on(capture::capture(gpu, SIZE, format, |picture| Ok(renderer.draw(picture)?)))
 }

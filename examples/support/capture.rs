@@ -3,7 +3,7 @@
 use std::error::Error;
 
 /// The pixels that `draw` leaves in a new texture, four bytes each and from the top row down.
-pub fn capture(
+pub async fn capture(
     (device, queue): (&wgpu::Device, &wgpu::Queue),
     [width, height]: [u32; 2],
     format: wgpu::TextureFormat,
@@ -23,13 +23,20 @@ pub fn capture(
     draw(&picture)?;
 
     let row = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-    let rows = clsl::wgpu::Storage::<[u32]>::with_length(device, (row / 4 * height) as usize)?;
+    // WebGL2 has no storage buffers, and this one is only copied.
+    let rows =
+        clsl::wgpu::Storage::<[u32]>::from_buffer(device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: (row * height).into(),
+            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::COPY_SRC,
+            mapped_at_creation: false,
+        }));
     let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row), ..Default::default() };
     let into = wgpu::TexelCopyBufferInfo { buffer: &rows, layout };
     let mut encoder = device.create_command_encoder(&Default::default());
     encoder.copy_texture_to_buffer(picture.as_image_copy(), into, picture.size());
     queue.submit([encoder.finish()]);
-    let rows = rows.read(device, queue)?;
+    let rows = rows.read_async(device, queue)?.await?;
     let pixels = rows.chunks(row as usize / 4).flat_map(|row| &row[..width as usize]);
     Ok(pixels.flat_map(|pixel| pixel.to_le_bytes()).collect())
 }

@@ -15,7 +15,7 @@ pub type Pixels = Result<Vec<u8>, Box<dyn Error>>;
 pub fn main(
     name: &str,
     size: [u32; 2],
-    draw: impl FnOnce(&wgpu::Device, &wgpu::Queue) -> Pixels,
+    draw: impl AsyncFnOnce(&wgpu::Device, &wgpu::Queue) -> Pixels,
 ) -> Result<(), Box<dyn Error>> {
     let path = match &Vec::from_iter(std::env::args().skip(1))[..] {
         [] => format!("{name}.png"),
@@ -26,11 +26,11 @@ pub fn main(
         pollster::block_on(wgpu::Instance::default().request_adapter(&Default::default()))?;
     println!("Drawing on {}.", adapter.get_info().name);
     let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
-    super::png::save(&path, size, &draw(&device, &queue)?)
+    super::png::save(&path, size, &pollster::block_on(draw(&device, &queue))?)
 }
 
 /// What `record` draws over `background`.
-pub fn draw(
+pub async fn draw(
     device: &wgpu::Device,
     queue: &wgpu::Queue,
     size: [u32; 2],
@@ -55,4 +55,5 @@ pub fn draw(
         queue.submit([encoder.finish()]);
         Ok(())
     })
+    .await
 }

@@ -37,6 +37,11 @@ pub fn flat(em: f32, angle: f32, start: [f32; 2]) -> Mat3 {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
+    still::main("text", SIZE, draw_specimen)
+}
+
+/// The picture of some lines at several sizes and angles.
+pub async fn draw_specimen(device: &wgpu::Device, queue: &wgpu::Queue) -> still::Pixels {
     const PANGRAM: &str = "Sphinx of black quartz, judge my vow.";
     let (dark, red, blue) = ([0.12, 0.11, 0.14], [0.72, 0.2, 0.14], [0.13, 0.3, 0.5]);
     let mut lines = vec![
@@ -52,16 +57,16 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     lines.push(Line { text: "Sharp at any size and angle", placement: receding, ink: blue });
 
     let paper = wgpu::Color { r: 0.99, g: 0.97, b: 0.93, a: 1.0 };
-    still::main("text", SIZE, |device, queue| draw(device, queue, SIZE, paper, &lines))
+    draw(device, queue, SIZE, paper, &lines).await
 }
 
 /// The picture of `lines`, later ones over earlier ones.
-pub fn draw(
+pub async fn draw(
     device: &wgpu::Device,
     queue: &wgpu::Queue,
     size: [u32; 2],
     paper: wgpu::Color,
-    lines: &[Line],
+    lines: &[Line<'_>],
 ) -> still::Pixels {
     let face = ttf_parser::Face::parse(font(), 0).map_err(|error| error.to_string())?;
     let (mut outlines, mut letters) = (Outlines::default(), Vec::new());
@@ -97,6 +102,7 @@ pub fn draw(
         pass.draw(0..4, 0..letters.len() as u32);
         Ok(())
     })
+    .await
 }
 
 #[cfg(test)]

@@ -58,7 +58,7 @@ fn under_the_layer<T>(draw: impl FnOnce(&ash::Instance) -> T) -> T {
 fn wgpu_and_vulkan_draw_the_same_triangle() {
     webgpu::check(triangle::triangle::WGSL);
     let webgpu::Gpu { device, queue, .. } = webgpu::plain_gpu();
-    let with_wgpu = triangle::draw_with_wgpu(device, queue).unwrap();
+    let with_wgpu = pollster::block_on(triangle::draw_with_wgpu(device, queue)).unwrap();
     assert_is_the_triangle(&with_wgpu);
 
     let scene = terrain::offscreen::Scene {

@@ -31,7 +31,8 @@ fn the_deep_zoom_has_blocks_in_floats_and_the_detail_of_doubles_in_pairs() {
     const SIDE: usize = 128;
     webgpu::check(deep_zoom::deep_zoom::WGSL);
     let webgpu::Gpu { device, queue, .. } = webgpu::plain_gpu();
-    let pixels = deep_zoom::draw(device, queue, [2 * SIDE as u32, SIDE as u32]).unwrap();
+    let pixels =
+        pollster::block_on(deep_zoom::draw(device, queue, [2 * SIDE as u32, SIDE as u32])).unwrap();
     let pixel = |half: usize, x: usize, y: usize| &pixels[4 * ((2 * y + half) * SIDE + x)..][..3];
     // Two columns of each half are the line between them.
     let places = || (0..SIDE).flat_map(|y| (2..SIDE - 2).map(move |x| (x, y)));
@@ -130,7 +131,9 @@ fn text_covers_each_pixel_as_an_exact_rasteriser_does() {
     for (words, placement) in cases {
         let line = text::Line { text: words, placement, ink: [1.0; 3] };
         let exact = exact_coverage(&line, SIZE);
-        let pixels = text::draw(device, queue, SIZE, wgpu::Color::BLACK, &[line]).unwrap();
+        let pixels =
+            pollster::block_on(text::draw(device, queue, SIZE, wgpu::Color::BLACK, &[line]))
+                .unwrap();
         let found = Vec::from_iter(pixels.chunks(4).map(|pixel| f32::from(pixel[0]) / 255.0));
         let errors = Vec::from_iter(found.iter().zip(&exact).map(|(a, b)| (a - b).abs()));
 

@@ -42,7 +42,7 @@ fn traced(across: f32, down: f32) -> [f32; 4] {
 fn the_cube_is_lit_and_painted_as_a_ray_tracer_has_it() {
     webgpu::check(cube::cube::WGSL);
     let webgpu::Gpu { device, queue, .. } = webgpu::plain_gpu();
-    assert_is_traced(&cube::draw(device, queue).unwrap(), cube::SIDE as usize);
+    assert_is_traced(&pollster::block_on(cube::draw(device, queue)).unwrap(), cube::SIDE as usize);
 }
 
 #[test]

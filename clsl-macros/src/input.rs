@@ -19,6 +19,7 @@ const PLACELESS: &str = "these tokens have no source positions, probably because
 
 /// The tokens of one invocation. Its sources are those that it imports, then the tokens' text,
 /// then one for each raw string.
+#[derive(Default)]
 pub struct Input {
     tokens: Vec<Token>,
     spans: Vec<proc_macro::Span>,

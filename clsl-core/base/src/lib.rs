@@ -10,5 +10,6 @@ pub mod limits;
 pub mod reporter;
 pub mod source;
 pub mod spelling;
+pub mod stack;
 pub mod standard_library;
 pub mod syntax;

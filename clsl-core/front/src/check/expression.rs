@@ -31,7 +31,7 @@ impl Checker<'_> {
             return Err(self.exhausted(node).into());
         }
         self.depth += 1;
-        let checked = check(self);
+        let checked = base::stack::with_room(self.depth, || check(self));
         self.depth -= 1;
         checked
     }

@@ -61,7 +61,7 @@ impl<'a> Machine<'a> {
             )));
         }
         self.meter.depth.set(depth + 1);
-        let result = work(self);
+        let result = base::stack::with_room(depth, || work(self));
         self.meter.depth.set(depth);
         result
     }

@@ -139,5 +139,10 @@ fn tuple_or_only(parts: impl ExactSizeIterator<Item = TokenStream>) -> TokenStre
 
 /// The tokens of the back end's `text`. rustc's own lexer is optimised, and the macro is not.
 fn parsed(text: &str) -> TokenStream {
-    text.parse::<proc_macro::TokenStream>().expect("the back end prints Rust").into()
+    let tokens = match proc_macro::is_available() {
+        true => text.parse::<proc_macro::TokenStream>().ok().map(Into::into),
+        // The playground runs this with no rustc.
+        false => text.parse().ok(),
+    };
+    tokens.expect("the back end prints Rust")
 }

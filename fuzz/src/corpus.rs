@@ -34,7 +34,10 @@ fn files(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
     paths.sort();
     let within = |path: PathBuf| match path.extension().and_then(|it| it.to_str()) {
-        _ if path.is_dir() && !path.ends_with("target") => files(&path),
+        _ if path.is_symlink() || path.ends_with("target") || path.ends_with("node_modules") => {
+            Vec::new()
+        }
+        _ if path.is_dir() => files(&path),
         Some("rs" | "md" | "clsl") if !path.ends_with("mistakes.clsl") => vec![path],
         _ => Vec::new(),
     };

@@ -11,6 +11,7 @@ mod vulkan;
 #[path = "../support/wgpu/mod.rs"]
 mod webgpu;
 
+mod browser_route;
 mod cases;
 mod code;
 mod constants;

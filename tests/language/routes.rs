@@ -5,7 +5,9 @@ use clsl_core::target::{Requirement, Target};
 
 use crate::cases::{self, Batch, Case, Places, Reals, Route, lay_out, shader};
 use crate::vulkan::{self, Binding, Resource};
-use crate::{compile, fragment_route, native_route, opengl, portability, spirv_tools, webgpu};
+use crate::{
+    browser_route, compile, fragment_route, native_route, opengl, portability, spirv_tools, webgpu,
+};
 
 /// Holds `cases` to what SBCL computes. They may use `definitions`.
 pub fn check_against_lisp(definitions: &str, cases: &[Case], batch: usize) {
@@ -40,7 +42,7 @@ fn in_batches(
 ) -> Vec<String> {
     let (mut failures, mut executed) = (Vec::new(), Vec::new());
     for (cases, expected) in cases.chunks(batch).zip(expected.chunks(batch)) {
-        for (route, found) in results(on_opengl, definitions, cases) {
+        for (route, found) in results(on_opengl, definitions, cases, expected) {
             failures.extend(cases::differences(route, cases, &found, expected));
             if route == Route::Executor {
                 executed.extend(found);
@@ -51,7 +53,13 @@ fn in_batches(
 }
 
 /// Runs `cases` on OpenGL ES 3.0, and writes what they give at the `results` of `bytes`.
-fn run_in_fragments(definitions: &str, cases: &[Case], results: &Places, bytes: &mut [u8]) {
+fn run_in_fragments(
+    definitions: &str,
+    cases: &[Case],
+    expected: &[Vec<Reals>],
+    results: &Places,
+    bytes: &mut [u8],
+) {
     let compilation = compile(&shader(definitions, cases, true));
     let program = compilation.program("all").unwrap();
     fragment_route::check_for_webgl2(program.code.as_ref().unwrap().wgsl().unwrap().unwrap());
@@ -59,7 +67,9 @@ fn run_in_fragments(definitions: &str, cases: &[Case], results: &Places, bytes: 
     let (calls, words) = (cases[0].calls.len(), results.concat().len() / cases[0].calls.len());
     let code = portability::code_for(program, &[Requirement::Gles30]);
     let glsl = code.glsl(Target::Gles).unwrap().unwrap();
-    let picture = fragment_route::run(glsl, block, [words as u32, calls as u32]);
+    let size = [words as u32, calls as u32];
+    browser_route::leave_glsl(glsl, (&block, size), results, cases, expected);
+    let picture = fragment_route::run(glsl, block, size);
     let (mut results, mut rows) =
         (results.iter(), Vec::from_iter(picture.chunks(4 * words).map(|row| row.chunks(4))));
     for case in cases {
@@ -72,8 +82,14 @@ fn run_in_fragments(definitions: &str, cases: &[Case], results: &Places, bytes: 
     }
 }
 
-/// What each call of each of `cases` gives, on the executor and on each device.
-fn results(on_opengl: bool, definitions: &str, cases: &[Case]) -> Vec<(Route, Vec<Vec<Reals>>)> {
+/// What each call of each of `cases` gives, on the executor and on each device. A browser
+/// runs them later, so it is left what is `expected`.
+fn results(
+    on_opengl: bool,
+    definitions: &str,
+    cases: &[Case],
+    expected: &[Vec<Reals>],
+) -> Vec<(Route, Vec<Vec<Reals>>)> {
     let batch = Batch::new(definitions, cases);
     let (program, given, workgroups) =
         (&batch.compilation.programs[0], &batch.given, batch.workgroups);
@@ -90,6 +106,7 @@ fn results(on_opengl: bool, definitions: &str, cases: &[Case]) -> Vec<(Route, Ve
     ];
     match code.wgsl().unwrap() {
         Ok(wgsl) => {
+            browser_route::leave_wgsl(wgsl, &batch, cases, expected);
             routes.push((Route::Wgpu, on(&|bindings| webgpu::dispatch(wgsl, workgroups, bindings))))
         }
         Err(refusal) => assert!(
@@ -106,7 +123,7 @@ fn results(on_opengl: bool, definitions: &str, cases: &[Case]) -> Vec<(Route, Ve
         // OpenGL ES has no doubles, and a fragment shader has no workgroup to wait for.
         if code.wgsl().unwrap().is_ok() && !module.reaches(|it| it.op == ir::Op::Barrier) {
             let mut bytes = given.clone();
-            run_in_fragments(definitions, cases, &batch.results, &mut bytes);
+            run_in_fragments(definitions, cases, expected, &batch.results, &mut bytes);
             routes.push((Route::Gles30, bytes));
         }
     }

@@ -41,6 +41,25 @@ jobs:
         with:
           name: book
           path: target/book
+      - uses: actions/upload-pages-artifact@v3
+        if: github.event_name == 'push' && vars.PUBLISH_SITE == 'true'
+        with:
+          path: target/book
+
+  publish:
+    name: Publish the manual and the playground
+    if: github.event_name == 'push' && vars.PUBLISH_SITE == 'true'
+    needs: test
+    runs-on: ubuntu-latest
+    permissions:
+      id-token: write
+      pages: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - id: deploy
+        uses: actions/deploy-pages@v4
 
   build:
     name: Build on ${{ matrix.os }}

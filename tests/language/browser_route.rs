@@ -22,7 +22,8 @@ fn folder() -> Option<PathBuf> {
 
 /// Leaves a compute shader for WebGPU. Its results are in the buffer that has the arguments.
 pub fn leave_wgsl(wgsl: &Wgsl, batch: &Batch, cases: &[Case], expected: &[Vec<Reals>]) {
-    let Some(folder) = folder() else { return };
+    // The browser's device has no optional features.
+    let Some(folder) = folder().filter(|_| wgsl.features.is_empty()) else { return };
     let buffers = wgsl.bindings.iter().map(|binding| {
         let bytes = match binding.kind {
             BindingKind::Zero => &[0; 16],
@@ -42,7 +43,7 @@ pub fn leave_wgsl(wgsl: &Wgsl, batch: &Batch, cases: &[Case], expected: &[Vec<Re
     });
     let job = json!({
         "api": "webgpu",
-        "text": wgsl.browser_text().as_ref().unwrap_or(&wgsl.text),
+        "text": wgsl.text,
         "buffers": Vec::from_iter(buffers),
         "workgroups": batch.workgroups[0],
     });

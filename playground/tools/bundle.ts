@@ -1,7 +1,8 @@
 // Writes the page's files into dist, beside the compiler.
 
-import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { notices } from "./notices.ts";
 
 const { metafile } = await build({
   entryPoints: { main: "src/main.ts", style: "src/style.css", worker: "src/compiler/worker.ts" },
@@ -14,14 +15,4 @@ const { metafile } = await build({
 });
 for (const file of ["index.html", "icon.svg"]) copyFileSync(`src/${file}`, `dist/${file}`);
 
-// The libraries' licences ask that their notices go with their code.
-const folders = Object.keys(metafile.inputs).flatMap(
-  (path) => /^node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
-);
-const notices = [...new Set(folders)].sort().map((folder) => {
-  return `== ${folder.replace("node_modules/", "")}\n\n${readFileSync(`${folder}/LICENSE`, "utf8")}`;
-});
-writeFileSync(
-  "dist/licences.txt",
-  [`== clsl\n\n${readFileSync("../LICENSE", "utf8")}`, ...notices].join("\n"),
-);
+writeFileSync("dist/licences.txt", notices(Object.keys(metafile.inputs)));

@@ -170,6 +170,19 @@ describe("the editor", () => {
     await expectPicture(page, (u, v) => [u, v, 0.24]);
   });
 
+  scenario("where a browser has only one stack, running out of it is explained", async (page) => {
+    const worker = readFileSync(`${ROOT}playground/dist/worker.js`, "utf8");
+    const body = `delete WebAssembly.promising; ${worker}`;
+    await page
+      .context()
+      .route("**/worker.js", (route) => route.fulfill({ contentType: "text/javascript", body }));
+    await page.reload();
+    await paste(page, `(defun f (n) (1+ (f n))) (define-macro m () (f 0)) ${shader("uv (m)")}`);
+    await expectText(page, "#problems", /deeper than the browser's stack/);
+    await paste(page, shader("uv 0.5"));
+    await expectPicture(page, (u, v) => [u, v, 0.5]);
+  });
+
   scenario(
     "an edit does not wait for a slow compilation",
     async (page) => {

@@ -86,6 +86,7 @@ function draw({ texts, block, size: [width, height] }: Draw): string {
   });
   gl.linkProgram(program);
   if (!gl.getProgramParameter(program, gl.LINK_STATUS)) {
+    if (gl.isContextLost()) throw new Error("the context is lost");
     throw new Error(
       [...shaders.map((it) => gl.getShaderInfoLog(it)), gl.getProgramInfoLog(program)].join(""),
     );
@@ -129,9 +130,9 @@ function differences(cases: Case[], bytes: Buffer): string[] {
 /** Only Vulkan promises what this test checks. */
 const NOT_PROMISED = "extremes::vulkan_keeps_nans_and_the_signs_of_zeros";
 
-/** SwiftShader takes minutes to compile these tests' shaders, so by default some are sampled. */
+/** SwiftShader takes minutes to compile these tests' shaders, so by default the shortest are run. */
 const SLOW = /float_pairs|^random::|^wide::/;
-const STEP = process.env.CLSL_ALL_CASES ? 1 : 12;
+const SHARE = process.env.CLSL_ALL_CASES ? 1 : 1 / 10;
 
 const folder = setting("CLSL_BROWSER_CASES");
 const all = readdirSync(folder)
@@ -141,7 +142,7 @@ const all = readdirSync(folder)
 function sample(name: string, batches: Batch[]): Batch[] {
   const size = (batch: Batch) => (batch.api === "webgpu" ? batch.text : batch.texts.join()).length;
   const own = batches.filter((batch) => batch.test === name).sort((a, b) => size(a) - size(b));
-  return own.filter((_, index) => !SLOW.test(name) || index % STEP === 0);
+  return SLOW.test(name) ? own.slice(0, Math.ceil(SHARE * own.length)) : own;
 }
 
 for (const api of APIS) {

@@ -8,7 +8,16 @@ use serde_json::Value as Json;
 const HEADER: &str = "//! Written by `grammar/generator.rs` from Khronos's grammar. Do not edit.\n";
 
 /// The extensions that the back end uses, and that no version of SPIR-V holds.
-const EXTENSIONS: [&str; 1] = ["SPV_KHR_subgroup_uniform_control_flow"];
+const EXTENSIONS: [&str; 8] = [
+    "SPV_KHR_subgroup_uniform_control_flow",
+    "SPV_EXT_shader_atomic_float_add",
+    "SPV_EXT_shader_atomic_float_min_max",
+    "SPV_KHR_fragment_shader_barycentric",
+    "SPV_KHR_fragment_shading_rate",
+    "SPV_EXT_mesh_shader",
+    "SPV_KHR_ray_query",
+    "SPV_KHR_ray_tracing",
+];
 
 /// The kinds of enumerants that the back end emits and that may need a capability.
 const EMITTED_KINDS: [(&str, &str); 9] = [
@@ -34,8 +43,18 @@ pub fn tables() -> [(&'static str, String); 2] {
     ]
 }
 
-/// What the back end asks: the needs of whatever some version of SPIR-V has in its core.
+/// What the back end asks: the needs of whatever some version of SPIR-V has in its core, or one of
+/// [`EXTENSIONS`] has.
 fn needs(core: &Json, glsl: &Json) -> String {
+    let is_extended =
+        |entry: &Json| strings(&entry["extensions"]).iter().any(|it| EXTENSIONS.contains(it));
+    let kinds = items(&core["operand_kinds"]).iter().filter(|it| it["kind"] == "Capability");
+    let capabilities = kinds.flat_map(|it| items(&it["enumerants"])).filter(|it| is_extended(it));
+    let added: Vec<_> = capabilities.map(name).collect();
+    // Some entries name no extension, but only a capability that one adds.
+    let is_ours = |entry: &Json| {
+        is_extended(entry) || strings(&entry["capabilities"]).iter().any(|it| added.contains(it))
+    };
     let mut lists = vec![("INSTRUCTIONS", &core["instructions"]), ("GLSL", &glsl["instructions"])];
     for (kind, table) in EMITTED_KINDS {
         let found = items(&core["operand_kinds"]).iter().find(|each| each["kind"] == kind);
@@ -47,9 +66,7 @@ fn needs(core: &Json, glsl: &Json) -> String {
         for entry in sorted(list) {
             let minor = match version(&entry["version"], Some((1, 0))) {
                 Some((_, minor)) => minor,
-                None if strings(&entry["extensions"]).iter().any(|it| EXTENSIONS.contains(it)) => {
-                    u8::MAX
-                }
+                None if is_ours(entry) => u8::MAX,
                 None => continue,
             };
             out += &format!(

@@ -105,6 +105,8 @@ macro_rules! clsl {
     include_str!("../docs/compute.md"),
     include_str!("../docs/libraries.md"),
     include_str!("../docs/bindings.md"),
+    include_str!("../docs/bindless.md"),
+    include_str!("../docs/meshes.md"),
     include_str!("../docs/variants.md"),
     include_str!("../docs/modules.md"),
 )]
@@ -123,7 +125,7 @@ struct ExampleOfOpenGl;
 struct ExamplesOfNativeFunctions;
 
 #[cfg(all(doctest, feature = "cpu"))]
-#[doc = include_str!("../docs/testing.md")]
+#[doc = concat!(include_str!("../docs/testing.md"), include_str!("../docs/rays.md"))]
 struct ExamplesOfTesting;
 
 #[cfg(doctest)]

@@ -222,8 +222,10 @@ impl Gpu<'_> {
             BindingType::Sampler(kind) => {
                 return Ok(Bound::Sampler(kind, self.sampler(image, kind)));
             }
-            BindingType::StorageTexture { view_dimension, format: wanted, .. } => {
-                (view_dimension, TextureUsages::STORAGE_BINDING, format == wanted)
+            BindingType::StorageTexture { view_dimension, format: wanted, access } => {
+                let mut usage = TextureUsages::STORAGE_BINDING;
+                usage.set(TextureUsages::STORAGE_ATOMIC, access == StorageTextureAccess::Atomic);
+                (view_dimension, usage, format == wanted)
             }
             BindingType::Texture { view_dimension, sample_type, multisampled } => {
                 if multisampled != (texture.sample_count > 1) {

@@ -17,7 +17,7 @@ pub(crate) fn bindings(
 
 /// The layout of those bindings.
 pub(crate) fn entries(program: &Reflection, group: Option<Group>) -> Vec<BindGroupLayoutEntry> {
-    let is_compute = program.workgroup_size().is_some();
+    let is_compute = program.kind() == clsl::PipelineKind::Compute;
     let visible = |stage| match stage {
         Stage::Vertex if !is_compute => ShaderStages::VERTEX,
         Stage::Fragment if !is_compute => ShaderStages::FRAGMENT,
@@ -69,7 +69,12 @@ pub(crate) fn binding_type(kind: BindingKind) -> BindingType {
             format: texture_format(format),
             view_dimension: view_dimension(shape),
         },
-        // The uniform block and the zeros. The other kinds are Vulkan's.
+        BindingKind::AtomicImage(shape, format) => BindingType::StorageTexture {
+            access: StorageTextureAccess::Atomic,
+            format: texture_format(format),
+            view_dimension: view_dimension(shape),
+        },
+        // The uniform block and the zeros. The other kinds are Vulkan's, or have no fields.
         _ => buffer(BufferBindingType::Uniform),
     }
 }
@@ -81,7 +86,7 @@ fn view_dimension(shape: TextureShape) -> TextureViewDimension {
         (Dimension::D3, _) => TextureViewDimension::D3,
         (Dimension::Cube, false) => TextureViewDimension::Cube,
         (Dimension::Cube, true) => TextureViewDimension::CubeArray,
-        (Dimension::D1 | Dimension::Buffer, _) => TextureViewDimension::D1,
+        (Dimension::D1 | Dimension::Buffer | Dimension::Subpass, _) => TextureViewDimension::D1,
     }
 }
 

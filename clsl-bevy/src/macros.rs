@@ -140,8 +140,13 @@ macro_rules! __resource {
     ($name:ident (buffer $type:ty)) => { $crate::Buffer<$type> };
     ($name:ident (array $length:literal)) => {
         ::core::compile_error!(::core::concat!(
-            "clsl-bevy can't bind ", ::core::stringify!($name), ", an array of textures or samplers: use \
-             one texture with layers, such as a :sampler2d-array"
+            "clsl-bevy can't bind ", ::core::stringify!($name), ", an array of resources: use one \
+             buffer, or one texture with layers, such as a :sampler2d-array"
+        ))
+    };
+    ($name:ident (acceleration_structure)) => {
+        ::core::compile_error!(::core::concat!(
+            "clsl-bevy can't bind ", ::core::stringify!($name), ", an acceleration structure"
         ))
     };
     ($name:ident $image:tt) => {

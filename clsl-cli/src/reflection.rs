@@ -2,10 +2,12 @@
 
 use clsl_core::glsl::Glsl;
 use clsl_core::ir::{self, Layout};
-use clsl_core::runtime::{Binding, BindingKind, Stage, Step, TextureShape, VulkanVersion};
+use clsl_core::runtime::{
+    Binding, BindingKind, EntryPoint, ShaderGroup, Stage, Step, TextureShape, VulkanVersion,
+};
 use clsl_core::target::Target;
 use clsl_core::types::{Representation, Ty, Types};
-use clsl_core::{Data, Interface, ProgramCode, Resource, Uniform, UniformBlock};
+use clsl_core::{Data, Interface, ProgramCode, Resource, ShaderTable, Uniform, UniformBlock};
 use serde_json::{Map, Value, json};
 
 /// Changes when a field goes or changes its meaning, not when one is added.
@@ -20,8 +22,9 @@ pub fn of(types: &Types, interface: &Interface, code: &ProgramCode, target: Targ
     };
     let glsl = code.glsl(target).and_then(Result::ok);
     let tables = wgsl.map_or(&[][..], |wgsl| &wgsl.tables);
-    let stages = interface.stages.iter().map(|(stage, shader)| {
-        let entry_point = if wgsl.is_some() { stage.name() } else { "main" };
+    let entry_points = EntryPoint::all(interface.stages.iter().map(|it| it.0));
+    let stages = interface.stages.iter().zip(entry_points).map(|((stage, shader), name)| {
+        let entry_point = if wgsl.is_some() { name.to_string() } else { "main".into() };
         json!({ "stage": stage.name(), "shader": **shader, "entry_point": entry_point })
     });
     let vertex_inputs = interface.vertex_inputs.iter().map(|input| {
@@ -74,6 +77,7 @@ pub fn of(types: &Types, interface: &Interface, code: &ProgramCode, target: Targ
         "workgroup_size": interface.workgroup_size,
         "workgroup_constants": interface.workgroup_constants.each_ref().map(Option::as_deref),
         "patch_size": interface.patch_size,
+        "shader_table": interface.shader_table.as_ref().map(shader_table),
         "features": features,
         "vertex_inputs": Vec::from_iter(vertex_inputs),
         "vertex_buffers": Vec::from_iter(vertex_buffers),
@@ -118,6 +122,28 @@ fn module(
         "discards": linkage.discards,
         "metadata": Map::from_iter(metadata),
     } }))
+}
+
+/// Each shader is given by its position among the stages.
+fn shader_table(table: &ShaderTable) -> Value {
+    let groups = table.groups.iter().map(|&group| match group {
+        ShaderGroup::RayGeneration(shader) => json!({ "kind": "ray-generation", "shader": shader }),
+        ShaderGroup::Miss(shader) => json!({ "kind": "miss", "shader": shader }),
+        ShaderGroup::Callable(shader) => json!({ "kind": "callable", "shader": shader }),
+        ShaderGroup::Hit { intersection, any_hit, closest_hit } => json!({
+            "kind": "hit",
+            "intersection": intersection,
+            "any_hit": any_hit,
+            "closest_hit": closest_hit,
+        }),
+    });
+    let hit_groups =
+        table.hit_groups.iter().map(|(name, offset)| json!({ "name": **name, "offset": offset }));
+    json!({
+        "groups": Vec::from_iter(groups),
+        "hit_groups": Vec::from_iter(hit_groups),
+        "recursion_depth": table.recursion_depth,
+    })
 }
 
 fn glsl(glsl: &Glsl) -> Value {
@@ -197,6 +223,11 @@ fn binding(binding: Binding, tables: &[u32]) -> Value {
         BindingKind::SharedSampler(kind) => {
             json!({ "kind": "shared-sampler", "sampler": kind.name() })
         }
+        BindingKind::AtomicImage(of, format) => {
+            json!({ "kind": "atomic-image", "shape": shape(of), "format": format.name() })
+        }
+        BindingKind::AccelerationStructure => json!({ "kind": "acceleration-structure" }),
+        BindingKind::Length { array } => json!({ "kind": "length", "array": array }),
         BindingKind::Zero => json!({ "kind": "zero" }),
         BindingKind::Tables => json!({ "kind": "tables", "words": tables }),
         _ => json!({ "kind": "unknown" }),
@@ -225,6 +256,7 @@ fn members(types: &Types, ty: Ty) -> Value {
 fn data(data: &Data) -> Value {
     match data {
         Data::Number(number) => json!(number),
+        Data::Long(integer) => json!(integer),
         Data::Parts(parts) => parts.iter().map(self::data).collect(),
     }
 }
@@ -280,6 +312,10 @@ impl<'a> Layouts<'a> {
         let format = resource.format.map(|format| format.name());
         let kind = match self.types.bound(resource.ty) {
             Ty::Sampler { .. } => json!({ "kind": "sampler", "type": ty }),
+            Ty::AccelerationStructure => json!({ "kind": "acceleration-structure", "type": ty }),
+            Ty::Texture(_) if resource.attachment.is_some() => {
+                json!({ "kind": "subpass-input", "type": ty, "attachment": resource.attachment })
+            }
             Ty::Texture(_) => {
                 let sampler = resource
                     .sampler
@@ -310,6 +346,10 @@ impl<'a> Layouts<'a> {
                 });
                 json!({ "slots": Vec::from_iter(slots) })
             }
+            (Ty::Slice(array, _), _) => json!({
+                "length_offset": 8,
+                "element": self.stored(types[array].element, Layout::Std430),
+            }),
             (_, ir::Type::Struct(pair)) => {
                 json!({ "low_offset": self.laid_out.member_offsets(pair, layout).last() })
             }

@@ -90,6 +90,7 @@ pub fn emit(
     let pipeline = Pipeline {
         hosting,
         modules,
+        shader_groups: interface.shader_table.as_ref().map_or(&[], |it| &it.groups),
         clip_space,
         declared,
         has_push_constants: interface.push.is_some(),

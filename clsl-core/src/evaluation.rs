@@ -11,7 +11,7 @@ use exec::{Data, Executable, Resources};
 use front::check::check_alone;
 use front::expand::{Definitions, Evaluator, Function, Runnable};
 use front::types::{self, Element, Ty, Types};
-use ir::Scalar;
+use ir::{Literal, Scalar};
 
 use crate::link::link_alone;
 
@@ -80,7 +80,7 @@ pub fn represented(types: &Types, ty: Ty, constant: &types::Data) -> Data {
     let half = |which: fn((f32, f32)) -> f32| {
         let of = |number: &types::Data| match *number {
             types::Data::Number(number) => which(dfloat_parts(number)).into(),
-            types::Data::Parts(_) => Data::Parts(Vec::new()),
+            _ => Data::Parts(Vec::new()),
         };
         if let types::Data::Parts(all) = constant {
             all.iter().map(of).collect()
@@ -90,13 +90,13 @@ pub fn represented(types: &Types, ty: Ty, constant: &types::Data) -> Data {
     };
     match (constant, ty.element()) {
         (_, Some(Element::Dfloat)) => Data::Parts(vec![half(|it| it.0), half(|it| it.1)]),
-        (&types::Data::Number(number), element) => match element.map(Element::scalar) {
-            Some(Scalar::Bool) => (number != 0.0).into(),
-            Some(Scalar::Int) => (number as i32).into(),
-            Some(Scalar::Uint) => (number as u32).into(),
-            Some(Scalar::Float) => (number as f32).into(),
-            _ => number.into(),
-        },
+        (&types::Data::Number(number), element) => {
+            Literal::nearest(element.map_or(Scalar::Double, Element::scalar), number).into()
+        }
+        (&types::Data::Long(integer), element) => {
+            Literal::from_bits(element.map_or(Scalar::Int64, Element::scalar), integer as u64)
+                .into()
+        }
         // A complex number has no parts as a type, so its own stands for both.
         (types::Data::Parts(all), _) => (all.iter().zip(types.parts(ty).chain([ty; 2])))
             .map(|(part, ty)| represented(types, ty, part))
@@ -108,6 +108,8 @@ pub fn represented(types: &Types, ty: Ty, constant: &types::Data) -> Data {
 fn constant(types: &Types, ty: Ty, value: &Data) -> types::Data {
     let numbers = || value.scalars().into_iter().map(ir::meaning::number).collect::<Vec<_>>();
     match (value, ty) {
+        (&Data::Scalar(Literal::Int64(integer)), _) => types::Data::Long(integer.into()),
+        (&Data::Scalar(Literal::Uint64(integer)), _) => types::Data::Long(integer.into()),
         (Data::Scalar(literal), _) => types::Data::Number(ir::meaning::number(*literal)),
         (_, Ty::Scalar(Element::Dfloat)) => types::Data::Number(numbers().iter().sum()),
         (_, Ty::Vector(Element::Dfloat, width)) => {

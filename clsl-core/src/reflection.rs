@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use back::target::Declared;
 use clsl_runtime::{Access, BindingKind, Group, ImageFormat, SamplerKind, Stage, VertexFormat};
-use clsl_runtime::{Binding, Stages};
+use clsl_runtime::{Binding, PipelineKind, ShaderGroup, Stages};
 
 use back::target::Requirement;
 use base::source::Span;
@@ -26,12 +26,14 @@ pub struct Interface {
     pub span: Span,
     /// Its stages in the order that they run, each with its shader's name.
     pub stages: Vec<(Stage, Name)>,
-    /// A compute program's workgroup size.
+    /// The workgroup size of its first stage, if that has workgroups.
     pub workgroup_size: Option<[u32; 3]>,
     /// The specialization constant that gives each side of it, if one does.
     pub workgroup_constants: [Option<Name>; 3],
     /// How many vertices each patch has, as a pipeline with tessellation draws them.
     pub patch_size: Option<u32>,
+    /// A ray-tracing program's shader binding table.
+    pub shader_table: Option<ShaderTable>,
     /// The vertex shader's inputs, by buffer and then by location.
     pub vertex_inputs: Vec<VertexInput>,
     /// The buffer at each slot.
@@ -56,6 +58,17 @@ pub struct Interface {
     pub exports: Option<Exports>,
     /// Its place in a family, if it is a variant of one.
     pub variant: Option<Variant>,
+}
+
+/// The layout of a shader binding table.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ShaderTable {
+    /// The records in order. Their numbers are positions among the program's stages.
+    pub groups: Vec<ShaderGroup>,
+    /// The name of each hit group, and the record offset of an instance that uses it.
+    pub hit_groups: Vec<(Name, u32)>,
+    /// How deep rays may nest.
+    pub recursion_depth: u32,
 }
 
 /// What the variants of a `define-family` share.
@@ -230,8 +243,12 @@ pub struct Resource {
     pub format: Option<ImageFormat>,
     /// What Vulkan binds there.
     pub kind: BindingKind,
-    /// The length of an array of textures or samplers.
+    /// The length of an array of resources, or its capacity if it has no fixed length.
     pub count: Option<u32>,
+    /// The binding that holds the length of one that has no fixed length.
+    pub length: Option<u32>,
+    /// The index of a subpass input's attachment.
+    pub attachment: Option<u32>,
     /// The name and the binding of the sampler that a texture shares.
     pub sampler: Option<(Name, u32)>,
     /// Whether it is a texture or a sampler of `:filterable nil`.
@@ -247,6 +264,11 @@ pub struct Resource {
 }
 
 impl Interface {
+    /// The kind of pipeline that it makes.
+    pub fn kind(&self) -> PipelineKind {
+        self.stages.first().map_or(PipelineKind::Graphics, |(stage, _)| stage.pipeline())
+    }
+
     /// Every binding of every group for Vulkan, by group and then by number.
     pub fn bindings(&self) -> Vec<Binding> {
         let samplers = self.samplers.iter().map(|it| {
@@ -289,6 +311,10 @@ impl Interface {
             let plain = Binding::new(it.group, it.binding, it.kind, Stages::of(&it.stages));
             (plain.with(it.count, it.is_dynamic), it.is_unfilterable, it.sampler.clone())
         });
+        let lengths = self.resources.iter().filter_map(|it| {
+            let kind = BindingKind::Length { array: it.binding };
+            Some((Binding::new(it.group, it.length?, kind, Stages::of(&it.stages)), false, None))
+        });
         let uses = |Binding { group, number, .. }| {
             let family = &self.variant.as_ref().filter(|_| !self.is_declared(group))?.family;
             Some(family.uses.get(&(group.index(), number)).copied().unwrap_or_default())
@@ -300,7 +326,7 @@ impl Interface {
             is_unfilterable,
             sampler,
         };
-        blocks.chain(resources).map(declared).collect()
+        blocks.chain(resources).chain(lengths).map(declared).collect()
     }
 
     /// The members of its blocks, its push constants and its specialization constants.

@@ -167,6 +167,26 @@ impl Reflection {
         })
     }
 
+    /// Checks that the array at `binding` of the struct `holder` can be `given` so many resources,
+    /// and no fewer than `least`.
+    #[cfg(any(feature = "ash", feature = "wgpu"))]
+    pub(crate) fn check_length(
+        &self,
+        holder: &'static str,
+        binding: &crate::Binding,
+        least: u32,
+        given: usize,
+    ) -> Result<(), Mismatch> {
+        let range = [least, binding.count.unwrap_or(1)];
+        let mut all = self.resources.iter();
+        match all.find(|it| (it.group, it.binding) == (binding.group, binding.number)) {
+            Some(array) if !(range[0] as usize..=range[1] as usize).contains(&given) => {
+                Err(Mismatch::Length { holder, array: array.name, given, range })
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Whether the program uses `group`. What it does not use is left unbound, since a variant may
     /// keep a buffer of clsl's own at that index.
     #[cfg(any(feature = "ash", feature = "wgpu"))]

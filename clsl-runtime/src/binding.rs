@@ -17,7 +17,8 @@ record! {
         pub kind: BindingKind,
         /// The stages that can access the resource.
         pub stages: Stages,
-        /// The length, if this is an array of textures or samplers.
+        /// The length, if this is an array. One that has a [`Length`](BindingKind::Length) may be
+        /// given fewer resources.
         pub count: Option<u32>,
         /// Whether this is a buffer with a dynamic offset.
         pub dynamic: bool,
@@ -28,6 +29,13 @@ impl Binding {
     /// Creates an entry for a single resource with no dynamic offset.
     pub const fn new(group: Group, number: u32, kind: BindingKind, stages: Stages) -> Self {
         Self { group, number, kind, stages, count: None, dynamic: false }
+    }
+
+    /// Returns whether this array may be given fewer resources than its `count`, since one of `all`
+    /// holds its length.
+    pub fn is_partial(&self, all: &[Self]) -> bool {
+        let length = BindingKind::Length { array: self.number };
+        all.iter().any(|other| (other.group, other.kind) == (self.group, length))
     }
 
     /// Returns this entry with its `count` and `dynamic` fields replaced.
@@ -45,10 +53,12 @@ pub enum BindingKind {
     UniformBlock,
     /// A storage buffer.
     StorageBuffer(Access),
-    /// Vulkan only: a combined image sampler, or a uniform texel buffer.
+    /// Vulkan only: a combined image sampler, a uniform texel buffer, or an input attachment.
     Texture(TextureShape),
     /// A storage image, or a storage texel buffer.
     Image(TextureShape, ImageFormat, Access),
+    /// wgpu only: a storage image that atomics change.
+    AtomicImage(TextureShape, ImageFormat),
     /// A texture without its sampler. This is every texture on wgpu, and a texture with the
     /// option `:sampler` on Vulkan.
     SeparateTexture {
@@ -73,6 +83,14 @@ pub enum BindingKind {
     /// wgpu only: a read-only storage buffer that holds [`Wgsl::tables`](crate::Wgsl::tables), the
     /// constant arrays that are too large to put in the WGSL.
     Tables,
+    /// A top-level acceleration structure.
+    AccelerationStructure,
+    /// A `u32`: how many resources are in an array that has no fixed length. It is an inline
+    /// uniform block on Vulkan, and a read-only storage buffer on wgpu.
+    Length {
+        /// The binding number of the array, in the same group.
+        array: u32,
+    },
 }
 
 keywords! {
@@ -108,10 +126,44 @@ keywords! {
         ClipDistances = "clip-distances",
         /// Needed for `:dual-source`.
         DualSourceBlending = "dual-source-blending",
-        /// Needed for `:early-fragment-tests`.
+        /// Needed for `:early-fragment-tests` and `:depth`.
         ShaderEarlyDepthTest = "shader-early-depth-test",
         /// Needed for subgroup operations and inputs.
         Subgroup = "subgroup",
+        /// Needed for halves.
+        ShaderF16 = "shader-f16",
+        /// Needed for integers of 64 bits.
+        ShaderInt64 = "shader-int64",
+        /// Needed for atomics on those.
+        ShaderInt64AtomicAllOps = "shader-int64-atomic-all-ops",
+        /// Needed for atomics on floats.
+        ShaderFloat32Atomic = "shader-float32-atomic",
+        /// Needed for atomics on a storage image.
+        TextureAtomic = "texture-atomic",
+        /// Needed for an array of buffers.
+        BufferBindingArray = "buffer-binding-array",
+        /// Needed for an array of buffers or of storage images.
+        StorageResourceBindingArray = "storage-resource-binding-array",
+        /// Needed for an array of storage images that is indexed at run time.
+        StorageTextureArrayNonUniformIndexing = "storage-texture-array-non-uniform-indexing",
+        /// Needed for an array of resources with no fixed length.
+        PartiallyBoundBindingArray = "partially-bound-binding-array",
+        /// Needed for `view-index`.
+        Multiview = "multiview",
+        /// Needed for `draw-index`.
+        ShaderDrawIndex = "shader-draw-index",
+        /// Needed for `barycentrics`.
+        ShaderBarycentrics = "shader-barycentrics",
+        /// Needed for mesh and task shaders.
+        ExperimentalMeshShader = "experimental-mesh-shader",
+        /// Needed for `view-index` in a program with a mesh shader.
+        ExperimentalMeshShaderMultiview = "experimental-mesh-shader-multiview",
+        /// Needed for a mesh shader that outputs points.
+        ExperimentalMeshShaderPoints = "experimental-mesh-shader-points",
+        /// Needed for `nearest-hit`.
+        ExperimentalRayQuery = "experimental-ray-query",
+        /// Needed for a ray-tracing program.
+        ExperimentalRayTracingPipelines = "experimental-ray-tracing-pipelines",
     }
 }
 
@@ -128,12 +180,22 @@ record! {
     /// vertex inputs show.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct StageLimits {
-        /// `max_compute_workgroup_storage_size`: the bytes of its shared variables.
+        /// `max_compute_workgroup_storage_size`: the bytes of a stage's shared variables.
         pub workgroup_storage_size: u32,
         /// `max_inter_stage_shader_variables`, for any topology but a list of points, which takes
         /// one more.
         pub inter_stage_variables: u32,
         /// `max_color_attachments`.
         pub color_attachments: u32,
+        /// The workgroup size of its task shader.
+        pub task_workgroup: [u32; 3],
+        /// The workgroup size of its mesh shader.
+        pub mesh_workgroup: [u32; 3],
+        /// `max_mesh_output_vertices` and `max_mesh_output_primitives`.
+        pub mesh_outputs: [u32; 2],
+        /// How many vertices each primitive of its mesh shader has.
+        pub mesh_corners: u32,
+        /// `max_task_payload_size`.
+        pub task_payload_size: u32,
     }
 }

@@ -66,6 +66,18 @@ pub enum Type {
         /// Whether it compares depths, as a shadow texture needs.
         shadow: bool,
     },
+    /// A top-level acceleration structure, which rays are traced through.
+    AccelerationStructure,
+    /// An array of storage buffers that each hold the type. It has no length if the application
+    /// decides that.
+    Buffers(&'static Type, Option<u32>),
+    /// A [`Slice`](crate::Slice): the device address of some elements, and their number.
+    Slice {
+        /// The type of each element.
+        element: &'static Type,
+        /// Whether shaders may write the elements.
+        writable: bool,
+    },
 }
 
 record! {
@@ -173,7 +185,9 @@ impl Type {
             Self::Array(element, None) => element.extent(layout).padded(layout).times(0),
             Self::Struct(of) => layout.pick(of.extents[0], of.extents[1]),
             Self::Enum(_) => Number::Uint.extent(1, layout),
+            Self::Slice { .. } => Extent { size: 12, alignment: 8 }.padded(layout),
             Self::Texture(_) | Self::Image(_) | Self::Sampler { .. } => Extent::EMPTY,
+            Self::AccelerationStructure | Self::Buffers(..) => Extent::EMPTY,
         }
     }
 }
@@ -191,6 +205,11 @@ impl fmt::Display for Type {
             }
             Self::Array(element, Some(length)) => write!(f, "(:array {element} {length})"),
             Self::Array(element, None) => write!(f, "(:array {element})"),
+            Self::Buffers(each, Some(length)) => write!(f, "(:array (:buffer {each}) {length})"),
+            Self::Buffers(each, None) => write!(f, "(:array (:buffer {each}))"),
+            Self::Slice { element, writable: false } => write!(f, "(:slice {element})"),
+            Self::Slice { element, .. } => write!(f, "(:slice {element} :read-write)"),
+            Self::AccelerationStructure => f.write_str(":acceleration-structure"),
             Self::Struct(of) => f.write_str(of.name),
             Self::Enum(of) => f.write_str(of.name),
             Self::Texture(shape) => write!(f, ":{}", shape.texture_name()),

@@ -82,6 +82,96 @@ keywords! {
         /// `VK_KHR_shader_non_semantic_info`, which Vulkan 1.1 and 1.2 need for the messages of a
         /// `:debug` program.
         NonSemanticInfo = "non-semantic-info",
+        /// `shaderFloat16`: halves.
+        Float16 = "float16",
+        /// `shaderInt64`: integers of 64 bits.
+        Int64 = "int64",
+        /// `storageBuffer16BitAccess`: halves in a storage buffer.
+        StorageBuffer16 = "storage-buffer-16",
+        /// `uniformAndStorageBuffer16BitAccess`: halves in a uniform block.
+        UniformBuffer16 = "uniform-buffer-16",
+        /// `storagePushConstant16`: halves among the push constants.
+        PushConstant16 = "push-constant-16",
+        /// `shaderRoundingModeRTEFloat16`, a property that needs no enabling.
+        RoundingModeRteFloat16 = "rounding-mode-rte-float16",
+        /// `shaderSignedZeroInfNanPreserveFloat16`, a property that needs no enabling.
+        SignedZeroInfNanPreserveFloat16 = "signed-zero-inf-nan-preserve-float16",
+        /// `shaderBufferInt64Atomics`.
+        BufferInt64Atomics = "buffer-int64-atomics",
+        /// `shaderSharedInt64Atomics`.
+        SharedInt64Atomics = "shared-int64-atomics",
+        /// `shaderBufferFloat32Atomics`: atomic loads, stores and exchanges of floats.
+        BufferFloatAtomics = "buffer-float-atomics",
+        /// `shaderBufferFloat32AtomicAdd`.
+        BufferFloatAtomicAdd = "buffer-float-atomic-add",
+        /// `shaderBufferFloat32AtomicMinMax`.
+        BufferFloatAtomicMinMax = "buffer-float-atomic-min-max",
+        /// `shaderSharedFloat32Atomics`: atomic loads, stores and exchanges of floats.
+        SharedFloatAtomics = "shared-float-atomics",
+        /// `shaderSharedFloat32AtomicAdd`.
+        SharedFloatAtomicAdd = "shared-float-atomic-add",
+        /// `shaderSharedFloat32AtomicMinMax`.
+        SharedFloatAtomicMinMax = "shared-float-atomic-min-max",
+        /// `shaderImageFloat32Atomics`: atomic loads, stores and exchanges of floats.
+        ImageFloatAtomics = "image-float-atomics",
+        /// `shaderImageFloat32AtomicAdd`.
+        ImageFloatAtomicAdd = "image-float-atomic-add",
+        /// `shaderImageFloat32AtomicMinMax`.
+        ImageFloatAtomicMinMax = "image-float-atomic-min-max",
+        /// `shaderStorageBufferArrayDynamicIndexing`.
+        BufferArrayDynamicIndexing = "buffer-array-dynamic-indexing",
+        /// `shaderStorageBufferArrayNonUniformIndexing`.
+        BufferArrayNonUniformIndexing = "buffer-array-non-uniform-indexing",
+        /// `shaderStorageImageArrayDynamicIndexing`.
+        ImageArrayDynamicIndexing = "image-array-dynamic-indexing",
+        /// `shaderStorageImageArrayNonUniformIndexing`.
+        ImageArrayNonUniformIndexing = "image-array-non-uniform-indexing",
+        /// `descriptorBindingPartiallyBound`: an array of resources with no fixed length.
+        PartiallyBound = "partially-bound",
+        /// `inlineUniformBlock`, which holds the length of such an array.
+        InlineUniformBlock = "inline-uniform-block",
+        /// `bufferDeviceAddress`: slices.
+        BufferDeviceAddress = "buffer-device-address",
+        /// `multiview`: `view-index`.
+        Multiview = "multiview",
+        /// `multiviewGeometryShader`.
+        MultiviewGeometry = "multiview-geometry",
+        /// `multiviewTessellationShader`.
+        MultiviewTessellation = "multiview-tessellation",
+        /// `multiviewMeshShader`.
+        MultiviewMesh = "multiview-mesh",
+        /// `shaderOutputLayer`: `set-layer` in a vertex or tessellation evaluation shader.
+        OutputLayer = "output-layer",
+        /// `shaderOutputViewportIndex`: `set-viewport-index` in those stages.
+        OutputViewportIndex = "output-viewport-index",
+        /// `multiViewport`.
+        MultiViewport = "multi-viewport",
+        /// `shaderDrawParameters`: `draw-index`, `base-vertex` and `base-instance`.
+        DrawParameters = "draw-parameters",
+        /// `fragmentShaderBarycentric`.
+        Barycentrics = "barycentrics",
+        /// `pipelineFragmentShadingRate`: reading or setting the shading rate.
+        ShadingRate = "shading-rate",
+        /// `primitiveFragmentShadingRate`: `set-shading-rate`.
+        PrimitiveShadingRate = "primitive-shading-rate",
+        /// `primitiveFragmentShadingRateMeshShader`: the same in a mesh shader.
+        MeshShadingRate = "mesh-shading-rate",
+        /// `QUAD` in `subgroupSupportedOperations`, a property that needs no enabling.
+        SubgroupQuad = "subgroup-quad",
+        /// `meshShader`.
+        MeshShaders = "mesh-shaders",
+        /// `taskShader`.
+        TaskShaders = "task-shaders",
+        /// `TASK` among `subgroupSupportedStages`, a property that needs no enabling.
+        TaskSubgroups = "task-subgroups",
+        /// `MESH` among `subgroupSupportedStages`, a property that needs no enabling.
+        MeshSubgroups = "mesh-subgroups",
+        /// `accelerationStructure`.
+        AccelerationStructures = "acceleration-structures",
+        /// `rayQuery`: `nearest-hit`.
+        RayQueries = "ray-queries",
+        /// `rayTracingPipeline`.
+        RayTracingPipelines = "ray-tracing-pipelines",
     }
 }
 

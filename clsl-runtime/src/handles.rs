@@ -16,6 +16,8 @@ pub trait Backend: Debug + 'static {
     type View: Debug;
     /// The API's sampler type.
     type Sampler: Debug;
+    /// The API's top-level acceleration structure.
+    type AccelerationStructure: Debug;
     /// The API's bind group or descriptor set.
     type Group: Clone + Debug;
 
@@ -178,9 +180,15 @@ pub trait Bindings<B: Backend> {
     /// Returns the resource for `binding`, unless its field is `None`.
     fn resource(&self, binding: u32) -> Option<Bound<'_, B>>;
 
-    /// Returns the texture or the sampler at `index` of the array at `binding`.
+    /// Returns the resource at `index` of the array at `binding`, if the array is that long.
     fn element(&self, binding: u32, index: usize) -> Option<Bound<'_, B>> {
         let _ = (binding, index);
+        None
+    }
+
+    /// Returns how many resources are in the array at `binding`, unless its field is `None`.
+    fn length(&self, binding: u32) -> Option<usize> {
+        let _ = binding;
         None
     }
 }
@@ -197,6 +205,8 @@ pub enum Bound<'a, B: Backend> {
     Windows(&'a Windows<B>),
     /// A sampler that belongs to no one texture.
     Sampler(&'a B::Sampler),
+    /// An acceleration structure.
+    AccelerationStructure(&'a B::AccelerationStructure),
 }
 
 impl<'a, T, B: Backend> From<&'a DynamicUniforms<T, B>> for Bound<'a, B> {

@@ -6,10 +6,11 @@ use crate::{Argument, Arguments, Backend, VertexBuffers};
 
 /// What a program takes, as a type. It is implemented by each program's generated `Interface`.
 ///
-/// [`Graphics`] and [`Compute`] are the interfaces of programs that have been
-/// [erased](crate::Program::erase). They take anything, and a mismatch is an error at run time.
+/// [`Graphics`], [`Mesh`], [`Compute`] and [`RayTracing`] are the interfaces of programs that have
+/// been [erased](crate::Program::erase). They take anything, and a mismatch is an error at run
+/// time.
 pub trait Interface: Copy + Debug + 'static {
-    /// [`Graphics`] or [`Compute`].
+    /// [`Graphics`], [`Mesh`], [`Compute`] or [`RayTracing`].
     type Erased: Interface;
 
     /// The program's bind groups and push constants.
@@ -68,4 +69,8 @@ erased! {
     Graphics
     /// The [`Interface`] of a compute program that is chosen at run time.
     Compute
+    /// The [`Interface`] of a program with a mesh shader that is chosen at run time.
+    Mesh
+    /// The [`Interface`] of a ray-tracing program that is chosen at run time.
+    RayTracing
 }

@@ -39,6 +39,17 @@ pub enum Mismatch {
         /// The field's name.
         field: &'static str,
     },
+    /// An array with no fixed length was given too many resources, or too few.
+    Length {
+        /// The struct that has the array.
+        holder: &'static str,
+        /// The array's name in shader code.
+        array: &'static str,
+        /// How many it was given.
+        given: usize,
+        /// The fewest and the most that it takes.
+        range: [u32; 2],
+    },
 }
 
 impl fmt::Display for Mismatch {
@@ -53,6 +64,11 @@ impl fmt::Display for Mismatch {
             Self::Missing { program, expected } => {
                 write!(f, "the program {program} needs {expected}, but was not given it")
             }
+            Self::Length { holder, array, given, range: [least, most] } => write!(
+                f,
+                "{array} of {holder} was given {given} resources, but takes from {least} to its \
+                 :capacity, {most}"
+            ),
             Self::Absent { program, holder, field } => {
                 write!(f, "the variant {program} reads `{field}` of {holder}, which is None")
             }

@@ -21,9 +21,9 @@ impl core::error::Error for NoMember {}
 
 /// A shader type of fixed size that a buffer can hold.
 ///
-/// It is implemented by `bool`, `f32`, `i32`, `u32` and `f64`, by the marker types in
-/// [`types`](crate::types), by the structs generated from `define-struct`, and by `[T; N]`, which
-/// stands for `(:array t n)`.
+/// It is implemented by `bool`, by Rust's numbers of 32 and 64 bits, by
+/// [`Float16`](crate::packed::Float16), by the marker types in [`types`](crate::types), by the
+/// structs generated from `define-struct`, and by `[T; N]`, which stands for `(:array t n)`.
 ///
 /// ```
 /// use clsl::{Layout::Std140, types::Vec3, value_size};

@@ -2,9 +2,9 @@
 
 use crate::record::record;
 use crate::{
-    Access, Binding, Feature, Glsl, Group, ImageFormat, Parameter, PushRange,
-    SpecializationConstant, Stage, StageLimits, Stages, Step, Type, VertexBuffer, VertexInput,
-    VulkanVersion, WgpuFeature, keywords,
+    Access, Binding, Feature, Glsl, Group, ImageFormat, Parameter, PipelineKind, PushRange,
+    ShaderTable, SpecializationConstant, Stage, StageLimits, Stages, Step, Type, VertexBuffer,
+    VertexInput, VulkanVersion, WgpuFeature, keywords,
 };
 
 /// A compiled program's code, and everything needed to create a pipeline for it.
@@ -40,6 +40,8 @@ pub struct Reflection {
     pub workgroup_constants: [Option<&'static str>; 3],
     #[doc(hidden)]
     pub patch_size: Option<u32>,
+    #[doc(hidden)]
+    pub shader_table: Option<ShaderTable>,
     #[doc(hidden)]
     pub features: &'static [Feature],
     #[doc(hidden)]
@@ -82,6 +84,19 @@ impl Reflection {
         self.documentation
     }
 
+    /// Returns the kind of pipeline that the program makes.
+    pub const fn kind(&self) -> PipelineKind {
+        match self.shaders.first() {
+            Some(first) => first.stage.pipeline(),
+            None => PipelineKind::Graphics,
+        }
+    }
+
+    /// Returns the layout of the shader binding table, if this is a ray-tracing program.
+    pub const fn shader_table(&self) -> Option<ShaderTable> {
+        self.shader_table
+    }
+
     /// Returns the program's shaders, in pipeline order.
     pub const fn shaders(&self) -> &'static [Shader] {
         self.shaders
@@ -122,7 +137,7 @@ impl Reflection {
         self.gles
     }
 
-    /// Returns the workgroup size, if this is a compute program.
+    /// Returns the workgroup size of the first stage, if that is a compute, task or mesh shader.
     pub const fn workgroup_size(&self) -> Option<[u32; 3]> {
         self.workgroup_size
     }
@@ -245,8 +260,8 @@ record! {
     /// A program's code for wgpu.
     #[derive(Clone, Copy, Debug)]
     pub struct Wgsl {
-        /// The WGSL source of all the stages. Each entry point is named after its stage: `vertex`,
-        /// `fragment` or `compute`.
+        /// The WGSL source of all the stages. Each [entry point](crate::EntryPoint) is named after
+        /// its stage, such as `vertex`, `fragment` or `compute`.
         pub text: &'static str,
         /// The bindings that the WGSL declares, sorted by group and then by number.
         pub bindings: &'static [Binding],
@@ -300,11 +315,12 @@ keywords! {
         Image = "image",
         StorageBuffer = "storage-buffer",
         Sampler = "sampler",
+        AccelerationStructure = "acceleration-structure",
     }
 }
 
 record! {
-    /// A texture, a storage image, a sampler or a storage buffer.
+    /// A texture, a storage image, a sampler, a storage buffer or an acceleration structure.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct Resource {
         /// The name in shader code, including any asterisks.
@@ -321,6 +337,8 @@ record! {
         pub format: Option<ImageFormat>,
         /// The name and binding number of the sampler, if this is a texture with a `:sampler`.
         pub sampler: Option<(&'static str, u32)>,
+        /// The index of its input attachment, if this is a subpass input.
+        pub attachment: Option<u32>,
         /// The stages that declare or use the resource.
         pub stages: Stages,
         /// The resource's `:documentation`.
@@ -329,11 +347,12 @@ record! {
 }
 
 impl Resource {
-    /// Returns whether this is a texture, a storage image, a sampler or a storage buffer.
+    /// Returns the category of the resource, or of each element if it is an array of resources.
     pub const fn kind(&self) -> ResourceKind {
         match self.ty {
             Type::Texture(_) | Type::Array(Type::Texture(_), _) => ResourceKind::Texture,
-            Type::Image(_) => ResourceKind::Image,
+            Type::Image(_) | Type::Array(Type::Image(_), _) => ResourceKind::Image,
+            Type::AccelerationStructure => ResourceKind::AccelerationStructure,
             Type::Sampler { .. } | Type::Array(Type::Sampler { .. }, _) => ResourceKind::Sampler,
             _ => ResourceKind::StorageBuffer,
         }

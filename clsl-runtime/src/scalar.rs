@@ -48,12 +48,31 @@ scalars! {
     Uint = "uint", "u": Unsigned 32;
     Float = "float", "": Float 32;
     Double = "double", "d": Float 64;
+    Half = "half", "h": Float 16;
+    Int64 = "int64", "i64": Signed 64;
+    Uint64 = "uint64", "u64": Unsigned 64;
 }
 
 impl Scalar {
     /// Returns whether this is a signed or unsigned integer type.
     pub const fn is_integer(self) -> bool {
         matches!(self.kind(), ScalarKind::Signed | ScalarKind::Unsigned)
+    }
+
+    /// Returns whether this is a signed integer type.
+    pub const fn is_signed(self) -> bool {
+        matches!(self.kind(), ScalarKind::Signed)
+    }
+
+    /// Returns the values of an integer type.
+    pub const fn range(self) -> core::ops::RangeInclusive<i128> {
+        let count = 1 << self.width();
+        if self.is_signed() { -count / 2..=count / 2 - 1 } else { 0..=count - 1 }
+    }
+
+    /// Returns the unsigned integer type of 64 bits if this type has as many, and `Uint` otherwise.
+    pub const fn unsigned(self) -> Self {
+        if self.width() == 64 { Self::Uint64 } else { Self::Uint }
     }
 
     /// Returns whether this is a floating-point type.
@@ -81,12 +100,16 @@ keywords! {
     /// A number type of the shading language: either a [`Scalar`], or a pair of scalars that
     /// represents one number.
     ///
-    /// When a literal could have several of these types, the earliest variant is preferred.
+    /// Of two kinds of real number, the later variant holds more.
     pub enum Number {
         /// A boolean, which a uniform block holds as the `:uint` 1 or 0.
         Bool = "bool",
         Int = "int",
         Uint = "uint",
+        Int64 = "int64",
+        Uint64 = "uint64",
+        /// A float of 16 bits.
+        Half = "half",
         Float = "float",
         Double = "double",
         /// A float pair.
@@ -105,6 +128,9 @@ impl Number {
             Scalar::Uint => Self::Uint,
             Scalar::Float => Self::Float,
             Scalar::Double => Self::Double,
+            Scalar::Half => Self::Half,
+            Scalar::Int64 => Self::Int64,
+            Scalar::Uint64 => Self::Uint64,
         }
     }
 
@@ -114,6 +140,9 @@ impl Number {
             Self::Bool => Scalar::Bool,
             Self::Int => Scalar::Int,
             Self::Uint => Scalar::Uint,
+            Self::Int64 => Scalar::Int64,
+            Self::Uint64 => Scalar::Uint64,
+            Self::Half => Scalar::Half,
             Self::Float | Self::Dfloat | Self::Complex => Scalar::Float,
             Self::Double | Self::Dcomplex => Scalar::Double,
         }

@@ -51,6 +51,8 @@ shapes! {
     Cube "sampler-cube" = Cube false false;
     CubeArray "sampler-cube-array" = Cube true false;
     Buffer "sampler-buffer" = Buffer false false;
+    Subpass "subpass-input" = Subpass false false;
+    SubpassMultisampled "subpass-input-ms" = Subpass false true;
 }
 
 /// The type that a shader reads from a texture: `f32`, `i32`, `u32` or [`Depth`].

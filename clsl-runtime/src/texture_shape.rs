@@ -20,8 +20,17 @@ pub struct TextureShape {
 }
 
 impl TextureShape {
-    /// Iterates over the shapes of all the texture types.
+    /// Iterates over the shapes of all the texture types, apart from subpass inputs.
     pub fn textures() -> impl Iterator<Item = Self> {
+        Self::all().filter(|shape| shape.dimension != Dimension::Subpass)
+    }
+
+    /// Iterates over the shapes of all the subpass input types.
+    pub fn subpass_inputs() -> impl Iterator<Item = Self> {
+        Self::all().filter(|shape| shape.dimension == Dimension::Subpass)
+    }
+
+    fn all() -> impl Iterator<Item = Self> {
         let flags = [(false, false), (true, false), (false, true)];
         TexelKind::ALL
             .iter()
@@ -46,15 +55,17 @@ impl TextureShape {
 
     /// Whether GPUs have textures of this shape.
     pub fn exists(self) -> bool {
-        let plain_only = matches!(self.dimension, Dimension::D3 | Dimension::Buffer);
+        let plain_only =
+            matches!(self.dimension, Dimension::D3 | Dimension::Buffer | Dimension::Subpass);
+        let is_flat = matches!(self.dimension, Dimension::D2 | Dimension::Subpass);
         !(plain_only && (self.arrayed || self.shadow))
-            && (!self.multisampled || (self.dimension == Dimension::D2 && !self.shadow))
+            && (!self.multisampled || (is_flat && !self.shadow))
             && (!self.shadow || self.texel == TexelKind::Float)
     }
 
     /// Whether a texture of this shape has mip levels, and so can be sampled.
     pub fn has_levels(self) -> bool {
-        !self.multisampled && self.dimension != Dimension::Buffer
+        !self.multisampled && !matches!(self.dimension, Dimension::Buffer | Dimension::Subpass)
     }
 
     /// Returns the number of components in a position, a derivative or an offset. This is 3 for a
@@ -62,7 +73,7 @@ impl TextureShape {
     pub fn axes(self) -> u8 {
         match self.dimension {
             Dimension::D1 | Dimension::Buffer => 1,
-            Dimension::D2 => 2,
+            Dimension::D2 | Dimension::Subpass => 2,
             Dimension::D3 | Dimension::Cube => 3,
         }
     }
@@ -86,7 +97,7 @@ impl TextureShape {
 
     /// The texture type's keyword without its colon, such as `usampler-cube-array`.
     pub fn texture_name(self) -> impl fmt::Display {
-        TypeName(self, "sampler")
+        TypeName(self, if self.dimension == Dimension::Subpass { "subpass" } else { "sampler" })
     }
 
     /// The storage image type's keyword without its colon, such as `image2d`.
@@ -96,7 +107,7 @@ impl TextureShape {
 
     /// Looks up a texture type by its keyword, given without the colon.
     pub fn from_texture_name(name: &str) -> Option<Self> {
-        Self::from_name(name, "sampler")
+        Self::from_name(name, "sampler").or_else(|| Self::from_name(name, "subpass"))
     }
 
     /// Looks up a storage image type by its keyword, given without the colon.
@@ -111,7 +122,8 @@ impl TextureShape {
         let dimension = *Dimension::ALL.iter().find(|&&each| take(dimension_suffix(each)))?;
         let (multisampled, arrayed, shadow) = (take("-ms"), take("-array"), take("-shadow"));
         let shape = Self { dimension, arrayed, multisampled, shadow, texel };
-        (rest.is_empty() && shape.exists()).then_some(shape)
+        let suits_stem = (stem == "subpass") == (dimension == Dimension::Subpass);
+        (rest.is_empty() && suits_stem && shape.exists()).then_some(shape)
     }
 }
 
@@ -127,6 +139,7 @@ fn dimension_suffix(dimension: Dimension) -> &'static str {
     match dimension {
         Dimension::Cube => "-cube",
         Dimension::Buffer => "-buffer",
+        Dimension::Subpass => "-input",
         numbered => numbered.name(),
     }
 }

@@ -13,6 +13,7 @@ use core::convert::Infallible;
 use core::marker::PhantomData;
 
 use crate::data_type::pair_layout;
+use crate::packed::Float16;
 use crate::packing::write_each;
 use crate::{Layout, Number, Stored, Type, dfloat_parts};
 
@@ -56,6 +57,15 @@ aliases! {
     Dvec2 "dvec2" = Vector<f64, 2>;
     Dvec3 "dvec3" = Vector<f64, 3>;
     Dvec4 "dvec4" = Vector<f64, 4>;
+    Hvec2 "hvec2" = Vector<Float16, 2>;
+    Hvec3 "hvec3" = Vector<Float16, 3>;
+    Hvec4 "hvec4" = Vector<Float16, 4>;
+    I64vec2 "i64vec2" = Vector<i64, 2>;
+    I64vec3 "i64vec3" = Vector<i64, 3>;
+    I64vec4 "i64vec4" = Vector<i64, 4>;
+    U64vec2 "u64vec2" = Vector<u64, 2>;
+    U64vec3 "u64vec3" = Vector<u64, 3>;
+    U64vec4 "u64vec4" = Vector<u64, 4>;
     Dfvec2 "dfvec2" = Vector<Dfloat, 2>;
     Dfvec3 "dfvec3" = Vector<Dfloat, 3>;
     Dfvec4 "dfvec4" = Vector<Dfloat, 4>;
@@ -100,7 +110,22 @@ macro_rules! plain_numbers {
     )*};
 }
 
-plain_numbers!(i32 Int, u32 Uint, f32 Float, f64 Double);
+plain_numbers!(i32 Int, u32 Uint, i64 Int64, u64 Uint64, f32 Float, f64 Double);
+
+impl Stored for Float16 {
+    type Value = Self;
+    const TYPE: Type = Type::Scalar(Number::Half);
+
+    #[inline]
+    fn write(value: &Self, _: Layout, bytes: &mut [u8]) {
+        write_number(value.0.to_le_bytes(), bytes);
+    }
+
+    #[inline]
+    fn read(_: Layout, bytes: &[u8]) -> Self {
+        Self(u16::from_le_bytes([bytes[0], bytes[1]]))
+    }
+}
 
 macro_rules! plain_vectors {
     ($($rust:ident $number:ident),*) => {$(
@@ -126,7 +151,8 @@ macro_rules! plain_vectors {
     )*};
 }
 
-plain_vectors!(bool Bool, i32 Int, u32 Uint, f32 Float, f64 Double);
+plain_vectors!(bool Bool, i32 Int, u32 Uint, i64 Int64, u64 Uint64);
+plain_vectors!(Float16 Half, f32 Float, f64 Double);
 
 impl Stored for bool {
     type Value = Self;

@@ -73,6 +73,8 @@ keywords! {
         Cube = "cube",
         /// A texel buffer.
         Buffer = "buffer",
+        /// An attachment of an earlier subpass, of which a fragment reads its own pixel.
+        Subpass = "subpass",
     }
 }
 
@@ -132,6 +134,10 @@ keywords! {
 }
 
 impl ImageFormat {
+    /// Returns whether atomics can change the texels of an image of this format.
+    pub const fn has_atomics(self) -> bool {
+        matches!(self, Self::R32Float | Self::R32Sint | Self::R32Uint)
+    }
     /// Returns the kind of number that a shader reads from an image of this format.
     pub const fn texel_kind(self) -> TexelKind {
         match self.name().as_bytes() {

@@ -17,11 +17,7 @@ pub fn main(
     size: [u32; 2],
     draw: impl AsyncFnOnce(&wgpu::Device, &wgpu::Queue) -> Pixels,
 ) -> Result<(), Box<dyn Error>> {
-    let path = match &Vec::from_iter(std::env::args().skip(1))[..] {
-        [] => format!("{name}.png"),
-        [option, path] if option == "--png" => path.clone(),
-        _ => return Err(format!("usage: {name} [--png FILE]").into()),
-    };
+    let path = super::png::path(name)?;
     let adapter =
         pollster::block_on(wgpu::Instance::default().request_adapter(&Default::default()))?;
     println!("Drawing on {}.", adapter.get_info().name);

@@ -5,15 +5,22 @@ use std::f64::consts::PI;
 use std::sync::LazyLock;
 
 use clsl_core::execute::Images;
-use clsl_core::ir::{Effect, Lead, Literal, Op, Scalar, Signature, Stage, Team, Type, meaning};
+use clsl_core::ir::{
+    Effect, Lead, Literal, Op, Scalar, ScalarKind, Signature, Stage, Team, Type, meaning,
+};
 
 use crate::batch::{Batch, Case, Operand, WIDTH, scratch};
 use crate::fixtures::{Random, assert_none};
 
+/// Wider vectors of halves and of long integers are left to the language's signatures.
+fn shaped_types() -> impl Iterator<Item = Type> {
+    Scalar::ALL.iter().flat_map(|&scalar| {
+        let is_rare = matches!(scalar, Scalar::Half | Scalar::Int64 | Scalar::Uint64);
+        (1..=if is_rare { 2 } else { 4 }).map(move |width| Type::shaped(scalar, width))
+    })
+}
+
 fn all_types() -> Vec<Type> {
-    let shaped = Scalar::ALL
-        .iter()
-        .flat_map(|&scalar| (1..=4).map(move |width| Type::shaped(scalar, width)));
     let matrices = [Scalar::Float, Scalar::Double].into_iter().flat_map(|scalar| {
         (0..9).map(move |index| Type::Matrix {
             scalar,
@@ -21,7 +28,7 @@ fn all_types() -> Vec<Type> {
             rows: 2 + index % 3,
         })
     });
-    shaped.chain(matrices).collect()
+    shaped_types().chain(matrices).collect()
 }
 
 /// Every list of `count` of `types`.
@@ -34,7 +41,7 @@ fn lists(types: &[Type], count: usize) -> Vec<Vec<Type>> {
 /// The signatures of `op`, found by offering it everything.
 fn signatures(op: Op) -> Vec<Case> {
     let (types, arguments) = (all_types(), op.signature().arguments());
-    let shaped = &types[..20];
+    let shaped = &types[..shaped_types().count()];
     let offers: Vec<(Vec<Type>, Vec<Type>)> = match (op.signature(), arguments.lead) {
         (Signature::Construct, _) => {
             let of = |&ty: &Type| {
@@ -108,6 +115,15 @@ fn integer(case: &Case, position: usize, scalar: Scalar, random: &mut Random) ->
     }) as u32
 }
 
+fn long(case: &Case, position: usize, random: &mut Random) -> u64 {
+    let mut word = || u64::from(integer(case, position, Scalar::Int, random));
+    match (case.op, position) {
+        (Op::ShiftLeft | Op::ShiftRight, 1) => word() + word(),
+        (Op::ExtractDynamic, 1) | (Op::InsertDynamic, 2) => word(),
+        _ => word() << 32 | word(),
+    }
+}
+
 /// Sums of products of quarters are exact in whatever order a driver takes them.
 fn quarters(most: i32, random: &mut Random) -> f64 {
     f64::from(random.integer(-4 * most, 4 * most)) / 4.0
@@ -116,13 +132,15 @@ fn quarters(most: i32, random: &mut Random) -> f64 {
 /// A component of an operand, within the domain where Vulkan states a precision.
 fn float(case: &Case, position: usize, index: usize, lane: u32, random: &mut Random) -> f64 {
     let sign = random.pick(&[-1.0, 1.0]);
+    let has_halves = case.loaded().any(|ty| ty.scalar() == Some(Scalar::Half));
+    let (reach, spread) = if has_halves { (14.9, 6.0) } else { (30.9, 12.0) };
     let special = [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, 0.0, -0.0, 1.5, -1.5, 2.0];
     match (case.op, position) {
         _ if matches!(case.op.signature(), Signature::Test(..)) => random.pick(&special),
         (
             Op::Add | Op::Subtract | Op::Multiply | Op::Divide | Op::Frexp | Op::Atan | Op::Atan2,
             _,
-        ) => sign * random.real(-12.0, 12.0).exp2(),
+        ) => sign * random.real(-spread, spread).exp2(),
         // An odd number of eighths is no multiple of the divisor, where the result jumps.
         (Op::Mod | Op::Rem, 0) => quarters(16, random) + 0.125,
         (Op::Mod | Op::Rem | Op::Normalize, _) => sign * (quarters(3, random).abs() + 0.25),
@@ -149,10 +167,10 @@ fn float(case: &Case, position: usize, index: usize, lane: u32, random: &mut Ran
             let whole = sign * random.pick(&[0.0, 0.0, 2e7, 1e10, 2f64.powi(52)]);
             whole + quarters(4, random) + random.pick(&[0.0, 0.0, -1e-12, 1e-12])
         }
-        (Op::Convert, _) if case.given[0].scalar() == Some(Scalar::Uint) => {
-            random.real(-2.0, 31.9).exp2()
+        (Op::Convert, _) if case.given[0].scalar().unwrap().kind() == ScalarKind::Unsigned => {
+            random.real(-2.0, reach + 1.0).exp2()
         }
-        (Op::Convert | Op::Bitcast, _) => sign * random.real(-2.0, 30.9).exp2(),
+        (Op::Convert | Op::Bitcast, _) => sign * random.real(-2.0, reach).exp2(),
         (Op::PackUnorm4x8 | Op::PackSnorm4x8 | Op::PackUnorm2x16 | Op::PackSnorm2x16, _) => {
             random.real(-1.2, 1.2)
         }
@@ -177,8 +195,12 @@ fn operands(case: &Case, lane: u32, random: &mut Random) -> Vec<Vec<Literal>> {
         };
         let scalar = |index| match ty.scalar().unwrap() {
             Scalar::Bool => Literal::Bool(random.pick(&[true, true, false])),
-            Scalar::Float => Literal::Float(float(case, position, index, lane, random) as f32),
-            Scalar::Double => Literal::Double(float(case, position, index, lane, random)),
+            kind if kind.is_float() => {
+                Literal::nearest(kind, float(case, position, index, lane, random))
+            }
+            kind @ (Scalar::Int64 | Scalar::Uint64) => {
+                Literal::from_bits(kind, long(case, position, random))
+            }
             kind => Literal::from_bits(kind, integer(case, position, kind, random).into()),
         };
         (0..count.into()).map(scalar).collect()
@@ -196,8 +218,11 @@ fn tolerance(case: &Case, expected: Literal, _: &[Vec<Literal>]) -> f64 {
     let x = meaning::number(expected).abs();
     let ulps = |count: f64| (count + 0.5) * x.log2().floor().exp2() * EPSILON;
     let log = (4.0 * EPSILON).max(ulps(3.0));
-    let sine = 2f64.powi(-11);
+    let (sine, is_half) = (2f64.powi(-11), expected.scalar() == Scalar::Half);
     match case.op {
+        // A half has 13 digits fewer.
+        Op::Add | Op::Subtract | Op::Multiply | Op::Convert if is_half => 8192.0 * ulps(1.0),
+        Op::Divide if is_half => 8192.0 * ulps(2.5),
         Op::Add | Op::Subtract | Op::Multiply | Op::Convert
             if expected.scalar() == Scalar::Double =>
         {
@@ -272,19 +297,19 @@ fn the_last_quarter_of_the_signatures_agree() {
 #[test]
 fn operations_have_as_many_signatures_as_their_descriptions_give() {
     let expected = [
-        (Op::Add, 4 * 4),
-        (Op::Abs, 3 * 4),
+        (Op::Add, 4 * 4 + 3 * 2),
+        (Op::Abs, 3 * 4 + 2 * 2),
         (Op::Sin, 4),
-        (Op::Equal, 5 * 4),
-        (Op::Dot, 2 * 3),
+        (Op::Equal, 5 * 4 + 3 * 2),
+        (Op::Dot, 2 * 3 + 1),
         (Op::MatrixTimesMatrix, 2 * 3 * 3 * 3),
         (Op::Inverse, 2 * 3),
         (Op::AddCarry, 4),
         (Op::Frexp, 2 * 4),
-        (Op::Select, 5 * (4 + 3)),
-        (Op::Convert, 4 * 3 * 4),
-        (Op::Bitcast, 3 * 2 * 4 + 2 * 3 * 2),
-        (Op::Construct, 5 * (1 + 3 + 7) + 2 * 9),
+        (Op::Select, 5 * (4 + 3) + 3 * (2 + 1)),
+        (Op::Convert, 7 * 6 * 2 + 4 * 3 * 2),
+        (Op::Bitcast, 3 * 2 * 4 + 2 * 3 * 2 + 3 * 2 * 2),
+        (Op::Construct, 5 * (1 + 3 + 7) + 3 + 2 * 9),
     ];
     for (op, count) in expected {
         assert_eq!(CASES.iter().filter(|case| case.op == op).count(), count, "{op}");

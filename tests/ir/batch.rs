@@ -234,7 +234,8 @@ impl Batch {
         let is_compute = cases.iter().all(|case| case.op.stages().contains(&Stage::Compute));
         let mut module = Module::new(if is_compute { Stage::Compute } else { Stage::Fragment });
         module.options.workgroup_size = is_compute.then_some([LANES, 1, 1]);
-        module.options.signed_zero_inf_nan_preserve = vec![Scalar::Float, Scalar::Double];
+        module.options.signed_zero_inf_nan_preserve =
+            vec![Scalar::Float, Scalar::Double, Scalar::Half];
         let result_types: Vec<_> =
             cases.iter().map(|case| case.results(&mut scratch()).unwrap()).collect();
         let operand_types: Vec<_> = cases.iter().flat_map(Case::loaded).collect();
@@ -356,7 +357,8 @@ impl Batch {
                     } else {
                         0.0
                     };
-                    a == b || (a - b).abs() <= allowed || (a.is_nan() && b.is_nan())
+                    let is_near = a == b || (a - b).abs() <= allowed || (a.is_nan() && b.is_nan());
+                    if expected.scalar().is_float() { is_near } else { expected == found }
                 };
                 (!expected.iter().zip(&found).all(close)).then(|| {
                     format!(

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use clsl_core::ir::{Module, Op, Signature};
 
-use crate::{arithmetic, fixtures, programs, raster, samplers, stages, textures};
+use crate::{arithmetic, fixtures, optional, programs, raster, samplers, stages, textures};
 
 #[test]
 fn every_operation_has_a_case() {
@@ -13,6 +13,7 @@ fn every_operation_has_a_case() {
     let modules: Vec<Module> = programs
         .chain(stages)
         .chain(textures::modules())
+        .chain(optional::modules())
         .chain([raster::discarding(), samplers::paired()])
         .collect();
     let functions = modules.iter().flat_map(|module| module.functions.iter());

@@ -198,7 +198,7 @@ fn types_are_interned_and_laid_out_by_either_rule() {
 
 #[test]
 fn the_table_describes_each_operation() {
-    assert_eq!(Op::ALL.len(), 202);
+    assert_eq!(Op::ALL.len(), 219);
     let kinds = [Op::Add, Op::ExitIf, Op::Loop].map(Op::kind);
     assert_eq!(kinds, [OpKind::Instruction, OpKind::Terminator, OpKind::Construct]);
     let construct = Op::Construct.signature().arguments();

@@ -20,6 +20,7 @@ mod fixtures;
 mod folding;
 mod form;
 mod grammar;
+mod optional;
 mod polyfills;
 mod programs;
 mod random_flow;

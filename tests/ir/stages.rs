@@ -203,16 +203,21 @@ fn an_input_is_interpolated_where_the_shader_asks() {
 
 fn options(stage: Stage) -> &'static str {
     match stage {
-        Stage::Compute => ":workgroup-size (1 1 1)",
+        Stage::Compute | Stage::Task => ":workgroup-size (1 1 1)",
+        Stage::Mesh => {
+            ":workgroup-size (1 1 1) :output :triangles :max-vertices 3 :max-primitives 3"
+        }
         Stage::TessellationControl => ":output-vertices 3",
         Stage::Geometry => ":input :triangles :output :points :max-vertices 1",
         _ => "",
     }
 }
 
-fn in_stage(stage: Stage, declarations: &str, body: &str, more_options: &str) -> String {
+pub fn in_stage(stage: Stage, declarations: &str, body: &str, more_options: &str) -> String {
+    let (ty, result) =
+        if stage == Stage::Task { (":uvec3", "(:uvec3 1 1 1)") } else { (":void", "") };
     format!(
-        "(:module {stage} {declarations} (:function main () :void {body} (:return))
+        "(:module {stage} {declarations} (:function main () {ty} {body} (:return {result}))
            (:entry-point main {} {more_options}))",
         options(stage)
     )
@@ -233,8 +238,16 @@ fn every_built_in_validates_in_every_stage_that_has_it() {
                     ty = format!("(:array {ty} {length})");
                 }
                 let name = format!("{}-{}", space.name(), built_in.name());
+                if (stage, space) == (Stage::Mesh, Space::Output) {
+                    body += &format!(
+                        "(local-{name} (:var {ty})) (any-{name} (:load local-{name}))
+                         (in-{name} (:access {name} (:int 0))) (:store in-{name} any-{name})"
+                    );
+                    ty = format!("(:array {ty} 3)");
+                } else {
+                    body += &format!("(read-{name} (:load {name}))");
+                }
                 globals += &format!("(:global {name} {space} {ty} :built-in {built_in})");
-                body += &format!("(read-{name} (:load {name}))");
                 seen.push(built_in);
             }
         }

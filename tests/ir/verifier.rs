@@ -9,7 +9,7 @@ use crate::fixtures::{compute, module, stage};
 
 /// Checks that each module is refused, with a message that holds its words.
 #[track_caller]
-fn refused<'a>(cases: impl IntoIterator<Item = (String, &'a str)>) {
+pub fn refused<'a>(cases: impl IntoIterator<Item = (String, &'a str)>) {
     for (text, says) in cases {
         let read: Module = text.parse().unwrap_or_else(|error| panic!("{error}\n{text}"));
         let Err(error) = ir::verify(&read) else { panic!("accepted:\n{text}") };
@@ -119,7 +119,7 @@ fn the_entry_point_has_the_options_of_its_stage() {
         (with(":tessellation-control", ":output-vertices 33"), "from 1 to 32"),
         (with(":geometry", ":input :points :max-vertices 1"), "needs the option :output"),
         (with(":geometry", ":input :points :output :points :max-vertices 0"), "1 or more"),
-        (with(":vertex", ":rounding-mode-rte (:int)"), "lists :float, :double"),
+        (with(":vertex", ":rounding-mode-rte (:int)"), "lists kinds of float"),
         (with(":vertex", ":signed-zero-inf-nan-preserve (:float :float)"), "each once"),
     ]);
 }
@@ -139,7 +139,7 @@ fn memory_has_the_type_and_the_options_of_its_space() {
             ),
             ("(:global g :storage open :group 0 :binding 0) (:global h :handle :sampler2d :group 0 \
               :binding 0)", "g has this"),
-            ("(:global g :handle :int :group 0 :binding 0)", "a storage image or a sampler"),
+            ("(:global g :handle :int :group 0 :binding 0)", "a sampler or an acceleration"),
             (
                 "(:global g :handle :sampler2d :group 0 :binding 0 :access :write)",
                 ":access does not apply"
@@ -148,7 +148,7 @@ fn memory_has_the_type_and_the_options_of_its_space() {
             ("(:global g :private :int :location 0)", ":location does not apply"),
             ("(:global g :private :int :initial (:uint 1))", "a constant of its type"),
             ("(:global g :workgroup :int :initial (:int 1))", ":initial does not apply"),
-            ("(:global g :input :int :location 0)", "nothing at a :location"),
+            ("(:global g :input :int :location 0)", "has no input at a :location"),
         ]
         .map(|(global, says)| {
             (
@@ -166,7 +166,7 @@ fn memory_has_the_type_and_the_options_of_its_space() {
 fn inputs_and_outputs_suit_their_stage() {
     refused(
         [
-            (":vertex", "(:global g :workgroup :int)", "only a :compute module"),
+            (":vertex", "(:global g :workgroup :int)", "only a :compute, :task or :mesh module"),
             (":vertex", "(:global g :input :int)", "either a :location or a :built-in"),
             (
                 ":vertex",

@@ -15,7 +15,8 @@ use crate::{compile, fragment_route, sbcl};
 /// The names of a case's parameters.
 pub const NAMES: [&str; 4] = ["a", "b", "c", "d"];
 
-/// A scalar, vector or matrix as its reals: a complex number has two, and a float pair one.
+/// A scalar, vector or matrix as its reals: a complex number has two, and a float pair one. No
+/// double holds an integer of 64 bits, so that has its low word and its high word.
 pub type Reals = Vec<f64>;
 
 pub struct Case {
@@ -50,12 +51,21 @@ pub fn element(ty: Ty) -> Element {
     ty.element().unwrap_or(Element::Uint)
 }
 
+pub fn is_long(ty: Ty) -> bool {
+    matches!(element(ty), Element::Int64 | Element::Uint64)
+}
+
+/// The reals of an integer of 64 bits.
+pub fn words_of(long: i128) -> [f64; 2] {
+    [long as u32, (long >> 32) as u32].map(f64::from)
+}
+
 /// How many reals a `ty` has.
 pub fn real_count(ty: Ty) -> usize {
     match ty {
         Ty::Matrix { columns, rows, .. } => usize::from(columns * rows),
-        Ty::Vector(_, width) => width.into(),
-        _ if ty == Ty::Byte || element(ty).is_complex() => 2,
+        Ty::Vector(element, width) => usize::from(width) * real_count(Ty::Scalar(element)),
+        _ if ty == Ty::Byte || element(ty).is_complex() || is_long(ty) => 2,
         _ => 1,
     }
 }
@@ -131,12 +141,16 @@ fn in_lisp(ty: Ty, reals: &[f64]) -> String {
         (Ty::Matrix { rows, .. }, element) => {
             format!("#({})", each(Ty::Vector(element, rows), rows.into()))
         }
-        (Ty::Vector(..), element) => format!("#({})", each(Ty::Scalar(element), 1)),
+        (Ty::Vector(..), element) => {
+            format!("#({})", each(Ty::Scalar(element), real_count(Ty::Scalar(element))))
+        }
+        (_, Element::Uint64) => ((reals[1] as u64) << 32 | reals[0] as u64).to_string(),
+        (_, Element::Int64) => ((reals[1] as i64) << 32 | reals[0] as i64).to_string(),
         (_, Element::Bool) => if reals[0] == 0.0 { "nil" } else { "t" }.into(),
         (_, Element::Int | Element::Uint | Element::Dfloat) => {
             Real::Rational(Real::Double(reals[0]).exact().unwrap()).to_string()
         }
-        (_, Element::Float) => Real::Single(reals[0] as f32).to_string(),
+        (_, Element::Float | Element::Half) => Real::Single(reals[0] as f32).to_string(),
         (_, Element::Double) => Real::Double(reals[0]).to_string(),
         (_, complex) => format!("#c({})", each(Ty::Scalar(Element::of(complex.scalar())), 1)),
     }
@@ -244,6 +258,9 @@ fn scalars(
 ) {
     let count = 0..types.part_count(ty).unwrap_or(0);
     let offsets: Vec<_> = match ty {
+        Type::Scalar(Scalar::Int64 | Scalar::Uint64) => {
+            return into.extend([start, start + 4].map(|it| (it as usize, Scalar::Uint)));
+        }
         Type::Scalar(scalar) => return into.push((start as usize, scalar)),
         Type::Struct(of) => types.member_offsets(of, layout),
         Type::Vector(scalar, _) => count.map(|index| index * scalar.size()).collect(),
@@ -301,6 +318,7 @@ pub fn lay_out(module: &ir::Module, space: Space, cases: &[Case]) -> (Vec<u8>, P
             let bits = match scalar {
                 Scalar::Float => (real as f32).to_bits().into(),
                 Scalar::Double => real.to_bits(),
+                Scalar::Half => clsl::packed::Float16::new(real as f32).0.into(),
                 _ => real as i64 as u64,
             };
             given[offset..][..scalar.size() as usize]
@@ -373,7 +391,7 @@ pub fn differences(
         let mut calls = case.calls.iter().zip(found.iter().zip(expected));
         let (arguments, (got, expected)) = calls.find(|(arguments, (got, expected))| {
             let agrees = |(element, (&got, &wanted)): (Element, (&f64, &f64))| {
-                let allowed = match element < Element::Float {
+                let allowed = match element < Element::Half {
                     true => 0.0,
                     false => (case.tolerance)(route, element, arguments, wanted),
                 };

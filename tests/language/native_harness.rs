@@ -29,6 +29,22 @@ macro_rules! scalars {
 
 scalars!(i32, u32, f32, f64);
 
+macro_rules! longs {
+    ($($ty:ty),*) => {$(
+        impl Numbers for $ty {
+            fn read(tape: &mut Tape) -> Self {
+                u32::read(tape) as Self | (u32::read(tape) as Self) << 32
+            }
+
+            fn write(self, tape: &mut Tape) {
+                [self as u32, (self >> 32) as u32].write(tape);
+            }
+        }
+    )*};
+}
+
+longs!(i64, u64);
+
 impl Numbers for bool {
     fn read(tape: &mut Tape) -> Self {
         u32::read(tape) != 0

@@ -26,7 +26,12 @@ const TYPES: &[(char, &str, &str, &str, &str)] = &[
     ('e', "side", "hand", "(the side (if (< a b) :left :right))", "_"),
     ('k', "marks", "seen", "(marks :green)", "_"),
     ('d', ":double", "big", "(float a 1d0)", "(rem _ 32)"),
+    ('h', ":half", "tiny", "(half b)", "(rem _ 12)"),
+    ('l', ":int64", "vast", "(* (int64 a) 3000000007)", "(rem _ 40000000003)"),
 ];
+
+/// The letters of the types that some routes lack.
+const RARE: &str = "dhl";
 
 const DEFINITIONS: &str = "
 (define-struct thing (count :int) (way :vec3) (row (:array :int 3)))
@@ -71,6 +76,9 @@ const FORMS: &[(char, &[&str])] = &[
             "(multiple-value-call #'+ (truncate $i 3) $i)",
             "(setf (ldb (byte 2 1) @i) $i)",
             "(values (truncate $d))",
+            "(int (rem $l 50))",
+            "(values (round $h))",
+            "(aref $r (- $l (* (int64 a) 3000000007)))",
             "(reduce #'- $r :from-end t)",
             "(loop for j from (rem $i 3) to 2 when $t sum %i)",
             "(loop for j across (copy-seq $r) maximize (- j $i))",
@@ -120,6 +128,7 @@ const FORMS: &[(char, &[&str])] = &[
             "(values (ffloor $f 4))",
             "(* %f (if $t 2 -1))",
             "(float $d 1.0)",
+            "(float $h)",
             "(step $f $f)",
             "(saturate $f)",
             "(let ((j %f)) (mulf j %f))",
@@ -135,6 +144,8 @@ const FORMS: &[(char, &[&str])] = &[
             "(or $t $t $t)",
             "(not $t)",
             "(evenp $i)",
+            "(< $l $l)",
+            "(>= $h $h)",
             "(> $p $p)",
             "(= $z $z)",
             "(every #'< $v $v)",
@@ -176,6 +187,23 @@ const FORMS: &[(char, &[&str])] = &[
     ('e', &["(the side :middle)", "(if $t :left $e)", "(case $e (:left $e) (t :left))"]),
     ('k', &["(marks :red :blue)", "(logxor $k $k)", "(logandc2 $k (marks :green))"]),
     ('d', &["(+ $d $d)", "(* %d %d)", "(float $i 1d0)", "(max $d $d)"]),
+    (
+        'h',
+        &["(- $h $h)", "(* %h %h)", "(half %i)", "(min $h $h)", "(dot (hvec2 %h 1) (hvec2 2 %h))"],
+    ),
+    (
+        'l',
+        &[
+            "(+ $l $l)",
+            "(* %l (int64 %i))",
+            "(ash %l (rem $i 20))",
+            "(mod $l $l)",
+            "(logxor $l $l)",
+            "(values (round $l (int64 $i)))",
+            "(int64 (uint64 (abs $l)))",
+            "(y (i64vec2 $l $l))",
+        ],
+    ),
     (
         'T',
         &[
@@ -253,8 +281,8 @@ const PLACES: &[(char, &[&str])] = &[
 
 struct Generator {
     random: Random,
-    /// Whether it may use doubles, which keep a shader from running through wgpu.
-    has_doubles: bool,
+    /// Those of [`RARE`] that it may use.
+    rare: &'static str,
     /// The type of each block `out` around here.
     blocks: Vec<char>,
     /// The types of the variables `local-T` that are in scope.
@@ -270,8 +298,16 @@ fn templates(table: &[(char, &'static [&'static str])], letter: char) -> &'stati
 }
 
 impl Generator {
+    fn lacks(&self, letter: char) -> bool {
+        RARE.contains(letter) && !self.rare.contains(letter)
+    }
+
+    fn letters(&self) -> Vec<char> {
+        TYPES.iter().map(|row| row.0).filter(|&letter| !self.lacks(letter)).collect()
+    }
+
     fn any_type(&mut self) -> char {
-        self.random.pick(&TYPES[..TYPES.len() - usize::from(!self.has_doubles)]).0
+        self.random.pick(&self.letters())
     }
 
     fn variable(&mut self, letter: char) -> String {
@@ -287,10 +323,10 @@ impl Generator {
             return self.variable(letter);
         }
         let table = if self.random.below(5) < 2 { 'T' } else { letter };
-        match self.random.pick(templates(FORMS, table)) {
-            template if template.contains("$d") && !self.has_doubles => self.variable(letter),
-            template => self.fill(template, letter, depth - 1),
-        }
+        let mut usable = templates(FORMS, table).to_vec();
+        usable.retain(|it| !it.split('$').skip(1).any(|rest| rest.starts_with(|c| self.lacks(c))));
+        let template = self.random.pick(&usable);
+        self.fill(template, letter, depth - 1)
     }
 
     fn fill(&mut self, template: &str, own: char, depth: usize) -> String {
@@ -342,10 +378,8 @@ impl Generator {
 
     /// Gives four forms' values, then a digest of every variable.
     fn program(&mut self) -> String {
-        let variables: String = TYPES[..TYPES.len() - usize::from(!self.has_doubles)]
-            .iter()
-            .map(|row| format!("({} {})", row.2, row.3))
-            .collect();
+        let rows = self.letters().into_iter().map(row);
+        let variables: String = rows.map(|row| format!("({} {})", row.2, row.3)).collect();
         let digest =
             "(+ a (* 3 b) (* 5 n) (* 7 (int u)) (if flag 11 0) (* 13 (x iv)) (y iv) (* 17 (int p)) \
              (* 19 (aref row 0)) (* 23 (aref row 1))
@@ -353,7 +387,11 @@ impl Generator {
                          29 (thing-count it)) (aref (thing-row it) 1)
                        (int (+ f (dot v (vec3 2 3 5)) (x (thing-way it)) (x (* m (vec2 7 1))) (y \
                          (aref m 1)) (imagpart q))))";
-        let last = if self.has_doubles { "(float $d 1.0)" } else { "$f" };
+        let last = match self.rare {
+            "" => "$f",
+            "d" => "(float $d 1.0)",
+            _ => "(+ (float $h) (float (rem $l 1009)) (float tiny) (float (rem vast 997)))",
+        };
         format!(
             "(let ((*mood* 0) {variables})\n  (values {} {digest}))",
             self.fill(&format!("(block out [ ! ! ! $i ]) $v {last}"), 'i', 3)
@@ -367,9 +405,9 @@ fn loses_a_write(body: &str) -> bool {
     crate::try_compile(&function).diagnostics.iter().any(|it| it.text.contains("change is lost"))
 }
 
-fn check(has_doubles: bool, count: usize) {
-    let (random, count) = crate::generation(has_doubles.into(), count);
-    let mut generator = Generator { random, has_doubles, blocks: Vec::new(), locals: Vec::new() };
+fn check(rare: &'static str, count: usize) {
+    let (random, count) = crate::generation(rare.len() as u64, count);
+    let mut generator = Generator { random, rare, blocks: Vec::new(), locals: Vec::new() };
     let results = [Ty::INT, Ty::VEC3, Ty::FLOAT, Ty::INT];
     let case = |body| Case {
         body,
@@ -386,10 +424,15 @@ fn check(has_doubles: bool, count: usize) {
 
 #[test]
 fn random_programs_agree_on_every_route() {
-    check(false, 80);
+    check("", 80);
 }
 
 #[test]
 fn random_programs_with_doubles_agree_on_every_route_that_has_them() {
-    check(true, 40);
+    check("d", 40);
+}
+
+#[test]
+fn random_programs_with_halves_and_long_integers_agree_on_every_route_that_has_them() {
+    check("hl", 30);
 }

@@ -1,5 +1,6 @@
 //! Runs cases on the executor, on each target and natively.
 
+use clsl::Feature;
 use clsl_core::ir::{self, Space};
 use clsl_core::target::{Requirement, Target};
 
@@ -100,6 +101,9 @@ fn results(
         dispatch(&mut bindings);
         bindings[0].bytes().to_vec()
     };
+    let read = |routes: Vec<(Route, Vec<u8>)>| {
+        routes.into_iter().map(|(route, bytes)| (route, batch.read(cases, &bytes))).collect()
+    };
     let mut routes = vec![
         (Route::Executor, batch.execute()),
         (Route::Vulkan, on(&|bindings| vulkan::dispatch(code.spirv()[0], workgroups, bindings))),
@@ -114,6 +118,10 @@ fn results(
             "only doubles keep these cases from WGSL: {refusal}"
         ),
     }
+    // OpenGL has neither of these, and older Vulkan spells them no differently.
+    if code.features().iter().any(|it| matches!(it, Feature::Float16 | Feature::Int64)) {
+        return read(routes);
+    }
     let other = portability::code_for(program, &[Requirement::Vulkan11, Requirement::OpenGl]);
     let on_old_device = |bindings: &mut _| vulkan::dispatch(other.spirv()[0], workgroups, bindings);
     routes.push((Route::Vulkan11, vulkan::as_vulkan_1_1(|| on(&on_old_device))));
@@ -127,5 +135,5 @@ fn results(
             routes.push((Route::Gles30, bytes));
         }
     }
-    routes.into_iter().map(|(route, bytes)| (route, batch.read(cases, &bytes))).collect()
+    read(routes)
 }

@@ -49,12 +49,13 @@
     (setf (fdefinition (own name)) (lambda (&rest arguments) (lift function arguments)))))
 
 (defun wide (x) (lift (lambda (n) (float n 1d0)) (list x)))
-(defun wrapped (n) (ldb (byte 32 0) n))
-(defun signed (n) (- (wrapped (+ n (expt 2 31))) (expt 2 31)))
+(defun wrapped (n &optional (width 32)) (ldb (byte width 0) n))
+(defun signed (n &optional (width 32)) (- (wrapped (+ n (expt 2 (1- width))) width) (expt 2 (1- width))))
 (defun within (n least most) (max least (min most n)))
 (defun saturated (n) (within n (- (expt 2 31)) (1- (expt 2 31))))
 
 (defvar *pairs* nil "Whether the arguments are float pairs, whose rationals are no integers.")
+(defvar *width* 32 "How many bits the result has, if it is an integer.")
 (defun whole-p (n) (and (integerp n) (not *pairs*)))
 
 (dolist (name '(floor ceiling truncate round))
@@ -82,7 +83,18 @@
 (define-lifted float (n &rest prototype) (apply #'float n prototype))
 (define-lifted int (n) (if (whole-p n) (signed n) (saturated (truncate n))))
 (define-lifted uint (n) (if (whole-p n) (wrapped n) (within (truncate n) 0 (1- (expt 2 32)))))
+(define-lifted int64 (n) (if (whole-p n) (signed n 64) (within (truncate n) (- (expt 2 63)) (1- (expt 2 63)))))
+(define-lifted uint64 (n) (if (whole-p n) (wrapped n 64) (within (truncate n) 0 (1- (expt 2 64)))))
 (define-lifted dfloat (n) (rational n))
+
+(defun nearest-half (x)
+  "The single that equals the nearest 16-bit float: eleven digits, of which none is below 2^-24."
+  (if (>= (abs x) 65520)
+      (* (float (signum x) 1.0) sb-ext:single-float-positive-infinity)
+      (let ((unit (expt 2 (max -24 (- (nth-value 1 (decode-float (float x 1d0))) 11)))))
+        (float (* unit (round (rational x) unit)) 1.0))))
+
+(define-lifted half (n) (nearest-half n))
 
 (defun dot (a b) (reduce #'+ (map 'list #'* (as-vector a) (as-vector b))))
 (defun as-vector (x) (if (vectorp x) x (vector x)))
@@ -157,8 +169,8 @@
 (define-lifted add-carry (a b) (values (+ a b) (ash (+ a b) -32)))
 (define-lifted subtract-borrow (a b) (values (- a b) (if (< a b) 1 0)))
 (define-lifted multiply-extended (a b) (values (* a b) (ash (* a b) -32)))
-(define-lifted find-lsb (n) (1- (integer-length (logand (wrapped n) (- (wrapped n))))))
-(define-lifted bitfield-reverse (n) (loop for i below 32 sum (ash (ldb (byte 1 i) n) (- 31 i))))
+(define-lifted find-lsb (n) (1- (integer-length (logand (wrapped n *width*) (- (wrapped n *width*))))))
+(define-lifted bitfield-reverse (n) (loop for i below *width* sum (ash (ldb (byte 1 i) n) (- *width* 1 i))))
 (define-lifted float-bits (x) (wrapped (sb-kernel:single-float-bits (float x 1.0))))
 (define-lifted float-from-bits (n) (sb-kernel:make-single-float (signed n)))
 (define pack-double-2x32 (words) (sb-kernel:make-double-float (signed (aref words 1)) (aref words 0)))
@@ -216,7 +228,7 @@
 
 (loop for size from 2 to 4
       do (let ((size size))
-           (dolist (prefix '("" "I" "U" "B" "D" "DF"))
+           (dolist (prefix '("" "I" "U" "B" "D" "DF" "H" "I64" "U64"))
              (setf (fdefinition (own (format nil "~aVEC~a" prefix size)))
                    (lambda (&rest parts)
                      (let ((all (flatten parts))) (tabulate size (lambda (i) (if (rest all) (nth i all) (first all))))))))
@@ -418,6 +430,9 @@
                       (:bool (list (if part 1 0)))
                       (:int (list (signed part)))
                       (:uint (list (wrapped part)))
+                      ((:int64 :uint64) (list (wrapped part) (wrapped (ash part -32))))
+                      (:half (let ((x (nearest-half part)))
+                               (list (cond ((< (abs x) 1e5) (float x 1d0)) ((plusp x) "inf") (t "-inf")))))
                       (:real (list (float part 1d0)))
                       (:complex (list (float (realpart part) 1d0) (float (imagpart part) 1d0)))))
       (let ((*read-default-float-format* 'double-float))
@@ -425,7 +440,7 @@
 
 (define answer (function types pairs rows)
   (dolist (row rows)
-    (let ((*pairs* pairs))
+    (let ((*pairs* pairs) (*width* (if (member (first types) '(:int64 :uint64)) 64 32)))
       (loop for (name form) in (reverse *first-values*) do (set name (eval form)))
       (loop for value in (append (multiple-value-list (apply function row)) '(nil nil nil nil))
             for type in types

@@ -1,16 +1,22 @@
 //! Every built-in in every signature, enumerated from the table, against SBCL.
 
+use clsl::packed::Float16;
 use clsl_core::types::{Element, Ty};
 use clsl_front::builtins::{self, Builtin, Signature};
 
 use crate::Random;
-use crate::cases::{Case, NAMES, Reals, Route, Tolerance, element, real_count};
+use crate::cases::{Case, NAMES, Reals, Route, Tolerance, element, is_long, real_count, words_of};
 
 const CALLS: usize = 48;
 
 /// The families that need a pipeline, which the tests of stages and resources run.
-const OF_PIPELINES: [&str; 3] =
-    ["Textures and storage images", "Stages, derivatives, barriers and atomics", "Subgroups"];
+const OF_PIPELINES: [&str; 5] = [
+    "Textures and storage images",
+    "Stages, derivatives, barriers and atomics",
+    "Views, layers and meshes",
+    "Subgroups",
+    "Rays",
+];
 
 /// The family that `derivatives` covers.
 const OF_DERIVATIVES: &str = "Automatic derivatives";
@@ -51,9 +57,60 @@ const UINTS: &[f64] = &[
     4294836225.,
     4294967295.,
 ];
-const COUNTS: &[f64] = &[0., 1., 2., 5., 16., 27., 31., 32., 33., 64.];
-const SHIFTS: &[f64] =
-    &[-2147483648., -64., -33., -32., -31., -7., -1., 0., 1., 7., 31., 32., 33., 2147483647.];
+const LONGS: &[i128] = &[
+    0,
+    1,
+    -1,
+    2,
+    -6,
+    77,
+    1 << 31,
+    -(1 << 32),
+    (1 << 32) - 1,
+    0x0123_4567_89ab_cdef,
+    -3_037_000_500,
+    3_037_000_499 * 3_037_000_499 - 1,
+    (1 << 53) + 1,
+    -(1 << 62),
+    i64::MAX as i128,
+    i64::MIN as i128,
+];
+const UNSIGNED_LONGS: &[i128] = &[
+    0,
+    1,
+    2,
+    6,
+    77,
+    (1 << 32) - 1,
+    1 << 32,
+    0x0123_4567_89ab_cdef,
+    (1 << 53) + 1,
+    (1 << 63) - 1,
+    1 << 63,
+    0xffff_fffe_0000_0000,
+    0xffff_fffe_0000_0001,
+    u64::MAX as i128,
+];
+const COUNTS: &[f64] = &[0., 1., 2., 5., 16., 27., 31., 32., 33., 63., 64., 65.];
+const SHIFTS: &[f64] = &[
+    -2147483648.,
+    -64.,
+    -63.,
+    -33.,
+    -32.,
+    -31.,
+    -7.,
+    -1.,
+    0.,
+    1.,
+    7.,
+    31.,
+    32.,
+    33.,
+    63.,
+    64.,
+    2147483647.,
+];
 const FLOATS: &[f64] =
     &[0.25, -0.25, 0.5, -0.5, 1., -1., 1.5, -1.5, 2., 2.5, -2.5, 3., -3.5, 4.5, -6., 7.5];
 const POSITIVE: &[f64] = &[0.0625, 0.375, 0.75, 1.5, 2., 3., 7., 41.];
@@ -95,6 +152,13 @@ const PAIRS: &[f64] = &[
 /// The values that an argument's reals are drawn from, within the function's domain.
 fn domain(name: &str, position: usize, ty: Ty, signature: &Signature) -> &'static [f64] {
     let only = signature.parameters.len() == 1;
+    // The numbers of other widths have the domains of those of 32 bits.
+    let element = |ty| match element(ty) {
+        Element::Int64 => Element::Int,
+        Element::Uint64 => Element::Uint,
+        Element::Half => Element::Float,
+        other => other,
+    };
     match (name, position, element(ty)) {
         (_, _, Element::Bool) => &[0., 1.],
         ("byte", ..) | ("logbitp", 0, _) | ("ash", 1, Element::Uint) => COUNTS,
@@ -142,6 +206,11 @@ fn domain(name: &str, position: usize, ty: Ty, signature: &Signature) -> &'stati
             | "ftruncate" | "fround",
             ..,
         ) if only => WIDE,
+        ("int64" | "uint64", ..) => {
+            &[0., -0.75, 41.5, -82., 4294967296., -1e15, 9.2e18, -9.2e18, 9.3e18, -9.3e18, 1.9e19]
+        }
+        // Ties, the ends of the range, and what only rounds rightly if it is rounded once.
+        ("half", ..) => &[0.1, -2049., 2051., 2049.000000001, 65504., 65519., 65520., -1e9, 1e-4],
         ("mod" | "rem" | "floor" | "ceiling" | "truncate", ..) => {
             &[0.5, -1.5, 2., -3., 7., 7.5, 41., -82., 47., 94.]
         }
@@ -153,14 +222,24 @@ fn domain(name: &str, position: usize, ty: Ty, signature: &Signature) -> &'stati
 
 fn argument(random: &mut Random, name: &str, position: usize, signature: &Signature) -> Reals {
     let ty = signature.parameters[position];
+    let domain = domain(name, position, ty, signature);
+    if is_long(ty) {
+        let longs = match domain {
+            INTS => LONGS.to_vec(),
+            UINTS => UNSIGNED_LONGS.to_vec(),
+            // A count is not cut to its low word.
+            SHIFTS => SHIFTS.iter().map(|&it| it as i128).chain([1 << 32, -(1 << 32)]).collect(),
+            small => small.iter().map(|&it| it as i128).collect(),
+        };
+        return (0..real_count(ty) / 2).flat_map(|_| words_of(random.pick(&longs))).collect();
+    }
     let held = |real: f64| match element(ty) {
+        Element::Half => Float16::new(real.clamp(-65504.0, 65504.0) as f32).get().into(),
         Element::Float => (real as f32).into(),
         Element::Dfloat => <[f32; 2]>::from(clsl::dfloat_parts(real)).map(f64::from).iter().sum(),
         _ => real,
     };
-    let mut reals: Reals = (0..real_count(ty))
-        .map(|_| held(random.pick(domain(name, position, ty, signature))))
-        .collect();
+    let mut reals: Reals = (0..real_count(ty)).map(|_| held(random.pick(domain))).collect();
     // A heavy diagonal keeps a matrix far from singular.
     if let ("inverse", Ty::Matrix { rows, .. }) = (name, ty) {
         reals.iter_mut().step_by(usize::from(rows) + 1).for_each(|real| *real += 32.0);
@@ -170,7 +249,8 @@ fn argument(random: &mut Random, name: &str, position: usize, signature: &Signat
 
 /// Float pairs are within 2^-45 everywhere. The executor's floats are within a few units in the
 /// last place. A GPU has what Vulkan grants: 2^-11 for a sine and 4096 units for an arc tangent,
-/// from which related functions inherit, and for doubles only what it grants floats.
+/// from which related functions inherit, and for doubles only what it grants floats. A half that is
+/// converted is the nearest, and one that is computed is within two units.
 fn tolerance(name: &'static str, signature: &Signature) -> Tolerance {
     let is_circular = ["sin", "cos", "tan", "cis", "phase"].iter().any(|stem| name.contains(stem));
     let is_complex = signature.parameters.iter().any(|&ty| element(ty).is_complex());
@@ -187,6 +267,8 @@ fn tolerance(name: &'static str, signature: &Signature) -> Tolerance {
                     * 2f64.powi(-45);
             }
             (Element::Dfloat, _) => return wanted.abs() * 2f64.powi(-45),
+            (Element::Half, _) if matches!(name, "half" | "float") => 0.0,
+            (Element::Half, _) => 2f64.powi(-9),
             (Element::Double | Element::Dcomplex, Route::Executor) => 1e-14,
             (_, Route::Executor) => 1e-6,
             _ if has_angle => 2e-3,
@@ -220,24 +302,56 @@ fn rows() -> impl Iterator<Item = &'static Builtin> {
         .flat_map(|(_, rows)| *rows)
 }
 
-/// Runs the signatures whose widest element type is one of `elements`, `batch` to a shader.
-/// Lavapipe takes time that grows with the square of a shader's size.
-fn check(elements: &[Element], batch: usize) {
+/// The elements that some target lacks.
+const SIZED: [Element; 3] = [Element::Half, Element::Int64, Element::Uint64];
+
+fn elements_of(case: &Case) -> Vec<Element> {
+    case.parameters.iter().chain(&case.results).map(|&ty| element(ty)).collect()
+}
+
+fn is_of_longs(used: &[Element]) -> bool {
+    used.iter().any(|it| SIZED.contains(it)) && !used.contains(&Element::Half)
+}
+
+/// WGSL has no doubles, so a shader with one would keep the others from running there.
+fn double_of(used: &[Element]) -> Option<Element> {
+    used.iter().copied().find(|element| element.scalar() == Element::Double.scalar())
+}
+
+/// Runs the signatures whose elements are `chosen`, `batch` to a shader. Lavapipe takes time that
+/// grows with the square of a shader's size.
+fn check_those(chosen: impl Fn(&[Element]) -> bool, batch: usize) {
     let mut random = Random(1);
     let mut all: Vec<_> = rows().flat_map(|row| cases_of(row, &mut random)).collect();
-    let widest = |case: &Case| {
-        let used: Vec<_> =
-            case.parameters.iter().chain(&case.results).map(|&ty| element(ty)).collect();
-        // WGSL has no doubles, so a shader with one would keep the others from running there.
-        used.iter()
-            .copied()
-            .find(|element| element.scalar() == Element::Double.scalar())
-            .or(used.iter().copied().max())
-    };
-    all.retain(|case| widest(case).is_some_and(|widest| elements.contains(&widest)));
+    all.retain(|case| chosen(&elements_of(case)));
     assert!(!all.is_empty());
-    println!("{} signatures of {elements:?}, {CALLS} calls each", all.len());
+    println!("{} signatures, {CALLS} calls each", all.len());
     crate::routes::check_against_lisp("", &all, batch);
+}
+
+/// Runs those whose widest element is one of `elements`, and that have none of [`SIZED`].
+fn check(elements: &[Element], batch: usize) {
+    let chosen = |used: &[Element]| {
+        let widest = double_of(used).or(used.iter().copied().max());
+        widest.is_some_and(|it| elements.contains(&it)) && !used.iter().any(|it| SIZED.contains(it))
+    };
+    check_those(chosen, batch);
+}
+
+#[test]
+fn signatures_of_halves_compute_what_lisp_does() {
+    check_those(|used| used.contains(&Element::Half) && double_of(used).is_none(), 12);
+}
+
+#[test]
+fn signatures_of_long_integers_compute_what_lisp_does() {
+    check_those(|used| is_of_longs(used) && double_of(used).is_none(), 12);
+}
+
+#[test]
+fn signatures_that_mix_those_with_doubles_compute_what_lisp_does() {
+    check_those(|used| used.contains(&Element::Half) && double_of(used).is_some(), 12);
+    check_those(|used| is_of_longs(used) && double_of(used).is_some(), 12);
 }
 
 #[test]

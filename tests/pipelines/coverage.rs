@@ -3,7 +3,11 @@
 use clsl_front::builtins::FAMILIES;
 
 /// The tests that run what they compile.
-const RUNNING: [&str; 8] = [
+const RUNNING: [&str; 12] = [
+    include_str!("../features/meshes.rs"),
+    include_str!("../features/rasteriser.rs"),
+    include_str!("../features/ray_pipelines.rs"),
+    include_str!("../features/ray_queries.rs"),
     include_str!("fragments.rs"),
     include_str!("geometry.rs"),
     include_str!("images.rs"),
@@ -17,9 +21,13 @@ const RUNNING: [&str; 8] = [
 #[test]
 fn every_built_in_of_stages_and_textures_is_called_in_a_test_that_runs() {
     let text = RUNNING.concat();
-    for title in
-        ["Textures and storage images", "Stages, derivatives, barriers and atomics", "Subgroups"]
-    {
+    for title in [
+        "Textures and storage images",
+        "Stages, derivatives, barriers and atomics",
+        "Views, layers and meshes",
+        "Subgroups",
+        "Rays",
+    ] {
         let (_, rows) = FAMILIES.iter().find(|family| family.0 == title).expect("it is a family");
         let is_called = |name| [' ', ')'].iter().any(|end| text.contains(&format!("({name}{end}")));
         let missing =

@@ -35,7 +35,7 @@ fn place(shape: TextureShape, extent: Extent, probe: [i32; 4]) -> Option<Place> 
     let [x, y, z, sample] = probe.map(i32::cast_unsigned);
     let (texel, layer) = match shape.dimension {
         Dimension::D1 | Dimension::Buffer => ([x, 0, 0], y),
-        Dimension::D2 | Dimension::Cube => ([x, y, 0], z),
+        Dimension::D2 | Dimension::Cube | Dimension::Subpass => ([x, y, 0], z),
         Dimension::D3 => ([x, y, z], 0),
     };
     Some(Place { texel, layer, level: 0, sample }).filter(|&place| extent.contains(place))
@@ -193,5 +193,24 @@ fn a_fragment_shader_with_no_target_writes_an_image_through_a_function() {
     let expected: Vec<_> = pixels([2, 2]).map(|[x, y]| x + 10 * y + 11).collect();
     for run in pipeline.draw([4, 4], &[("*marks*", marks)], |draw| draw.targets = Vec::new()) {
         run.assert_holds("*marks*", &expected);
+    }
+}
+
+#[test]
+fn an_atomic_on_a_texel_returns_its_old_value() {
+    let pipeline = Pipeline::new(
+        On::Vulkan,
+        "(define-shader compute (:compute :workgroup-size (1))
+             (&uniform (image :iimage2d :format :r32-sint) (seen :ivec4 :storage :read-write))
+           (setf seen (ivec4 (atomic-decf (image-load image (ivec2 0 0)) 5)
+                             (compare-and-swap (image-load image (ivec2 0 0)) -4 7)
+                             (atomic-min (image-load image (ivec2 1 0)) -9)
+                             (atomic-exchange (image-load image (ivec2 2 0)) 3))))",
+    );
+    let image = Image::flat(vk::Format::R32_SINT, [2, 1], [1i32, 2].map(i32::to_le_bytes).concat());
+    let given = [("image", Resource::StorageImage(image)), storage("seen", &[9; 4])];
+    for run in pipeline.dispatch([1; 3], &given) {
+        run.assert_holds("seen", &[1, -4, 2, 0]);
+        run.assert_holds("image", &[7, -9]);
     }
 }

@@ -1,9 +1,10 @@
 //! What a shader gives besides its values: depths, sample masks, clip distances and points' sizes;
 //! and the options that change how its values are taken.
 
-use clsl::{Feature, WgpuFeature};
+use clsl::{Feature, Stage, WgpuFeature};
 use clsl_core::execute::{Canvas, Comparison, Executable, Inputs, Rasteriser};
 
+use crate::opengl;
 use crate::runs::{Given, On, Pipeline, Run, code, pixels, storage};
 use crate::spirv_tools::disassemble;
 use crate::vulkan::{Draw, Target, vk};
@@ -76,6 +77,48 @@ fn a_depth_that_is_set_is_tested_and_written_and_else_the_fragments_own_is() {
     let (canvas, _) = rasterise(&pipeline, 3, &[]);
     assert_eq!((drawn(canvas.texels(0).map(|it| it.0)), canvas.depths()), (passing, &depths[..]));
     assert_needs(&pipeline, &[Feature::SignedZeroInfNanPreserveFloat32], &[]);
+}
+
+#[test]
+fn a_depth_that_may_move_one_way_is_kept_from_moving_the_other() {
+    for (way, expected) in [(":greater", [0.5, 0.5, 0.5, 0.75]), (":less", [0.0, 0.25, 0.5, 0.5])] {
+        let shaders = format!(
+            "(define-shader vertex :vertex () (cover 0.5))
+             (define-shader fragment (:fragment :depth {way}) ()
+               (set-fragment-depth (/ (float (column)) 4))
+               (vec4 1))"
+        );
+        let (pipeline, depths) =
+            (pipeline(On::Both, &shaders), each_pixel(|x, _| expected[x as usize]));
+        assert!(
+            disassemble(code(&pipeline.program).spirv()[1])
+                .to_lowercase()
+                .contains(&format!("depth{}", &way[1..]))
+        );
+        for run in pipeline.draw(SIZE, &[], with_depths) {
+            assert_eq!(run.target::<f32>(1), depths, "{}", run.what);
+        }
+        assert_eq!(rasterise(&pipeline, 3, &[]).0.depths(), depths);
+    }
+}
+
+/// `tests/features` has other layers, viewports and draws than the first, on Vulkan.
+#[test]
+fn opengl_draws_a_lone_draw_into_the_first_layer_and_viewport() {
+    let program = crate::runs::program_of(
+        "(define-shader vertex :vertex ()
+           (set-layer (int (draw-index)))
+           (set-viewport-index (int (base-instance)))
+           (vec4 (if (= (vertex-index) 1) 3 -1) (if (= (vertex-index) 2) 3 -1) 0 1))
+         (define-shader fragment :fragment () (vec4 (float (ivec2 (layer) (viewport-index))) 1 1))",
+    );
+    let requirement = clsl_core::target::Requirement::OpenGl;
+    let code = crate::portability::code_for(&program, &[requirement]);
+    let glsl = code.glsl(requirement.target()).unwrap().unwrap();
+    assert!(opengl::has_extensions(glsl), "{:?}", glsl.extensions);
+    let draw = Draw::new(&[(Stage::Vertex, &[]), (Stage::Fragment, &[])], [1, 1]);
+    let drawn = opengl::draw(glsl, &draw, opengl::Orientation::Offscreen, &mut []);
+    assert_eq!(crate::runs::values::<f32>(&drawn[0]), [0.0, 0.0, 1.0, 1.0]);
 }
 
 #[test]

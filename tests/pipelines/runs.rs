@@ -45,7 +45,8 @@ pub fn program_of(shaders: &str) -> Program {
     let has = |text: &str, name| text.contains(&format!("(define-shader {name} "));
     let is_bare = has(shaders, "fragment") && !has(shaders, "vertex");
     let text = format!("{shaders}{}", if is_bare { COVER } else { "" });
-    let names = ["vertex", "control", "evaluation", "geometry", "fragment", "compute"];
+    let names =
+        ["vertex", "control", "evaluation", "geometry", "task", "mesh", "fragment", "compute"];
     let stages = clsl::Stage::ALL.iter().zip(names).filter(|(_, name)| has(&text, name));
     let stages: String = stages.map(|(stage, name)| format!(" {stage} {name}")).collect();
     compile(&format!("{text}\n(define-program p{stages})"))

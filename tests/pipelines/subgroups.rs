@@ -30,7 +30,7 @@ fn ballot(team: &Team, word: i64) -> i64 {
     team.iter().filter(|it| it.1 > 0 && it.0 / 32 == word).map(|it| 1 << (it.0 % 32)).sum()
 }
 
-const CASES: [Case; 26] = [
+const CASES: [Case; 32] = [
     ("(if (subgroup-first-p) 1 0)", |_, me| (me == 0).into()),
     ("(if (subgroup-every (> n -9)) 1 0)", |team, _| values(team).all(|n| n > -9).into()),
     ("(if (subgroup-some (= n 7)) 1 0)", |team, _| values(team).any(|n| n == 7).into()),
@@ -44,6 +44,12 @@ const CASES: [Case; 26] = [
     }),
     ("(y (subgroup-shuffle (vec2 0 (float n)) n))", |team, me| of(team, team[me].1)),
     ("(subgroup-shuffle n 129)", |_, _| 0),
+    ("(quad-swap-horizontal n)", |team, me| of(team, team[me].0 ^ 1)),
+    ("(quad-swap-vertical (float n))", |team, me| of(team, team[me].0 ^ 2)),
+    ("(y (quad-swap-diagonal (ivec2 0 n)))", |team, me| of(team, team[me].0 ^ 3)),
+    ("(quad-broadcast n 2)", |team, me| of(team, team[me].0 & !3 | 2)),
+    ("(quad-broadcast n (mod n 4))", |team, me| of(team, team[me].0 & !3 | team[me].1 & 3)),
+    ("(quad-broadcast n (+ 4 (abs n)))", |_, _| 0),
     ("(subgroup-sum n)", |team, _| values(team).sum()),
     ("(z (subgroup-sum (vec3 1 2 (float n))))", |team, _| values(team).sum()),
     ("(subgroup-product n)", |team, _| product(team)),
@@ -219,6 +225,7 @@ fn the_analysis_knows_what_a_subgroup_and_a_workgroup_agree_on() {
         ("(plusp me)", false, false),
         ("(plusp (subgroup-invocation-id))", false, false),
         ("(subgroup-first-p)", false, false),
+        ("(plusp (quad-broadcast me 0))", false, false),
         ("(plusp (subgroup-inclusive-sum me))", false, false),
         ("(plusp (subgroup-shuffle me me))", false, false),
         ("(plusp (atomic-load (aref flags 0)))", false, false),

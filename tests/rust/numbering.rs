@@ -3,9 +3,9 @@
 use clsl::cpu::Run;
 use clsl::{Binding, BindingKind};
 
-use crate::descriptor_sets::Rig;
 use crate::opengl::on_each;
 use crate::typed_runs::{bytes, dispatch};
+use crate::vulkan::Rig;
 use crate::webgpu::{self, gpu, plain_gpu};
 
 clsl::clsl! {

@@ -196,7 +196,7 @@ fn an_older_vulkan_is_asked_for_extensions_and_given_only_its_own_structures() {
     assert_eq!((features.api_version(), oldest::COMPUTE_SPIRV[1]), (vk::API_VERSION_1_1, 0x1_0300));
     assert_eq!(
         features.extensions(),
-        [khr::shader_float_controls::NAME, ext::descriptor_indexing::NAME]
+        [ext::descriptor_indexing::NAME, khr::shader_float_controls::NAME]
     );
     assert_eq!(chain(features), [Kind::PHYSICAL_DEVICE_DESCRIPTOR_INDEXING_FEATURES]);
 

@@ -6,8 +6,8 @@ use clsl::wgpu::{BindGroup, ComputePipeline, Storage, Texture};
 use clsl::{BindingKind, ImageFormat, SamplerKind};
 use wgpu::{AddressMode, FilterMode, TextureFormat};
 
-use crate::descriptor_sets::Rig;
 use crate::typed_runs::{bytes, dispatch, texture};
+use crate::vulkan::Rig;
 use crate::vulkan::{self, Sampler, vk};
 use crate::webgpu::{self, gpu};
 

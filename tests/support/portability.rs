@@ -56,7 +56,11 @@ pub fn leave_for_glslang(stage: Stage, text: &str) {
     let mut hasher = DefaultHasher::new();
     text.hash(&mut hasher);
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("glsl");
-    let ending = ["vert", "tesc", "tese", "geom", "frag", "comp"][stage as usize];
+    let ending = match stage {
+        Stage::TessellationControl => "tesc",
+        Stage::TessellationEvaluation => "tese",
+        other => &other.name()[..4],
+    };
     std::fs::create_dir_all(&folder).unwrap();
     std::fs::write(folder.join(format!("{:016x}.{ending}", hasher.finish())), text).unwrap();
 }

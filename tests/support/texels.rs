@@ -16,7 +16,7 @@ pub fn is_cube(shape: TextureShape) -> bool {
 pub fn extent(shape: TextureShape, has_levels: bool) -> Extent {
     let size = match shape.dimension {
         Dimension::D1 | Dimension::Buffer => [8, 1, 1],
-        Dimension::D2 => [8, 4, 1],
+        Dimension::D2 | Dimension::Subpass => [8, 4, 1],
         Dimension::D3 => [8, 4, 4],
         Dimension::Cube => [8, 8, 1],
     };
@@ -71,7 +71,7 @@ pub fn device_image(shape: TextureShape, extent: Extent) -> vulkan::Image {
     let view = match (shape.dimension, shape.arrayed) {
         (Dimension::D1 | Dimension::Buffer, false) => View::TYPE_1D,
         (Dimension::D1 | Dimension::Buffer, true) => View::TYPE_1D_ARRAY,
-        (Dimension::D2, false) => View::TYPE_2D,
+        (Dimension::D2, false) | (Dimension::Subpass, _) => View::TYPE_2D,
         (Dimension::D2, true) => View::TYPE_2D_ARRAY,
         (Dimension::D3, _) => View::TYPE_3D,
         (Dimension::Cube, false) => View::CUBE,

@@ -69,22 +69,28 @@ impl Target {
         self.requirement().target()
     }
 
-    /// The name of each file of code that a program called `name` can have.
-    fn code_files(self, name: &str) -> Vec<String> {
+    /// The files of code that `directory` holds for a program called `name`.
+    fn code_files(self, directory: &Path, name: &str) -> Vec<PathBuf> {
+        let found = |file| Some(directory.join(file)).filter(|path| path.is_file());
+        let of_stage = |stage| (0..).map_while(move |it| found(self.stage_file(name, stage, it)));
         match self {
-            Self::Wgpu => wgsl_files(name).into(),
-            _ => Stage::ALL.iter().map(|&stage| self.stage_file(name, stage)).collect(),
+            Self::Wgpu => wgsl_files(name).into_iter().filter_map(found).collect(),
+            _ => Stage::ALL.iter().copied().flat_map(of_stage).collect(),
         }
     }
 
-    fn stage_file(self, name: &str, stage: Stage) -> String {
+    /// The name of a shader's file, when the program has so many `earlier` shaders of its stage.
+    fn stage_file(self, name: &str, stage: Stage, earlier: usize) -> String {
         let extension = match self {
             Self::Vulkan => "spv",
             Self::Wgpu => "wgsl",
             Self::Opengl => "glsl",
             Self::Gles => "essl",
         };
-        format!("{name}.{}.{extension}", stage.name())
+        match earlier {
+            0 => format!("{name}.{}.{extension}", stage.name()),
+            _ => format!("{name}.{}-{}.{extension}", stage.name(), earlier + 1),
+        }
     }
 }
 
@@ -158,8 +164,7 @@ impl Compile {
         else {
             return Ok(Vec::new());
         };
-        let paths = earlier.code_files(name).into_iter().map(|file| self.out_dir.join(file));
-        let paths: Vec<_> = paths.filter(|path| path.is_file()).collect();
+        let paths = earlier.code_files(&self.out_dir, name);
         match paths.first() {
             Some(path) if earlier.core() != self.target.core() => {
                 let text = format!(
@@ -206,8 +211,11 @@ impl Compile {
             return Err(Diagnostic { definition, ..refusal.clone() });
         }
 
-        let stages = program.interface.stages.iter();
-        let stage_files = stages.map(|&(stage, _)| self.target.stage_file(name, stage));
+        let stages = &program.interface.stages;
+        let stage_files = stages.iter().enumerate().map(|(index, &(stage, _))| {
+            let earlier = stages[..index].iter().filter(|(other, _)| *other == stage).count();
+            self.target.stage_file(name, stage, earlier)
+        });
         let mut files: Vec<_> = match (code.wgsl(), code.glsl(self.target.core())) {
             (Some(Ok(wgsl)), _) => {
                 let texts = std::iter::once(wgsl.text.clone()).chain(wgsl.browser_text());

@@ -10,11 +10,13 @@ use ir::{Op, Site, Type};
 pub(super) type At = u32;
 
 /// What a cell holds until it is stored to. No 32-bit scalar has these bits; as a double they are
-/// a signalling NaN that no arithmetic gives.
+/// a signalling NaN that no arithmetic gives. A 64-bit integer may have any bits, so a variable
+/// that holds one is read unchecked.
 pub(super) const UNSET: Bits = 0x7ff5_c15c_0bad_ce11;
 
 /// A pointer is a region in its high half and an offset in its low half. These regions' offsets
-/// count cells. Any other region is a buffer, the global of that index less two, counted in words.
+/// count cells. Any other region is a buffer, the global of that index less two, counted in
+/// 16-bit halves.
 pub(super) const OWN: u32 = 0;
 pub(super) const SHARED: u32 = 1;
 pub(super) const FIRST_BUFFER: u32 = 2;
@@ -81,6 +83,7 @@ pub(super) enum Step {
         to: At,
         pointer: At,
         count: u32,
+        is_checked: bool,
     },
     Store {
         pointer: At,
@@ -108,6 +111,8 @@ pub(super) enum Step {
         /// Whether it is a compare-exchange, which in a helper seems to succeed, so that retries
         /// end.
         compares: bool,
+        /// The size of the number, in halves.
+        size: u8,
         to: At,
         from: [At; 3],
     },
@@ -173,11 +178,11 @@ impl Operand {
     }
 }
 
-/// Where a scalar lies in a buffer, in words from the start of the value that it is part of.
+/// Where a scalar lies in a buffer, in halves from the start of the value that it is part of.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Placed {
-    pub word: u32,
-    pub is_double: bool,
+    pub at: u32,
+    pub size: u8,
 }
 
 /// Where each block of a `:switch` starts.

@@ -32,7 +32,10 @@ impl Data {
         cells: &mut dyn Iterator<Item = Bits>,
     ) -> Self {
         if let Type::Scalar(scalar) = ty {
-            let bits = cells.next().filter(|&bits| bits != UNSET).unwrap_or(0);
+            let bits = cells
+                .next()
+                .filter(|&bits| bits != UNSET || scalar.is_integer() && scalar.width() == 64)
+                .unwrap_or(0);
             return Self::Scalar(Literal::from_bits(scalar, bits));
         }
         let parts =
@@ -76,6 +79,11 @@ impl fmt::Display for Data {
             Self::Scalar(Literal::Bool(value)) => write!(f, "{value}"),
             Self::Scalar(Literal::Int(value)) => write!(f, "{value}"),
             Self::Scalar(Literal::Uint(value)) => write!(f, "{value}u32"),
+            Self::Scalar(Literal::Int64(value)) => write!(f, "{value}i64"),
+            Self::Scalar(Literal::Uint64(value)) => write!(f, "{value}u64"),
+            Self::Scalar(half @ Literal::Half(_)) => {
+                write!(f, "{:?}f16", ir::meaning::number(*half))
+            }
             Self::Scalar(Literal::Float(value)) => write!(f, "{value:?}"),
             Self::Scalar(Literal::Double(value)) => write!(f, "{value:?}f64"),
             Self::Parts(parts) => {
@@ -101,6 +109,8 @@ from_scalars! {
     bool => Literal::Bool,
     i32 => Literal::Int,
     u32 => Literal::Uint,
+    i64 => Literal::Int64,
+    u64 => Literal::Uint64,
     f32 => Literal::Float,
     f64 => Literal::Double,
 }

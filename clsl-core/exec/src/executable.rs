@@ -18,7 +18,7 @@ pub struct Executable {
     /// workgroup that wait for each other share one limit.
     pub step_limit: u64,
     /// How many threads a dispatch or a draw may use. The default is the number of cores, or 1 if
-    /// the module prints or uses atomics on buffers, so that results are repeatable.
+    /// the module prints or uses atomics on buffers or images, so that results are repeatable.
     pub threads: usize,
     /// The number of invocations in a compute shader's subgroup. The default is 32, and it is
     /// clamped to the range 1 to 128. A fragment shader's subgroup is always its quad.
@@ -47,7 +47,7 @@ impl Executable {
                 };
                 it.op == Op::Print
                     || (matches!(it.op.signature(), Signature::Atomic(_))
-                        && space() == Some(Space::Storage))
+                        && space() != Some(Space::Workgroup))
             })
         });
         let threads =

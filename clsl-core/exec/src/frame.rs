@@ -6,7 +6,7 @@ use super::code::{At, Operand, Placed, UNSET};
 use super::{Error, ErrorKind};
 use base::arena::Handle;
 use ir::meaning::Bits;
-use ir::{Constant, ConstantData, Layout, Module, Scalar, Type};
+use ir::{Constant, ConstantData, Layout, Module, Type};
 
 /// The most cells that the invocations which run together may have: 256 MiB.
 pub(super) const MOST_CELLS: usize = 1 << 25;
@@ -48,6 +48,7 @@ impl<'m> Frame<'m> {
         let types = &self.module.types;
         match ty {
             Type::Void => 0,
+            Type::RayQuery => super::ray_queries::CELLS,
             Type::Vector(_, width) => width.into(),
             Type::Matrix { columns, rows, .. } => (columns * rows).into(),
             Type::Array(array) => {
@@ -58,16 +59,16 @@ impl<'m> Frame<'m> {
         }
     }
 
-    /// Where a part starts: in words if there is a layout, and otherwise in cells.
+    /// Where a part starts: in halves if there is a layout, and otherwise in cells.
     pub fn part_offset(&self, ty: Type, index: u32, layout: Option<Layout>) -> u32 {
         let types = &self.module.types;
         match (ty, layout) {
             (Type::Struct(of), None) => self.structs[of.index()][index as usize],
             (Type::Struct(of), Some(layout)) => {
-                types.member_offsets(of, layout)[index as usize] / 4
+                types.member_offsets(of, layout)[index as usize] / 2
             }
-            (Type::Vector(scalar, _), Some(_)) => scalar.size() / 4 * index,
-            (_, Some(layout)) => types.stride(ty, layout) / 4 * index,
+            (Type::Vector(scalar, _), Some(_)) => scalar.size() / 2 * index,
+            (_, Some(layout)) => types.stride(ty, layout) / 2 * index,
             (_, None) => types.part(ty, 0).map_or(0, |part| self.count(part)) * index,
         }
     }
@@ -115,14 +116,14 @@ impl<'m> Frame<'m> {
     pub fn placing(&self, ty: Type, layout: Layout) -> Vec<Placed> {
         let types = &self.module.types;
         let moved = |part: &[Placed], by: u32| -> Vec<_> {
-            part.iter().map(|&placed| Placed { word: placed.word + by, ..placed }).collect()
+            part.iter().map(|&placed| Placed { at: placed.at + by, ..placed }).collect()
         };
         match ty {
-            Type::Scalar(scalar) => vec![Placed { word: 0, is_double: scalar == Scalar::Double }],
+            Type::Scalar(scalar) => vec![Placed { at: 0, size: scalar.size() as u8 / 2 }],
             Type::Struct(of) => {
                 let members = types[of].members.iter().zip(types.member_offsets(of, layout));
                 members
-                    .flat_map(|(it, offset)| moved(&self.placing(it.ty, layout), offset / 4))
+                    .flat_map(|(it, offset)| moved(&self.placing(it.ty, layout), offset / 2))
                     .collect()
             }
             _ => {

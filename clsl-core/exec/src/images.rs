@@ -162,7 +162,7 @@ impl Images {
         let Extent { size: [width, height, depth], layers, samples, .. } = bound.0.extent;
         let (fits, faces) = match at.shape.dimension {
             Dimension::D1 | Dimension::Buffer => (height == 1 && depth == 1, 1),
-            Dimension::D2 => (depth == 1, 1),
+            Dimension::D2 | Dimension::Subpass => (depth == 1, 1),
             Dimension::D3 => (true, 1),
             Dimension::Cube => (depth == 1 && width == height, 6),
         };

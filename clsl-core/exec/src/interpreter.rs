@@ -3,10 +3,10 @@
 use super::code::{At, Code, OWN, SHARED, Step, UNSET, Whole, split};
 use super::interface::{read_outputs, slots};
 use super::lane::{Context, Lane, Stop, Together};
-use super::{Error, messages, texture_operations, whole};
+use super::{Error, messages, ray_queries, texture_operations, whole};
 use ir::meaning::{Bits, Component};
 use ir::{Space, Type};
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::PoisonError;
 
 impl Lane {
     pub fn new(code: &Code) -> Self {
@@ -126,11 +126,10 @@ impl Lane {
                 cells[to as usize] = cells[base as usize] + Bits::from(by)
             }
             Step::Index { to, base, index, stride, length } => {
-                let (base, index, stride) =
-                    (cells[base as usize], cells[index as usize], Bits::from(stride));
+                let (base, index) = (cells[base as usize], cells[index as usize]);
                 let length = match length {
                     Some(length) => length.into(),
-                    None => context.buffer(base)?.len() as Bits / stride,
+                    None => context.length(base, stride)?,
                 };
                 if index >= length {
                     let index = index as i32;
@@ -138,10 +137,11 @@ impl Lane {
                         "the index {index} is out of range for a length of {length}"
                     )));
                 }
-                cells[to as usize] = base + index * stride;
+                cells[to as usize] = base + index * Bits::from(stride);
             }
-            Step::Load { to, pointer, count } => match split(cells[pointer as usize]) {
-                (OWN, from) => self.read(context, to, from, count)?,
+            Step::Load { to, pointer, count, is_checked } => match split(cells[pointer as usize]) {
+                (OWN, from) if is_checked => self.read(context, to, from, count)?,
+                (OWN, from) => cells.copy_within(span(from as At, count), to as usize),
                 (_, from) => {
                     cells[span(to, count)].copy_from_slice(&shared[span(from as At, count)])
                 }
@@ -154,38 +154,26 @@ impl Lane {
             | Step::StoreBuffer { from: at, pointer, placing } => {
                 let (pointer, placing) =
                     (cells[pointer as usize], &context.code.placings[placing as usize]);
-                let needed = placing
-                    .last()
-                    .map_or(0, |last| last.word as usize + 1 + last.is_double as usize);
-                let words = context
-                    .buffer(pointer)?
-                    .get(..needed)
-                    .ok_or_else(|| context.buffer_lacking(pointer))?;
+                let needed = placing.last().map_or(0, |it| it.at as usize + usize::from(it.size));
+                let (buffer, start) = context.buffer(pointer, needed)?;
                 for (cell, placed) in cells[at as usize..].iter_mut().zip(placing) {
-                    let words = &words[placed.word as usize..][..1 + placed.is_double as usize];
                     if matches!(step, Step::LoadBuffer { .. }) {
-                        *cell = words
-                            .iter()
-                            .rev()
-                            .fold(0, |high, word| high << 32 | Bits::from(word.load(Relaxed)));
+                        *cell = buffer.load(start + placed.at as usize, placed.size);
                     } else if !self.is_helper {
-                        words
-                            .iter()
-                            .zip([0, 32])
-                            .for_each(|(word, by)| word.store((*cell >> by) as u32, Relaxed));
+                        buffer.store(start + placed.at as usize, placed.size, *cell);
                     }
                 }
             }
             Step::ArrayLength { to, tail, stride } => {
-                cells[to as usize] =
-                    context.buffer(cells[tail as usize])?.len() as Bits / Bits::from(stride);
+                cells[to as usize] = context.length(cells[tail as usize], stride)?;
             }
             Step::Atomic { compares: true, to, from, .. } if self.is_helper => {
                 cells[to as usize] = cells[from[1] as usize];
             }
-            Step::Atomic { function, to, from, .. } => {
+            Step::Atomic { function, size, to, from, .. } => {
                 let operands = from.map(|at| cells[at as usize]);
-                self.cells[to as usize] = self.atomic(context, shared, function, operands)?;
+                self.cells[to as usize] =
+                    self.atomic(context, shared, (function, size), operands)?;
             }
             Step::Whole(index) => {
                 let whole = &context.code.wholes[index as usize];
@@ -193,6 +181,7 @@ impl Lane {
                     Type::Texture(_) | Type::Image(..) => {
                         texture_operations::run(context, whole, self, None)?
                     }
+                    Type::RayQuery => ray_queries::run(context, whole, cells)?,
                     _ => whole::run(whole, cells)?,
                 }
             }
@@ -233,7 +222,7 @@ impl Lane {
         &self,
         context: &Context,
         shared: &mut [Bits],
-        function: Component,
+        (function, size): (Component, u8),
         operands: [Bits; 3],
     ) -> Result<Bits, Error> {
         let [pointer, a, b] = operands;
@@ -243,11 +232,11 @@ impl Lane {
             shared[at] = changed(old).unwrap_or(old);
             return Ok(old);
         }
-        let word =
-            context.buffer(pointer)?.first().ok_or_else(|| context.buffer_lacking(pointer))?;
-        let (Ok(old) | Err(old)) =
-            word.fetch_update(Relaxed, Relaxed, |old| Some(changed(old.into())? as u32));
-        Ok(old.into())
+        let (buffer, at) = context.buffer(pointer, size.into())?;
+        let _turn = context.atomics.lock().unwrap_or_else(PoisonError::into_inner);
+        let old = buffer.load(at, size);
+        changed(old).into_iter().for_each(|new| buffer.store(at, size, new));
+        Ok(old)
     }
 
     fn emit_vertex(&mut self, context: &Context) -> Result<(), Error> {

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::sync::Mutex;
-use std::sync::atomic::AtomicU32;
 
+use super::buffer::Buffer;
 use super::code::{Code, FIRST_BUFFER, split};
 use super::interface::slots;
 use super::{Data, Error, ErrorKind, Resources, Slot, Textures};
@@ -15,10 +15,12 @@ pub(super) struct Context<'a> {
     pub module: &'a Module,
     pub code: &'a Code,
     pub textures: &'a dyn Textures,
+    pub scenes: &'a rustc_hash::FxHashMap<(u32, u32), &'a super::Scene>,
     pub step_limit: u64,
     pub printed: &'a Mutex<String>,
     /// By global.
-    pub buffers: Vec<Option<&'a [AtomicU32]>>,
+    pub buffers: Vec<Option<&'a Buffer>>,
+    pub atomics: &'a Mutex<()>,
     pub helper_cell: Option<usize>,
 }
 
@@ -61,8 +63,8 @@ impl<'a> Context<'a> {
         step_limit: u64,
     ) -> Self {
         let buffers = module.globals.iter().map(|(_, it)| match it.space {
-            Space::Push => resources.pushed.as_deref(),
-            _ => resources.words(it.options.group?, it.options.binding?),
+            Space::Push => resources.pushed.as_ref(),
+            _ => resources.buffers.get(&(it.options.group?, it.options.binding?)),
         });
         let helper =
             slots(module, code, Space::Input).find(|it| it.0 == BuiltIn::HelperInvocation.into());
@@ -71,9 +73,11 @@ impl<'a> Context<'a> {
             module,
             code,
             textures: resources.textures,
+            scenes: &resources.scenes,
             step_limit,
             printed: &resources.printed,
             buffers: buffers.collect(),
+            atomics: &resources.atomics,
             helper_cell,
         }
     }
@@ -84,11 +88,19 @@ impl<'a> Context<'a> {
         Error { site: Some(site), span: self.module.instruction(site).span, ..error }
     }
 
-    /// The buffer that `pointer` points into, from there on.
-    pub fn buffer(&self, pointer: Bits) -> Result<&'a [AtomicU32], Error> {
+    /// The buffer that `pointer` points into, and where, if `needed` halves follow there.
+    #[inline]
+    pub fn buffer(&self, pointer: Bits, needed: usize) -> Result<(&'a Buffer, usize), Error> {
         let (region, offset) = split(pointer);
-        let words = self.buffers[(region - FIRST_BUFFER) as usize];
-        words.and_then(|words| words.get(offset..)).ok_or_else(|| self.buffer_lacking(pointer))
+        let buffer = self.buffers[(region - FIRST_BUFFER) as usize];
+        let buffer = buffer.filter(|it| offset + needed <= it.halves);
+        buffer.map(|it| (it, offset)).ok_or_else(|| self.buffer_lacking(pointer))
+    }
+
+    /// How many elements, `stride` halves apart, a buffer holds from `pointer` on.
+    pub fn length(&self, pointer: Bits, stride: u32) -> Result<Bits, Error> {
+        let (buffer, offset) = self.buffer(pointer, 0)?;
+        Ok(((buffer.halves - offset) / stride as usize) as Bits)
     }
 
     #[cold]
@@ -97,8 +109,8 @@ impl<'a> Context<'a> {
         let global = &self.module.globals[base::arena::Handle::new(index)];
         let (group, binding) =
             (global.options.group.unwrap_or(0), global.options.binding.unwrap_or(0));
-        let fault = self.buffers[index].map_or("is not bound".into(), |words| {
-            format!("is too short, at {} bytes", words.len() * 4)
+        let fault = self.buffers[index].map_or("is not bound".into(), |buffer| {
+            format!("is too short, at {} bytes", buffer.halves * 2)
         });
         Error::given(format!(
             "the buffer {}, binding {binding} of group {group}, {fault}",

@@ -14,6 +14,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod buffer;
 mod canvas;
 mod code;
 mod compile;
@@ -30,7 +31,9 @@ mod lane;
 mod messages;
 mod parallel;
 mod raster;
+mod ray_queries;
 mod resources;
+mod scene;
 mod subgroup;
 mod texture_operations;
 mod textures;
@@ -48,4 +51,5 @@ pub use images::{Image, Images};
 pub use interface::{Inputs, Outputs, Slot};
 pub use raster::Rasteriser;
 pub use resources::Resources;
+pub use scene::{Geometry, Instance, Scene};
 pub use textures::{Binding, Textures};

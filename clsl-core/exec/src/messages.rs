@@ -52,14 +52,17 @@ fn write(control: &str, mut values: impl Iterator<Item = Literal>, into: &mut St
 }
 
 fn written(value: Literal, notation: Notation) -> String {
-    let (real, whole) = (number(value), number(value).abs() as u64);
+    let (real, whole) = (number(value), value.integer().unwrap_or(0).unsigned_abs());
     let sign = if real < 0.0 { "-" } else { "" };
     let with_point = |digits: String, end| if digits.contains('.') { digits } else { digits + end };
     match (value, notation) {
         (Literal::Bool(truth), _) => if truth { "T" } else { "NIL" }.into(),
         (_, Notation::Hexadecimal) => format!("{sign}{whole:X}"),
         (_, Notation::Binary) => format!("{sign}{whole:b}"),
-        (Literal::Int(_) | Literal::Uint(_), _) => format!("{sign}{whole}"),
+        (Literal::Half(_), _) => written(Literal::Float(real as f32), notation),
+        (Literal::Int(_) | Literal::Uint(_) | Literal::Int64(_) | Literal::Uint64(_), _) => {
+            format!("{sign}{whole}")
+        }
         (_, Notation::Fixed(Some(digits))) if real.is_finite() => {
             with_point(format!("{real:.0$}", digits.into()), ".")
         }

@@ -78,6 +78,22 @@ fn results(
             };
             return active.iter().map(fetch).collect();
         }
+        Op::QuadBroadcast
+        | Op::QuadSwapHorizontal
+        | Op::QuadSwapVertical
+        | Op::QuadSwapDiagonal => {
+            let source = |lane: usize| match op {
+                Op::QuadSwapHorizontal => lane ^ 1,
+                Op::QuadSwapVertical => lane ^ 2,
+                Op::QuadSwapDiagonal => lane ^ 3,
+                _ => lane & !3 | lanes[lane].cells[operands[1].at as usize] as usize,
+            };
+            // From an invocation that takes no part, the IR allows any value.
+            let fetch = |&lane: &usize| {
+                Some(source(lane)).filter(|it| active.contains(it)).map_or(1, value)
+            };
+            return Ok(active.iter().map(fetch).collect());
+        }
         Op::SubgroupAll => (Op::And, 0),
         Op::SubgroupAny => (Op::Or, 0),
         Op::SubgroupMin => (Op::Min, 0),

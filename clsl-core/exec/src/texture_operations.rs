@@ -1,11 +1,13 @@
 //! Turns the operations on textures and storage images into questions for the caller.
 
+use std::sync::PoisonError;
+
 use super::code::Whole;
 use super::lane::{Context, Lane};
 use super::{Binding, Error, Extent, Level, Place, Sample, Texel};
 use base::arena::Handle;
 use clsl_runtime::sampling::Packing;
-use ir::meaning::Bits;
+use ir::meaning::{Bits, componentwise};
 use ir::{Dimension, Global, Lod, Signature, TextureShape, Type};
 
 /// Runs `whole`. `slopes` are those of its coordinates across the quad, if there is one.
@@ -49,9 +51,22 @@ pub(super) fn run(
         S::TextureLevels => Ok(Texel([extent()?.levels; 4])),
         S::TextureSamples | S::ImageSamples => Ok(Texel([extent()?.samples; 4])),
         S::TextureSize | S::ImageSize => Ok(operands.size(extent()?)?),
+        S::Atomic(_) => {
+            let place = operands.place(extent()?)?;
+            let _turn = context.atomics.lock().unwrap_or_else(PoisonError::into_inner);
+            let old = textures.load(binding, place).map_err(refused)?;
+            let [a, b] = [3, 4].map(|position| operands.words(position)[0].into());
+            let new = componentwise(whole.op, shape.texel.into())
+                .and_then(|it| it(old.0[0].into(), a, b));
+            if let Some(new) = new.filter(|_| !lane.is_helper) {
+                let texel = Texel([new as u32, old.0[1], old.0[2], old.0[3]]);
+                textures.store(binding, place, texel).map_err(refused)?;
+            }
+            Ok(old)
+        }
         S::ImageStore if lane.is_helper => return Ok(()),
         S::ImageStore => {
-            let Type::Image(_, format) = global.ty else { return Ok(()) };
+            let Type::Image(_, format) = whole.operands[0].ty else { return Ok(()) };
             let packing = Packing::of(format);
             let texel = packing.decode(packing.encode(Texel(operands.words(2))));
             return textures.store(binding, operands.place(extent()?)?, texel).map_err(refused);

@@ -2,6 +2,8 @@
 
 use std::hash::{Hash, Hasher};
 
+use clsl_runtime::packed::Float16;
+
 use super::{Scalar, Type};
 use base::arena::Handle;
 
@@ -18,6 +20,12 @@ pub enum Literal {
     Float(f32),
     /// A `:double`.
     Double(f64),
+    /// A `:half`, by its bits.
+    Half(u16),
+    /// An `:int64`.
+    Int64(i64),
+    /// A `:uint64`.
+    Uint64(u64),
 }
 
 impl Literal {
@@ -29,6 +37,21 @@ impl Literal {
             Scalar::Uint => Self::Uint(bits as u32),
             Scalar::Float => Self::Float(f32::from_bits(bits as u32)),
             Scalar::Double => Self::Double(f64::from_bits(bits)),
+            Scalar::Half => Self::Half(bits as u16),
+            Scalar::Int64 => Self::Int64(bits as i64),
+            Scalar::Uint64 => Self::Uint64(bits),
+        }
+    }
+
+    /// The float of type `scalar` that is nearest to `number`. An integer type keeps the low bits
+    /// of its whole part.
+    pub fn nearest(scalar: Scalar, number: f64) -> Self {
+        match scalar {
+            Scalar::Bool => Self::Bool(number != 0.0),
+            Scalar::Half => Self::Half(nearest_half(number)),
+            Scalar::Float => Self::Float(number as f32),
+            Scalar::Double => Self::Double(number),
+            integer => Self::from_bits(integer, number as i128 as u64),
         }
     }
 
@@ -40,6 +63,9 @@ impl Literal {
             Self::Uint(value) => value.into(),
             Self::Float(value) => value.to_bits().into(),
             Self::Double(value) => value.to_bits(),
+            Self::Half(bits) => bits.into(),
+            Self::Int64(value) => value.cast_unsigned(),
+            Self::Uint64(value) => value,
         }
     }
 
@@ -51,17 +77,32 @@ impl Literal {
             Self::Uint(_) => Scalar::Uint,
             Self::Float(_) => Scalar::Float,
             Self::Double(_) => Scalar::Double,
+            Self::Half(_) => Scalar::Half,
+            Self::Int64(_) => Scalar::Int64,
+            Self::Uint64(_) => Scalar::Uint64,
         }
     }
 
-    /// The value of an `:int` or a `:uint`.
-    pub fn integer(self) -> Option<i64> {
+    /// The value of an integer.
+    pub fn integer(self) -> Option<i128> {
         match self {
             Self::Int(value) => Some(value.into()),
             Self::Uint(value) => Some(value.into()),
+            Self::Int64(value) => Some(value.into()),
+            Self::Uint64(value) => Some(value.into()),
             _ => None,
         }
     }
+}
+
+/// Rounding to a single first could make a tie, so an inexact single is given an odd last bit.
+fn nearest_half(number: f64) -> u16 {
+    let single = number as f32;
+    let mut bits = single.to_bits();
+    if single.is_finite() && f64::from(single) != number && bits.is_multiple_of(2) {
+        bits = if f64::from(single).abs() < number.abs() { bits + 1 } else { bits - 1 };
+    }
+    Float16::new(f32::from_bits(bits)).0
 }
 
 impl PartialEq for Literal {

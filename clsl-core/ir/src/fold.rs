@@ -175,7 +175,11 @@ fn components(
 fn exact_conversion(literal: Literal, to: Scalar) -> Option<Bits> {
     let bits = meaning::conversion(literal.scalar(), to)(literal.bits(), 0, 0)?;
     let result = Literal::from_bits(to, bits);
-    let subnormal = |x| matches!(x, Literal::Float(x) if x.is_subnormal());
+    let subnormal = |x| match x {
+        Literal::Float(x) => x.is_subnormal(),
+        Literal::Half(bits) => matches!(bits & 0x7fff, 1..0x400),
+        _ => false,
+    };
     let same = meaning::number(result) == meaning::number(literal);
     (to.is_integer() || (same && !subnormal(literal) && !subnormal(result))).then_some(bits)
 }

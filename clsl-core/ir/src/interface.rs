@@ -1,8 +1,8 @@
-//! How a stage meets the pipeline: its global variables, built-ins and options.
+//! How a stage meets the pipeline: its global variables and its options.
 
 use clsl_runtime::{Access, keywords};
 
-use super::{Constant, Name, Scalar, Space, Stage, Type};
+use super::{BuiltIn, Constant, Name, Scalar, Space, Type};
 use base::arena::Handle;
 use base::source::Span;
 
@@ -31,11 +31,17 @@ impl Global {
     pub fn is_writable(&self) -> bool {
         match self.space {
             Space::Input | Space::Uniform | Space::Push => false,
-            Space::Storage => self.options.access().writes(),
-            Space::Handle => matches!(self.ty, Type::Image(..)) && self.options.access().writes(),
+            Space::Storage | Space::Payload => self.options.access().writes(),
+            Space::Handle if matches!(self.ty, Type::Image(..)) => self.options.access().writes(),
+            Space::Handle => self.options.access.is_some_and(Access::writes),
             Space::Private => self.options.initial.is_none(),
-            Space::Function | Space::Output | Space::Workgroup => true,
+            _ => true,
         }
+    }
+
+    /// Returns whether this input or output has one value for a whole primitive of a mesh.
+    pub fn is_of_primitives(&self) -> bool {
+        self.options.per_primitive || self.options.built_in.is_some_and(BuiltIn::is_of_primitives)
     }
 
     /// Returns whether this variable is per-patch, as the tessellation levels always are.
@@ -62,7 +68,8 @@ pub struct GlobalOptions {
     pub group: Option<u32>,
     /// The binding number within the group.
     pub binding: Option<u32>,
-    /// The access of a storage buffer or storage image; read-write if left out.
+    /// The access of a storage buffer, a storage image or a payload; read-write if left out. An
+    /// array of storage images must have one.
     pub access: Option<Access>,
     /// The initial value of a private variable. A variable that has one is a table, and is
     /// read-only.
@@ -73,6 +80,11 @@ pub struct GlobalOptions {
     pub sampler: Option<u32>,
     /// Whether a texture has no sampler, and so is sampled only through `:with-sampler`.
     pub separate: bool,
+    /// Whether a mesh shader's output at a location, or a fragment shader's input there, has one
+    /// value for a whole primitive.
+    pub per_primitive: bool,
+    /// The index of a subpass input's attachment.
+    pub attachment: Option<u32>,
 }
 
 impl GlobalOptions {
@@ -90,7 +102,7 @@ impl GlobalOptions {
 /// The options of a module's stage. Those of other stages stay `None`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct StageOptions {
-    /// A compute shader's workgroup size.
+    /// The workgroup size of a compute, task or mesh shader.
     pub workgroup_size: Option<[u32; 3]>,
     /// For each side of the workgroup, the specialization id of the `:uint` that gives it, if one
     /// does. `workgroup_size` then has that constant's initial value.
@@ -107,10 +119,14 @@ pub struct StageOptions {
     pub point_mode: bool,
     /// The primitives that a geometry shader takes.
     pub input: Option<InputPrimitive>,
-    /// The primitives that a geometry shader outputs.
+    /// The primitives that a geometry or mesh shader outputs.
     pub output: Option<OutputPrimitive>,
-    /// The maximum number of vertices that a geometry shader emits.
+    /// The maximum number of vertices that a geometry or mesh shader outputs.
     pub max_vertices: Option<u32>,
+    /// The maximum number of primitives that a mesh shader outputs.
+    pub max_primitives: Option<u32>,
+    /// The one way in which a fragment shader may change the depth.
+    pub depth: Option<DepthChange>,
     /// How many times a geometry shader runs for each primitive; once if left out.
     pub invocations: Option<u32>,
     /// Whether the position must be identical in every pipeline that computes it with the same
@@ -124,134 +140,6 @@ pub struct StageOptions {
     pub rounding_mode_rte: Vec<Scalar>,
     /// The float types for which the GPU must preserve signed zeros, infinities and NaNs.
     pub signed_zero_inf_nan_preserve: Vec<Scalar>,
-}
-
-keywords! {
-    /// A built-in input or output of a stage.
-    pub enum BuiltIn {
-        /// `:vec4`; an array of them where it is per vertex.
-        Position = "position",
-        /// `:float`.
-        PointSize = "point-size",
-        /// `:uint`.
-        VertexIndex = "vertex-index",
-        /// `:uint`.
-        InstanceIndex = "instance-index",
-        /// `:int`.
-        InvocationId = "invocation-id",
-        /// `:int`.
-        PrimitiveId = "primitive-id",
-        /// `(:array :float 4)`, of the patch.
-        TessellationLevelOuter = "tessellation-level-outer",
-        /// `(:array :float 2)`, of the patch.
-        TessellationLevelInner = "tessellation-level-inner",
-        /// `:vec3`.
-        TessellationCoord = "tessellation-coord",
-        /// `:vec4`.
-        FragmentCoord = "fragment-coord",
-        /// `:bool`.
-        FrontFacing = "front-facing",
-        /// `:bool`.
-        HelperInvocation = "helper-invocation",
-        /// `:vec2`.
-        PointCoord = "point-coord",
-        /// `:uint`.
-        SampleIndex = "sample-index",
-        /// `:vec2`.
-        SamplePosition = "sample-position",
-        /// `:uvec3`.
-        GlobalInvocationId = "global-invocation-id",
-        /// `:uvec3`.
-        LocalInvocationId = "local-invocation-id",
-        /// `:uint`.
-        LocalInvocationIndex = "local-invocation-index",
-        /// `:uvec3`.
-        WorkgroupId = "workgroup-id",
-        /// `:uvec3`.
-        WorkgroupCount = "workgroup-count",
-        /// `(:array :float n)`, of up to 8.
-        ClipDistances = "clip-distances",
-        /// `:float`.
-        FragmentDepth = "fragment-depth",
-        /// `(:array :uint 1)`.
-        SampleMask = "sample-mask",
-        /// `:uint`.
-        SubgroupSize = "subgroup-size",
-        /// `:uint`.
-        SubgroupInvocationId = "subgroup-invocation-id",
-        /// `:uint`.
-        SubgroupId = "subgroup-id",
-        /// `:uint`.
-        SubgroupCount = "subgroup-count",
-    }
-}
-
-impl BuiltIn {
-    /// The number of clip distances that every device with the feature supports.
-    pub const MOST_CLIP_DISTANCES: u32 = 8;
-
-    /// Returns whether this is one of the subgroup inputs.
-    pub fn is_of_subgroups(self) -> bool {
-        use BuiltIn::*;
-        matches!(self, SubgroupSize | SubgroupInvocationId | SubgroupId | SubgroupCount)
-    }
-
-    /// Returns the built-in's type for one vertex, as a scalar or vector type and, for an array, a
-    /// length.
-    pub fn ty(self) -> (Type, Option<u32>) {
-        use BuiltIn::*;
-        let floats = |width| Type::Vector(Scalar::Float, width);
-        let ty = match self {
-            TessellationLevelOuter => return (Type::FLOAT, Some(4)),
-            TessellationLevelInner => return (Type::FLOAT, Some(2)),
-            ClipDistances => return (Type::FLOAT, Some(Self::MOST_CLIP_DISTANCES)),
-            SampleMask => return (Type::UINT, Some(1)),
-            SubgroupSize | SubgroupInvocationId | SubgroupId | SubgroupCount => Type::UINT,
-            Position | FragmentCoord => floats(4),
-            TessellationCoord => floats(3),
-            PointCoord | SamplePosition => floats(2),
-            PointSize | FragmentDepth => Type::FLOAT,
-            VertexIndex | InstanceIndex | SampleIndex | LocalInvocationIndex => Type::UINT,
-            InvocationId | PrimitiveId => Type::INT,
-            FrontFacing | HelperInvocation => Type::BOOL,
-            GlobalInvocationId | LocalInvocationId | WorkgroupId | WorkgroupCount => {
-                Type::Vector(Scalar::Uint, 3)
-            }
-        };
-        (ty, None)
-    }
-
-    /// Returns the stages that have this built-in in `space`, which is the input or the output
-    /// space.
-    pub fn stages(self, space: Space) -> &'static [Stage] {
-        use BuiltIn::*;
-        use Stage::{TessellationControl as Control, TessellationEvaluation as Evaluation, *};
-        match (space, self) {
-            (Space::Output, Position | PointSize) => &[Vertex, Control, Evaluation, Geometry],
-            (Space::Output, TessellationLevelOuter | TessellationLevelInner) => &[Control],
-            (Space::Output, PrimitiveId) => &[Geometry],
-            (Space::Output, ClipDistances) => &[Vertex, Evaluation, Geometry],
-            (Space::Output, FragmentDepth | SampleMask) => &[Fragment],
-            (Space::Input, _) => match self {
-                ClipDistances | FragmentDepth => &[],
-                SampleMask => &[Fragment],
-                SubgroupSize | SubgroupInvocationId => super::Team::SUBGROUP_STAGES,
-                SubgroupId | SubgroupCount => &[Compute],
-                Position | PointSize => &[Control, Evaluation, Geometry],
-                VertexIndex | InstanceIndex => &[Vertex],
-                InvocationId => &[Control, Geometry],
-                PrimitiveId => &[Control, Evaluation, Geometry, Fragment],
-                TessellationLevelOuter | TessellationLevelInner | TessellationCoord => {
-                    &[Evaluation]
-                }
-                FragmentCoord | FrontFacing | HelperInvocation | PointCoord | SampleIndex
-                | SamplePosition => &[Fragment],
-                GlobalInvocationId | LocalInvocationId | LocalInvocationIndex | WorkgroupId
-                | WorkgroupCount => &[Compute],
-            },
-            _ => &[],
-        }
-    }
 }
 
 keywords! {
@@ -327,10 +215,36 @@ impl InputPrimitive {
 }
 
 keywords! {
-    /// The primitives that a geometry shader outputs.
+    /// The primitives that a geometry or mesh shader outputs.
     pub enum OutputPrimitive {
         Points = "points",
         LineStrip = "line-strip",
         TriangleStrip = "triangle-strip",
+        Lines = "lines",
+        Triangles = "triangles",
+    }
+}
+
+impl OutputPrimitive {
+    /// Those of a geometry shader.
+    pub const STRIPS: &[Self] = &[Self::Points, Self::LineStrip, Self::TriangleStrip];
+    /// Those of a mesh shader.
+    pub const LISTS: &[Self] = &[Self::Points, Self::Lines, Self::Triangles];
+
+    /// How many vertices each primitive has.
+    pub fn corners(self) -> u8 {
+        match self {
+            Self::Points => 1,
+            Self::LineStrip | Self::Lines => 2,
+            Self::TriangleStrip | Self::Triangles => 3,
+        }
+    }
+}
+
+keywords! {
+    /// Which way a fragment shader may move the depth. To move it the other way is undefined.
+    pub enum DepthChange {
+        Greater = "greater",
+        Less = "less",
     }
 }

@@ -41,7 +41,9 @@ impl Types {
                 element.times(self[array].length.unwrap_or(0))
             }
             Type::Struct(of) => self.place_members(of, layout, |_| ()).padded(layout),
-            Type::Void | Type::Pointer(_) => Extent::EMPTY,
+            Type::Void | Type::Pointer(_) | Type::AccelerationStructure | Type::RayQuery => {
+                Extent::EMPTY
+            }
             Type::Texture(_) | Type::Image(..) | Type::Sampler { .. } => Extent::EMPTY,
         }
     }

@@ -2,6 +2,7 @@
 //! structured control flow over typed values and explicit memory. It knows nothing of the language.
 
 mod builder;
+mod built_ins;
 mod constant_pool;
 mod constants;
 mod error;
@@ -14,6 +15,7 @@ mod message;
 mod module;
 mod operations;
 pub mod passes;
+mod rays;
 mod row;
 mod signature;
 mod types;
@@ -43,4 +45,6 @@ pub use walk::{Event, Site, Walk};
 /// The name of a struct, member, global, function or value. It can be any text, and is usually in
 /// lower case.
 pub type Name = std::sync::Arc<str>;
+pub use built_ins::BuiltIn;
+pub use rays::{HitPart, RAY, ray_flags};
 pub use typing::is_external_name;

@@ -3,6 +3,8 @@
 //!
 //! Basic arithmetic is IEEE's. A transcendental function is computed in `f64` and rounded once.
 
+use clsl_runtime::packed::Float16;
+
 use super::{Literal, Op, Scalar};
 
 /// The bits of one scalar, extended with zeros, as [`Literal::bits`] gives them.
@@ -40,6 +42,8 @@ cells! {
     bool: |bits| bits != 0, |value| value as Bits;
     i32: |bits| bits as i32, |value| value as u32 as Bits;
     u32: |bits| bits as u32, |value| value as Bits;
+    i64: |bits| bits as i64, |value| value as Bits;
+    u64: |bits| bits, |value| value;
     f32: |bits| f32::from_bits(bits as u32), |value| value.to_bits() as Bits;
     f64: |bits| f64::from_bits(bits), |value| value.to_bits();
 }
@@ -57,6 +61,31 @@ macro_rules! of {
             let ($a, $b, $c) = (<$ty>::read(a), <$ty>::read(b), <$ty>::read(c));
             Some(Cell::bits($body))
         }
+    };
+}
+
+/// A half, held in a single. Rounding a single's sum, product, quotient or square root of halves
+/// gives exactly the half's.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+struct Half(f32);
+
+impl Cell for Half {
+    fn read(bits: Bits) -> Self {
+        Self(Float16(bits as u16).get())
+    }
+
+    fn bits(self) -> Bits {
+        Float16::new(self.0).0.into()
+    }
+}
+
+/// What [`of`] is for halves, whose body computes a single.
+macro_rules! of_halves {
+    (|$($operand:ident),+| $body:expr) => {
+        of!(Half, |$($operand),+| {
+            $(let $operand = $operand.0;)+
+            Half($body)
+        })
     };
 }
 
@@ -87,8 +116,8 @@ macro_rules! integers {
             Op::Logior | Op::AtomicOr => of!($ty, |a, b| a | b),
             Op::Logxor | Op::AtomicXor => of!($ty, |a, b| a ^ b),
             Op::Lognot => of!($ty, |a| !a),
-            Op::ShiftLeft => of!($ty, |a, count| a.checked_shl(count as u32)?),
-            Op::ShiftRight => of!($ty, |a, count| a.checked_shr(count as u32)?),
+            Op::ShiftLeft => of!($ty, |a, count| a.checked_shl(count.try_into().ok()?)?),
+            Op::ShiftRight => of!($ty, |a, count| a.checked_shr(count.try_into().ok()?)?),
             Op::BitCount => of!($ty, |a| a.count_ones()),
             Op::FindMsb => of!($ty, |a| 31 - a.leading_zeros() as i32),
             Op::FindLsb => of!($ty, |a| if a == 0 { u32::MAX } else { a.trailing_zeros() }),
@@ -106,11 +135,27 @@ macro_rules! integers {
     };
 }
 
+macro_rules! signed {
+    ($ty:ty, $op:expr) => {
+        match $op {
+            Op::Mod => of!($ty, |a, b| match a.checked_rem(b)? {
+                remainder if remainder != 0 && (remainder ^ b) < 0 => remainder + b,
+                remainder => remainder,
+            }),
+            Op::Abs => of!($ty, |a| a.wrapping_abs()),
+            Op::Sign => of!($ty, |a| a.signum()),
+            op => integers!($ty, op),
+        }
+    };
+}
+
 macro_rules! floats {
     ($ty:ty, $op:expr) => {
         match $op {
-            Op::Add => of!($ty, |a, b| a + b),
-            Op::Subtract => of!($ty, |a, b| a - b),
+            Op::AtomicLoad => of!($ty, |old| old),
+            Op::AtomicExchange | Op::AtomicStore => of!($ty, |_old, new| new),
+            Op::Add | Op::AtomicAdd => of!($ty, |a, b| a + b),
+            Op::Subtract | Op::AtomicSubtract => of!($ty, |a, b| a - b),
             Op::Multiply | Op::VectorTimesScalar | Op::MatrixTimesScalar => of!($ty, |a, b| a * b),
             Op::Divide => of!($ty, |a, b| a / b),
             // Both Lisp and Vulkan define these by a rounded quotient, not as IEEE's remainder.
@@ -133,8 +178,8 @@ macro_rules! floats {
             Op::Sign => of!($ty, |a| if a == 0.0 { a } else { a.signum() }),
             Op::IsNan => of!($ty, |a| a.is_nan()),
             Op::IsInf => of!($ty, |a| a.is_infinite()),
-            Op::Min => of!($ty, |a, b| least(a, b)),
-            Op::Max => of!($ty, |a, b| greatest(a, b)),
+            Op::Min | Op::AtomicMin => of!($ty, |a, b| least(a, b)),
+            Op::Max | Op::AtomicMax => of!($ty, |a, b| greatest(a, b)),
             Op::Clamp => of!($ty, |x, low, high| least(greatest(x, low), high)),
             op => comparisons!($ty, op),
         }
@@ -161,20 +206,38 @@ pub fn componentwise(op: Op, scalar: Scalar) -> Option<Component> {
         (Scalar::Bool, Op::Equal) => of!(bool, |a, b| a == b),
         (Scalar::Bool, Op::NotEqual) => of!(bool, |a, b| a != b),
         (Scalar::Bool, _) => return None,
-        (Scalar::Int, Op::Mod) => of!(i32, |a, b| match a.checked_rem(b)? {
-            remainder if remainder != 0 && (remainder ^ b) < 0 => remainder + b,
-            remainder => remainder,
-        }),
-        (Scalar::Int, Op::Abs) => of!(i32, |a| a.wrapping_abs()),
-        (Scalar::Int, Op::Sign) => of!(i32, |a| a.signum()),
         (Scalar::Int, Op::FindMsb) => of!(i32, |a| 31 - (a ^ (a >> 31)).leading_zeros() as i32),
-        (Scalar::Int, _) => integers!(i32, op),
+        (Scalar::Int, _) => signed!(i32, op),
+        (Scalar::Int64, _) => signed!(i64, op),
+        (Scalar::Uint64, _) => integers!(u64, op),
+        (Scalar::Half, _) => return halves(op),
         (Scalar::Uint, _) => integers!(u32, op),
         (Scalar::Float, _) => match transcendental(op) {
             Some(function) => function,
             None => floats!(f32, op),
         },
         (Scalar::Double, _) => floats!(f64, op),
+    })
+}
+
+fn halves(op: Op) -> Option<Component> {
+    fn rounded(number: f32) -> f32 {
+        Float16::new(number).get()
+    }
+    Some(match op {
+        Op::Add => of_halves!(|a, b| a + b),
+        Op::Subtract => of_halves!(|a, b| a - b),
+        Op::Multiply | Op::VectorTimesScalar => of_halves!(|a, b| a * b),
+        Op::Divide => of_halves!(|a, b| a / b),
+        Op::Mod => of_halves!(|a, b| a - rounded(b * rounded(a / b).floor())),
+        Op::Rem => of_halves!(|a, b| a - rounded(b * rounded(a / b).trunc())),
+        Op::Negate => of_halves!(|a| -a),
+        Op::Abs => of_halves!(|a| a.abs()),
+        Op::Sign => of_halves!(|a| if a == 0.0 { a } else { a.signum() }),
+        Op::Min => of_halves!(|a, b| least(a, b)),
+        Op::Max => of_halves!(|a, b| greatest(a, b)),
+        Op::Clamp => of_halves!(|x, low, high| least(greatest(x, low), high)),
+        op => comparisons!(Half, op),
     })
 }
 
@@ -207,26 +270,46 @@ fn transcendental(op: Op) -> Option<Component> {
     })
 }
 
-/// What `:convert` computes. A float that an integer can't hold, once truncated, is undefined.
+/// What `:convert` computes. A float that an integer can't hold, once truncated, is undefined. An
+/// integer keeps its low bits, and is extended by its own sign.
 pub fn conversion(from: Scalar, to: Scalar) -> Component {
-    fn int(x: f64) -> Option<i32> {
-        (x > -2_147_483_649.0 && x < 2_147_483_648.0).then_some(x as i32)
+    fn whole<T: TryFrom<i128>>(x: f64) -> Option<T> {
+        (!x.is_nan()).then(|| (x as i128).try_into().ok())?
     }
-    fn uint(x: f64) -> Option<u32> {
-        (x > -1.0 && x < 4_294_967_296.0).then_some(x as u32)
+    macro_rules! of_integer {
+        ($ty:ty) => {
+            match to {
+                Scalar::Bool => of!($ty, |a| a != 0),
+                Scalar::Int | Scalar::Uint => of!($ty, |a| a as u32),
+                Scalar::Int64 | Scalar::Uint64 => of!($ty, |a| a as u64),
+                Scalar::Half => of!($ty, |a| Half(a as f32)),
+                Scalar::Float => of!($ty, |a| a as f32),
+                Scalar::Double => of!($ty, |a| a as f64),
+            }
+        };
     }
-    match (from, to) {
-        (Scalar::Int, Scalar::Float) => of!(i32, |a| a as f32),
-        (Scalar::Int, Scalar::Double) => of!(i32, |a| f64::from(a)),
-        (Scalar::Uint, Scalar::Float) => of!(u32, |a| a as f32),
-        (Scalar::Uint, Scalar::Double) => of!(u32, |a| f64::from(a)),
-        (Scalar::Float, Scalar::Int) => of!(f32, |a| int(a.into())?),
-        (Scalar::Float, Scalar::Uint) => of!(f32, |a| uint(a.into())?),
-        (Scalar::Float, Scalar::Double) => of!(f32, |a| f64::from(a)),
-        (Scalar::Double, Scalar::Int) => of!(f64, |a| int(a)?),
-        (Scalar::Double, Scalar::Uint) => of!(f64, |a| uint(a)?),
-        (Scalar::Double, Scalar::Float) => of!(f64, |a| a as f32),
-        _ => |bits, _, _| Some(bits),
+    macro_rules! of_float {
+        ($ty:ty, |$a:ident| $double:expr) => {
+            match to {
+                Scalar::Bool => of!($ty, |$a| $double != 0.0),
+                Scalar::Int => of!($ty, |$a| whole::<i32>($double)?),
+                Scalar::Uint => of!($ty, |$a| whole::<u32>($double)?),
+                Scalar::Int64 => of!($ty, |$a| whole::<i64>($double)?),
+                Scalar::Uint64 => of!($ty, |$a| whole::<u64>($double)?),
+                Scalar::Half => of!($ty, |$a| Literal::nearest(Scalar::Half, $double).bits()),
+                Scalar::Float => of!($ty, |$a| $double as f32),
+                Scalar::Double => of!($ty, |$a| $double),
+            }
+        };
+    }
+    match from {
+        Scalar::Int => of_integer!(i32),
+        Scalar::Bool | Scalar::Uint => of_integer!(u32),
+        Scalar::Int64 => of_integer!(i64),
+        Scalar::Uint64 => of_integer!(u64),
+        Scalar::Half => of_float!(Half, |a| f64::from(a.0)),
+        Scalar::Float => of_float!(f32, |a| f64::from(a)),
+        Scalar::Double => of_float!(f64, |a| a),
     }
 }
 
@@ -241,7 +324,7 @@ pub fn bitcast(from: Scalar, to: Scalar, components: &[Bits], result: &mut [Bits
     }
 }
 
-/// The number that `literal` is. A double holds every one exactly.
+/// The number that `literal` is. It is exact but for integers past 2^53.
 pub fn number(literal: Literal) -> f64 {
     match literal {
         Literal::Bool(value) => u8::from(value).into(),
@@ -249,5 +332,8 @@ pub fn number(literal: Literal) -> f64 {
         Literal::Uint(value) => value.into(),
         Literal::Float(value) => value.into(),
         Literal::Double(value) => value,
+        Literal::Half(bits) => Float16(bits).get().into(),
+        Literal::Int64(value) => value as f64,
+        Literal::Uint64(value) => value as f64,
     }
 }

@@ -95,17 +95,29 @@ impl Module {
             == Some(PointerType { space, pointee: ty })
     }
 
-    /// Whether `global` is an array with a value for each vertex of a patch or a primitive.
+    /// Whether `global` is an array with a value for each vertex of a patch or a primitive, or for
+    /// each vertex or primitive of a mesh.
     pub fn is_per_vertex(&self, global: &Global) -> bool {
         let arrayed = match self.stage {
             Some(Stage::TessellationControl) => {
                 matches!(global.space, Space::Input | Space::Output)
             }
             Some(Stage::TessellationEvaluation | Stage::Geometry) => global.space == Space::Input,
+            Some(Stage::Mesh) => return global.space == Space::Output,
             _ => false,
         };
         let of_vertex = |built_in| matches!(built_in, BuiltIn::Position | BuiltIn::PointSize);
         arrayed && !global.options.patch && global.options.built_in.is_none_or(of_vertex)
+    }
+
+    /// Returns whether its invocations run in workgroups.
+    pub fn has_workgroups(&self) -> bool {
+        self.stage.is_some_and(|stage| Stage::WITH_WORKGROUPS.contains(&stage))
+    }
+
+    /// Returns the global in `:payload` space, if the module declares one.
+    pub fn payload(&self) -> Option<Handle<Global>> {
+        self.globals.iter().find(|(_, global)| global.space == Space::Payload).map(|it| it.0)
     }
 
     /// Returns the global for `built_in` in `space`, if the module declares it.
@@ -190,12 +202,19 @@ impl Function {
     /// The variable or parameter that `pointer` points into.
     pub fn pointer_root(&self, mut pointer: Value) -> Value {
         while let Value::Instruction(handle) = pointer
-            && let Instruction { op: Op::Access, operands, .. } = &self.instructions[handle]
+            && let Instruction { op: Op::Access | Op::TexelPointer, operands, .. } =
+                &self.instructions[handle]
             && let Some(&base) = operands.first()
         {
             pointer = base;
         }
         pointer
+    }
+
+    /// Whether `pointer` points into one of the function's own variables.
+    pub fn is_local(&self, pointer: Value) -> bool {
+        let root = self.pointer_root(pointer);
+        matches!(root, Value::Instruction(it) if self.instructions[it].op == Op::Var)
     }
 
     /// The global or parameter that a texture, storage image or sampler was loaded from.
@@ -276,7 +295,8 @@ pub enum Detail {
     Indexes(Vec<u32>),
     /// The function of a `:call`.
     Callee(Handle<Function>),
-    /// The control string of a `:print` or a `:fail`, or the name that an `:external` calls.
+    /// The control string of a `:print` or a `:fail`, the name that an `:external` calls, or that
+    /// of the part of a hit that a ray query is asked for.
     Text(Name),
     /// The then and else blocks of an `:if`, or the body and continuing block of a `:loop`.
     Blocks([Handle<Block>; 2]),

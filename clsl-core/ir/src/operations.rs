@@ -5,18 +5,19 @@ use spirv::GlslStd450Op as G;
 use spirv::Op::*;
 
 use super::row::*;
-use super::signature::Atomic::{self, CompareExchange, Update};
+use super::signature::Atomic::{self, Bitwise, CompareExchange, Update};
 use super::signature::Signature::{
     self as S, Across, Compare, Direction, Exit, Extended, Jump, Measure, Nothing, Pack,
     Quantifier, Same, Test, Unpack,
 };
 use super::signature::{
-    ANY, BOOLEANS, FLOATS, INTEGERS, Lod, NUMBERS, SIGNED, SINGLES, UNSIGNED, WORDS,
+    ANY, BOOLEANS, FLOATS, INTEGER_WORDS, INTEGERS, Lod, NUMBERS, SIGNED, SINGLES, UNSIGNED, WORDS,
 };
-use super::{Scalar, Stage, Type};
+use super::{Scalar, ScalarKind, Stage, Type};
 
 const FRAGMENT: &[Stage] = &[Stage::Fragment];
-const COMPUTE: &[Stage] = &[Stage::Compute];
+const WORKGROUPS: &[Stage] = Stage::WITH_WORKGROUPS;
+const TRACING: &[Stage] = &[Stage::RayGeneration, Stage::ClosestHit, Stage::Miss];
 const GEOMETRY: &[Stage] = &[Stage::Geometry];
 const SUM: Option<Opcode> = core(GroupNonUniformIAdd);
 const FLOAT_SUM: Option<Opcode> = core(GroupNonUniformFAdd);
@@ -161,6 +162,8 @@ operations! {
     Fetch = "fetch" => read(S::Fetch).core(ImageFetch),
     FetchSample = "fetch-sample" => read(S::FetchSample).core(ImageFetch),
     FetchBuffer = "fetch-buffer" => read(S::FetchBuffer).core(ImageFetch),
+    SubpassLoad = "subpass-load" => read(S::SubpassLoad).only(FRAGMENT)
+        .uniformity(Uniformity::Varying).core(ImageRead),
     TextureSize = "texture-size" => row(S::TextureSize).core(ImageQuerySizeLod),
     TextureLevels = "texture-levels" => row(S::TextureLevels).core(ImageQueryLevels),
     TextureSamples = "texture-samples" => row(S::TextureSamples).core(ImageQuerySamples),
@@ -170,19 +173,24 @@ operations! {
     ImageStore = "image-store" => write(S::ImageStore).core(ImageWrite),
     ImageSize = "image-size" => row(S::ImageSize).core(ImageQuerySize),
     ImageSamples = "image-samples" => row(S::ImageSamples).core(ImageQuerySamples),
-    AtomicAdd = "atomic-add" => atomic(Update).core(AtomicIAdd),
-    AtomicSubtract = "atomic-subtract" => atomic(Update).core(AtomicISub),
-    AtomicMin = "atomic-min" => atomic(Update).by_kind(None, core(AtomicSMin), core(AtomicUMin)),
-    AtomicMax = "atomic-max" => atomic(Update).by_kind(None, core(AtomicSMax), core(AtomicUMax)),
-    AtomicAnd = "atomic-and" => atomic(Update).core(AtomicAnd),
-    AtomicOr = "atomic-or" => atomic(Update).core(AtomicOr),
-    AtomicXor = "atomic-xor" => atomic(Update).core(AtomicXor),
+    TexelPointer = "texel-pointer" => row(S::TexelPointer).core(ImageTexelPointer),
+    AtomicAdd = "atomic-add" => atomic(Update)
+        .by_kind(core(AtomicFAddEXT), core(AtomicIAdd), core(AtomicIAdd)),
+    AtomicSubtract = "atomic-subtract" => atomic(Update)
+        .by_kind(None, core(AtomicISub), core(AtomicISub)),
+    AtomicMin = "atomic-min" => atomic(Update)
+        .by_kind(core(AtomicFMinEXT), core(AtomicSMin), core(AtomicUMin)),
+    AtomicMax = "atomic-max" => atomic(Update)
+        .by_kind(core(AtomicFMaxEXT), core(AtomicSMax), core(AtomicUMax)),
+    AtomicAnd = "atomic-and" => atomic(Bitwise).core(AtomicAnd),
+    AtomicOr = "atomic-or" => atomic(Bitwise).core(AtomicOr),
+    AtomicXor = "atomic-xor" => atomic(Bitwise).core(AtomicXor),
     AtomicExchange = "atomic-exchange" => atomic(Update).core(AtomicExchange),
     AtomicCompareExchange = "atomic-compare-exchange" =>
         atomic(CompareExchange).core(AtomicCompareExchange),
     AtomicLoad = "atomic-load" => atomic(Atomic::Load).core(AtomicLoad),
     AtomicStore = "atomic-store" => atomic(Atomic::Store).core(AtomicStore),
-    WorkgroupUniformLoad = "workgroup-uniform-load" => write(S::SharedLoad).only(COMPUTE)
+    WorkgroupUniformLoad = "workgroup-uniform-load" => write(S::SharedLoad).only(WORKGROUPS)
         .by(Team::Workgroup).uniformity(Uniformity::Agreed),
 
     SubgroupAll = "subgroup-all" => reduction(S::Vote).core(GroupNonUniformAll),
@@ -198,9 +206,12 @@ operations! {
         .by_kind(core(GroupNonUniformFMin), core(GroupNonUniformSMin), core(GroupNonUniformUMin)),
     SubgroupMax = "subgroup-max" => reduction(Across(WORDS))
         .by_kind(core(GroupNonUniformFMax), core(GroupNonUniformSMax), core(GroupNonUniformUMax)),
-    SubgroupAnd = "subgroup-and" => reduction(Across(INTEGERS)).core(GroupNonUniformBitwiseAnd),
-    SubgroupOr = "subgroup-or" => reduction(Across(INTEGERS)).core(GroupNonUniformBitwiseOr),
-    SubgroupXor = "subgroup-xor" => reduction(Across(INTEGERS)).core(GroupNonUniformBitwiseXor),
+    SubgroupAnd = "subgroup-and" => reduction(Across(INTEGER_WORDS))
+        .core(GroupNonUniformBitwiseAnd),
+    SubgroupOr = "subgroup-or" => reduction(Across(INTEGER_WORDS))
+        .core(GroupNonUniformBitwiseOr),
+    SubgroupXor = "subgroup-xor" => reduction(Across(INTEGER_WORDS))
+        .core(GroupNonUniformBitwiseXor),
     SubgroupInclusiveAdd = "subgroup-inclusive-add" => subgroup(Across(WORDS))
         .by_kind(FLOAT_SUM, SUM, SUM),
     SubgroupExclusiveAdd = "subgroup-exclusive-add" => subgroup(Across(WORDS))
@@ -210,14 +221,24 @@ operations! {
     SubgroupExclusiveMultiply = "subgroup-exclusive-multiply" => subgroup(Across(WORDS))
         .by_kind(FLOAT_PRODUCT, PRODUCT, PRODUCT),
 
-    Barrier = "barrier" => write(Nothing).only(COMPUTE).by(Team::Workgroup)
+    QuadBroadcast = "quad-broadcast" => subgroup(S::QuadBroadcast)
+        .core(GroupNonUniformQuadBroadcast),
+    QuadSwapHorizontal = "quad-swap-horizontal" => subgroup(Across(WORDS))
+        .core(GroupNonUniformQuadSwap),
+    QuadSwapVertical = "quad-swap-vertical" => subgroup(Across(WORDS))
+        .core(GroupNonUniformQuadSwap),
+    QuadSwapDiagonal = "quad-swap-diagonal" => subgroup(Across(WORDS))
+        .core(GroupNonUniformQuadSwap),
+
+    Barrier = "barrier" => write(Nothing).only(WORKGROUPS).by(Team::Workgroup)
         .core(ControlBarrier),
     MemoryBarrier = "memory-barrier" => write(Nothing).core(MemoryBarrier),
     MemoryBarrierBuffer = "memory-barrier-buffer" => write(Nothing).core(MemoryBarrier),
     MemoryBarrierImage = "memory-barrier-image" => write(Nothing).core(MemoryBarrier),
-    MemoryBarrierShared = "memory-barrier-shared" => write(Nothing).only(COMPUTE)
+    MemoryBarrierShared = "memory-barrier-shared" => write(Nothing).only(WORKGROUPS)
         .core(MemoryBarrier),
-    GroupMemoryBarrier = "group-memory-barrier" => write(Nothing).only(COMPUTE).core(MemoryBarrier),
+    GroupMemoryBarrier = "group-memory-barrier" => write(Nothing).only(WORKGROUPS)
+        .core(MemoryBarrier),
     Dfdx = "dfdx" => row(Same(1, SINGLES)).across_quad().core(DPdx),
     Dfdy = "dfdy" => row(Same(1, SINGLES)).across_quad().core(DPdy),
     Fwidth = "fwidth" => row(Same(1, SINGLES)).across_quad().core(Fwidth),
@@ -254,14 +275,14 @@ operations! {
     ShiftLeft = "shift-left" => row(Same(2, INTEGERS)).core(ShiftLeftLogical),
     ShiftRight = "shift-right" => row(Same(2, INTEGERS))
         .by_kind(None, core(ShiftRightArithmetic), core(ShiftRightLogical)),
-    BitCount = "bit-count" => row(Same(1, INTEGERS)).core(BitCount),
-    FindMsb = "find-msb" => row(Same(1, INTEGERS))
+    BitCount = "bit-count" => row(Same(1, INTEGER_WORDS)).core(BitCount),
+    FindMsb = "find-msb" => row(Same(1, INTEGER_WORDS))
         .by_kind(None, glsl(G::FindSMsb), glsl(G::FindUMsb)),
-    FindLsb = "find-lsb" => row(Same(1, INTEGERS)).glsl(G::FindILsb),
-    BitReverse = "bit-reverse" => row(Same(1, INTEGERS)).core(BitReverse),
+    FindLsb = "find-lsb" => row(Same(1, INTEGER_WORDS)).glsl(G::FindILsb),
+    BitReverse = "bit-reverse" => row(Same(1, INTEGER_WORDS)).core(BitReverse),
     AddCarry = "add-carry" => row(Extended(UNSIGNED)).core(IAddCarry),
     SubtractBorrow = "subtract-borrow" => row(Extended(UNSIGNED)).core(ISubBorrow),
-    MultiplyExtended = "multiply-extended" => row(Extended(INTEGERS))
+    MultiplyExtended = "multiply-extended" => row(Extended(INTEGER_WORDS))
         .by_kind(None, core(SMulExtended), core(UMulExtended)),
     Frexp = "frexp" => row(S::Frexp).glsl(G::FrexpStruct)
         .derivative("(with-first y (* (/ (first y) (select (equal a 0) 1 a)) da))"),
@@ -299,15 +320,32 @@ operations! {
     Store = "store" => write(S::Store).core(Store),
     Access = "access" => row(S::Access).core(AccessChain),
     ArrayLength = "array-length" => row(S::ArrayLength).core(ArrayLength),
+    FromAddress = "from-address" => row(S::FromAddress).core(Bitcast),
     Call = "call" => write(S::Call).core(FunctionCall),
     External = "external" => write(S::External).uniformity(Uniformity::Varying),
     ExternalUniform = "external-uniform" => write(S::External),
     ExternalQuad = "external-quad" => write(S::External).across_quad(),
-    ExternalWorkgroup = "external-workgroup" => write(S::External).only(COMPUTE)
+    ExternalWorkgroup = "external-workgroup" => write(S::External).only(&[Stage::Compute])
         .by(Team::Workgroup),
     Discard = "discard" => write(Nothing).only(FRAGMENT).core(DemoteToHelperInvocation),
     EmitVertex = "emit-vertex" => write(Nothing).only(GEOMETRY).core(EmitVertex),
     EndPrimitive = "end-primitive" => write(Nothing).only(GEOMETRY).core(EndPrimitive),
+    SetMeshCounts = "set-mesh-counts" => write(S::MeshCounts).only(&[Stage::Mesh])
+        .by(Team::Workgroup).core(SetMeshOutputsEXT),
+
+    StartQuery = "start-query" => query(S::StartQuery).core(RayQueryInitializeKHR),
+    AdvanceQuery = "advance-query" => query(S::AdvanceQuery).core(RayQueryProceedKHR),
+    ConfirmHit = "confirm-hit" => query(S::ConfirmHit).core(RayQueryConfirmIntersectionKHR),
+    GenerateHit = "generate-hit" => query(S::GenerateHit).core(RayQueryGenerateIntersectionKHR),
+    Candidate = "candidate" => read(S::HitPart).uniformity(Uniformity::Varying),
+    Committed = "committed" => read(S::HitPart).uniformity(Uniformity::Varying),
+    TraceRay = "trace-ray" => write(S::TraceRay).only(TRACING).uniformity(Uniformity::Varying)
+        .core(TraceRayKHR),
+    CallShader = "call-shader" => write(S::CallShader).only(TRACING)
+        .uniformity(Uniformity::Varying).core(ExecuteCallableKHR),
+    ReportHit = "report-hit" => write(S::ReportHit).only(&[Stage::Intersection])
+        .uniformity(Uniformity::Varying).core(ReportIntersectionKHR),
+
     Debugging = "debugging" => row(S::Debugging),
     Print = "print" => write(S::Message),
     Fail = "fail" => write(S::Message),
@@ -386,11 +424,11 @@ impl Op {
     /// than one.
     pub fn opcode(self, scalar: Scalar) -> Option<Opcode> {
         let row = &ROWS[self as usize];
-        match scalar {
-            Scalar::Float | Scalar::Double => row.of_floats,
-            Scalar::Int => row.of_ints,
-            Scalar::Uint => row.of_uints,
-            Scalar::Bool => row.of_booleans,
+        match scalar.kind() {
+            ScalarKind::Float => row.of_floats,
+            ScalarKind::Signed => row.of_ints,
+            ScalarKind::Unsigned => row.of_uints,
+            ScalarKind::Bool => row.of_booleans,
         }
     }
 }

@@ -58,7 +58,8 @@ keywords! {
 
 impl Team {
     /// The stages that have subgroups.
-    pub const SUBGROUP_STAGES: &[Stage] = &[Stage::Fragment, Stage::Compute];
+    pub const SUBGROUP_STAGES: &[Stage] =
+        &[Stage::Fragment, Stage::Compute, Stage::Task, Stage::Mesh];
 }
 
 /// A SPIR-V instruction.
@@ -142,6 +143,11 @@ pub(super) const fn subgroup(signature: Signature) -> Row {
 /// One that gives them all the same.
 pub(super) const fn reduction(signature: Signature) -> Row {
     subgroup(signature).uniformity(Uniformity::Agreed)
+}
+
+/// An operation on a ray query, whose results depend on all that was done to it before.
+pub(super) const fn query(signature: Signature) -> Row {
+    write(signature).uniformity(Uniformity::Varying)
 }
 
 pub(super) const fn interpolate(place: Option<Type>) -> Row {

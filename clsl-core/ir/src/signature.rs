@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::Scalar::{Double, Float, Half, Int, Int64, Uint, Uint64};
 use super::{Scalar, Type};
 
 /// A set of component types.
@@ -30,18 +31,17 @@ const fn kinds(noun: &'static str, scalars: &'static [Scalar]) -> Kinds {
 pub(super) const ANY: Kinds = kinds("numbers or booleans", Scalar::ALL);
 pub(super) const BOOLEANS: Kinds = kinds("booleans", &[Scalar::Bool]);
 pub(super) const NUMBERS: Kinds =
-    kinds("numbers", &[Scalar::Float, Scalar::Int, Scalar::Uint, Scalar::Double]);
-pub(super) const SIGNED: Kinds =
-    kinds("signed numbers", &[Scalar::Float, Scalar::Int, Scalar::Double]);
-pub(super) const INTEGERS: Kinds = kinds("integers", &[Scalar::Int, Scalar::Uint]);
-pub(super) const UNSIGNED: Kinds = kinds("unsigned integers", &[Scalar::Uint]);
-pub(super) const FLOATS: Kinds = kinds("floats or doubles", &[Scalar::Float, Scalar::Double]);
-pub(super) const SINGLES: Kinds = kinds("32-bit floats", &[Scalar::Float]);
+    kinds("numbers", &[Float, Int, Uint, Double, Half, Int64, Uint64]);
+pub(super) const SIGNED: Kinds = kinds("signed numbers", &[Float, Int, Double, Half, Int64]);
+pub(super) const INTEGERS: Kinds = kinds("integers", &[Int, Uint, Int64, Uint64]);
+pub(super) const INTEGER_WORDS: Kinds = kinds("32-bit integers", &[Int, Uint]);
+pub(super) const UNSIGNED: Kinds = kinds("32-bit unsigned integers", &[Uint]);
+pub(super) const FLOATS: Kinds = kinds("floats or doubles", &[Float, Double]);
+pub(super) const SINGLES: Kinds = kinds("32-bit floats", &[Float]);
 
-pub(super) const WORDS: Kinds =
-    kinds("32-bit numbers", &[Scalar::Float, Scalar::Int, Scalar::Uint]);
+pub(super) const WORDS: Kinds = kinds("32-bit numbers", &[Float, Int, Uint]);
 
-/// What an atomic does with its integer.
+/// What an atomic does with its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Atomic {
     /// Gives it.
@@ -50,16 +50,23 @@ pub enum Atomic {
     Store,
     /// Combines it with a value, and gives what it was.
     Update,
+    /// Likewise, of the bits of an integer.
+    Bitwise,
     /// Replaces it if it equals a value, and gives what it was.
     CompareExchange,
 }
 
 impl Atomic {
+    /// Whether it takes a `:float`, as it does any integer.
+    pub fn takes_floats(self) -> bool {
+        !matches!(self, Self::Bitwise | Self::CompareExchange)
+    }
+
     /// How many values it takes after the pointer.
     pub fn values(self) -> usize {
         match self {
             Self::Load => 0,
-            Self::Store | Self::Update => 1,
+            Self::Store | Self::Update | Self::Bitwise => 1,
             Self::CompareExchange => 2,
         }
     }
@@ -115,7 +122,7 @@ pub enum Signature {
     Sample(Lod),
     /// A filtered read of a shadow texture.
     Compare(Lod),
-    /// A pointer to an integer, and values of its type.
+    /// A pointer to a number, and values of its type.
     Atomic(Atomic),
     /// A scalar or a vector from each invocation of a subgroup gives that type.
     Across(Kinds),
@@ -169,6 +176,20 @@ pub enum Signature {
     ImageStore,
     ImageSize,
     ImageSamples,
+    TexelPointer,
+    SubpassLoad,
+    QuadBroadcast,
+    FromAddress,
+    MeshCounts,
+    StartQuery,
+    AdvanceQuery,
+    ConfirmHit,
+    GenerateHit,
+    /// The name of a [`HitPart`](crate::HitPart), and a pointer to a ray query.
+    HitPart,
+    TraceRay,
+    CallShader,
+    ReportHit,
     Select,
     Construct,
     Splat,
@@ -225,9 +246,11 @@ impl Signature {
         let exactly = |count: usize| (count, Some(count));
         let optional_after = |count: usize| (count, Some(count + 1));
         let lead = match self {
-            Extended(_) | Frexp | Construct | Splat | Convert | Bitcast | Var => Lead::Type,
+            Extended(_) | Frexp | Construct | Splat | Convert | Bitcast | Var | FromAddress => {
+                Lead::Type
+            }
             Call => Lead::Callee,
-            Message => Lead::Text,
+            Message | HitPart => Lead::Text,
             External => Lead::TextAndType,
             _ => Lead::Nothing,
         };
@@ -237,13 +260,16 @@ impl Signature {
             }
             Atomic(kind) => exactly(1 + kind.values()),
             Across(_) | Vote | Ballot | SharedLoad => exactly(1),
-            Shuffle => exactly(2),
+            Shuffle | QuadBroadcast | MeshCounts | GenerateHit | CallShader => exactly(2),
+            FromAddress | AdvanceQuery | ConfirmHit | HitPart | ReportHit => exactly(1),
+            StartQuery => exactly(1 + super::RAY.len()),
+            TraceRay => exactly(super::RAY.len() + 2),
             Interpolate(place) => exactly(1 + usize::from(place.is_some())),
             Sample(lod) => optional_after(2 + lod.operands()),
             Compare(lod) => optional_after(3 + lod.operands()),
             Gather | GatherCompare | Fetch | ImageStore => optional_after(3),
-            ImageLoad => optional_after(2),
-            TextureSize | BreakIf => optional_after(1),
+            ImageLoad | TexelPointer => optional_after(2),
+            TextureSize | BreakIf | SubpassLoad => optional_after(1),
             Exit => optional_after(0),
             Call | Message | External => (0, None),
             Construct => (1, None),
@@ -271,6 +297,12 @@ impl Signature {
         matches!(self, Sample(_) | Compare(_) | Gather | GatherCompare | TextureQueryLod)
     }
 
+    /// Whether its first operand is a pointer to a ray query.
+    pub const fn takes_query(self) -> bool {
+        use Signature::*;
+        matches!(self, StartQuery | AdvanceQuery | ConfirmHit | GenerateHit | HitPart)
+    }
+
     /// The position of the constant offset that a read of a texture may end with.
     pub fn offset_position(self) -> Option<usize> {
         use Signature::*;
@@ -282,6 +314,8 @@ impl Signature {
 impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         use Signature::*;
+        const RAY: &str = "an acceleration structure, :uint flags, a :uint mask, a :vec3 origin, a \
+                           :float, a :vec3 direction and a :float";
         const OFFSET: &str = "and, but for a cube, an optional constant offset of :int components";
         let alike = |count: u8| match count {
             1 => "a scalar or a vector of",
@@ -338,12 +372,30 @@ impl fmt::Display for Signature {
                 "a storage image, its :int coordinates, a vector of four of its components, and \
                  a sample if it has samples"
             }
+            TexelPointer => {
+                "a pointer to a storage image of one 32-bit channel, its :int coordinates, and a \
+                 sample if it has samples"
+            }
+            SubpassLoad => "a subpass input, and an :int sample if it has samples",
+            QuadBroadcast => {
+                return write!(f, "{} {}, and a constant :uint below 4", alike(1), WORDS.noun);
+            }
+            FromAddress => "the type of a pointer to a struct in an address space, then a :uvec2",
+            MeshCounts => "two :uint counts",
+            StartQuery => return write!(f, "a pointer to a ray query, {RAY}"),
+            AdvanceQuery | ConfirmHit => "a pointer to a ray query",
+            GenerateHit => "a pointer to a ray query, and a :float",
+            HitPart => "the name of a part of a hit, then a pointer to a ray query",
+            TraceRay => return write!(f, "{RAY}, then a :uint type of ray and a payload"),
+            CallShader => "a :uint index, and a payload of known size",
+            ReportHit => "a :float",
             ImageSize => "a storage image",
             ImageSamples => "a multisampled storage image",
             Atomic(kind) => {
                 let values = ["", ", and a value of its type", ", and two values of its type"]
                     [kind.values()];
-                return write!(f, "a pointer to a :storage or :workgroup integer{values}");
+                let number = if kind.takes_floats() { "integer or :float" } else { "integer" };
+                return write!(f, "a pointer to a shared, stored or texel {number}{values}");
             }
             Across(kinds) => return write!(f, "{} {}", alike(1), kinds.noun),
             Shuffle => return write!(f, "{} {}, and a :uint", alike(1), WORDS.noun),
@@ -359,7 +411,7 @@ impl fmt::Display for Signature {
             Nothing | Jump | Loop | Debugging => "no operand",
             Message => "a control string, then a scalar for each of its directives",
             Exit => "one value at most",
-            VectorTimesScalar => "a vector of floats, and a scalar of its component type",
+            VectorTimesScalar => "a vector of any floats, and a scalar of its component type",
             MatrixTimesScalar => "a matrix, and a scalar of its component type",
             MatrixTimesVector => "a matrix, and a vector with a component for each column",
             VectorTimesMatrix => "a vector, and a matrix with a row for each component",
@@ -380,8 +432,11 @@ impl fmt::Display for Signature {
             ExtractDynamic => "a vector and an integer",
             InsertDynamic => "a vector, a scalar of its component type and an integer",
             Convert => "a type of numbers, then numbers of its shape and another kind",
-            Bitcast => "a type of numbers, then numbers of another type with as many bits",
-            Var => "the type of a value of known size",
+            Bitcast => {
+                "a type of numbers, then numbers of another type with as many bits; only doubles \
+                 and 32-bit numbers may differ in their number of components"
+            }
+            Var => "the type of a value of known size, or :ray-query",
             Load => "a pointer to something of known size",
             Store => "a pointer, and a value of the type that it points to",
             Access => {

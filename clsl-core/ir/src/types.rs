@@ -20,23 +20,44 @@ keywords! {
         Uniform = "uniform",
         /// The block of push constants, laid out by std430.
         Push = "push",
-        /// A storage buffer.
+        /// A storage buffer, or an array of them.
         Storage = "storage",
         /// Memory that a workgroup shares.
         Workgroup = "workgroup",
         /// A variable of the invocation that every function sees.
         Private = "private",
-        /// A texture, an array of them, or a storage image.
+        /// A texture, a storage image, a sampler, an array of one of those, or an acceleration
+        /// structure.
         Handle = "handle",
+        /// A texel of a storage image, which only atomics reach.
+        Texel = "texel",
+        /// Memory that is reached by its device address, and is only read.
+        Address = "address",
+        /// The same, which may be written too.
+        WritableAddress = "writable-address",
+        /// What a task shader shares with its mesh shaders, or what a ray or a call carries.
+        Payload = "payload",
     }
 }
 
 impl Space {
+    /// Returns whether atomics can change what is in this space.
+    pub const fn has_atomics(self) -> bool {
+        matches!(self, Self::Storage | Self::Workgroup | Self::Texel | Self::WritableAddress)
+    }
+
+    /// Returns whether memory in this space is reached by its device address.
+    pub const fn is_addressed(self) -> bool {
+        matches!(self, Self::Address | Self::WritableAddress)
+    }
+
     /// Returns the memory layout of this space, if the application supplies its contents.
     pub const fn layout(self) -> Option<super::Layout> {
         match self {
             Self::Uniform => Some(super::Layout::Std140),
-            Self::Storage | Self::Push => Some(super::Layout::Std430),
+            Self::Storage | Self::Push | Self::Address | Self::WritableAddress => {
+                Some(super::Layout::Std430)
+            }
             _ => None,
         }
     }
@@ -75,6 +96,10 @@ pub enum Type {
         /// Whether it compares depths, as a shadow texture needs.
         shadow: bool,
     },
+    /// What rays are traced through.
+    AccelerationStructure,
+    /// The state of one ray's traversal, which only a function's variable holds.
+    RayQuery,
 }
 
 impl Type {
@@ -89,9 +114,12 @@ impl Type {
     /// `:double`.
     pub const DOUBLE: Self = Self::Scalar(Scalar::Double);
 
-    /// Whether it is a texture, a storage image or a sampler.
+    /// Whether it is a texture, a storage image, a sampler or an acceleration structure.
     pub const fn is_handle(self) -> bool {
-        matches!(self, Self::Texture(_) | Self::Image(..) | Self::Sampler { .. })
+        matches!(
+            self,
+            Self::Texture(_) | Self::Image(..) | Self::Sampler { .. } | Self::AccelerationStructure
+        )
     }
 
     /// A scalar if `width` is 1, else a vector.
@@ -195,8 +223,8 @@ impl Types {
         }
     }
 
-    /// Returns the texture or storage image type in a `:handle` global of type `ty`, and the length
-    /// if it is an array.
+    /// Returns the type of each resource in a `:handle` or `:storage` global of type `ty`, and the
+    /// length if it is an array.
     pub fn handles(&self, ty: Type) -> (Type, Option<u32>) {
         match ty {
             Type::Array(array) => (self[array].element, self[array].length),

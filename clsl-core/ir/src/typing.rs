@@ -4,8 +4,8 @@
 
 use super::signature::{FLOATS, WORDS};
 use super::{
-    Atomic, Detail, Dimension, Function, Instruction, Kinds, Literal, Lod, Module, Piece,
-    PointerType, Scalar, Signature, Space, TextureShape, Type, Types, Value,
+    Atomic, Detail, Dimension, Function, HitPart, Instruction, Kinds, Literal, Lod, Module, Piece,
+    PointerType, RAY, Scalar, Signature, Space, TextureShape, Type, Types, Value,
 };
 
 /// A result's type. A pointer's may not be interned yet, and typing changes no module.
@@ -35,6 +35,7 @@ pub(super) fn result_type(
     let typing = Typing { module, given: *ty, operands, types };
     let ty = match (op.signature(), detail) {
         (Signature::Access, Detail::None) => return typing.access().map(Typed::Pointer),
+        (Signature::TexelPointer, Detail::None) => return typing.texel().map(Typed::Pointer),
         (Signature::Call, &Detail::Callee(callee)) => {
             let callee = module.functions.get(callee)?;
             callee.parameters.iter().map(|each| &each.ty).eq(types).then_some(callee.result)
@@ -49,6 +50,10 @@ pub(super) fn result_type(
         (Signature::Message, Detail::Text(control)) => {
             Piece::take(&Piece::parse(control).ok()?, types).then_some(Type::Void)
         }
+        (Signature::HitPart, Detail::Text(_)) => {
+            HitPart::of(instruction).filter(|_| typing.after_query() == Some(&[])).map(HitPart::ty)
+        }
+        (signature, Detail::None) if signature.takes_query() => typing.query(signature),
         (Signature::External, Detail::Text(name)) => {
             let is_data = |&ty: &Type| module.types.is_data(ty);
             (is_external_name(name)
@@ -191,14 +196,40 @@ impl Typing<'_> {
                 let ((a, m), (b, n)) = (from.shape()?, given.shape()?);
                 let fits = match signature {
                     S::Convert => m == n,
-                    _ => a.size() * u32::from(m) == b.size() * u32::from(n),
+                    _ if a.size() == b.size() => m == n,
+                    _ => {
+                        [a, b].iter().all(|it| it.size() == 4 || *it == Scalar::Double)
+                            && a.size() * u32::from(m) == b.size() * u32::from(n)
+                    }
                 };
                 (fits && a != b && a != Scalar::Bool && b != Scalar::Bool).then_some(given)
             }
             (S::Var, []) => {
                 let PointerType { space, pointee } = self.module.types.as_pointer(given)?;
-                (space == Space::Function && self.module.types.is_data(pointee)).then_some(given)
+                let is_held = pointee == Type::RayQuery || self.module.types.is_data(pointee);
+                (space == Space::Function && is_held).then_some(given)
             }
+            (S::FromAddress, [Type::Vector(Scalar::Uint, 2)]) => {
+                let PointerType { space, pointee } = self.module.types.as_pointer(given)?;
+                let is_boolean = |part: Type| part.scalar() == Some(Scalar::Bool);
+                (space.is_addressed()
+                    && self.module.types.tail(pointee).is_some()
+                    && !self.module.types.has_part(pointee, &is_boolean))
+                .then_some(given)
+            }
+            (S::MeshCounts, [Type::UINT, Type::UINT]) => Some(Type::Void),
+            (S::QuadBroadcast, &[value, _]) => {
+                let is_lane =
+                    matches!(self.module.literal(self.operands[1]), Some(Literal::Uint(0..4)));
+                alike(&[value], 1, WORDS).filter(|_| is_lane).map(|_| value)
+            }
+            (S::TraceRay, &[ref ray @ .., Type::UINT, payload]) => {
+                (ray == RAY && self.module.types.is_data(payload)).then_some(payload)
+            }
+            (S::CallShader, &[Type::UINT, payload]) => {
+                self.module.types.is_data(payload).then_some(payload)
+            }
+            (S::ReportHit, [Type::FLOAT]) => Some(Type::BOOL),
             (S::Nothing | S::Jump | S::Exit, []) | (S::Exit, [_]) => Some(Type::Void),
             (S::BreakIf, [Type::BOOL] | [Type::BOOL, _]) => Some(Type::Void),
             (_, &[Type::Pointer(pointer), ..]) => {
@@ -210,12 +241,31 @@ impl Typing<'_> {
         }
     }
 
+    /// The types of the operands after the first, if that is a pointer to a ray query.
+    fn after_query(&self) -> Option<&[Type]> {
+        let (&first, rest) = self.types.split_first()?;
+        (self.module.types.as_pointer(first)?.pointee == Type::RayQuery).then_some(rest)
+    }
+
+    fn query(&self, signature: Signature) -> Option<Type> {
+        match (signature, self.after_query()?) {
+            (Signature::StartQuery, ray) if ray == RAY => Some(Type::Void),
+            (Signature::AdvanceQuery, []) => Some(Type::BOOL),
+            (Signature::ConfirmHit, []) | (Signature::GenerateHit, [Type::FLOAT]) => {
+                Some(Type::Void)
+            }
+            _ => None,
+        }
+    }
+
     fn linear(&self, signature: Signature) -> Option<Type> {
         use Signature as S;
         use Type::{Matrix, Vector};
         let first = *self.types.first()?;
         let scalar = first.scalar().filter(|scalar| scalar.is_float())?;
-        if self.types.iter().any(|ty| ty.scalar() != Some(scalar)) {
+        let is_offered =
+            scalar != Scalar::Half || matches!(signature, S::VectorTimesScalar | S::Dot);
+        if !is_offered || self.types.iter().any(|ty| ty.scalar() != Some(scalar)) {
             return None;
         }
         match (signature, self.types) {
@@ -252,6 +302,8 @@ impl Typing<'_> {
         let PointerType { space, pointee } = pointer;
         let (types, rest) = (&self.module.types, &self.types[1..]);
         match signature {
+            Signature::Load | Signature::Store if space == Space::Texel => None,
+            Signature::Store if space == Space::Address => None,
             Signature::Load => (rest.is_empty() && (pointee.is_handle() || types.is_data(pointee)))
                 .then_some(pointee),
             Signature::Store => (rest == [pointee] && types.is_data(pointee)).then_some(Type::Void),
@@ -263,11 +315,15 @@ impl Typing<'_> {
                 (rest.is_empty() && space == Space::Workgroup && pointee.shape().is_some())
                     .then_some(pointee)
             }
-            Signature::Atomic(kind) => (matches!(space, Space::Storage | Space::Workgroup)
-                && is_index(pointee)
-                && rest.len() == kind.values()
-                && rest.iter().all(|&ty| ty == pointee))
-            .then_some(if kind == Atomic::Store { Type::Void } else { pointee }),
+            Signature::Atomic(kind) => {
+                let is_number = matches!(pointee, Type::Scalar(of) if of.is_integer())
+                    || pointee == Type::FLOAT && kind.takes_floats();
+                (space.has_atomics()
+                    && is_number
+                    && rest.len() == kind.values()
+                    && rest.iter().all(|&ty| ty == pointee))
+                .then_some(if kind == Atomic::Store { Type::Void } else { pointee })
+            }
             Signature::Interpolate(place) => (space == Space::Input
                 && pointee.shape()?.0 == Scalar::Float
                 && rest == place.as_slice())
@@ -298,6 +354,11 @@ impl Typing<'_> {
             Lod::Grad => rest == [floats(shape.axes()); 2],
         };
         let (fits, result) = match (signature, rest) {
+            (S::SubpassLoad, [] | [Type::INT]) => (
+                shape.dimension == Dimension::Subpass && shape.multisampled != rest.is_empty(),
+                texel,
+            ),
+            _ if shape.dimension == Dimension::Subpass => return None,
             (S::WithSampler, &[Type::Sampler { shadow }]) => {
                 (shape.has_levels() && shadow == shape.shadow, Type::Texture(shape))
             }
@@ -376,6 +437,13 @@ impl Typing<'_> {
             pointer.pointee = types.part(pointer.pointee, member).filter(|_| is_index(ty))?;
         }
         Some(pointer)
+    }
+
+    fn texel(&self) -> Option<PointerType> {
+        let image = self.module.types.as_pointer(*self.types.first()?)?.pointee;
+        let Type::Image(shape, format) = image else { return None };
+        self.image(Signature::ImageLoad, shape).filter(|_| format.has_atomics())?;
+        Some(PointerType { space: Space::Texel, pointee: Type::Scalar(shape.texel.into()) })
     }
 
     fn constructs(&self) -> bool {

@@ -13,7 +13,7 @@ use base::limits;
 use base::reporter::Refusable;
 use front::expand::{self, BindGroup, Definitions, UniformKind, UniformShape};
 use front::types::{Representation, Ty};
-use ir::{Member, Name, TextureShape, Type};
+use ir::{Member, Name, Stage, TextureShape, Type};
 
 #[derive(Default)]
 pub(super) struct Bindings {
@@ -24,6 +24,7 @@ pub(super) struct Bindings {
     pub declared_groups: Vec<DeclaredGroup>,
     pub push: Option<Members>,
     pub constants: Vec<Uniform>,
+    pub shader_table: Option<crate::ShaderTable>,
 }
 
 impl Bindings {
@@ -36,6 +37,13 @@ impl Bindings {
         let all = uniforms::of_stages(linker, stages)?;
         let mut bindings = Self::of(linker, &all, program.map_or(&[], |it| &it.dynamic))?;
         let Some(program) = program else { return Ok(bindings) };
+        if stages
+            .first()
+            .is_some_and(|it| linker.definitions.shaders[it.shader].stage == Stage::RayGeneration)
+        {
+            let (table, rays) = super::rays::tables(linker, program, stages)?;
+            (bindings.shader_table, bindings.binding_map.rays) = (Some(table), Some(rays));
+        }
         bindings.binding_map.switches.extend(program.switches.iter().cloned());
         match bindings.declared_groups.iter().find(|it| program.dynamic.contains(&it.group)) {
             Some(DeclaredGroup { group, name, .. }) => {
@@ -145,7 +153,12 @@ impl Bindings {
             documentation,
             ..
         } = uniform;
-        let count = definitions.types.handles(*ty).map(|(_, count)| count);
+        let count =
+            definitions.types.handles(*ty).and_then(|(_, count)| count.or(options.capacity));
+        let length = options.capacity.map(|_| numbering.next());
+        self.binding_map.lengths.extend(
+            length.iter().flat_map(|&at| shared.declarations.iter().map(move |&it| (it, at))),
+        );
         let (mut access, mut format, mut sampler) = (Access::Read, None, None);
         if let (Ty::Texture(shape), Some(named)) = (definitions.types.bound(*ty), &options.sampler)
         {
@@ -163,6 +176,7 @@ impl Bindings {
                 false if options.is_unfilterable => SamplerKind::NonFiltering,
                 false => SamplerKind::Filtering,
             }),
+            (_, Ty::AccelerationStructure) => BindingKind::AccelerationStructure,
             (_, Ty::Texture(shape)) => BindingKind::Texture(shape),
             (UniformKind::Image(texels, allowed), Ty::Image(shape)) => {
                 (access, format) = (allowed, Some(texels));
@@ -186,10 +200,15 @@ impl Bindings {
             format,
             kind,
             count,
+            length,
+            attachment: options.attachment,
             sampler,
             is_unfilterable: options.is_unfilterable,
             is_dynamic: options.is_dynamic,
-            stages: shared.stages.clone(),
+            // No other stage may even see a subpass input.
+            stages: options
+                .attachment
+                .map_or_else(|| shared.stages.clone(), |_| vec![Stage::Fragment]),
             documentation: documentation.clone(),
             span: form.span,
         });
@@ -201,7 +220,7 @@ impl Bindings {
         &mut self,
         name: &Name,
         shape: TextureShape,
-        (texture, stages): (&expand::Uniform, &[ir::Stage]),
+        (texture, stages): (&expand::Uniform, &[Stage]),
         numbering: &mut Numbering,
     ) -> Result<u32, String> {
         let (group, kind) = (texture.shape.group, sampler_kind(shape, texture));
@@ -259,7 +278,8 @@ impl Bindings {
             unreachable!("it makes a struct")
         };
         let layout = if block == Block::Push { Layout::Std430 } else { Layout::Std140 };
-        let size = types.size(whole, layout);
+        // Push constants are set in whole words.
+        let size = types.size(whole, layout).next_multiple_of(4);
         let text = match block {
             Block::Uniforms(group) if size > limits::UNIFORM_BLOCK_BYTES => format!(
                 "the uniform block of {group} exceeds the limit of {} bytes. Turn its large arrays \
@@ -286,8 +306,8 @@ impl Bindings {
     }
 }
 
-fn in_order(has: impl Fn(&ir::Stage) -> bool) -> Vec<ir::Stage> {
-    ir::Stage::ALL.iter().copied().filter(has).collect()
+fn in_order(has: impl Fn(&Stage) -> bool) -> Vec<Stage> {
+    Stage::ALL.iter().copied().filter(has).collect()
 }
 
 fn sampler_kind(shape: TextureShape, texture: &expand::Uniform) -> SamplerKind {

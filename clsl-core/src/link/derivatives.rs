@@ -41,6 +41,6 @@ fn reason(op: Op) -> &'static str {
         | Signature::GatherCompare
         | Signature::TextureQueryLod => "it reads a texture at a coordinate that varies",
         Signature::External => "it passes a value that varies to an external function",
-        _ => "it gets its value from other invocations, or from the rasteriser",
+        _ => "it gets its value from other invocations, the rasteriser or a ray",
     }
 }

@@ -82,7 +82,12 @@ impl Wording<'_> {
                  inside the condition."
                     .into(),
             ),
-            Op::WorkgroupUniformLoad => (
+            Op::SetMeshCounts => (
+"outputs one mesh for the whole workgroup, so every invocation must run it, with the \
+                 same counts",
+"Make it depend only on what they share: uniforms, the payload, (workgroup-id), and \
+                 what WORKGROUP-UNIFORM-LOAD returns.".into()),
+Op::WorkgroupUniformLoad => (
                 "waits for the whole workgroup and reads one place for all of it, so every \
                  invocation must run it, with the same indices",
                 "Move it to where every invocation reaches it, or call BARRIER and then read the \
@@ -134,6 +139,7 @@ impl Wording<'_> {
         let Failure { path, parameter, kind, need, origin, .. } = self.failure;
         let subject = if origin.len() > 1 { "the call" } else { "it" };
         match (parameter, path[0]) {
+            _ if *need == Need::Counts => "the counts depend on".into(),
             _ if *need == Need::Place => "the place depends on".into(),
             (Some(_), _) if *need == Need::Stored => {
                 "the levels come from an argument, which depends on".into()
@@ -187,6 +193,7 @@ impl Wording<'_> {
                     Space::Input => "an input",
                     Space::Workgroup => "a shared variable",
                     Space::Private => "a global variable",
+                    Space::Payload => "a payload that shaders may write",
                     Space::Storage => "a storage buffer that shaders may write",
                     _ => "a storage image that shaders may write",
                 };

@@ -10,6 +10,7 @@ mod modules;
 mod natives;
 mod numbering;
 mod programs;
+mod rays;
 mod signatures;
 mod stages;
 mod uniforms;
@@ -145,6 +146,8 @@ fn lone_shaders(linker: &mut Linker, stage: Stage) -> Vec<Program> {
         form: shader.form.clone(),
         documentation: None,
         stages: Ok(vec![(handle, shader.form.clone())]),
+        hit_groups: Vec::new(),
+        recursion_depth: None,
         clip_space: crate::ClipSpace::YDown,
         targets: Vec::new(),
         switches: Vec::new(),

@@ -66,9 +66,7 @@ fn instance(linker: &mut Linker, export: &Export) -> Refusable<Handle<TypedFunct
     let source = &definitions.functions[export.function];
     let types = source.required_types(&source.parameters);
     source.refused.map_or(Ok(()), Err)?;
-    let is_handle = |&ty: &Ty| {
-        matches!(definitions.types.bound(ty), Ty::Texture(_) | Ty::Image(_) | Ty::Sampler { .. })
-    };
+    let is_handle = |&ty: &Ty| definitions.types.bound(ty).is_handle();
     let objection = match &types {
         _ if source.external.is_some() => Some("is the host's own function"),
         None => Some("is generic. Give each of its parameters a type"),
@@ -181,7 +179,8 @@ fn relocate(program: &mut Program, &expand::Module { group, first_binding, .. }:
     samplers.iter_mut().for_each(|it| place(&mut it.group, &mut it.binding));
     for resource in resources {
         place(&mut resource.group, &mut resource.binding);
-        resource.sampler.iter_mut().for_each(|(_, binding)| *binding += first_binding);
+        let others = resource.sampler.iter_mut().map(|it| &mut it.1).chain(&mut resource.length);
+        others.for_each(|binding| *binding += first_binding);
     }
     for module in &mut program.modules {
         for global in module.globals.handles() {

@@ -13,9 +13,14 @@ use base::limits::{LOCATIONS, STAGE_INSTRUCTIONS};
 use base::reporter::{Budget, Refusable, Reporter, all_of, counted, listed};
 use base::source::Span;
 use base::syntax::{Datum, Symbol};
+use clsl_runtime::PipelineKind;
 use front::check::CheckedShader;
 use front::expand::{self, Shader};
+use front::types::Ty;
 use ir::{Domain, InputPrimitive};
+
+/// The most bytes of a task shader's payload that every device allows.
+const TASK_PAYLOAD_BYTES: u32 = 16_384;
 
 /// Every shader with its locations, in the order of their handles.
 pub(super) fn locate_shaders(linker: &mut Linker) -> Vec<LinkedShader> {
@@ -103,6 +108,11 @@ pub(super) fn check_neighbours(
     stages: &[&LinkedShader],
     named: &[(Handle<Shader>, Datum)],
 ) -> Refusable<()> {
+    match linker.definitions.shaders[stages[0].shader].stage.pipeline() {
+        PipelineKind::RayTracing => return Ok(()),
+        PipelineKind::Mesh => check_payloads(linker, stages)?,
+        _ => {}
+    }
     let check = |(pair, (_, form)): (&[&LinkedShader], &(_, Datum))| {
         let Linker { analysis, definitions, reporter } = linker;
         let [before, after] = [pair[0], pair[1]].map(|stage| &definitions.shaders[stage.shader]);
@@ -176,6 +186,58 @@ pub(super) fn check_neighbours(
         refuse(text)
     };
     all_of(stages.windows(2).zip(&named[1..]).map(check)).map(drop)
+}
+
+/// Checks that a mesh shader takes the payload that its task shader gives.
+fn check_payloads(linker: &mut Linker, stages: &[&LinkedShader]) -> Refusable<()> {
+    let definitions = linker.definitions;
+    let of = |wanted| {
+        stages.iter().map(|it| &definitions.shaders[it.shader]).find(|it| it.stage == wanted)
+    };
+    let (task, Some(mesh)) = (of(ir::Stage::Task), of(ir::Stage::Mesh)) else { return Ok(()) };
+    all_of(
+        task.iter()
+            .chain([&mesh])
+            .map(|it| definitions.functions[it.function].refused.map_or(Ok(()), Err)),
+    )?;
+    let checked = stages
+        .iter()
+        .filter(|it| definitions.shaders[it.shader].stage == ir::Stage::Mesh)
+        .flat_map(|it| &it.checked);
+    let mut used = checked.flat_map(|it| &linker.analysis.functions[it.function].uses.restrictions);
+    if let Some(read) = used.find(|it| it.what == "draw-index").filter(|_| task.is_some()) {
+        let text = "after a task shader, a mesh shader has no DRAW-INDEX. Read it in the task \
+                    shader, and pass it in the payload.";
+        return Err(linker.reporter.error(Kind::Stage, &read.form, text));
+    }
+    let (given, taken) = (task.and_then(|it| it.payload.as_ref()), mesh.payload.as_ref());
+    let shown = |payload: Option<&(Ty, _)>| {
+        payload.map_or("no payload".into(), |it| {
+            format!("a payload of type {}", definitions.types.designator(it.0))
+        })
+    };
+    let text = match (task, taken) {
+        (None, Some(_)) => format!(
+            "{} takes a payload, but the program has no :task shader to give it one.",
+            mesh.name
+        ),
+        (Some(task), _) if given.map(|it| it.0) != taken.map(|it| it.0) => format!(
+            "{} gives {}, but {} takes {}. Declare the same type after &payload in both.",
+            task.name,
+            shown(given),
+            mesh.name,
+            shown(taken)
+        ),
+        (_, Some((ty, form))) if super::rays::size_of(linker, *ty) > TASK_PAYLOAD_BYTES => {
+            let text = format!(
+                "this payload exceeds the limit of {TASK_PAYLOAD_BYTES} bytes. Pass indices into a \
+                 storage buffer instead."
+            );
+            return Err(linker.reporter.error(Kind::Limit, form, text));
+        }
+        _ => return Ok(()),
+    };
+    Err(linker.reporter.error(Kind::Interface, taken.map_or(&mesh.form, |it| &it.1), text))
 }
 
 /// The primitives that `shader` makes, if it is a tessellation evaluation shader.
@@ -276,6 +338,11 @@ fn plan<'a>(
         locations: stage.locations.clone()?,
         dropped_inputs: stage.kept.dropped_inputs,
         dropped_values: stage.kept.dropped_values,
+        primitive_inputs: stages
+            .iter()
+            .filter_map(|it| it.checked.as_ref().ok())
+            .map(|it| it.primitive_outputs)
+            .sum(),
         passes_primitive_id: uses.is_some_and(|uses| uses.reads_primitive_id),
     })
 }
@@ -330,6 +397,7 @@ pub(super) fn without_stages(
         workgroup_size: None,
         workgroup_constants: Default::default(),
         patch_size: None,
+        shader_table: bindings.shader_table.clone(),
         vertex_inputs: Vec::new(),
         vertex_buffers: Vec::new(),
         blocks: bindings.blocks.clone(),

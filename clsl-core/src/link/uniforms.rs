@@ -111,6 +111,7 @@ fn gather(
     let mut all: Vec<Shared> = Vec::new();
     let mut positions = rustc_hash::FxHashMap::default();
     for stage in stages {
+        let mut own = rustc_hash::FxHashSet::default();
         let shader = &definitions.shaders[stage.shader];
         let named =
             shader.uniforms.iter().copied().chain(definitions.uniforms_named_by(shader.function));
@@ -124,6 +125,7 @@ fn gather(
         };
         for handle in named.filter(stays) {
             let uniform = &definitions.uniforms[handle];
+            let is_repeated = !own.insert(uniform.name.name());
             let position = *positions.entry(uniform.name.name()).or_insert(all.len());
             let Some(shared) = all.get_mut(position) else {
                 all.push(Shared { declarations: vec![handle], stages: vec![shader.stage] });
@@ -133,7 +135,7 @@ fn gather(
             if (first.shape, &first.options, first.bind_group)
                 != (uniform.shape, &uniform.options, uniform.bind_group)
                 || (uniform.value.is_some() && uniform.value != first.value)
-                || shared.stages.contains(&shader.stage)
+                || is_repeated
             {
                 let text = format!(
                     "the uniform {} is {} here, but {} elsewhere. Stages share a uniform by its \
@@ -150,7 +152,9 @@ fn gather(
                 ));
             }
             shared.declarations.push(handle);
-            shared.stages.push(shader.stage);
+            if !shared.stages.contains(&shader.stage) {
+                shared.stages.push(shader.stage);
+            }
         }
     }
     Ok(all)

@@ -32,7 +32,10 @@ impl Lowerer<'_> {
         let literal = |real: Real| match element.scalar() {
             Scalar::Float => Literal::Float(real.to_f32()),
             Scalar::Double => Literal::Double(real.to_f64()),
-            integer => Literal::from_bits(integer, real.to_f64() as i64 as u64),
+            Scalar::Half => Literal::nearest(Scalar::Half, real.to_f64()),
+            integer => {
+                Literal::from_bits(integer, real.integer().unwrap_or(real.to_f64() as i128) as u64)
+            }
         };
         let two = match element {
             Element::Dfloat => parts[0].as_pair().map(Literal::Float),
@@ -61,6 +64,9 @@ impl Lowerer<'_> {
         match (data, ty) {
             (Data::Parts(parts), Ty::Scalar(element)) => {
                 self.scalar(&parts.iter().map(real).collect::<Vec<_>>(), element)
+            }
+            (&Data::Long(integer), _) => {
+                self.scalar(&[integer.into()], ty.element().unwrap_or(Element::Int64))
             }
             (Data::Number(_), _) => {
                 self.scalar(&[real(data)], ty.element().unwrap_or(Element::Int))

@@ -137,6 +137,34 @@ impl Lowerer<'_> {
         if is_left { Ok(self.load_all(&carriers)) } else { Err(self.diverge(Op::Unreachable, &[])) }
     }
 
+    /// A loop of the compiler's own, which runs `pass` on what `next` gives for as long as its test
+    /// holds.
+    pub(super) fn repeat_while<T>(
+        &mut self,
+        next: impl FnOnce(&mut Self) -> (Value, T),
+        pass: impl FnOnce(&mut Self, T) -> Flow<()>,
+    ) -> Flow<()> {
+        let body = |lowerer: &mut Self| {
+            let ((goes_on, item), innermost) = (next(lowerer), lowerer.exits.len() - 1);
+            let is_done = lowerer.e.op(Op::Not, [goes_on]);
+            lowerer.leave_if(is_done, |lowerer| lowerer.head_for(innermost));
+            pass(lowerer, item).map_or(Diverged, |()| lowerer.diverge(Op::Continue, &[]))
+        };
+        self.repeat(Label::NONE, Wanted::NONE, body).map(drop)
+    }
+
+    /// Runs `build` only where `condition` holds.
+    pub(super) fn when(
+        &mut self,
+        condition: Value,
+        build: impl Fn(&mut Self) -> Flow<()>,
+    ) -> Flow<()> {
+        let branch = |lowerer: &mut Self, holds| {
+            if holds { build(lowerer) } else { Ok(()) }.map(|()| Few::new())
+        };
+        self.choose(condition, branch).map(drop)
+    }
+
     /// After the innermost loop or switch, sends each return that left it on its way.
     fn close_exit(&mut self) -> Exit {
         let exit = self.exits.pop().expect("a loop or a switch is open");
@@ -151,7 +179,7 @@ impl Lowerer<'_> {
         let mut selector = self.value(case.subject)?;
         let mut clauses = case.clauses.handles();
         let default = clauses.next_back().expect("a case has a last clause");
-        let mut clauses: Vec<_> = case.keys.iter().map(Vec::as_slice).zip(clauses).collect();
+        let mut clauses: Vec<_> = case.keys.iter().zip(clauses).collect();
         clauses.retain(|(keys, _)| !keys.is_empty());
         let known = self.e.module.literal(selector).and_then(Literal::integer);
         if known.is_some() || clauses.is_empty() {
@@ -159,6 +187,15 @@ impl Lowerer<'_> {
                 clauses.iter().find(|(keys, _)| known.is_some_and(|key| keys.contains(&key)));
             return self.values(chosen.map_or(default, |&(_, clause)| clause), wanted);
         }
+        let keys = clauses.iter().map(|(keys, _)| keys.as_slice());
+        let keys: Vec<Vec<i64>> = if self.e.width(selector) == 64 {
+            selector = self.position_among(selector, keys);
+            (0..clauses.len() as i64).map(|position| vec![position]).collect()
+        } else {
+            keys.map(|keys| keys.iter().map(|&key| key as i64).collect()).collect()
+        };
+        let bodies = clauses.iter().map(|&(_, clause)| clause);
+        let mut clauses: Vec<_> = keys.iter().map(Vec::as_slice).zip(bodies).collect();
         for (keys, _) in clauses.iter_mut().filter(|(keys, _)| keys.len() > Cases::MOST_KEYS) {
             for others in keys[1..].chunks(Cases::MOST_KEYS) {
                 selector = self.alias_keys(selector, others, keys[0]);
@@ -166,6 +203,16 @@ impl Lowerer<'_> {
             *keys = &keys[..1];
         }
         self.switch(selector, &clauses, default, wanted)
+    }
+
+    /// Which of some lists of `keys` has `long`, or -1. No switch takes an integer of 64 bits.
+    fn position_among<'k>(&mut self, long: Value, keys: impl Iterator<Item = &'k [i128]>) -> Value {
+        let each = (0..).zip(keys).flat_map(|(at, keys)| keys.iter().map(move |&key| (at, key)));
+        each.fold(self.e.literal(Literal::Int(-1)), |found, (position, key)| {
+            let key = self.e.integer(long, key);
+            let is_it = self.e.op(Op::Equal, [long, key]);
+            self.e.replace(is_it, position, found)
+        })
     }
 
     /// `key` where `selector` is one of `others`, and else `selector`.
@@ -316,8 +363,8 @@ impl Lowerer<'_> {
         self.bindings[counter.variable.index()] = Some(Location::of(&self.e, number));
         match (&counter.is_in_order, counter.falls) {
             (None, _) => {}
-            (Some(_), false) => self.e.narrow(number, self.e.range(first).low, i64::MAX),
-            (Some(_), true) => self.e.narrow(number, i64::MIN, self.e.range(first).high),
+            (Some(_), false) => self.e.narrow(number, self.e.range(first).low, i128::MAX),
+            (Some(_), true) => self.e.narrow(number, i128::MIN, self.e.range(first).high),
         }
     }
 
@@ -350,7 +397,7 @@ impl Lowerer<'_> {
                 lowerer.bindings[variable.index()] = if is_assigned {
                     in_memory.clone()
                 } else {
-                    lowerer.e.narrow(number, 0, i64::MAX);
+                    lowerer.e.narrow(number, 0, i128::MAX);
                     Some(Location::of(&lowerer.e, number))
                 };
                 let innermost = lowerer.exits.len() - 1;

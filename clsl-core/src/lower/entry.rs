@@ -4,14 +4,16 @@ use super::StagePlan;
 
 use super::Lowerer;
 use super::location::Location;
+use super::state::Interface;
 use super::varyings::{self, Leaf};
 use base::arena::Handle;
 use base::few::Few;
 use base::source::Span;
+use clsl_runtime::Role;
 use front::builtins::Wanted;
-use front::check::{Place, Root, Variable};
+use front::check::{CheckedShader, Place, Root, Variable};
 use front::expand::Input;
-use front::types::Ty;
+use front::types::{Element, Ty};
 use ir::{BuiltIn, GlobalOptions, Literal, Op, Scalar, Space, Stage, Type, Value};
 
 const VEC4: Type = Type::Vector(Scalar::Float, 4);
@@ -32,14 +34,25 @@ impl Lowerer<'_> {
             });
         let inputs =
             || shader.inputs.iter().zip(&plan.locations).zip(&function.parameters).enumerate();
-        for (_, ((input, &location), &(variable, ty))) in
+        for (position, ((input, &location), &(variable, ty))) in
             inputs().filter(|&(position, _)| !plan.dropped_inputs.has(position))
         {
             self.e.span = input.form.span;
-            self.bind_input(input, location, variable, ty);
+            if shader.stage.role() == Role::Rays {
+                self.bind_attributes(variable, ty);
+            } else {
+                let per_primitive = position + plan.primitive_inputs >= shader.inputs.len();
+                self.bind_input(input, (location, per_primitive), variable, ty);
+            }
         }
         self.e.span = shader.form.span;
-        for &(variable, ty) in &function.parameters[shader.inputs.len()..] {
+        let mut shared = &function.parameters[shader.inputs.len()..];
+        if shader.payload.is_some()
+            && let Some(&(variable, ty)) = shared.split_off_last()
+        {
+            self.bind_payload(variable, ty);
+        }
+        for &(variable, ty) in shared {
             let (name, ty) = (
                 function.variables[variable].name.as_deref().unwrap_or_default(),
                 self.e.ir_type(ty),
@@ -48,16 +61,32 @@ impl Lowerer<'_> {
                 self.global(name, Space::Workgroup, ty, GlobalOptions::default(), self.e.span);
             self.bindings[variable.index()] = Some(Location::at(&self.e, global));
         }
-        self.declare_outputs(&plan.checked.outputs, plan.dropped_values);
+        self.declare_outputs(plan.checked, plan.dropped_values);
         self.declare_settable();
         self.start_variables();
-        let given =
-            if shader.stage == Stage::Geometry { 0 } else { self.shared.interface.outputs.len() };
+        let given = match shader.stage {
+            Stage::Geometry | Stage::Mesh => 0,
+            Stage::Task | Stage::AnyHit => 1,
+            _ => self.shared.interface.outputs.len(),
+        };
         let wanted =
             Wanted::at((0..).filter(|&position| !plan.dropped_values.has(position)).take(given));
         if let Ok(values) = self.values(function.body, wanted) {
-            self.write_outputs(&values);
-            self.e.build(Op::Return, &[]);
+            let result = match shader.stage {
+                Stage::Task => Some(self.launch(values[0])),
+                // A shader that accepts every hit suits a target that can't reject one.
+                Stage::AnyHit => Some(values[0])
+                    .filter(|&it| self.e.module.literal(it) != Some(Literal::Bool(true))),
+                Stage::Mesh => None,
+                _ => {
+                    self.write_outputs(&values);
+                    None
+                }
+            };
+            self.e.function_mut().result = result.map_or(Type::Void, |it| self.e.type_of(it));
+            self.e.build(Op::Return, result.as_slice());
+        } else if shader.stage == Stage::Task {
+            self.e.function_mut().result = Type::Vector(Scalar::Uint, 3);
         }
         // An input of each sample decides how often the shader runs, whether it is read or not.
         let unreached = inputs().filter(|(_, ((input, _), (variable, _)))| {
@@ -67,7 +96,7 @@ impl Lowerer<'_> {
     }
 
     /// `ty`, or an array of it for each of so many vertices.
-    fn for_vertices(&mut self, ty: Type, count: Option<u32>) -> Type {
+    pub(super) fn for_vertices(&mut self, ty: Type, count: Option<u32>) -> Type {
         if count.is_some() { self.e.module.types.array(ty, count) } else { ty }
     }
 
@@ -75,15 +104,20 @@ impl Lowerer<'_> {
         &mut self,
         leaves: Vec<Leaf>,
         space: Space,
-        first: u32,
+        (first, per_primitive): (u32, bool),
         vertices: Option<u32>,
         span: Span,
     ) -> Vec<Value> {
         let is_interpolated = (self.e.module.stage, space) == (Some(Stage::Fragment), Space::Input);
         let global = |(location, leaf): (u32, Leaf)| {
-            let mut options =
-                GlobalOptions { location: Some(location), ..GlobalOptions::default() };
-            if is_interpolated {
+            let mut options = GlobalOptions {
+                location: Some(location),
+                per_primitive,
+                ..GlobalOptions::default()
+            };
+            if is_interpolated && per_primitive {
+                options.interpolation = ir::Interpolation::Flat;
+            } else if is_interpolated {
                 (options.interpolation, options.sampling) =
                     (leaf.interpolation.unwrap_or_default(), leaf.sampling.unwrap_or_default());
             }
@@ -94,7 +128,13 @@ impl Lowerer<'_> {
     }
 
     /// `whole` is the variable's type, which for a patch or a primitive is an array of the input's.
-    fn bind_input(&mut self, input: &Input, location: u32, variable: Handle<Variable>, whole: Ty) {
+    fn bind_input(
+        &mut self,
+        input: &Input,
+        location: (u32, bool),
+        variable: Handle<Variable>,
+        whole: Ty,
+    ) {
         let vertices = self.shared.interface.vertices_in;
         let leaves = varyings::leaves(
             self.e.types,
@@ -107,7 +147,7 @@ impl Lowerer<'_> {
         self.shared.interface.inputs.insert(variable, (input.ty, globals.clone()));
         let Variable { is_read, is_assigned, .. } = self.function.variables[variable];
         let is_as_it_comes = matches!(input.ty.shape(), Some((element, _))
-            if element.scalar() != Scalar::Double)
+            if element.scalar().width() == 32)
             && globals.len() == 1;
         if is_as_it_comes && !is_assigned {
             self.bindings[variable.index()] = Some(Location::at(&self.e, globals[0]));
@@ -135,18 +175,29 @@ impl Lowerer<'_> {
         }
     }
 
-    fn declare_outputs(&mut self, types: &[Ty], dropped: Wanted) {
-        let (stage, vertices) = (
-            self.e.module.stage.expect("only a stage has outputs"),
-            self.e.module.options.output_vertices,
-        );
+    fn declare_outputs(&mut self, checked: &CheckedShader, dropped: Wanted) {
+        let (stage, options) =
+            (self.e.module.stage.expect("only a stage has outputs"), &self.e.module.options);
+        let (vertices, primitives) = match stage {
+            Stage::Mesh => (options.max_vertices, options.max_primitives),
+            _ => (options.output_vertices, None),
+        };
+        if let Some(output) = options.output.filter(|_| stage == Stage::Mesh) {
+            let ty = self.for_vertices(Type::shaped(Scalar::Uint, output.corners()), primitives);
+            let corners = self.e.built_in(BuiltIn::Corners, Space::Output, ty);
+            self.shared
+                .interface
+                .primitive_outputs
+                .push((Ty::shaped(Element::Uint, output.corners()), vec![corners]));
+        }
         if stage.before_rasteriser().is_some() {
             let ty = self.for_vertices(VEC4, vertices);
             let position = self.e.built_in(BuiltIn::Position, Space::Output, ty);
             self.shared.interface.outputs.push((Ty::VEC4, vec![position]));
         }
         let mut location = 0;
-        for (index, &ty) in types.iter().enumerate() {
+        for (index, &ty) in checked.outputs.iter().enumerate() {
+            let per_primitive = index + checked.primitive_outputs >= checked.outputs.len();
             if stage == Stage::Vertex && dropped.has(index + 1) {
                 location += varyings::location_count(self.e.types, ty);
                 continue;
@@ -156,12 +207,13 @@ impl Lowerer<'_> {
             let globals = self.leaf_globals(
                 varyings::leaves(self.e.types, ty, &name, None, None),
                 Space::Output,
-                location,
-                vertices,
+                (location, per_primitive),
+                if per_primitive { primitives } else { vertices },
                 self.e.span,
             );
             location += globals.len() as u32;
-            self.shared.interface.outputs.push((ty, globals));
+            let Interface { outputs, primitive_outputs, .. } = &mut self.shared.interface;
+            if per_primitive { primitive_outputs } else { outputs }.push((ty, globals));
         }
         match stage {
             Stage::TessellationControl => {
@@ -188,14 +240,22 @@ impl Lowerer<'_> {
 
     /// A tessellation control shader writes its own vertex of each.
     fn write_outputs(&mut self, values: &[Value]) {
-        self.write_settable();
+        self.write_settable(|_| true, None);
         let vertex = (self.e.module.stage == Some(Stage::TessellationControl))
             .then(|| self.e.input(BuiltIn::InvocationId));
-        for ((ty, globals), &value) in self.shared.interface.outputs.clone().into_iter().zip(values)
-        {
+        self.write_leaves(self.shared.interface.outputs.clone(), values, vertex);
+    }
+
+    /// Stores `values` in `outputs`, or in the element of each at `index`.
+    pub(super) fn write_leaves(
+        &mut self,
+        outputs: Vec<(Ty, Vec<Value>)>,
+        values: &[Value],
+        index: Option<Value>,
+    ) {
+        for ((ty, globals), &value) in outputs.into_iter().zip(values) {
             for (global, leaf) in globals.into_iter().zip(self.split(value, ty)) {
-                let pointer =
-                    vertex.map_or(global, |vertex| self.e.op(Op::Access, [global, vertex]));
+                let pointer = index.map_or(global, |index| self.e.op(Op::Access, [global, index]));
                 self.e.op(Op::Store, [pointer, leaf]);
             }
         }

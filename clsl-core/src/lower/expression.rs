@@ -4,11 +4,11 @@ use super::{Flow, Lowerer};
 use base::arena::{Handle, Range};
 use base::few::Few;
 use base::source::Span;
-use front::builtins::{Lowering, Wanted};
+use front::builtins::{Emitter, Lowering, Wanted};
 use front::check::{Expr, ExprKind};
 use front::expand::Policy;
 use front::types::{Element, Ty};
-use ir::{Divergence, Literal, Op, Team, Type, Value};
+use ir::{Divergence, Literal, Op, Scalar, Team, Type, Value};
 
 impl Lowerer<'_> {
     pub(super) fn value(&mut self, expr: Handle<Expr>) -> Flow<Value> {
@@ -96,6 +96,9 @@ impl Lowerer<'_> {
             ExprKind::Atomic(op, place, operands) => {
                 self.operands(*operands).map(|operands| self.atomic(*op, place, &operands))?
             }
+            ExprKind::TexelAtomic(op, image, operands) => {
+                self.operands(*operands).map(|operands| self.texel_atomic(*op, image, &operands))?
+            }
             ExprKind::Interpolate(op, place, operands) => Some(
                 self.operands(*operands).map(|operands| self.interpolate(*op, place, &operands))?,
             ),
@@ -113,6 +116,16 @@ impl Lowerer<'_> {
                 .map(|values| self.set_output(*built_in, &values))
                 .map(|()| None)?,
             ExprKind::WorkgroupUniformLoad(place) => self.workgroup_uniform_load(place),
+            ExprKind::EmitMesh(mesh) => return self.emit_mesh(mesh).and_then(Err),
+            ExprKind::NearestHit(query) => return self.nearest_hit(query, wanted),
+            ExprKind::TraceRay(ray, payload) => {
+                Some(self.trace_ray(ray, *payload, self.first_type(expr))?)
+            }
+            ExprKind::CallShader(operands) => {
+                Some(self.call_shader(*operands, self.first_type(expr))?)
+            }
+            ExprKind::ReportHit(operands) => Some(self.report_hit(*operands)?),
+            ExprKind::CurrentHit => Some(self.current_hit(self.first_type(expr))),
             ExprKind::Message(message) => self.message(message).map(|()| None)?,
             ExprKind::Bind(variables, value) => {
                 self.bind_values(variables, *value).map(|()| None)?
@@ -157,6 +170,10 @@ impl Lowerer<'_> {
         })
     }
 
+    fn first_type(&self, expr: &Expr) -> Ty {
+        self.analysis.type_of(expr.values.get(0))
+    }
+
     fn progn(&mut self, forms: Range<Expr>, wanted: Wanted) -> Flow<Few<Value>> {
         let mut others = forms.handles();
         let Some(last) = others.next_back() else {
@@ -193,6 +210,20 @@ impl Lowerer<'_> {
             Lowering::Several(_) if wanted == Wanted::NONE => return Few::new(),
             Lowering::Several(code) => {
                 return code(&mut self.e, operands, wanted)[..].into();
+            }
+            Lowering::InSingles(inner) => {
+                let convert = |e: &mut Emitter, value, from, to| {
+                    if e.is(value, from) { e.convert(value, to) } else { value }
+                };
+                let singles: Few<_> = operands
+                    .iter()
+                    .map(|&it| convert(&mut self.e, it, Scalar::Half, Scalar::Float))
+                    .collect();
+                let results = self.operation(*inner, &singles, wanted);
+                return results
+                    .iter()
+                    .map(|&it| convert(&mut self.e, it, Scalar::Float, Scalar::Half))
+                    .collect();
             }
             Lowering::Identity => operands[0],
             Lowering::Op(op) => self.e.build(op, operands),

@@ -150,7 +150,7 @@ impl Lowerer<'_> {
         self.e.construct(stored, &parts)
     }
 
-    fn stored_type(&mut self, ty: Ty) -> Type {
+    pub(super) fn stored_type(&mut self, ty: Ty) -> Type {
         self.e.declarations.representation.stored(
             ty,
             self.e.types,
@@ -158,7 +158,7 @@ impl Lowerer<'_> {
         )
     }
 
-    fn struct_of(&mut self, name: &str, members: Vec<Member>) -> Type {
+    pub(super) fn struct_of(&mut self, name: &str, members: Vec<Member>) -> Type {
         self.e.declarations.representation.add_struct(
             name,
             members,
@@ -202,11 +202,12 @@ impl Lowerer<'_> {
             shape: uniform.shape,
             binding,
             sampler,
-            separate: uniform.options.is_separate,
+            options: &uniform.options,
             span,
         };
         let resource = declared.add_to((self.e.builder.module, self.e.declarations), self.e.types);
         self.shared.resources.insert(handle, resource);
+        self.note_resource_array(handle, resource);
         resource
     }
 }

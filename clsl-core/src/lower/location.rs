@@ -16,6 +16,8 @@ pub(super) struct Location {
     pub ty: Type,
     /// Whether an index is into an array that may have no element at all.
     pub may_be_empty: bool,
+    /// If the root is a slice, the type of the pointer that its address is.
+    pub through: Option<Type>,
 }
 
 #[derive(Clone, Copy)]
@@ -43,6 +45,7 @@ impl Location {
             swizzle: None,
             ty: e.type_of(value),
             may_be_empty: false,
+            through: None,
         }
     }
 
@@ -68,11 +71,15 @@ impl Location {
     }
 
     pub fn pointer(&self, e: &mut Emitter) -> Value {
+        let root = self.through.map_or(self.root, |ty| {
+            let address = e.extract(self.root, 0);
+            e.build_typed(Op::FromAddress, ty, &[address])
+        });
         if self.indices.is_empty() {
-            return self.root;
+            return root;
         }
         let indices = self.indices.iter().map(|index| index.value);
-        e.build(Op::Access, &Few::from_iter(std::iter::once(self.root).chain(indices)))
+        e.build(Op::Access, &Few::from_iter(std::iter::once(root).chain(indices)))
     }
 
     /// The same place in a copy, if it is at a computed index among the push constants. Vulkan lets
@@ -95,7 +102,8 @@ impl Location {
         if let Some(copy) = self.out_of_push_constants(e) {
             return copy.unguarded(e);
         }
-        let whole = if let Type::Pointer(_) = e.type_of(self.root) {
+        let is_memory = self.through.is_some() || matches!(e.type_of(self.root), Type::Pointer(_));
+        let whole = if is_memory {
             let pointer = self.pointer(e);
             e.op(Op::Load, [pointer])
         } else if self.indices.is_empty() {

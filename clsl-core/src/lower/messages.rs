@@ -1,7 +1,7 @@
 //! `format` and `assert`, each whole in a branch on `:debugging`, for a pass to take out.
 
 use super::{Flow, Lowerer};
-use base::few::Few;
+
 use front::check::Message;
 use front::types::{Element, Ty};
 use ir::{Detail, Notation, Op, Piece, Type, Value};
@@ -35,13 +35,6 @@ impl Lowerer<'_> {
                 lowerer.when(fails, |lowerer| lowerer.say(Op::Fail, message))
             }
         })
-    }
-
-    fn when(&mut self, condition: Value, build: impl Fn(&mut Self) -> Flow<()>) -> Flow<()> {
-        let branch = |lowerer: &mut Self, holds| {
-            if holds { build(lowerer) } else { Ok(()) }.map(|()| Few::new())
-        };
-        self.choose(condition, branch).map(drop)
     }
 
     fn say(&mut self, op: Op, message: &Message) -> Flow<()> {

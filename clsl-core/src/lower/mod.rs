@@ -11,10 +11,13 @@ mod entry;
 mod expression;
 mod globals;
 mod location;
+mod meshes;
 mod messages;
 mod outputs;
 mod paths;
 mod places;
+mod rays;
+mod resource_arrays;
 mod resources;
 mod state;
 mod textures;
@@ -22,7 +25,7 @@ pub(crate) mod varyings;
 
 use std::collections::VecDeque;
 
-pub(crate) use binding_map::{BindingMap, Block, UniformSlot};
+pub(crate) use binding_map::{BindingMap, Block, RayTable, UniformSlot};
 use paths::Path;
 use resources::Resource;
 pub(crate) use resources::is_wrapped;
@@ -35,6 +38,7 @@ use base::source::Span;
 use front::builtins::{Declarations, Emitter, Facts, Wanted};
 use front::check::{self, Analysis};
 use front::expand::{Uniform, UniformKind, UniformShape};
+use front::types::Ty;
 use ir::passes::{Undifferentiable, differentiate};
 use ir::{Builder, Module, Scalar, Stage, Value};
 
@@ -64,6 +68,12 @@ struct Shared {
     /// The globals of blocks, and of resources and specialization constants.
     blocks: FxHashMap<Block, Value>,
     resources: FxHashMap<Handle<Uniform>, Value>,
+    /// Those of the resources that are arrays.
+    resource_arrays: FxHashMap<Value, state::ResourceArray>,
+    /// The struct that the address of each type of slice points to.
+    slice_blocks: FxHashMap<Ty, ir::Type>,
+    /// The struct that carries each type of payload with its depth.
+    counted_payloads: FxHashMap<Ty, ir::Type>,
     /// The globals of `define-shared` and `define-variable`.
     variables: FxHashMap<Handle<front::expand::GlobalVariable>, Value>,
     /// The value of each named constant that has been used, by its address.
@@ -240,6 +250,9 @@ fn shader_without(
     lowering
         .lowerer(&analysis.functions[plan.checked.function], main, plan.shader.form.span)
         .entry_point(plan);
+    if matches!(plan.shader.stage, Stage::Task | Stage::Mesh) {
+        ir::passes::zero_for_meshes(&mut lowering.module);
+    }
     lowering.finish()
 }
 
@@ -282,8 +295,14 @@ pub(crate) fn native(
         let ((variable, ty), binding) = (source.parameters[position], position as u32);
         let shape = UniformShape { ty, group: clsl_runtime::Group::Frame, kind: lent[position]? };
         let name = source.variables[variable].name.as_deref().unwrap_or_default();
-        let resource =
-            Resource { name, shape, binding, sampler: None, separate: false, span: Span::NONE };
+        let resource = Resource {
+            name,
+            shape,
+            binding,
+            sampler: None,
+            options: &Default::default(),
+            span: Span::NONE,
+        };
         let global =
             resource.add_to((&mut lowering.module, &mut lowering.declarations), analysis.types());
         Some(Path::of_resource(global, is_wrapped(analysis.types(), ty)))

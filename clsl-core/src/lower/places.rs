@@ -10,7 +10,7 @@ use base::few::Few;
 use front::builtins::Wanted;
 use front::check::{Expr, ExprKind, Place, Root, Step, Variable};
 use front::types::{Element, Ty};
-use ir::{Literal, Op, Space, Value};
+use ir::{Literal, Op, Scalar, Space, Value};
 
 impl Lowerer<'_> {
     /// A new variable of the function, named as `variable` is, that holds `value`.
@@ -87,7 +87,7 @@ impl Lowerer<'_> {
             Root::Variable(variable) => self.bindings[variable.index()].as_ref().is_some_and(|at| {
                 matches!(at.root, Value::Global(it) if self.e.module.globals[it].space == Space::Storage)
             }),
-            Root::Uniform(_) => true,
+            Root::Uniform(_) | Root::Slice(..) => true,
             Root::Global(_) => false,
         }
     }
@@ -106,8 +106,10 @@ impl Lowerer<'_> {
         };
         let last = &exprs[prelude.next_back().unwrap_or(expr)];
         let ExprKind::Read(place) = &last.kind else { return Ok(None) };
-        let is_bound = !matches!(place.root, Root::Variable(variable)
-            if self.bindings[variable.index()].is_none());
+        let is_bound = match place.root {
+            Root::Variable(variable) => self.bindings[variable.index()].is_some(),
+            other => !matches!(other, Root::Slice(..)),
+        };
         if !is_bound || !self.can_stay(place, is_brief) {
             return Ok(None);
         }
@@ -131,6 +133,10 @@ impl Lowerer<'_> {
                     .expect("a variable is bound before it is used")
             }
             Root::Uniform(uniform) => self.uniform(uniform),
+            Root::Slice(variable, ty) => {
+                let slice = self.variable(variable);
+                self.elements_of(slice, ty)
+            }
             Root::Global(variable) => Location::at(&self.e, self.shared.variables[&variable]),
         }
     }
@@ -148,20 +154,22 @@ impl Lowerer<'_> {
     }
 
     fn step(&mut self, location: Location, step: &Step) -> Location {
-        match step {
+        let next = match step {
             Step::Part(index) => location.part(&mut self.e, *index),
             Step::Swizzle(components) => Location { swizzle: Some(components.clone()), ..location },
             Step::Index(index) => {
                 let index = self.variable(*index);
                 self.element(location, index)
             }
-        }
+        };
+        self.unwrapped(next)
     }
 
     /// The element of `sequence` at `index`, which may be out of range.
     pub(super) fn element(&mut self, mut sequence: Location, mut index: Value) -> Location {
         let length = self.e.module.types.part_count(sequence.ty);
         let written = self.e.module.literal(index).and_then(Literal::integer);
+        let given = self.e.guarded.then(|| self.given_length(&sequence)).flatten();
         let test = match written {
             // No target takes a constant index out of range, even where it never runs.
             Some(written) if !(0..length.unwrap_or(u32::MAX).into()).contains(&written) => {
@@ -169,9 +177,15 @@ impl Lowerer<'_> {
                 Some(self.e.literal(Literal::Bool(false)))
             }
             _ if !self.e.guarded => None,
-            _ => self.e.index_test(index, length, sequence.root),
+            _ => match given {
+                Some(given) => {
+                    let unsigned = self.e.bitcast(index, Scalar::Uint);
+                    Some(self.e.op(Op::Less, [unsigned, given]))
+                }
+                None => self.e.index_test(index, length, sequence.root),
+            },
         };
-        sequence.may_be_empty |= length.is_none();
+        sequence.may_be_empty |= length.is_none() || given.is_some();
         sequence.indexed(&self.e, Index { value: index, test })
     }
 
@@ -232,8 +246,8 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn length(&mut self, place: &Place) -> Value {
-        let buffer = self.root(place.root).root;
-        self.e.op(Op::ArrayLength, [buffer])
+        let array = self.locate(place.root, &place.steps);
+        self.given_length(&array).unwrap_or_else(|| self.e.op(Op::ArrayLength, [array.root]))
     }
 
     pub(super) fn atomic(&mut self, op: Op, place: &Place, operands: &[Value]) -> Option<Value> {

@@ -2,7 +2,7 @@
 
 use base::source::Span;
 use front::builtins::Declarations;
-use front::expand::{UniformKind, UniformShape};
+use front::expand::{BindingOptions, UniformKind, UniformShape};
 use front::types::{Ty, Types};
 use ir::{Access, Global, GlobalOptions, Member, Module, Space, Type, Value};
 
@@ -12,8 +12,7 @@ pub(super) struct Resource<'a> {
     pub shape: UniformShape,
     pub binding: u32,
     pub sampler: Option<u32>,
-    /// Whether it is a texture with no sampler.
-    pub separate: bool,
+    pub options: &'a BindingOptions,
     pub span: Span,
 }
 
@@ -21,7 +20,7 @@ pub(super) struct Resource<'a> {
 /// runtime-sized array is the buffer itself, since that array must be the buffer's last member.
 pub(crate) fn is_wrapped(types: &Types, ty: Ty) -> bool {
     let is_block = matches!(ty, Ty::Struct(_)) && types.is_unsized(ty);
-    !(is_block || types.bound(ty).is_handle())
+    !(is_block || ty.is_handle() || types.handles(ty).is_some())
 }
 
 impl Resource<'_> {
@@ -30,14 +29,10 @@ impl Resource<'_> {
         (module, declarations): (&mut Module, &mut Declarations),
         types: &Types,
     ) -> Value {
-        let Self {
-            name,
-            shape: UniformShape { ty, group, kind },
-            binding,
-            sampler,
-            separate,
-            span,
-        } = self;
+        let Self { name, shape, binding, sampler, options, span } = self;
+        let UniformShape { ty, group, kind } = shape;
+        let count = types.handles(ty).and_then(|(_, length)| length.or(options.capacity));
+        let ty = types.bound(ty);
         let representation = &mut declarations.representation;
         let mut held = representation.stored(ty, types, &mut module.types);
         if is_wrapped(types, ty) {
@@ -48,13 +43,22 @@ impl Resource<'_> {
             (UniformKind::Image(format, access), Ty::Image(shape)) => {
                 (Space::Handle, Type::Image(shape, format), Some(access))
             }
-            (UniformKind::Texture | UniformKind::Sampler, _) => (Space::Handle, held, None),
+            _ if ty.is_handle() => (Space::Handle, held, None),
             (UniformKind::Buffer(access), _) => (Space::Storage, held, Some(access)),
             _ => (Space::Storage, held, Some(Access::Read)),
         };
+        let ty = if count.is_some() { module.types.array(ty, count) } else { ty };
+        let (separate, attachment) = (options.is_separate, options.attachment);
         let (group, binding) = (Some(group.index()), Some(binding));
-        let options =
-            GlobalOptions { group, binding, access, sampler, separate, ..GlobalOptions::default() };
+        let options = GlobalOptions {
+            group,
+            binding,
+            access,
+            sampler,
+            separate,
+            attachment,
+            ..GlobalOptions::default()
+        };
         let name = representation.global_name(name);
         module.add_global(Global { name, space, ty, options, span }).into()
     }

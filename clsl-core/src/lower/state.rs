@@ -19,6 +19,8 @@ pub(crate) struct StagePlan<'a> {
     pub locations: Vec<u32>,
     /// Whether the fragment shader reads `primitive-id`, which a geometry shader must then pass on.
     pub passes_primitive_id: bool,
+    /// How many of a fragment shader's inputs, at the end, a mesh shader gives for each primitive.
+    pub primitive_inputs: usize,
     /// The inputs that a variant goes without, and the values that it does not pass on.
     pub dropped_inputs: Wanted,
     pub dropped_values: Wanted,
@@ -32,6 +34,12 @@ pub(super) struct Interface {
     pub inputs: FxHashMap<Handle<Variable>, (Ty, Vec<Value>)>,
     /// Each output's type and its leaves' globals, the position first.
     pub outputs: Vec<(Ty, Vec<Value>)>,
+    /// The same for each primitive of a mesh, its corners first.
+    pub primitive_outputs: Vec<(Ty, Vec<Value>)>,
+    /// The type of a hit shader's input.
+    pub attributes: Option<Ty>,
+    /// Where the payload has the depth of its ray, if it does.
+    pub depth: Option<super::location::Location>,
     /// How many vertices a geometry shader has emitted.
     pub emitted: Option<Value>,
     pub passes_primitive_id: bool,
@@ -84,4 +92,13 @@ pub(super) struct Instance {
     /// For each parameter, where its argument is if it is not passed.
     pub paths: Vec<Option<Path>>,
     pub returned: Wanted,
+}
+
+/// What the global of an array of resources does not say.
+#[derive(Clone, Copy)]
+pub(super) struct ResourceArray {
+    /// Whether each element is a struct around what the code sees.
+    pub is_wrapped: bool,
+    /// The block that has its length, if that is not fixed.
+    pub length: Option<Value>,
 }

@@ -1,12 +1,14 @@
 //! Calls on textures and storage images. An index out of range of an array of textures or samplers
-//! is replaced by one in range, and the result by zero.
+//! is replaced by one in range, and the result by zero. One out of range of storage images skips
+//! the call.
 
 use super::location::Location;
 use super::{Flow, Lowerer};
 use base::arena::Handle;
-use front::builtins::textures::{Role, TextureFunction};
+use front::builtins::textures::{self, Role, TextureFunction};
 use front::check::{Expr, Place};
-use ir::Value;
+use front::types::Ty;
+use ir::{Op, Value};
 
 impl Lowerer<'_> {
     pub(super) fn texture_call(
@@ -27,11 +29,33 @@ impl Lowerer<'_> {
             values.push((role, value));
         }
         let location = self.locate(texture.root, &texture.steps);
+        if let Ty::Image(_) = texture.ty {
+            let exists = location.in_range(&mut self.e);
+            return Ok(self.e.only_if(exists, |e| {
+                let pointer = location.pointer(e);
+                function.lower(e, pointer, &values)
+            }));
+        }
         let pointer = self.handle(location, &mut in_range);
         Ok(self.under_policy(expr, |lowerer| {
             let value = function.lower(&mut lowerer.e, pointer, &values)?;
             Some(in_range.iter().fold(value, |value, &test| lowerer.e.or_else(test, value, 0)))
         }))
+    }
+
+    pub(super) fn texel_atomic(
+        &mut self,
+        op: Op,
+        image: &Place,
+        operands: &[Value],
+    ) -> Option<Value> {
+        let location = self.locate(image.root, &image.steps);
+        let in_range = location.in_range(&mut self.e);
+        let held = self.e.only_if(in_range, |e| {
+            let pointer = location.pointer(e);
+            textures::atomic(e, op, pointer, operands)
+        });
+        held.or(operands.last().copied())
     }
 
     /// A pointer to the handle at `location`. Adds whether its index is `in_range`.

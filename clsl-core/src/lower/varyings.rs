@@ -1,6 +1,7 @@
 //! How values cross a stage's interface: as scalars and vectors of 32-bit numbers, one at each
-//! location. Doubles go as their words, and float pairs as their high parts and then their low.
-//! So no device needs a feature for them, and no target has to flatten anything.
+//! location. Numbers of 64 bits go as their words, halves as singles, and float pairs as their high
+//! parts and then their low. So no device needs a feature for them, and no target has to flatten
+//! anything.
 
 use super::Lowerer;
 use front::types::{Element, Ty, Types};
@@ -58,18 +59,20 @@ pub(crate) fn leaves(
             ["high", "low"].map(|half| flat(format!("{name}-{half}"), Scalar::Float, width)).into()
         }
         (Some((element, width)), _) => match (element.scalar(), scalars(element, width)) {
-            (Scalar::Float, width) => vec![Leaf {
+            (Scalar::Half | Scalar::Float, width) => vec![Leaf {
                 name: name.into(),
                 scalar: Scalar::Float,
                 width,
                 interpolation: how,
                 sampling: at,
             }],
-            (Scalar::Double, count @ 3..) => vec![
+            (scalar, count @ 3..) if scalar.width() == 64 => vec![
                 flat(name.into(), Scalar::Uint, 4),
                 flat(format!("{name}-rest"), Scalar::Uint, 2 * count - 4),
             ],
-            (Scalar::Double, count) => vec![flat(name.into(), Scalar::Uint, 2 * count)],
+            (scalar, count) if scalar.width() == 64 => {
+                vec![flat(name.into(), Scalar::Uint, 2 * count)]
+            }
             (integer, width) => vec![flat(name.into(), integer, width)],
         },
         (None, Ty::Struct(of)) => (types[of].slots.iter())
@@ -96,11 +99,16 @@ impl Lowerer<'_> {
     pub(super) fn split(&mut self, value: Value, ty: Ty) -> Vec<Value> {
         match ty.shape() {
             Some((Element::Dfloat, _)) => [0, 1].map(|half| self.e.extract(value, half)).into(),
-            Some((element, width)) if element.scalar() == Scalar::Double => {
+            Some((Element::Half, _)) => vec![self.e.convert(value, Scalar::Float)],
+            Some((element, width)) if element.scalar().width() == 64 => {
                 let count = scalars(element, width);
                 let words = |index| {
-                    let double = if count == 1 { value } else { self.e.extract(value, index) };
-                    self.e.build_typed(Op::Bitcast, Type::Vector(Scalar::Uint, 2), &[double])
+                    let long = if count == 1 { value } else { self.e.extract(value, index) };
+                    if element.is_integer() {
+                        let words = self.e.words(long);
+                        return self.e.construct(Type::Vector(Scalar::Uint, 2), &words);
+                    }
+                    self.e.build_typed(Op::Bitcast, Type::Vector(Scalar::Uint, 2), &[long])
                 };
                 let words: Vec<_> = (0..count.into()).map(words).collect();
                 words
@@ -133,17 +141,24 @@ impl Lowerer<'_> {
             None => types.parts(ty).map(|part| self.assemble(part, leaves)).collect(),
             Some((element, width)) => {
                 let own: Vec<_> = leaves.take(location_count(types, ty) as usize).collect();
-                let double = |index: u32| {
+                if element == Element::Half {
+                    return self.e.convert(own[0], Scalar::Half);
+                }
+                let long = |index: u32| {
                     let (leaf, first) = (own[index as usize / 2], index % 2 * 2);
                     let words = if self.e.shape(leaf).1 == 2 {
                         leaf
                     } else {
                         self.e.build_indexed(Op::Swizzle, &[leaf], &[first, first + 1])
                     };
+                    if element.is_integer() {
+                        let words = [0, 1].map(|index| self.e.extract(words, index));
+                        return self.e.join_words(words, element.scalar());
+                    }
                     self.e.build_typed(Op::Bitcast, Type::DOUBLE, &[words])
                 };
-                match if element.scalar() == Scalar::Double {
-                    (0..scalars(element, width).into()).map(double).collect()
+                match if element.scalar().width() == 64 {
+                    (0..scalars(element, width).into()).map(long).collect()
                 } else {
                     own
                 } {

@@ -193,6 +193,15 @@ fn type_text(ty: Ty) -> String {
         Ty::Scalar(Element::Bool) => "A boolean, `t` or `nil`.".into(),
         Ty::Scalar(Element::Int) => "A signed 32-bit integer, which wraps on overflow.".into(),
         Ty::Scalar(Element::Uint) => "An unsigned 32-bit integer, which wraps on overflow.".into(),
+        Ty::Scalar(Element::Int64) => "A signed 64-bit integer, which wraps on overflow. It needs \
+                                       the device feature `:int64`."
+            .into(),
+        Ty::Scalar(Element::Uint64) => "An unsigned 64-bit integer, which wraps on overflow. It \
+                                        needs the device feature `:int64`."
+            .into(),
+        Ty::Scalar(Element::Half) => {
+            "A 16-bit IEEE float. It needs the device feature `:float16`.".into()
+        }
         Ty::Scalar(Element::Float) => "A 32-bit IEEE float: Lisp's `single-float`.".into(),
         Ty::Scalar(Element::Double) => "A 64-bit IEEE float: Lisp's `double-float`. It needs the \
                                         device feature `:float64`."
@@ -231,7 +240,10 @@ fn type_text(ty: Ty) -> String {
                 shape.texel
             )
         }
-        Ty::Array(_) | Ty::Struct(_) | Ty::Enum(_) | Ty::Byte => String::new(),
+        Ty::AccelerationStructure => {
+            "A scene that rays are traced through, with `nearest-hit` or `trace-ray`.".into()
+        }
+        Ty::Array(_) | Ty::Slice(..) | Ty::Struct(_) | Ty::Enum(_) | Ty::Byte => String::new(),
     }
 }
 

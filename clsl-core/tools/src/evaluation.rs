@@ -125,6 +125,11 @@ fn scalar(literal: Literal) -> String {
         Literal::Bool(truth) => if truth { "T" } else { "NIL" }.into(),
         Literal::Int(n) => n.to_string(),
         Literal::Uint(n) => n.to_string(),
+        Literal::Int64(n) => n.to_string(),
+        Literal::Uint64(n) => n.to_string(),
+        Literal::Half(bits) => {
+            Real::Single(clsl_core::runtime::packed::Float16(bits).get()).to_string()
+        }
         Literal::Float(x) => Real::Single(x).to_string(),
         Literal::Double(x) => Real::Double(x).to_string(),
     }

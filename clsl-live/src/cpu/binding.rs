@@ -36,16 +36,30 @@ impl Inputs<'_> {
         for resource in &interface.resources {
             let (group, binding) = (resource.group.index(), resource.binding);
             let (bound, count) = (types.bound(resource.ty), resource.count.unwrap_or(1) as usize);
+            let fits = |given: usize| {
+                given == count || resource.length.is_some() && (1..count).contains(&given)
+            };
+            let length = match self.held(&resource.name) {
+                Some(Held::Textures(all, _)) => all.len(),
+                Some(Held::Samplers(all)) => all.len(),
+                _ => 0,
+            };
+            if let Some(binding) = resource.length {
+                resources = resources.with_buffer(group, binding, &(length as u32).to_le_bytes());
+            }
             match self.held(&resource.name) {
+                Some(Held::Scene(scene)) if bound == Ty::AccelerationStructure => {
+                    resources = resources.with_scene(group, binding, scene)
+                }
                 None if !program.uses(resource) => {}
                 Some(Held::Textures(all, sampler))
-                    if matches!(bound, Ty::Texture(_)) && all.len() == count =>
+                    if matches!(bound, Ty::Texture(_)) && fits(length) =>
                 {
                     let all = all.iter().map(|image| image.0.share());
                     images = images.with_array(group, binding, all, *sampler);
                 }
                 Some(Held::Samplers(all))
-                    if matches!(bound, Ty::Sampler { .. }) && all.len() == count =>
+                    if matches!(bound, Ty::Sampler { .. }) && fits(length) =>
                 {
                     images = images.with_samplers(group, binding, all);
                 }
@@ -147,7 +161,14 @@ fn misfit(types: &Types, resource: &Resource, held: Option<&Held>) -> Error {
         Ty::Texture(_) => ("a", "texture".into()),
         Ty::Sampler { .. } if resource.count.is_some() => ("an", "samplers".into()),
         Ty::Sampler { .. } => ("a", "sampler".into()),
+        Ty::Image(_) if resource.count.is_some() => {
+            return Error::given(format!(
+                "`{}` is an array of storage images, which a `Run` can't be given",
+                resource.name
+            ));
+        }
         Ty::Image(_) => ("an", "image".into()),
+        Ty::AccelerationStructure => ("an", "scene".into()),
         ty if !types.is_unsized(ty) => ("a buffer of", format!("value{suffix}")),
         Ty::Array(_) => ("a buffer of", format!("slice{suffix}")),
         _ => ("a buffer of", format!("with_tail{suffix}")),

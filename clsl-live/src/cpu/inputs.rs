@@ -1,7 +1,7 @@
 //! What a test has given, by name.
 
 use base::reporter::listed;
-use clsl_core::execute::Sampler;
+use clsl_core::execute::{Sampler, Scene};
 use clsl_core::{Compilation, Feed, Interface, Program, VertexInput};
 use clsl_runtime::{Group, Layout, Slot};
 
@@ -40,6 +40,7 @@ pub enum Held<'a> {
     Textures(Vec<&'a Image>, Sampler),
     Samplers(Vec<Sampler>),
     Image(&'a mut Image),
+    Scene(&'a Scene),
     Vertices {
         count: usize,
         bytes: Vec<u8>,
@@ -56,6 +57,7 @@ impl Held<'_> {
             Self::Textures(all, _) => format!("an array of {} textures", all.len()),
             Self::Samplers(all) if all.len() == 1 => "a sampler".into(),
             Self::Samplers(all) => format!("an array of {} samplers", all.len()),
+            Self::Scene(_) => "a scene".into(),
             Self::Image(_) => "a storage image".into(),
             Self::Vertices { .. } => "a vertex buffer".into(),
         }

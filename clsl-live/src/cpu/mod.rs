@@ -15,7 +15,9 @@ mod run;
 mod values;
 mod vertices;
 
-pub use clsl_core::execute::{Address, Comparison, Extent, Filter, Sampler};
+pub use clsl_core::execute::{
+    Address, Comparison, Extent, Filter, Geometry, Instance, Sampler, Scene,
+};
 pub use error::{Error, ErrorKind};
 #[doc(hidden)]
 pub use function::{Function, Refused, Uncallable, Values, argument, or_panic};

@@ -152,6 +152,11 @@ impl<'a> Run<'a> {
         self.with(name, Held::Textures(images.into(), sampler))
     }
 
+    /// Gives the acceleration structure called `name` the triangles of `scene`.
+    pub fn scene(self, name: &str, scene: &'a super::Scene) -> Self {
+        self.with(name, Held::Scene(scene))
+    }
+
     /// Binds a sampler that is declared apart from any texture.
     pub fn sampler(self, name: &str, sampler: Sampler) -> Self {
         self.samplers(name, &[sampler])

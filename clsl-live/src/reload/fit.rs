@@ -34,6 +34,7 @@ impl Comparison<'_> {
             workgroup_size,
             workgroup_constants,
             patch_size,
+            shader_table,
             vertex_inputs,
             vertex_buffers,
             blocks,
@@ -59,6 +60,8 @@ impl Comparison<'_> {
             "its functions, their parameters and results, or its options have changed".into()
         } else if *patch_size != old.patch_size {
             "its :patch-size has changed".into()
+        } else if *shader_table != old.shader_table {
+            "its :miss, :callable, :hit-groups or :recursion-depth has changed".into()
         } else if outputs(&edited.modules) != outputs(&built.modules) {
             "the number or the types of its fragment shader's outputs have changed".into()
         } else if variant.is_some() != old.variant.is_some() {
@@ -173,8 +176,9 @@ impl Comparison<'_> {
             access,
             format,
             kind,
-            // It follows from the type.
-            count: _,
+            count,
+            length: _,
+            attachment,
             sampler,
             is_unfilterable,
             is_dynamic: _,
@@ -189,6 +193,9 @@ impl Comparison<'_> {
         self.types(old.ty, *ty).or_else(refuse)?;
         if old.format != *format {
             return refuse("has a different :format".into());
+        }
+        if (old.count, old.attachment) != (*count, *attachment) {
+            return refuse("has a different :capacity or :attachment".into());
         }
         let name_of = |sampler: &Option<(_, u32)>| sampler.clone().map(|(name, _)| name);
         let is_bare = |kind| matches!(kind, BindingKind::SeparateTexture { .. });
@@ -211,7 +218,7 @@ impl Comparison<'_> {
         let (old, new) = (self.built.designator(built), self.edited.designator(edited));
         match (built, edited) {
             _ if old != new => Err(format!("was a {old}, and is now a {new}")),
-            (Ty::Array(old), Ty::Array(new)) => {
+            (Ty::Array(old), Ty::Array(new)) | (Ty::Slice(old, _), Ty::Slice(new, _)) => {
                 self.types(self.built[old].element, self.edited[new].element)
             }
             (Ty::Struct(one), Ty::Struct(other)) => {

@@ -73,6 +73,7 @@ fn places(interface: &Interface) -> Vec<(&str, u32, Option<u32>)> {
         .chain(interface.blocks.iter().map(|block| ("", block.binding, None)))
         .chain(constants)
         .chain(resources)
+        .chain(interface.resources.iter().filter_map(|it| Some(("", it.length?, None))))
         .collect()
 }
 
@@ -93,7 +94,15 @@ fn rebind(module: &mut Module, built: &Interface, edited: &Interface) {
     for handle in module.globals.handles() {
         let global = &mut module.globals[handle];
         let (group, binding) = (global.options.group, global.options.binding);
-        if let (Space::Uniform | Space::Push, ir::Type::Struct(of)) = (global.space, global.ty) {
+        let measured = edited.resources.iter().find(|it| {
+            it.length.is_some() && (Some(it.group.index()), it.length) == (group, binding)
+        });
+        if let Some(array) = measured {
+            global.options.binding =
+                built.resources.iter().find(|it| it.name == array.name).and_then(|it| it.length);
+        } else if let (Space::Uniform | Space::Push, ir::Type::Struct(of)) =
+            (global.space, global.ty)
+        {
             let block = built.blocks.iter().find(|it| Some(it.group.index()) == group);
             global.options.binding = block.map(|it| it.binding);
             let members = module.types[of].members.iter();

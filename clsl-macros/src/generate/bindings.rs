@@ -54,7 +54,7 @@ struct Field {
 
 /// Whether wgpu has textures of `shape`. A program with WGSL can declare others, but not use them.
 fn is_in_wgpu(shape: TextureShape) -> bool {
-    shape.dimension != Dimension::Buffer
+    !matches!(shape.dimension, Dimension::Buffer | Dimension::Subpass)
         && !(shape.arrayed && (shape.multisampled || shape.dimension == Dimension::D1))
 }
 
@@ -147,6 +147,9 @@ impl Generator<'_> {
                     let Some(ty) = self.handle_type(resource, sampled) else { continue };
                     let bound = match resource.kind {
                         BindingKind::SharedSampler(_) => Some(quote!(#clsl::Bound::Sampler(*held))),
+                        BindingKind::AccelerationStructure => {
+                            Some(quote!(#clsl::Bound::AccelerationStructure(*held)))
+                        }
                         _ if sampled => Some(quote!(::core::convert::From::from(held))),
                         _ => converted(),
                     };
@@ -204,9 +207,19 @@ impl Generator<'_> {
         };
         let (singles, arrays) = (arms(false), arms(true));
         let element = fields.iter().any(|it| it.is_array).then(|| {
-            quote!(fn element(&self, binding: u32, index: usize) -> #option<#clsl::Bound<'_, B>> {
-                #arrays
-            })
+            let lengths =
+                fields.iter().filter(|it| it.is_array).map(|Field { name, number, .. }| {
+                    let present = optional.contains(number).then(|| quote!(.as_ref()?));
+                    quote!(#number => #option::Some(self.#name #present.len()),)
+                });
+            quote! {
+                fn element(&self, binding: u32, index: usize) -> #option<#clsl::Bound<'_, B>> {
+                    #arrays
+                }
+                fn length(&self, binding: u32) -> #option<usize> {
+                    match binding { #(#lengths)* _ => #option::None }
+                }
+            }
         });
         let (own, given) = match fields.iter().any(|it| it.bound.is_some()) {
             true => (quote!('a, B: #clsl::Backend,), quote!('_, B,)),
@@ -263,6 +276,7 @@ impl Generator<'_> {
         let clsl = self.clsl;
         let one = match self.types.bound(resource.ty) {
             Ty::Sampler { .. } => quote!(&'a <B as #clsl::Backend>::Sampler),
+            Ty::AccelerationStructure => quote!(&'a <B as #clsl::Backend>::AccelerationStructure),
             Ty::Texture(shape) => {
                 let of = self.texture_parameters(shape)?;
                 if sampled {
@@ -283,6 +297,10 @@ impl Generator<'_> {
                 quote!(&'a #clsl::#handle<#contents, B>)
             }
         };
-        Some(resource.count.map(|count| count as usize).map_or(one.clone(), |n| quote!([#one; #n])))
+        Some(match resource.count.map(|count| count as usize) {
+            Some(_) if resource.length.is_some() => quote!(&'a [#one]),
+            Some(count) => quote!([#one; #count]),
+            None => one,
+        })
     }
 }

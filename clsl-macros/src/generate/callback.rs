@@ -69,12 +69,14 @@ impl Generator<'_> {
 
     fn described_resource(&self, resource: &Resource) -> Option<TokenStream> {
         let kind = match (resource.kind, resource.count) {
+            (_, Some(length)) => quote!(array #length),
+            (BindingKind::AccelerationStructure, _) => quote!(acceleration_structure),
             (BindingKind::StorageBuffer(_), _) => {
                 let contents = self.stored_type(resource.ty);
                 quote!(buffer #contents)
             }
             (BindingKind::Image(..), _) => quote!(image),
-            (_, Some(length)) => quote!(array #length),
+
             (BindingKind::SharedSampler(_), _) => quote!(sampler),
             (_, None) => quote!(texture),
         };

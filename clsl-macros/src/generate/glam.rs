@@ -15,6 +15,8 @@ pub(super) fn name(ty: Ty) -> Option<Ident> {
         Element::Double | Element::Dfloat => "D",
         Element::Int => "I",
         Element::Uint => "U",
+        Element::Int64 => "I64",
+        Element::Uint64 => "U64",
         _ => return None,
     };
     Some(match ty {

@@ -1,14 +1,15 @@
 //! The structs that feed a program or a family, and the `Interface` that says which they are.
 
-use clsl_core::runtime::{Group, ParameterKind};
+use clsl_core::runtime::{BindingKind, Group, ParameterKind};
 use clsl_core::{Interface, Program};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::Generator;
 use super::bindings::{GroupPlan, Samplers};
+use super::names::{Case, Namespace};
 use super::program::{block_name, glsl_targets, no_wgsl};
 use super::reflection::Parameter;
+use super::{Generator, documentation};
 
 /// A program that the structs feed, and the name of its reflection.
 pub(super) type Member<'p> = (&'p Program, Ident);
@@ -33,6 +34,7 @@ impl Generator<'_> {
     ) -> Vec<Parameter> {
         let clsl = self.clsl;
         self.add(workgroup_size(interface));
+        self.hit_groups(interface);
         let mut arguments: Vec<_> = interface
             .groups()
             .filter_map(|it| self.group_argument(interface, it, members))
@@ -51,18 +53,22 @@ impl Generator<'_> {
         }
         let buffers = self.vertices(interface, members);
 
-        let kind = match interface.workgroup_size {
-            Some(_) => quote!(#clsl::Compute),
-            None => quote!(#clsl::Graphics),
-        };
+        let kind = format_ident!("{}", format!("{:?}", interface.kind()));
+        let kind = quote!(#clsl::#kind);
         let refusals: Option<Vec<_>> = members.iter().map(|it| self.wgsl_of(it.0).err()).collect();
         let refusal = refusals.map(|all| no_wgsl(interface, &all[0]).0);
         let has_glsl = glsl_targets(interface).next().is_some();
         let identities = Vec::from_iter(arguments.iter().map(|it| (&it.identity, it.is_optional)));
-        let is_compute = interface.workgroup_size.is_some();
+
         let is_exact = members.iter().all(|it| it.0.interface.variant.is_none());
-        let contents =
-            (is_compute, is_exact, identities, buffers.as_ref().map(|it| it.0), &refusal, has_glsl);
+        let contents = (
+            interface.kind(),
+            is_exact,
+            identities,
+            buffers.as_ref().map(|it| it.0),
+            &refusal,
+            has_glsl,
+        );
         self.add_types(&[&format_ident!("Interface")], contents, |_| {
             let passed =
                 arguments.iter().filter(|it| it.parameter.kind != ParameterKind::Constants);
@@ -96,6 +102,25 @@ impl Generator<'_> {
         arguments.into_iter().map(|it| it.parameter).chain(buffers.map(|it| it.1)).collect()
     }
 
+    /// Adds a module with the record offset of each hit group, if there are any.
+    fn hit_groups(&mut self, interface: &Interface) {
+        let (mut namespace, all) =
+            (Namespace::default(), interface.shader_table.iter().flat_map(|it| &it.hit_groups));
+        let constants: Vec<_> = all
+            .map(|(name, offset)| {
+                let documentation = format!("The offset for {}.", documentation::plain(name));
+                let name = self.name(&mut namespace, name, Case::Constant, interface.span);
+                quote!(#[doc = #documentation] pub const #name: u32 = #offset;)
+            })
+            .collect();
+        if !constants.is_empty() {
+            self.add(quote! {
+                /// The shader binding table's record offset, for an instance of each hit group.
+                pub mod hit_groups { #(#constants)* }
+            });
+        }
+    }
+
     /// Adds the types of `group`, unless it is declared and so has a module of its own.
     fn group_argument(
         &mut self,
@@ -115,8 +140,12 @@ impl Generator<'_> {
                 let mut variants = users.iter().filter_map(|it| it.0.interface.variant.as_ref());
                 variants.any(|it| !it.resources.contains(name))
             };
-            // A dynamic buffer takes an offset whether or not it is read.
-            let optional = interface.resources.iter().filter(|it| !it.is_dynamic);
+            // A dynamic buffer takes an offset whether or not it is read, and wgpu has nothing to
+            // stand in for an acceleration structure.
+            let optional = interface
+                .resources
+                .iter()
+                .filter(|it| !it.is_dynamic && it.kind != BindingKind::AccelerationStructure);
             let optional = optional.filter(|it| it.group == group && is_unread(&it.name));
             // Each variant has the whole group, so any that has WGSL shows its layout.
             let with_wgsl = users.iter().find(|it| self.wgsl_of(it.0).is_ok());

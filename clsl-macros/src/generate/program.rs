@@ -1,7 +1,7 @@
 //! A program's module: its code, `PROGRAM`, and the structs that feed it. Also a bind group's.
 
 use clsl_core::diagnostic::Diagnostic;
-use clsl_core::runtime::{Group, Stage};
+use clsl_core::runtime::{EntryPoint, Group};
 use clsl_core::target::Target;
 use clsl_core::wgsl::Wgsl;
 use clsl_core::{Interface, Program, ProgramCode};
@@ -13,13 +13,13 @@ use super::reflection::Texts;
 use super::{Generator, documentation};
 
 /// The name of the constant that holds a stage's code for `target`.
-fn code_name(stage: Stage, target: Target) -> Ident {
+fn code_name(shader: EntryPoint, target: Target) -> Ident {
     let language = match target {
         Target::OpenGl => "GLSL",
         Target::Gles => "ESSL",
         _ => "SPIRV",
     };
-    format_ident!("{}_{language}", stage.name().to_uppercase().replace('-', "_"))
+    format_ident!("{}_{language}", shader.to_string().to_uppercase())
 }
 
 /// The targets that a program has GLSL for.
@@ -151,13 +151,14 @@ pub(super) fn no_wgsl(interface: &Interface, reason: &str) -> (String, String) {
 /// The constants that name a program's code.
 fn code_constants(interface: &Interface, texts: &Texts) -> TokenStream {
     let mut items = TokenStream::new();
-    for (index, (stage, shader)) in interface.stages.iter().enumerate() {
-        let (name, spirv) = (code_name(*stage, Target::Vulkan), &texts.spirv[index]);
+    let entry_points = EntryPoint::all(interface.stages.iter().map(|it| it.0));
+    for (index, (stage, (_, shader))) in entry_points.zip(&interface.stages).enumerate() {
+        let (name, spirv) = (code_name(stage, Target::Vulkan), &texts.spirv[index]);
         let shader = documentation::plain(shader);
         let documentation = format!("The SPIR-V of {shader}, whose entry point is `main`.");
         items.extend(quote!(#[doc = #documentation] pub const #name: &[u32] = #spirv;));
         for (target, all) in &texts.glsl {
-            let (name, text) = (code_name(*stage, *target), &all[index]);
+            let (name, text) = (code_name(stage, *target), &all[index]);
             let api = if *target == Target::Gles { "OpenGL ES and WebGL2" } else { "OpenGL" };
             let documentation = format!("The GLSL of {shader}, for {api}.");
             items.extend(quote!(#[doc = #documentation] pub const #name: &str = #text;));

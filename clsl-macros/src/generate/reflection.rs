@@ -2,9 +2,11 @@
 
 use std::fmt::Debug;
 
-use clsl_core::runtime::{Binding, BindingKind, Group, ParameterKind, StageLimits, Stages};
+use clsl_core::runtime::{
+    Binding, BindingKind, Group, ParameterKind, ShaderGroup, StageLimits, Stages,
+};
 use clsl_core::target::Target;
-use clsl_core::{Interface, Members, Program, Resource, Uniform, VertexInput};
+use clsl_core::{Interface, Members, Program, Resource, ShaderTable, Uniform, VertexInput};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
@@ -85,6 +87,7 @@ impl Generator<'_> {
         let workgroup_constants =
             interface.workgroup_constants.iter().map(|it| option(it.as_deref()));
         let patch_size = option(interface.patch_size);
+        let shader_table = option(interface.shader_table.as_ref().map(|it| self.shader_table(it)));
         let features =
             program.code.iter().flat_map(|code| code.features()).map(|at| self.variant(at));
         let strides = interface.vertex_buffers.iter().map(|buffer| {
@@ -107,6 +110,7 @@ impl Generator<'_> {
                 workgroup_size: #workgroup_size,
                 workgroup_constants: [#(#workgroup_constants),*],
                 patch_size: #patch_size,
+                shader_table: #shader_table,
                 features: &[#(#features),*],
                 vertex_inputs: #vertex_inputs,
                 vertex_strides: &[#(#strides),*],
@@ -141,13 +145,23 @@ impl Generator<'_> {
         };
         let features = wgsl.iter().flat_map(|wgsl| &wgsl.features).map(|&at| self.variant(at));
         let StageLimits {
-            workgroup_storage_size, inter_stage_variables, color_attachments, ..
+            workgroup_storage_size,
+            inter_stage_variables,
+            color_attachments,
+            task_workgroup,
+            mesh_workgroup,
+            mesh_outputs,
+            mesh_corners,
+            task_payload_size,
+            ..
         } = wgsl.map(|wgsl| wgsl.limits).unwrap_or_default();
         quote! {
             Ok(#clsl::Wgsl::__of(
                 #text, #bindings, &[#(#features),*], #tables,
                 #clsl::StageLimits::__of(
                     #workgroup_storage_size, #inter_stage_variables, #color_attachments,
+                    [#(#task_workgroup),*], [#(#mesh_workgroup),*], [#(#mesh_outputs),*],
+                    #mesh_corners, #task_payload_size,
                 ),
             ))
         }
@@ -231,6 +245,29 @@ impl Generator<'_> {
         None
     }
 
+    fn shader_table(
+        &self,
+        ShaderTable { groups, hit_groups, recursion_depth }: &ShaderTable,
+    ) -> TokenStream {
+        let clsl = self.clsl;
+        let groups = groups.iter().map(|&group| match group {
+            ShaderGroup::RayGeneration(shader) => quote!(RayGeneration(#shader)),
+            ShaderGroup::Miss(shader) => quote!(Miss(#shader)),
+            ShaderGroup::Callable(shader) => quote!(Callable(#shader)),
+            ShaderGroup::Hit { intersection, any_hit, closest_hit } => {
+                let [a, b, c] = [intersection, any_hit, closest_hit].map(option);
+                quote!(Hit { intersection: #a, any_hit: #b, closest_hit: #c })
+            }
+        });
+        let (names, offsets) =
+            (hit_groups.iter().map(|it| &*it.0), hit_groups.iter().map(|it| it.1));
+        quote! {
+            #clsl::ShaderTable::__of(
+                &[#(#clsl::ShaderGroup::#groups),*], &[#((#names, #offsets)),*], #recursion_depth,
+            )
+        }
+    }
+
     fn vertex_input(&self, input: &VertexInput) -> TokenStream {
         let VertexInput { location, buffer, offsets, .. } = input;
         let (clsl, name, ty) = (self.clsl, &*input.name, self.description(input.ty));
@@ -281,10 +318,12 @@ impl Generator<'_> {
             quote!((#name, #binding))
         }));
         let stages = self.stages(Stages::of(&resource.stages));
-        let documentation = option(resource.documentation.as_ref());
+        let (attachment, documentation) =
+            (option(resource.attachment), option(resource.documentation.as_ref()));
         quote! {
             #clsl::Resource::__of(
-                #name, #ty, #group, #binding, #access, #format, #sampler, #stages, #documentation,
+                #name, #ty, #group, #binding, #access, #format, #sampler, #attachment, #stages,
+                #documentation,
             )
         }
     }
@@ -297,6 +336,8 @@ impl Generator<'_> {
             BindingKind::UniformBlock => quote!(UniformBlock),
             BindingKind::Zero => quote!(Zero),
             BindingKind::Tables => quote!(Tables),
+            BindingKind::AccelerationStructure => quote!(AccelerationStructure),
+            BindingKind::Length { array } => quote!(Length { array: #array }),
             BindingKind::StorageBuffer(access) => {
                 let access = self.variant(access);
                 quote!(StorageBuffer(#access))
@@ -309,6 +350,10 @@ impl Generator<'_> {
                 let (shape, format) = (self.shape(shape), self.variant(format));
                 let access = self.variant(access);
                 quote!(Image(#shape, #format, #access))
+            }
+            BindingKind::AtomicImage(shape, format) => {
+                let (shape, format) = (self.shape(shape), self.variant(format));
+                quote!(AtomicImage(#shape, #format))
             }
             BindingKind::SeparateTexture { shape, filterable } => {
                 let shape = self.shape(shape);

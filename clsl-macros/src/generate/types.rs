@@ -1,6 +1,7 @@
 //! What each shader type is in Rust: as a value, in a vertex, as a type parameter and as data.
 
 use clsl_core::Data;
+use clsl_core::runtime::packed::Float16;
 use clsl_core::runtime::{Channel, TextureShape, VertexFormat};
 use clsl_core::types::{Element, Ty};
 use proc_macro2::{Ident, Literal, TokenStream};
@@ -90,10 +91,20 @@ impl Generator<'_> {
             Ty::Scalar(Element::Bool) => Some(quote!(bool)),
             Ty::Scalar(Element::Int) => Some(quote!(i32)),
             Ty::Scalar(Element::Uint) => Some(quote!(u32)),
+            Ty::Scalar(Element::Int64) => Some(quote!(i64)),
+            Ty::Scalar(Element::Uint64) => Some(quote!(u64)),
+            Ty::Scalar(Element::Half) => {
+                let clsl = self.clsl;
+                Some(quote!(#clsl::packed::Float16))
+            }
             Ty::Scalar(Element::Float) => Some(quote!(f32)),
             Ty::Scalar(Element::Double | Element::Dfloat) => Some(quote!(f64)),
             Ty::Scalar(Element::Complex) => Some(quote!([f32; 2])),
             Ty::Scalar(Element::Dcomplex) => Some(quote!([f64; 2])),
+            Ty::Slice(array, is_writable) => {
+                let (clsl, element) = (self.clsl, self.stored_type(self.types[array].element));
+                Some(quote!(#clsl::Slice<#element, #is_writable>))
+            }
             _ => self.struct_path(ty),
         })
     }
@@ -104,7 +115,9 @@ impl Generator<'_> {
             Ty::Scalar(_) | Ty::Vector(..) | Ty::Enum(_) if format.is_some() => {
                 format.map(|it| self.attribute_type(it))
             }
-            Ty::Scalar(Element::Double) => Some(quote!([u32; 2])),
+            Ty::Scalar(Element::Double | Element::Int64 | Element::Uint64) => {
+                Some(quote!([u32; 2]))
+            }
             Ty::Scalar(Element::Dcomplex) => Some(quote!([[u32; 2]; 2])),
             Ty::Scalar(Element::Dfloat) | Ty::Vector(Element::Dfloat, _) => {
                 Some(array(self.value_type(ty.with_element(Element::Float)), 2u32))
@@ -152,6 +165,7 @@ impl Generator<'_> {
                 let shape = self.shape(shape);
                 quote!(#clsl::Type::Texture(#shape))
             }
+            Ty::AccelerationStructure => quote!(#clsl::Type::AccelerationStructure),
             Ty::Sampler { shadow } => quote!(#clsl::Type::Sampler { shadow: #shadow }),
             Ty::Image(shape) => {
                 let shape = self.shape(shape);
@@ -162,7 +176,9 @@ impl Generator<'_> {
                     self.description(self.types[of].element),
                     super::option(self.types[of].length),
                 );
-                quote!(#clsl::Type::Array(&#element, #length))
+                let kind =
+                    if self.types[of].is_of_buffers { quote!(Buffers) } else { quote!(Array) };
+                quote!(#clsl::Type::#kind(&#element, #length))
             }
             _ => {
                 let stored = self.stored_type(ty);
@@ -261,6 +277,10 @@ impl Generator<'_> {
     fn numbers(&self, ty: Ty, data: &Data) -> TokenStream {
         let number = match data {
             Data::Number(number) => *number,
+            &Data::Long(integer) => {
+                let integer = Literal::i128_unsuffixed(integer);
+                return quote!(#integer);
+            }
             Data::Parts(parts) => {
                 let values = parts.iter().map(|part| self.numbers(ty, part));
                 return quote!([#(#values),*]);
@@ -274,6 +294,10 @@ impl Generator<'_> {
             Some(Element::Int | Element::Uint) => {
                 let number = Literal::i64_unsuffixed(number as i64);
                 quote!(#number)
+            }
+            Some(Element::Half) => {
+                let (clsl, bits) = (self.clsl, Float16::new(number as f32).0);
+                quote!(#clsl::packed::Float16(#bits))
             }
             Some(Element::Float | Element::Complex) => {
                 let bits = bits(ty, data);
@@ -294,6 +318,6 @@ pub(super) fn bits(ty: Ty, number: &Data) -> u32 {
             (number as f32).to_bits()
         }
         (&Data::Number(number), _) => number as i64 as u32,
-        (Data::Parts(_), _) => 0,
+        (Data::Long(_) | Data::Parts(_), _) => 0,
     }
 }

@@ -11,8 +11,8 @@ use ash::vk;
 use super::layouts::descriptor_type;
 use super::resources::{Ash, DescriptorSet, Set, View};
 use crate::{
-    Arguments, Binding, Bindings, Bound, Given, GroupLayout, Interface, MOST_PUSH_BYTES, Mismatch,
-    Program,
+    Arguments, Binding, BindingKind, Bindings, Bound, Given, GroupLayout, Interface,
+    MOST_PUSH_BYTES, Mismatch, PipelineKind, Program,
 };
 
 /// What one binding is written with. Only one of these has anything.
@@ -21,6 +21,31 @@ struct Descriptors {
     buffers: Vec<vk::DescriptorBufferInfo>,
     images: Vec<vk::DescriptorImageInfo>,
     texels: Vec<vk::BufferView>,
+    structures: Vec<vk::AccelerationStructureKHR>,
+    length: Option<[u8; 4]>,
+}
+
+impl Descriptors {
+    /// Writes them to `binding` of `set`, if there are any.
+    unsafe fn write(&self, device: &ash::Device, set: vk::DescriptorSet, binding: &Binding) {
+        let Self { buffers, images, texels, structures, length } = self;
+        let bytes = length.as_slice().as_flattened();
+        let mut inline = vk::WriteDescriptorSetInlineUniformBlock::default().data(bytes);
+        let mut scenes = vk::WriteDescriptorSetAccelerationStructureKHR::default()
+            .acceleration_structures(structures);
+        let write = vk::WriteDescriptorSet::default().dst_set(set).dst_binding(binding.number);
+        let write = write.descriptor_type(descriptor_type(binding));
+        let write = match (&buffers[..], &images[..], &texels[..], &structures[..]) {
+            ([_, ..], ..) => write.buffer_info(buffers),
+            (_, [_, ..], ..) => write.image_info(images),
+            (.., [_, ..], _) => write.texel_buffer_view(texels),
+            (.., [_, ..]) => write.push_next(&mut scenes).descriptor_count(1),
+            _ if length.is_some() => write.push_next(&mut inline).descriptor_count(4),
+            _ => return,
+        };
+        // SAFETY: the caller vouches for the objects, and the write follows the set's layout.
+        unsafe { device.update_descriptor_sets(&[write], &[]) };
+    }
 }
 
 impl<L: GroupLayout> DescriptorSet<L> {
@@ -28,6 +53,9 @@ impl<L: GroupLayout> DescriptorSet<L> {
     ///
     /// Vulkan wants a sampler beside a texture even if shaders only fetch from it. Such a texture
     /// gets `any_sampler`, whose settings have no effect.
+    ///
+    /// An array with no fixed length takes up to its `:capacity`, and one of textures or samplers
+    /// takes at least one. Otherwise this returns an error, and writes nothing.
     ///
     /// # Safety
     ///
@@ -38,11 +66,24 @@ impl<L: GroupLayout> DescriptorSet<L> {
         set: vk::DescriptorSet,
         bindings: impl Bindings<Ash, Layout = L>,
         any_sampler: vk::Sampler,
-    ) -> Self {
+    ) -> Result<Self, Mismatch> {
         let mut written = Set { raw: set, absent: vec![], windows: vec![], offsets: vec![] };
         let mut all: Vec<(&Binding, Descriptors)> = Vec::new();
         for binding in L::PROGRAM.bindings().iter().filter(|it| it.group == L::GROUP) {
-            let given = (0..binding.count.unwrap_or(1) as usize).map(|index| match binding.count {
+            if let BindingKind::Length { array } = binding.kind {
+                let length = Some((bindings.length(array).unwrap_or(0) as u32).to_le_bytes());
+                all.push((binding, Descriptors { length, ..Descriptors::default() }));
+                continue;
+            }
+            let length = bindings.length(binding.number);
+            if let Some(length) = length {
+                // Past its end, a texture or a sampler is read at index 0 and the result is
+                // dropped.
+                let is_read_anyway =
+                    !matches!(binding.kind, BindingKind::StorageBuffer(_) | BindingKind::Image(..));
+                L::PROGRAM.check_length(L::TAG.name(), binding, is_read_anyway.into(), length)?;
+            }
+            let given = (0..length.unwrap_or(1)).map(|index| match binding.count {
                 Some(_) => bindings.element(binding.number, index),
                 None => bindings.resource(binding.number),
             });
@@ -68,22 +109,16 @@ impl<L: GroupLayout> DescriptorSet<L> {
                     ),
                     Bound::View(&View::Buffer(view), _) => descriptors.texels.push(view),
                     Bound::Sampler(&sampler) => descriptors.images.push(image.sampler(sampler)),
+                    Bound::AccelerationStructure(&scene) => descriptors.structures.push(scene),
                 }
             }
             all.push((binding, descriptors));
         }
-        let writes = all.iter().map(|(binding, Descriptors { buffers, images, texels })| {
-            let write = vk::WriteDescriptorSet::default().dst_set(set).dst_binding(binding.number);
-            let write = write.descriptor_type(descriptor_type(binding));
-            match (&buffers[..], &images[..]) {
-                ([], []) => write.texel_buffer_view(texels),
-                ([], _) => write.image_info(images),
-                _ => write.buffer_info(buffers),
-            }
-        });
-        // SAFETY: the caller vouches for the objects, and each write follows the set's layout.
-        unsafe { device.update_descriptor_sets(&writes.collect::<Vec<_>>(), &[]) };
-        Self::of(written)
+        for (binding, descriptors) in all {
+            // SAFETY: the caller's promise.
+            unsafe { descriptors.write(device, set, binding) };
+        }
+        Ok(Self::of(written))
     }
 }
 
@@ -122,9 +157,10 @@ pub unsafe fn bind_arguments<I: Interface>(
     arguments: I::Arguments<'_, Ash>,
 ) -> Result<(), Mismatch> {
     program.check_arguments(&arguments)?;
-    let point = match program.workgroup_size() {
-        Some(_) => vk::PipelineBindPoint::COMPUTE,
-        None => vk::PipelineBindPoint::GRAPHICS,
+    let point = match program.kind() {
+        PipelineKind::Compute => vk::PipelineBindPoint::COMPUTE,
+        PipelineKind::RayTracing => vk::PipelineBindPoint::RAY_TRACING_KHR,
+        PipelineKind::Graphics | PipelineKind::Mesh => vk::PipelineBindPoint::GRAPHICS,
     };
     let pushed_to = program.push_range().map(|range| range.stages).unwrap_or_default().into();
     arguments.each(&mut |given| {

@@ -6,29 +6,15 @@ use core::ptr;
 
 use ash::{ext, khr, vk};
 
+use super::feature_structs::{Part, Structs};
 use crate::{Feature, Reflection, VulkanVersion};
 
-/// Each feature that an extension brings, with the version that has it without.
-const EXTENSIONS: [(Feature, &CStr, Option<VulkanVersion>); 4] = [
-    (Feature::SubgroupUniformControlFlow, khr::shader_subgroup_uniform_control_flow::NAME, None),
-    (Feature::FloatControls, khr::shader_float_controls::NAME, Some(VulkanVersion::V1_2)),
-    (Feature::DescriptorIndexing, ext::descriptor_indexing::NAME, Some(VulkanVersion::V1_2)),
-    (Feature::NonSemanticInfo, khr::shader_non_semantic_info::NAME, Some(VulkanVersion::V1_3)),
+/// Each feature that is a whole extension, with the version that has it without.
+const EXTENSIONS: [(Feature, &CStr, VulkanVersion); 3] = [
+    (Feature::FloatControls, khr::shader_float_controls::NAME, VulkanVersion::V1_2),
+    (Feature::DescriptorIndexing, ext::descriptor_indexing::NAME, VulkanVersion::V1_2),
+    (Feature::NonSemanticInfo, khr::shader_non_semantic_info::NAME, VulkanVersion::V1_3),
 ];
-
-/// For each set of those, by its bits: its names, and then some that are not used.
-static NAMES: [[&CStr; EXTENSIONS.len()]; 1 << EXTENSIONS.len()] = {
-    let (mut all, mut set) = ([[c""; EXTENSIONS.len()]; 1 << EXTENSIONS.len()], 0);
-    while set < all.len() {
-        let (mut rest, mut count) = (set, 0);
-        while rest != 0 {
-            all[set][count] = EXTENSIONS[rest.trailing_zeros() as usize].1;
-            (rest, count) = (rest & (rest - 1), count + 1);
-        }
-        set += 1;
-    }
-    all
-};
 
 /// The Vulkan features and extensions that a set of programs needs, for creating a device.
 ///
@@ -57,11 +43,12 @@ pub struct DeviceFeatures {
     pub vulkan_1_3: vk::PhysicalDeviceVulkan13Features<'static>,
     /// The features of `VK_KHR_portability_subset`. You may turn on more.
     pub portability_subset: vk::PhysicalDevicePortabilitySubsetFeaturesKHR<'static>,
-    reconvergence: vk::PhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR<'static>,
-    indexing: vk::PhysicalDeviceDescriptorIndexingFeatures<'static>,
+    others: Structs,
+    /// Which of `others` are in use.
+    parts: [bool; Part::ALL.len()],
+    /// Which of [`EXTENSIONS`] are needed.
+    extensions: [bool; EXTENSIONS.len()],
     version: VulkanVersion,
-    /// A bit for each of [`EXTENSIONS`] that is needed.
-    extensions: usize,
 }
 
 impl DeviceFeatures {
@@ -81,13 +68,13 @@ impl DeviceFeatures {
             all.vulkan_1_3.shader_zero_initialize_workgroup_memory = vk::TRUE;
         }
         for &feature in programs.iter().flat_map(|program| program.features()) {
-            if let Some(flag) = all.flag(feature) {
+            if let Some((flag, part)) = all.flag(feature) {
                 *flag = vk::TRUE;
+                part.into_iter().for_each(|part| all.parts[part as usize] = true);
             }
-            let brings = |&(its, _, core): &(_, _, Option<_>)| {
-                its == feature && core.is_none_or(|core| version < core)
-            };
-            all.extensions |= EXTENSIONS.iter().position(brings).map_or(0, |bit| 1 << bit);
+            for (is_needed, (its, _, since)) in all.extensions.iter_mut().zip(EXTENSIONS) {
+                *is_needed |= its == feature && version < since;
+            }
         }
         all
     }
@@ -103,8 +90,14 @@ impl DeviceFeatures {
 
     /// Returns the device extensions that you must enable for these features. On Vulkan 1.2 and
     /// later, most programs need none.
-    pub fn extensions(&self) -> &'static [&'static CStr] {
-        &NAMES[self.extensions][..self.extensions.count_ones() as usize]
+    pub fn extensions(&self) -> Vec<&'static CStr> {
+        let whole = EXTENSIONS.iter().zip(self.extensions).filter(|it| it.1).map(|it| it.0.1);
+        let parts = Part::ALL.iter().filter(|&&part| self.parts[part as usize]);
+        let of_parts = parts.flat_map(|part| part.extensions(self.version)).copied();
+        let mut all = Vec::from_iter(whole.chain(of_parts));
+        all.sort();
+        all.dedup();
+        all
     }
 
     /// Adds the features to `info`.
@@ -130,14 +123,8 @@ impl DeviceFeatures {
         self.vulkan_1_2.p_next = ptr::null_mut();
         self.vulkan_1_3.p_next = ptr::null_mut();
         self.portability_subset.p_next = ptr::null_mut();
-        self.reconvergence.p_next = ptr::null_mut();
-        self.indexing.p_next = ptr::null_mut();
-        if self.reconvergence.shader_subgroup_uniform_control_flow == vk::TRUE {
-            info = info.push_next(&mut self.reconvergence);
-        }
-        if self.indexing.shader_sampled_image_array_non_uniform_indexing == vk::TRUE {
-            info = info.push_next(&mut self.indexing);
-        }
+        let parts = self.parts;
+        info = self.others.enable(info, |part| parts[part as usize]);
         if is_subset {
             info = info.push_next(&mut self.portability_subset);
         }
@@ -150,11 +137,26 @@ impl DeviceFeatures {
         info.enabled_features(&self.core)
     }
 
-    /// The flag of `feature`, unless it is a property or a whole extension.
-    fn flag(&mut self, feature: Feature) -> Option<&mut vk::Bool32> {
+    /// The flag of `feature`, unless it is a property or a whole extension, and which of the other
+    /// structs it is in.
+    fn flag(&mut self, feature: Feature) -> Option<(&mut vk::Bool32, Option<Part>)> {
         use Feature::*;
-        let Self { core, vulkan_1_2, portability_subset: subset, reconvergence, .. } = self;
-        Some(match feature {
+        let Self { core, vulkan_1_2, vulkan_1_3, portability_subset: subset, others, .. } = self;
+        let version = self.version;
+        macro_rules! other {
+            ($part:ident.$flag:ident) => {
+                return Some((&mut others.$part.$flag, Some(Part::$part)))
+            };
+            // A version's own struct replaces those that it took in.
+            ($part:ident.$flag:ident, $since:ident: $whole:ident) => {
+                if version < VulkanVersion::$since {
+                    other!($part.$flag)
+                } else {
+                    &mut $whole.$flag
+                }
+            };
+        }
+        let flag = match feature {
             LargePoints => &mut core.large_points,
             ClipDistances => &mut core.shader_clip_distance,
             DualSourceBlending => &mut core.dual_src_blend,
@@ -169,11 +171,8 @@ impl DeviceFeatures {
             SampleRateShading => &mut core.sample_rate_shading,
             CubeArrays => &mut core.image_cube_array,
             TextureArrayDynamicIndexing => &mut core.shader_sampled_image_array_dynamic_indexing,
-            TextureArrayNonUniformIndexing if self.version == VulkanVersion::V1_1 => {
-                &mut self.indexing.shader_sampled_image_array_non_uniform_indexing
-            }
             TextureArrayNonUniformIndexing => {
-                &mut vulkan_1_2.shader_sampled_image_array_non_uniform_indexing
+                other!(indexing.shader_sampled_image_array_non_uniform_indexing, V1_2: vulkan_1_2)
             }
             ExtendedImageFormats => &mut core.shader_storage_image_extended_formats,
             MultisampledImages => &mut core.shader_storage_image_multisample,
@@ -181,20 +180,72 @@ impl DeviceFeatures {
             InterpolationFunctions => &mut subset.shader_sample_rate_interpolation_functions,
             TessellationIsolines => &mut subset.tessellation_isolines,
             TessellationPointMode => &mut subset.tessellation_point_mode,
-            SubgroupUniformControlFlow => &mut reconvergence.shader_subgroup_uniform_control_flow,
+            SubgroupUniformControlFlow => {
+                other!(reconvergence.shader_subgroup_uniform_control_flow)
+            }
+            Float16 => other!(float_16.shader_float16, V1_2: vulkan_1_2),
+            Int64 => &mut core.shader_int64,
+            StorageBuffer16 => other!(storage_16.storage_buffer16_bit_access),
+            UniformBuffer16 => other!(storage_16.uniform_and_storage_buffer16_bit_access),
+            PushConstant16 => other!(storage_16.storage_push_constant16),
+            BufferInt64Atomics => other!(atomic_64.shader_buffer_int64_atomics, V1_2: vulkan_1_2),
+            SharedInt64Atomics => other!(atomic_64.shader_shared_int64_atomics, V1_2: vulkan_1_2),
+            BufferFloatAtomics => other!(atomic.shader_buffer_float32_atomics),
+            BufferFloatAtomicAdd => other!(atomic.shader_buffer_float32_atomic_add),
+            BufferFloatAtomicMinMax => other!(extremes.shader_buffer_float32_atomic_min_max),
+            SharedFloatAtomics => other!(atomic.shader_shared_float32_atomics),
+            SharedFloatAtomicAdd => other!(atomic.shader_shared_float32_atomic_add),
+            SharedFloatAtomicMinMax => other!(extremes.shader_shared_float32_atomic_min_max),
+            ImageFloatAtomics => other!(atomic.shader_image_float32_atomics),
+            ImageFloatAtomicAdd => other!(atomic.shader_image_float32_atomic_add),
+            ImageFloatAtomicMinMax => other!(extremes.shader_image_float32_atomic_min_max),
+            BufferArrayDynamicIndexing => &mut core.shader_storage_buffer_array_dynamic_indexing,
+            BufferArrayNonUniformIndexing => {
+                other!(indexing.shader_storage_buffer_array_non_uniform_indexing, V1_2: vulkan_1_2)
+            }
+            ImageArrayDynamicIndexing => &mut core.shader_storage_image_array_dynamic_indexing,
+            ImageArrayNonUniformIndexing => {
+                other!(indexing.shader_storage_image_array_non_uniform_indexing, V1_2: vulkan_1_2)
+            }
+            PartiallyBound => other!(indexing.descriptor_binding_partially_bound, V1_2: vulkan_1_2),
+            InlineUniformBlock => other!(inline.inline_uniform_block, V1_3: vulkan_1_3),
+            BufferDeviceAddress => other!(addresses.buffer_device_address, V1_2: vulkan_1_2),
+            Multiview => other!(multiview.multiview),
+            MultiviewGeometry => other!(multiview.multiview_geometry_shader),
+            MultiviewTessellation => other!(multiview.multiview_tessellation_shader),
+            MultiviewMesh => other!(meshes.multiview_mesh_shader),
+            OutputLayer => &mut vulkan_1_2.shader_output_layer,
+            OutputViewportIndex => &mut vulkan_1_2.shader_output_viewport_index,
+            MultiViewport => &mut core.multi_viewport,
+            DrawParameters => other!(draws.shader_draw_parameters),
+            Barycentrics => other!(barycentrics.fragment_shader_barycentric),
+            ShadingRate => other!(rates.pipeline_fragment_shading_rate),
+            PrimitiveShadingRate => other!(rates.primitive_fragment_shading_rate),
+            MeshShadingRate => other!(meshes.primitive_fragment_shading_rate_mesh_shader),
+            MeshShaders => other!(meshes.mesh_shader),
+            TaskShaders => other!(meshes.task_shader),
+            AccelerationStructures => other!(structures.acceleration_structure),
+            RayQueries => other!(queries.ray_query),
+            RayTracingPipelines => other!(rays.ray_tracing_pipeline),
             SubgroupVote
             | SubgroupArithmetic
             | SubgroupBallot
             | SubgroupShuffle
             | FragmentSubgroups
+            | TaskSubgroups
+            | MeshSubgroups
             | FloatControls
             | DescriptorIndexing
             | NonSemanticInfo
             | RoundingModeRteFloat32
             | RoundingModeRteFloat64
             | SignedZeroInfNanPreserveFloat32
-            | SignedZeroInfNanPreserveFloat64 => return None,
-        })
+            | SignedZeroInfNanPreserveFloat64
+            | SubgroupQuad
+            | RoundingModeRteFloat16
+            | SignedZeroInfNanPreserveFloat16 => return None,
+        };
+        Some((flag, None))
     }
 }
 
@@ -228,17 +279,18 @@ pub unsafe fn missing_features(
         .tessellation_isolines(true)
         .tessellation_point_mode(true);
     let mut offered = DeviceFeatures { portability_subset, version, ..Default::default() };
-    let mut features = vk::PhysicalDeviceFeatures2::default();
+    let parts = Vec::from_iter(program.features().iter().filter_map(|&it| offered.flag(it)?.1));
+    let is_offered =
+        |part: Part| parts.contains(&part) && part.extensions(version).iter().all(|&it| has(it));
+    let mut features = offered.others.ask(vk::PhysicalDeviceFeatures2::default(), is_offered);
     if version >= VulkanVersion::V1_2 {
         features = features.push_next(&mut offered.vulkan_1_2);
-    } else if has(ext::descriptor_indexing::NAME) {
-        features = features.push_next(&mut offered.indexing);
+    }
+    if version >= VulkanVersion::V1_3 {
+        features = features.push_next(&mut offered.vulkan_1_3);
     }
     if has(khr::portability_subset::NAME) {
         features = features.push_next(&mut offered.portability_subset);
-    }
-    if has(khr::shader_subgroup_uniform_control_flow::NAME) {
-        features = features.push_next(&mut offered.reconvergence);
     }
     // SAFETY: the caller vouches for the handles, and the chains live until the calls return.
     unsafe {
@@ -247,7 +299,7 @@ pub unsafe fn missing_features(
     }
     offered.core = features.features;
     let lacks = |&feature: &Feature| match offered.flag(feature) {
-        Some(flag) => *flag == vk::FALSE,
+        Some((flag, _)) => *flag == vk::FALSE,
         None => match EXTENSIONS.iter().find(|extension| extension.0 == feature) {
             Some(&(_, name, _)) => !has(name),
             None => !has_property(&floats, &subgroups, feature),
@@ -269,7 +321,14 @@ fn has_property(
         SubgroupArithmetic => can(Operations::ARITHMETIC),
         SubgroupBallot => can(Operations::BALLOT),
         SubgroupShuffle => can(Operations::SHUFFLE),
+        SubgroupQuad => can(Operations::QUAD),
+        RoundingModeRteFloat16 => floats.shader_rounding_mode_rte_float16 == vk::TRUE,
+        SignedZeroInfNanPreserveFloat16 => {
+            floats.shader_signed_zero_inf_nan_preserve_float16 == vk::TRUE
+        }
         FragmentSubgroups => subgroups.supported_stages.contains(vk::ShaderStageFlags::FRAGMENT),
+        TaskSubgroups => subgroups.supported_stages.contains(vk::ShaderStageFlags::TASK_EXT),
+        MeshSubgroups => subgroups.supported_stages.contains(vk::ShaderStageFlags::MESH_EXT),
         RoundingModeRteFloat32 => floats.shader_rounding_mode_rte_float32 == vk::TRUE,
         RoundingModeRteFloat64 => floats.shader_rounding_mode_rte_float64 == vk::TRUE,
         SignedZeroInfNanPreserveFloat32 => {

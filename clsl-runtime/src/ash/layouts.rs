@@ -47,8 +47,16 @@ impl ProgramObjects {
             self.stages.push(stage.stage(shader.stage.into()).module(module));
         }
         for entries in program.layout_entries() {
-            let bindings: Vec<_> = entries.iter().map(layout_binding).collect();
-            let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
+            let mut bindings: Vec<_> = entries.iter().map(layout_binding).collect();
+            let mut flags: Vec<_> = entries.iter().map(|it| binding_flags(it, entries)).collect();
+            bindings.extend(reserved(entries));
+            flags.resize(bindings.len(), vk::DescriptorBindingFlags::empty());
+            let mut more =
+                vk::DescriptorSetLayoutBindingFlagsCreateInfo::default().binding_flags(&flags);
+            let mut info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
+            if flags.iter().any(|it| !it.is_empty()) {
+                info = info.push_next(&mut more);
+            }
             // SAFETY: the bindings have distinct numbers, and outlive the call.
             self.set_layouts.push(unsafe { device.create_descriptor_set_layout(&info, None)? });
         }
@@ -78,13 +86,38 @@ impl ProgramObjects {
     }
 }
 
+/// An empty entry for each unused number below a length's. Lavapipe puts an inline uniform block on
+/// top of other descriptors unless its number is less than the count of the layout's entries.
+fn reserved(entries: &[Binding]) -> impl Iterator<Item = vk::DescriptorSetLayoutBinding<'static>> {
+    let last = entries.iter().rfind(|it| matches!(it.kind, BindingKind::Length { .. }));
+    (0..last.map_or(0, |it| it.number))
+        .filter(|number| entries.binary_search_by_key(number, |it| it.number).is_err())
+        .map(|number| vk::DescriptorSetLayoutBinding::default().binding(number))
+}
+
 /// Converts one of [`Reflection::bindings`] to an entry of a descriptor set layout.
 pub fn layout_binding(binding: &Binding) -> vk::DescriptorSetLayoutBinding<'static> {
     vk::DescriptorSetLayoutBinding::default()
         .binding(binding.number)
         .descriptor_type(descriptor_type(binding))
-        .descriptor_count(binding.count.unwrap_or(1))
+        .descriptor_count(descriptor_count(binding))
         .stage_flags(binding.stages.into())
+}
+
+/// Returns the flags of `binding`, which is one of the `entries` of a descriptor set layout.
+pub fn binding_flags(binding: &Binding, entries: &[Binding]) -> vk::DescriptorBindingFlags {
+    match binding.is_partial(entries) {
+        true => vk::DescriptorBindingFlags::PARTIALLY_BOUND,
+        false => vk::DescriptorBindingFlags::empty(),
+    }
+}
+
+/// An inline uniform block is counted in bytes.
+fn descriptor_count(binding: &Binding) -> u32 {
+    match binding.kind {
+        BindingKind::Length { .. } => size_of::<u32>() as u32,
+        _ => binding.count.unwrap_or(1),
+    }
 }
 
 /// Returns the descriptor type of `binding`.
@@ -97,9 +130,14 @@ pub fn descriptor_type(binding: &Binding) -> vk::DescriptorType {
         BindingKind::StorageBuffer(_) if binding.dynamic => To::STORAGE_BUFFER_DYNAMIC,
         BindingKind::StorageBuffer(_) | BindingKind::Tables => To::STORAGE_BUFFER,
         BindingKind::Texture(shape) if is_buffer(shape) => To::UNIFORM_TEXEL_BUFFER,
+        BindingKind::Texture(shape) if shape.dimension == Dimension::Subpass => {
+            To::INPUT_ATTACHMENT
+        }
+        BindingKind::AccelerationStructure => To::ACCELERATION_STRUCTURE_KHR,
+        BindingKind::Length { .. } => To::INLINE_UNIFORM_BLOCK,
         BindingKind::Texture(_) => To::COMBINED_IMAGE_SAMPLER,
         BindingKind::Image(shape, ..) if is_buffer(shape) => To::STORAGE_TEXEL_BUFFER,
-        BindingKind::Image(..) => To::STORAGE_IMAGE,
+        BindingKind::Image(..) | BindingKind::AtomicImage(..) => To::STORAGE_IMAGE,
         BindingKind::SeparateTexture { .. } => To::SAMPLED_IMAGE,
         BindingKind::Sampler { .. } | BindingKind::SharedSampler(_) => To::SAMPLER,
     }
@@ -109,9 +147,23 @@ pub fn descriptor_type(binding: &Binding) -> vk::DescriptorType {
 pub fn pool_sizes(program: &Reflection) -> Vec<vk::DescriptorPoolSize> {
     let size = |binding: &Binding| vk::DescriptorPoolSize {
         ty: descriptor_type(binding),
-        descriptor_count: binding.count.unwrap_or(1),
+        descriptor_count: descriptor_count(binding),
     };
     program.bindings().iter().map(size).collect()
+}
+
+/// Returns what a descriptor pool's create info must be extended with to allocate each of
+/// `program`'s sets once, if it has an array of resources with no fixed length.
+pub fn pool_inline_blocks(
+    program: &Reflection,
+) -> Option<vk::DescriptorPoolInlineUniformBlockCreateInfo<'static>> {
+    let lengths =
+        program.bindings().iter().filter(|it| matches!(it.kind, BindingKind::Length { .. }));
+    let count = Some(lengths.count() as u32).filter(|&count| count > 0)?;
+    Some(
+        vk::DescriptorPoolInlineUniformBlockCreateInfo::default()
+            .max_inline_uniform_block_bindings(count),
+    )
 }
 
 /// Returns the push constant range of `program`, if it has one. Pass the same stages to
@@ -192,6 +244,14 @@ impl From<Stage> for vk::ShaderStageFlags {
             Stage::Geometry => Self::GEOMETRY,
             Stage::Fragment => Self::FRAGMENT,
             Stage::Compute => Self::COMPUTE,
+            Stage::Task => Self::TASK_EXT,
+            Stage::Mesh => Self::MESH_EXT,
+            Stage::RayGeneration => Self::RAYGEN_KHR,
+            Stage::Intersection => Self::INTERSECTION_KHR,
+            Stage::AnyHit => Self::ANY_HIT_KHR,
+            Stage::ClosestHit => Self::CLOSEST_HIT_KHR,
+            Stage::Miss => Self::MISS_KHR,
+            Stage::Callable => Self::CALLABLE_KHR,
         }
     }
 }

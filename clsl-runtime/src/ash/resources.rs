@@ -17,6 +17,7 @@ impl crate::Backend for Ash {
     type Buffer = vk::DescriptorBufferInfo;
     type View = View;
     type Sampler = vk::Sampler;
+    type AccelerationStructure = vk::AccelerationStructureKHR;
     type Group = Set;
 
     fn has(set: &Set, binding: u32) -> bool {

@@ -22,7 +22,7 @@ impl<L: GroupLayout> BindGroup<L> {
                 Bound::<Gl>::Buffer(buffer) => Some(Item::Buffer(buffer.clone())),
                 Bound::View(view, own) => Some(Item::View(view.clone(), own.or(shared).cloned())),
                 Bound::Windows(windows) => Some(Item::Window(windows.clone(), 0)),
-                Bound::Sampler(_) => None,
+                Bound::Sampler(_) | Bound::AccelerationStructure(_) => None,
             };
             let given = (0..binding.count.unwrap_or(1) as usize).map(|index| match binding.count {
                 Some(_) => bindings.element(binding.number, index),

@@ -61,6 +61,7 @@ fn compile(
         Stage::Geometry => glow::GEOMETRY_SHADER,
         Stage::Fragment => glow::FRAGMENT_SHADER,
         Stage::Compute => glow::COMPUTE_SHADER,
+        _ => unreachable!("a program with a {stage} shader has no GLSL"),
     };
     // SAFETY: the context is current.
     unsafe {

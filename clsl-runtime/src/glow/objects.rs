@@ -16,6 +16,7 @@ impl crate::Backend for Gl {
     type Buffer = Buffer;
     type View = View;
     type Sampler = Sampler;
+    type AccelerationStructure = core::convert::Infallible;
     type Group = Group;
 
     fn has(group: &Group, binding: u32) -> bool {

@@ -28,7 +28,9 @@ impl<L: GroupLayout> BindGroup<L> {
             Some(index) => bindings.element(binding, index),
             None => bindings.resource(binding),
         };
-        Self::of(make(device, L::PROGRAM, L::GROUP, L::TAG.name(), &given))
+        Self::of(make(device, L::PROGRAM, L::GROUP, L::TAG.name(), &given, &|it| {
+            bindings.length(it)
+        }))
     }
 }
 
@@ -80,7 +82,7 @@ pub(super) fn own_groups(
     let groups = program.wgsl().into_iter().flat_map(|wgsl| wgsl.layout_entries());
     let own = groups.filter(|entries| entries.iter().all(is_ours)).filter_map(<[_]>::first);
     own.map(|entry| {
-        let group = make(device, program, entry.group, program.name(), &|_, _| None);
+        let group = make(device, program, entry.group, program.name(), &|_, _| None, &|_| None);
         group.check().map(|()| (entry.group, group.made.raw.clone()))
     })
     .collect()
@@ -89,12 +91,31 @@ pub(super) fn own_groups(
 /// What a bindings struct has at a binding, or at an index of the array there.
 type Lookup<'f, 'a> = &'f dyn Fn(u32, Option<usize>) -> Option<Bound<'a, Wgpu>>;
 
+/// The resources of an array. Only one of these has any.
+#[derive(Default)]
+struct Elements<'a> {
+    views: Vec<&'a wgpu::TextureView>,
+    samplers: Vec<&'a wgpu::Sampler>,
+    buffers: Vec<wgpu::BufferBinding<'a>>,
+}
+
+impl Elements<'_> {
+    fn resource(&self) -> BindingResource<'_> {
+        match (&self.views[..], &self.samplers[..]) {
+            ([], []) => BindingResource::BufferArray(&self.buffers),
+            ([], samplers) => BindingResource::SamplerArray(samplers),
+            (views, _) => BindingResource::TextureViewArray(views),
+        }
+    }
+}
+
 fn make(
     device: &wgpu::Device,
     program: &Reflection,
     group: Group,
     name: &'static str,
     given: Lookup,
+    length: &dyn Fn(u32) -> Option<usize>,
 ) -> objects::Group {
     let bindings = || layouts::bindings(program, group);
     let has = |kind| bindings().any(|each| each.kind == kind);
@@ -104,37 +125,52 @@ fn make(
         create::<Wgsl>(device, bytemuck::cast_slice(wgsl.tables), BufferUsages::STORAGE)
     });
 
-    let (mut absent, mut placeholders) = (Vec::new(), Placeholders::default());
+    let (mut absent, mut lengths, mut placeholders) =
+        (Vec::new(), Vec::new(), Placeholders::default());
     for binding in bindings() {
         let number = match binding.kind {
             BindingKind::Zero | BindingKind::Tables => continue,
+            BindingKind::Length { array } => {
+                let bytes = (length(array).unwrap_or(0) as u32).to_le_bytes();
+                lengths.push((array, create::<u32>(device, &bytes, BufferUsages::STORAGE)));
+                continue;
+            }
             BindingKind::Sampler { texture, .. } => texture,
             _ => binding.number,
         };
         if given(number, binding.count.map(|_| 0)).is_none() {
-            absent.push(number);
-            placeholders.add(device, binding);
+            absent.extend(length(number).is_none().then_some(number));
+            placeholders.add(device, program, binding);
         }
     }
+    let (mut windows, mut buffers) = (Vec::new(), Vec::new());
     let elements = |binding: &Binding| {
-        let (mut views, mut samplers) = (Vec::new(), Vec::new());
-        for index in 0..binding.count.unwrap_or(0) as usize {
+        let (mut elements, most) = (Elements::default(), binding.count.unwrap_or(0) as usize);
+        let is_partial = lengths.iter().any(|it| it.0 == binding.number);
+        for index in
+            0..if is_partial { length(binding.number).unwrap_or(0).clamp(1, most) } else { most }
+        {
             match (given(binding.number, Some(index)), placeholders.get(binding)) {
                 (Some(Bound::View(it, _)), _) | (None, Some(Placeholder::View(it))) => {
-                    views.push(it)
+                    elements.views.push(it)
                 }
                 (Some(Bound::Sampler(it)), _) | (None, Some(Placeholder::Sampler(it))) => {
-                    samplers.push(it)
+                    elements.samplers.push(it)
+                }
+                (Some(Bound::Buffer(it)), _) => {
+                    buffers.push(it.is_outgrown.clone());
+                    elements.buffers.push(it.raw.as_entire_buffer_binding());
+                }
+                (None, Some(Placeholder::Buffer(it))) => {
+                    elements.buffers.push(it.as_entire_buffer_binding())
                 }
                 _ => {}
             }
         }
-        (views, samplers)
+        elements
     };
     let arrays: Vec<_> = bindings().map(elements).collect();
-
-    let (mut windows, mut buffers) = (Vec::new(), Vec::new());
-    let entries = bindings().zip(&arrays).filter_map(|(binding, (views, samplers))| {
+    let entries = bindings().zip(&arrays).filter_map(|(binding, elements)| {
         let placeholder = || {
             placeholders.get(binding).map(|placeholder| match placeholder {
                 Placeholder::Buffer(buffer) => buffer.as_entire_binding(),
@@ -143,8 +179,10 @@ fn make(
             })
         };
         let resource = match binding.kind {
-            _ if !views.is_empty() => BindingResource::TextureViewArray(views),
-            _ if !samplers.is_empty() => BindingResource::SamplerArray(samplers),
+            _ if binding.count.is_some() => elements.resource(),
+            BindingKind::Length { array } => {
+                lengths.iter().find(|it| it.0 == array)?.1.as_entire_binding()
+            }
             BindingKind::Zero => zero.as_ref()?.as_entire_binding(),
             BindingKind::Tables => tables.as_ref()?.as_entire_binding(),
             BindingKind::Sampler { texture, .. } => match given(texture, None) {
@@ -159,6 +197,7 @@ fn make(
                 }
                 Some(Bound::View(view, _)) => BindingResource::TextureView(view),
                 Some(Bound::Sampler(sampler)) => BindingResource::Sampler(sampler),
+                Some(Bound::AccelerationStructure(scene)) => scene.as_binding(),
                 Some(Bound::Windows(of)) => {
                     windows.push((of.stride, of.length));
                     buffers.push(of.buffer.is_outgrown.clone());
@@ -188,6 +227,9 @@ fn make(
         // The label is all that wgpu tells of an invalid object when it is used.
         raw = watched(device, || labelled(&refusal.to_string())).0;
     }
+    let too_long =
+        bindings().find_map(|it| program.check_length(name, it, 0, length(it.number)?).err());
+    let refusal = too_long.map(Error::from).or(refusal);
     let offsets = vec![0; windows.len()];
     let held = entries.iter().filter_map(Held::of).collect();
     objects::Group {

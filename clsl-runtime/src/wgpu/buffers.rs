@@ -9,7 +9,7 @@ use wgpu::BufferUsages;
 
 use super::growth::Elements;
 use super::readback::{Readback, failed};
-use super::validation::{check_usage, validated};
+use super::validation::{check_usage, check_words, validated};
 use super::{Error, Storage, Uniforms, members};
 use crate::Layout::{Std140, Std430};
 use crate::packing::{self, Stored, Tailed, UniformBlock};
@@ -38,8 +38,8 @@ pub(super) fn create<T: ?Sized>(
 }
 
 pub(super) fn packed(size: usize, pack: impl FnOnce(&mut [u8])) -> Vec<u8> {
-    let mut bytes = vec![0; size];
-    pack(&mut bytes);
+    let mut bytes = vec![0; size.next_multiple_of(4)];
+    pack(&mut bytes[..size]);
     bytes
 }
 
@@ -160,6 +160,7 @@ impl<T: ?Sized> Storage<T> {
         let size = packing::slice_size::<E>(values.len(), Std430);
         let bytes = packed(size, |bytes| packing::pack_slice::<E>(values, Std430, bytes));
         let offset = offset + packing::slice_size::<E>(start, Std430);
+        check_words(offset, offset + size)?;
         queue.write_buffer(self, offset as u64, &bytes);
         Ok(())
     }
@@ -229,13 +230,16 @@ impl<T: Stored> Storage<[T]> {
     pub fn from_slice(device: &wgpu::Device, values: &[T::Value]) -> Result<Self, Error> {
         at_least(1, values.len())?;
         let size = packing::slice_size::<T>(values.len(), Std430);
+        check_words(0, size)?;
         Self::create(device, T::TYPE, size, |bytes| packing::pack_slice::<T>(values, Std430, bytes))
     }
 
     /// Creates a storage buffer of `length` elements, filled with zeros.
     pub fn with_length(device: &wgpu::Device, length: usize) -> Result<Self, Error> {
         at_least(1, length)?;
-        Self::create(device, T::TYPE, packing::slice_size::<T>(length, Std430), |_| ())
+        let size = packing::slice_size::<T>(length, Std430);
+        check_words(0, size.min(storage_limit(device) as usize & !3))?;
+        Self::create(device, T::TYPE, size, |_| ())
     }
 
     /// Returns the number of elements, which is also what `length` returns in the shader.
@@ -278,8 +282,11 @@ impl<T: Stored> Storage<[T]> {
         if end.max(start) > self.length() {
             return Err(Error::OutOfRange { end: end.max(start), length: self.length() });
         }
-        let [start, end] = [start, end].map(|it| packing::slice_size::<T>(it, Std430) as u64);
-        Readback::start((device, queue), self, start..end, 0, |it, _| unpack_slice::<T>(it))
+        let [start, end] = [start, end].map(|it| packing::slice_size::<T>(it, Std430));
+        check_words(start, end)?;
+        Readback::start((device, queue), self, start as u64..end as u64, 0, |it, _| {
+            unpack_slice::<T>(it)
+        })
     }
 
     /// Starts to read all the elements, as they will be after all submitted work.
@@ -317,6 +324,7 @@ impl<T: Tailed> Storage<T> {
         let least = (least_size - T::TAIL_OFFSET) / stride;
         at_least(least, tail.len())?;
         let size = packing::size_with_tail::<T>(tail.len()).max(least_size);
+        check_words(T::TAIL_OFFSET, size)?;
         Self::create(device, T::TYPE, size, |bytes| packing::pack_with_tail(head, tail, bytes))
     }
 

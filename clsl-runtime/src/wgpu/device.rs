@@ -65,6 +65,9 @@ fn check_missing(program: &Reflection, missing: wgpu::Features) -> Result<(), Er
 /// The limits start from WebGPU's defaults, and are raised where necessary. In a browser they start
 /// from WebGL2's instead, because a WebGPU device there gets the defaults whether or not you
 /// request them.
+///
+/// wgpu calls mesh shaders and ray tracing experimental. To use them, set the descriptor's
+/// `experimental_features` as well, which takes an `unsafe` block.
 pub fn device_descriptor(programs: &[&Reflection]) -> wgpu::DeviceDescriptor<'static> {
     let least = match IS_WEB {
         true => wgpu::Limits::downlevel_webgl2_defaults(),
@@ -85,7 +88,7 @@ pub fn required_limits(programs: &[&Reflection], mut least: wgpu::Limits) -> wgp
     // A program does not show how far it is dispatched or how long its arrays are. So where the
     // limits start with no compute or no storage at all, as WebGL2's do, it gets WebGPU's.
     if least.max_compute_workgroups_per_dimension == 0
-        && programs.iter().any(|it| it.workgroup_size().is_some())
+        && programs.iter().any(|it| it.kind() == crate::PipelineKind::Compute)
     {
         least.max_compute_workgroups_per_dimension = promised.max_compute_workgroups_per_dimension;
     }
@@ -138,16 +141,22 @@ fn raise(limits: &mut wgpu::Limits, program: &Reflection, push_buffer: Option<Bi
     };
     let highest = |of: fn(&Binding) -> u32| bindings.iter().map(|it| of(it) + 1).max().unwrap_or(0);
     let is_uniform = |kind| matches!(kind, UniformBlock | Zero);
-    let is_storage = |kind| matches!(kind, StorageBuffer(_) | Tables);
-    let is_buffer = |kind| matches!(kind, UniformBlock | Zero | StorageBuffer(_) | Tables);
-    let is_image = |kind| matches!(kind, Image(..));
+    let is_storage = |kind| matches!(kind, StorageBuffer(_) | Tables | Length { .. });
+    let is_buffer = |kind| {
+        matches!(
+            kind,
+            UniformBlock | Zero | StorageBuffer(_) | Tables | Length { .. } | AccelerationStructure
+        )
+    };
+    let is_image = |kind| matches!(kind, Image(..) | AtomicImage(..));
     let is_sampler = |kind| matches!(kind, Sampler { .. } | SharedSampler(_));
     let buffers = || program.vertex_buffers(Step::Vertex);
     let locations = buffers().flat_map(|buffer| buffer.attributes()).map(|it| it.location + 1);
     let (slots, groups) = (buffers().count() as u32, highest(|it| it.group.index()));
     // A group that no stage reads is still set.
     let groups = program.bindings().last().map_or(0, |it| it.group.index() + 1).max(groups);
-    let [x, y, z] = program.workgroup_size().unwrap_or_default();
+    let is_compute = program.kind() == crate::PipelineKind::Compute;
+    let [x, y, z] = program.workgroup_size().filter(|_| is_compute).unwrap_or_default();
     let needs = [
         (&mut limits.max_immediate_size, immediate_size(program, push_buffer)),
         (&mut limits.max_bind_groups, groups),
@@ -175,6 +184,10 @@ fn raise(limits: &mut wgpu::Limits, program: &Reflection, push_buffer: Option<Bi
             &mut limits.max_sampled_textures_per_shader_stage,
             most(|it| matches!(it, SeparateTexture { .. }), false),
         ),
+        (
+            &mut limits.max_acceleration_structures_per_shader_stage,
+            most(|it| it == AccelerationStructure, false),
+        ),
         (&mut limits.max_samplers_per_shader_stage, most(is_sampler, false)),
         (
             &mut limits.max_buffers_and_acceleration_structures_per_shader_stage,
@@ -199,11 +212,16 @@ fn raise(limits: &mut wgpu::Limits, program: &Reflection, push_buffer: Option<Bi
     for (limit, needed) in needs {
         *limit = needed.max(*limit);
     }
+    super::feature_limits::raise(limits, program);
     let blocks = Group::ALL.iter().map(|&group| u64::from(program.uniform_block_size(group)));
     limits.max_uniform_buffer_binding_size =
         blocks.fold(limits.max_uniform_buffer_binding_size, u64::max);
     let tables = program.wgsl().map_or(0, |wgsl| size_of_val(wgsl.tables) as u64);
-    let contents = program.resources().iter().map(|it| it.ty.size(Layout::Std430).into());
+    let contents = program.resources().iter().map(|it| match it.ty {
+        crate::Type::Buffers(&each, _) => each,
+        whole => whole,
+    });
+    let contents = contents.map(|ty| ty.size(Layout::Std430).into());
     let largest = contents.fold(tables, u64::max);
     limits.max_storage_buffer_binding_size = limits.max_storage_buffer_binding_size.max(largest);
     limits.max_buffer_size = limits.max_buffer_size.max(largest);
@@ -227,6 +245,29 @@ impl From<WgpuFeature> for wgpu::Features {
             WgpuFeature::DualSourceBlending => Self::DUAL_SOURCE_BLENDING,
             WgpuFeature::ShaderEarlyDepthTest => Self::SHADER_EARLY_DEPTH_TEST,
             WgpuFeature::Subgroup => Self::SUBGROUP,
+            WgpuFeature::ShaderF16 => Self::SHADER_F16,
+            WgpuFeature::ShaderInt64 => Self::SHADER_INT64,
+            WgpuFeature::ShaderInt64AtomicAllOps => Self::SHADER_INT64_ATOMIC_ALL_OPS,
+            WgpuFeature::ShaderFloat32Atomic => Self::SHADER_FLOAT32_ATOMIC,
+            WgpuFeature::TextureAtomic => Self::TEXTURE_ATOMIC,
+            WgpuFeature::BufferBindingArray => Self::BUFFER_BINDING_ARRAY,
+            WgpuFeature::StorageResourceBindingArray => Self::STORAGE_RESOURCE_BINDING_ARRAY,
+            WgpuFeature::StorageTextureArrayNonUniformIndexing => {
+                Self::STORAGE_TEXTURE_ARRAY_NON_UNIFORM_INDEXING
+            }
+            WgpuFeature::PartiallyBoundBindingArray => Self::PARTIALLY_BOUND_BINDING_ARRAY,
+            WgpuFeature::Multiview => Self::MULTIVIEW,
+            WgpuFeature::ShaderDrawIndex => Self::SHADER_DRAW_INDEX,
+            WgpuFeature::ShaderBarycentrics => Self::SHADER_BARYCENTRICS,
+            WgpuFeature::ExperimentalMeshShader => Self::EXPERIMENTAL_MESH_SHADER,
+            WgpuFeature::ExperimentalMeshShaderMultiview => {
+                Self::EXPERIMENTAL_MESH_SHADER_MULTIVIEW
+            }
+            WgpuFeature::ExperimentalMeshShaderPoints => Self::EXPERIMENTAL_MESH_SHADER_POINTS,
+            WgpuFeature::ExperimentalRayQuery => Self::EXPERIMENTAL_RAY_QUERY,
+            WgpuFeature::ExperimentalRayTracingPipelines => {
+                Self::EXPERIMENTAL_RAY_TRACING_PIPELINES
+            }
         }
     }
 }

@@ -94,6 +94,14 @@ pub enum Error {
         /// The device's `max_compute_workgroups_per_dimension`.
         limit: u32,
     },
+    /// Some halves do not start and end at multiples of four bytes, which is all that wgpu can copy
+    /// or bind.
+    Unaligned {
+        /// The offset of their first byte.
+        start: usize,
+        /// The offset after their last.
+        end: usize,
+    },
     /// A buffer that you created lacks this usage, which the operation needs.
     MissingUsage(wgpu::BufferUsages),
     /// wgpu reported a validation error, with this message.
@@ -163,6 +171,11 @@ impl fmt::Display for Error {
                 "the dispatch has {workgroups:?} workgroups, and the device's \
                  Limits::max_compute_workgroups_per_dimension is {limit}: spread them over more \
                  axes, or give the shader a larger :workgroup-size"
+            ),
+            Self::Unaligned { start, end } => write!(
+                f,
+                "this would take the bytes {start}..{end} of a buffer, and wgpu handles only whole \
+                 words of four: use an even number of halves, at an even index"
             ),
             Self::MissingUsage(usage) => {
                 f.write_str("the buffer was made without")?;

@@ -117,7 +117,12 @@ pub fn layout_entry(binding: &Binding) -> wgpu::BindGroupLayoutEntry {
         BindingKind::StorageBuffer(access) => {
             buffer(wgpu::BufferBindingType::Storage { read_only: !access.writes() })
         }
-        BindingKind::Tables => buffer(wgpu::BufferBindingType::Storage { read_only: true }),
+        BindingKind::AccelerationStructure => {
+            wgpu::BindingType::AccelerationStructure { vertex_return: false }
+        }
+        BindingKind::Tables | BindingKind::Length { .. } => {
+            buffer(wgpu::BufferBindingType::Storage { read_only: true })
+        }
         BindingKind::Texture(shape) => texture(shape, shape.has_levels()),
         BindingKind::SeparateTexture { shape, filterable } => texture(shape, filterable),
         BindingKind::Sampler { kind, .. } | BindingKind::SharedSampler(kind) => {
@@ -127,6 +132,11 @@ pub fn layout_entry(binding: &Binding) -> wgpu::BindGroupLayoutEntry {
                 SamplerKind::Comparison => wgpu::SamplerBindingType::Comparison,
             })
         }
+        BindingKind::AtomicImage(shape, format) => wgpu::BindingType::StorageTexture {
+            access: wgpu::StorageTextureAccess::Atomic,
+            format: format.into(),
+            view_dimension: view_dimension(shape.dimension, shape.arrayed),
+        },
         BindingKind::Image(shape, format, access) => wgpu::BindingType::StorageTexture {
             access: match access {
                 Access::Read => wgpu::StorageTextureAccess::ReadOnly,
@@ -142,6 +152,12 @@ pub fn layout_entry(binding: &Binding) -> wgpu::BindGroupLayoutEntry {
             Stage::Vertex => all | wgpu::ShaderStages::VERTEX,
             Stage::Fragment => all | wgpu::ShaderStages::FRAGMENT,
             Stage::Compute => all | wgpu::ShaderStages::COMPUTE,
+            Stage::Task => all | wgpu::ShaderStages::TASK,
+            Stage::Mesh => all | wgpu::ShaderStages::MESH,
+            Stage::RayGeneration => all | wgpu::ShaderStages::RAY_GENERATION,
+            Stage::AnyHit => all | wgpu::ShaderStages::ANY_HIT,
+            Stage::ClosestHit => all | wgpu::ShaderStages::CLOSEST_HIT,
+            Stage::Miss => all | wgpu::ShaderStages::MISS,
             _ => all,
         });
     let count = binding.count.and_then(NonZero::new);
@@ -169,8 +185,10 @@ fn sample_type(shape: TextureShape, filterable: bool) -> wgpu::TextureSampleType
 
 pub(super) fn view_dimension(dimension: Dimension, arrayed: bool) -> wgpu::TextureViewDimension {
     match (dimension, arrayed) {
-        // A program with a texel buffer has no WGSL.
-        (Dimension::D1 | Dimension::Buffer, _) => wgpu::TextureViewDimension::D1,
+        // A program with a texel buffer or a subpass input has no WGSL.
+        (Dimension::D1 | Dimension::Buffer | Dimension::Subpass, _) => {
+            wgpu::TextureViewDimension::D1
+        }
         (Dimension::D2, false) => wgpu::TextureViewDimension::D2,
         (Dimension::D2, true) => wgpu::TextureViewDimension::D2Array,
         (Dimension::D3, _) => wgpu::TextureViewDimension::D3,

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::vec::Vec;
 
 use super::Error;
-use super::validation::check_usage;
+use super::validation::{check_usage, check_words};
 use crate::{Layout, Slot};
 
 /// Copies the members called `names` from `packed`, the bytes of a whole value that has `slots`, to
@@ -23,7 +23,12 @@ pub(super) fn write(
             Error::NoSuchMember { name: name.into(), known }
         })?;
         let start = slot.offset(layout) as usize;
-        Ok(start..start + slot.ty.size(layout) as usize)
+        // The padding after a member is written with it, where that makes up a word.
+        let next = slots.iter().map(|it| it.offset(layout) as usize).find(|&it| it > start);
+        let end = (start + slot.ty.size(layout) as usize)
+            .next_multiple_of(4)
+            .min(next.unwrap_or(packed.len()));
+        check_words(start, end).map(|()| start..end)
     };
     for range in names.iter().map(bytes_of).collect::<Result<Vec<Range<_>>, Error>>()? {
         queue.write_buffer(buffer, range.start as u64, &packed[range]);

@@ -9,6 +9,8 @@ mod buffers;
 mod device;
 mod dynamic;
 mod error;
+mod experimental;
+mod feature_limits;
 mod growth;
 mod layouts;
 mod members;
@@ -25,6 +27,7 @@ mod wgsl;
 
 pub use device::{check_features, device_descriptor, required_features, required_limits};
 pub use error::Error;
+pub use experimental::{MeshPipeline, RayTracingPipeline};
 pub use layouts::{
     bind_group_layout, layout_entry, pipeline_layout, shader_module, vertex_attributes,
 };

@@ -15,6 +15,7 @@ impl crate::Backend for Wgpu {
     type Buffer = Buffer;
     type View = wgpu::TextureView;
     type Sampler = wgpu::Sampler;
+    type AccelerationStructure = wgpu::Tlas;
     type Group = Group;
 
     fn has(group: &Group, binding: u32) -> bool {
@@ -70,6 +71,7 @@ pub(super) enum Held {
     Buffer(wgpu::Buffer, Option<NonZero<u64>>),
     View(wgpu::TextureView),
     Sampler(wgpu::Sampler),
+    AccelerationStructure(wgpu::Tlas),
 }
 
 impl Held {
@@ -79,6 +81,9 @@ impl Held {
             wgpu::BindingResource::Buffer(ref it) => Self::Buffer(it.buffer.clone(), it.size),
             wgpu::BindingResource::TextureView(view) => Self::View(view.clone()),
             wgpu::BindingResource::Sampler(sampler) => Self::Sampler(sampler.clone()),
+            wgpu::BindingResource::AccelerationStructure(it) => {
+                Self::AccelerationStructure(it.clone())
+            }
             _ => return None,
         };
         Some((entry.binding, held))
@@ -93,6 +98,7 @@ impl Held {
             }),
             Self::View(view) => wgpu::BindingResource::TextureView(view),
             Self::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
+            Self::AccelerationStructure(scene) => scene.as_binding(),
         }
     }
 }

@@ -38,7 +38,7 @@ macro_rules! passes {
     )*};
 }
 
-passes!(RenderPass, ComputePass, RenderBundleEncoder);
+passes!(RenderPass, ComputePass, RenderBundleEncoder, RayTracingPass);
 
 /// A pass on which a pipeline of the interface `I` is set, with all that its program needs. It
 /// dereferences to the pass, and its methods replace one argument between draws.

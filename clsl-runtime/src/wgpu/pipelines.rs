@@ -20,8 +20,8 @@ use crate::{
 
 /// What a pipeline knows of its program, whose interface is `I`.
 #[derive(Clone, Debug)]
-struct Known<I> {
-    program: &'static Reflection,
+pub(super) struct Known<I> {
+    pub program: &'static Reflection,
     /// Groups that hold only clsl's own buffers, so the application does not create them.
     own_groups: Vec<(Group, wgpu::BindGroup)>,
     push_buffers: Option<Arc<PushBuffers>>,
@@ -29,21 +29,21 @@ struct Known<I> {
 }
 
 impl<I: Interface> Known<I> {
-    fn new(device: &wgpu::Device, program: Program<I>) -> Result<Self, Error> {
+    pub(super) fn new(device: &wgpu::Device, program: Program<I>) -> Result<Self, Error> {
         let (program, interface) = (program.reflection(), PhantomData);
         let buffers = |binding| Arc::new(PushBuffers::new(device, program, binding));
         let push_buffers = push_buffer_on(device, program).map(buffers);
         Ok(Self { program, own_groups: own_groups(device, program)?, push_buffers, interface })
     }
 
-    fn erase(self) -> Known<I::Erased> {
+    pub(super) fn erase(self) -> Known<I::Erased> {
         let Self { program, own_groups, push_buffers, .. } = self;
         Known { program, own_groups, push_buffers, interface: PhantomData }
     }
 
     /// Sets `arguments`, which have been checked, on a pass that has the pipeline.
     #[inline]
-    fn bind<'p, P: Pass>(
+    pub(super) fn bind<'p, P: Pass>(
         &self,
         pass: &'p mut P,
         arguments: &I::Arguments<'_, Wgpu>,
@@ -56,7 +56,9 @@ impl<I: Interface> Known<I> {
 /// Specialization constants by their ids, as wgpu takes them.
 type Values = Vec<(String, f64)>;
 
-fn specialize<I>(specialized: Specialized<'_, I>) -> Result<(Program<I>, Values), Error> {
+pub(super) fn specialize<I>(
+    specialized: Specialized<'_, I>,
+) -> Result<(Program<I>, Values), Error> {
     let program = specialized.program;
     let values = specialized.values()?.enumerate().map(|(id, (constant, bits))| {
         let value: f64 = match constant.number {
@@ -72,11 +74,20 @@ fn specialize<I>(specialized: Specialized<'_, I>) -> Result<(Program<I>, Values)
     Ok((program, values.collect::<Result<_, _>>()?))
 }
 
-fn borrowed(values: &Values) -> Vec<(&str, f64)> {
+pub(super) fn module_and_layout(
+    device: &wgpu::Device,
+    program: &Reflection,
+) -> Result<(wgpu::ShaderModule, wgpu::PipelineLayout), Error> {
+    let push_buffer = push_buffer_on(device, program);
+    let module = layouts::module_with(device, program, push_buffer)?;
+    Ok((module, layouts::layout_with(device, program, push_buffer)?))
+}
+
+pub(super) fn borrowed(values: &Values) -> Vec<(&str, f64)> {
     values.iter().map(|(id, value)| (&**id, *value)).collect()
 }
 
-fn options<'a>(constants: &'a [(&'a str, f64)]) -> wgpu::PipelineCompilationOptions<'a> {
+pub(super) fn options<'a>(constants: &'a [(&'a str, f64)]) -> wgpu::PipelineCompilationOptions<'a> {
     wgpu::PipelineCompilationOptions { constants, ..Default::default() }
 }
 
@@ -141,9 +152,7 @@ impl<I: Interface> RenderPipeline<I> {
         if !has(Stage::Vertex) {
             return Err(Error::NoVertexShader { program: program.name() });
         }
-        let push_buffer = push_buffer_on(device, &program);
-        let module = layouts::module_with(device, &program, push_buffer)?;
-        let layout = layouts::layout_with(device, &program, push_buffer)?;
+        let (module, layout) = module_and_layout(device, &program)?;
         let attributes: Vec<_> = (program.vertex_buffers(Step::Vertex))
             .map(|buffer| (buffer, layouts::vertex_attributes(&buffer)))
             .collect();
@@ -263,11 +272,11 @@ impl<I: Interface> ComputePipeline<I> {
     {
         let (program, values) = specialize(program.into())?;
         let constants = borrowed(&values);
-        let push_buffer = push_buffer_on(device, &program);
+        let (module, layout) = &module_and_layout(device, &program)?;
         let descriptor = wgpu::ComputePipelineDescriptor {
             label: Some(program.name()),
-            module: &layouts::module_with(device, &program, push_buffer)?,
-            layout: Some(&layouts::layout_with(device, &program, push_buffer)?),
+            module,
+            layout: Some(layout),
             entry_point: Some(Stage::Compute.name()),
             compilation_options: options(&constants),
             cache: None,

@@ -1,12 +1,14 @@
-//! What a bind group holds where its field is `None`. wgpu wants every binding filled, but no
-//! variant that reads one of these gets past the check of its arguments.
+//! What a bind group holds where its field is `None` or an empty array. wgpu wants every binding
+//! filled, but no shader sees what is in one of these.
 
 use std::vec::Vec;
 
 use wgpu::{TextureFormat, TextureUsages};
 
 use super::layouts::view_dimension;
-use crate::{Binding, BindingKind, Dimension, SamplerKind, TexelKind, TextureShape};
+use crate::{
+    Binding, BindingKind, Dimension, Layout, Reflection, SamplerKind, TexelKind, TextureShape, Type,
+};
 
 #[derive(Clone)]
 pub(super) enum Placeholder {
@@ -25,12 +27,34 @@ impl Placeholders {
         self.0.iter().find(|it| it.0 == binding.number).map(|it| &it.1)
     }
 
-    pub fn add(&mut self, device: &wgpu::Device, binding: &Binding) {
-        self.0.push((binding.number, create(device, binding.kind)));
+    pub fn add(&mut self, device: &wgpu::Device, program: &Reflection, binding: &Binding) {
+        let own = program
+            .resources()
+            .iter()
+            .find(|it| (it.group, it.binding) == (binding.group, binding.number));
+        self.0.push((
+            binding.number,
+            create(device, binding.kind, own.map_or(0, |it| least_size(it.ty))),
+        ));
     }
 }
 
-fn create(device: &wgpu::Device, kind: BindingKind) -> Placeholder {
+/// The bytes that wgpu wants of each buffer of an array: those with one element in its tail.
+fn least_size(ty: Type) -> u32 {
+    match ty {
+        Type::Buffers(Type::Array(element, None), _) => element.array_stride(Layout::Std430),
+        Type::Buffers(each, _) => {
+            let tail = each.slots().last().map_or(0, |last| match last.ty {
+                Type::Array(element, None) => element.array_stride(Layout::Std430),
+                _ => 0,
+            });
+            (each.size(Layout::Std430) + tail).next_multiple_of(each.alignment(Layout::Std430))
+        }
+        _ => 0,
+    }
+}
+
+fn create(device: &wgpu::Device, kind: BindingKind, size: u32) -> Placeholder {
     match kind {
         BindingKind::Texture(shape) | BindingKind::SeparateTexture { shape, .. } => {
             let format = match shape.texel {
@@ -43,6 +67,10 @@ fn create(device: &wgpu::Device, kind: BindingKind) -> Placeholder {
             usage.set(TextureUsages::RENDER_ATTACHMENT, shape.multisampled);
             texel(device, shape, format, usage)
         }
+        BindingKind::AtomicImage(shape, format) => {
+            let usage = TextureUsages::STORAGE_BINDING | TextureUsages::STORAGE_ATOMIC;
+            texel(device, shape, format.into(), usage)
+        }
         BindingKind::Image(shape, format, _) => {
             texel(device, shape, format.into(), TextureUsages::STORAGE_BINDING)
         }
@@ -54,7 +82,7 @@ fn create(device: &wgpu::Device, kind: BindingKind) -> Placeholder {
         }
         _ => Placeholder::Buffer(device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("placeholder"),
-            size: 4,
+            size: size.max(1).next_multiple_of(4).into(),
             usage: wgpu::BufferUsages::STORAGE,
             mapped_at_creation: false,
         })),

@@ -43,3 +43,8 @@ pub(super) fn validated<T>(device: &wgpu::Device, make: impl FnOnce() -> T) -> R
 pub(super) fn check_usage(buffer: &wgpu::Buffer, usage: wgpu::BufferUsages) -> Result<(), Error> {
     if buffer.usage().contains(usage) { Ok(()) } else { Err(Error::MissingUsage(usage)) }
 }
+
+/// Checks that the bytes from `start` to `end` are whole words, as halves need not be.
+pub(super) fn check_words(start: usize, end: usize) -> Result<(), Error> {
+    if (start | end).is_multiple_of(4) { Ok(()) } else { Err(Error::Unaligned { start, end }) }
+}

@@ -119,15 +119,26 @@ fn is_typical(ty: Ty) -> bool {
     }
 }
 
+/// A half is too coarse for differences, and a long integer has no part in a slope.
+fn is_covered(signature: &Signature) -> bool {
+    let is_sized = |&ty| matches!(element(ty), Element::Half | Element::Int64 | Element::Uint64);
+    signature.parameters.iter().all(|&ty| is_typical(ty))
+        && !signature.parameters.iter().chain(&signature.results).any(is_sized)
+}
+
+#[test]
+fn a_derivative_passes_through_halves() {
+    let form = "(gradient (lambda (p) (float (* (half 3) (expt (half p) (int64 2))))) 1.5)";
+    assert_eq!(crate::evaluate("", form).as_deref(), Ok("9.0 6.75"));
+}
+
 fn all_cases() -> Vec<Case> {
     let random = &mut Random(1);
     // SBCL's own `float` would round the step away, and a stage's built-ins have no derivatives.
     let rows = builtins::all().filter(|row| row.stages.len() == clsl::Stage::ALL.len());
     let mut all = Vec::new();
     for row in rows.filter(|row| row.name != "float") {
-        for signature in
-            row.signatures().iter().filter(|it| it.parameters.iter().all(|&ty| is_typical(ty)))
-        {
+        for signature in row.signatures().iter().filter(|it| is_covered(it)) {
             all.extend(cases_of(row, signature, random));
         }
     }

@@ -23,13 +23,7 @@ impl Numbers {
     pub fn data(&self) -> Data {
         fn nest(scalar: Scalar, sizes: &[usize], numbers: &[f64]) -> Data {
             let Some((count, inner)) = sizes.split_first() else {
-                return Data::Scalar(match scalar {
-                    Scalar::Bool => Literal::Bool(numbers[0] != 0.0),
-                    Scalar::Int => Literal::Int(numbers[0] as i32),
-                    Scalar::Uint => Literal::Uint(numbers[0] as u32),
-                    Scalar::Float => Literal::Float(numbers[0] as f32),
-                    Scalar::Double => Literal::Double(numbers[0]),
-                });
+                return Data::Scalar(Literal::nearest(scalar, numbers[0]));
             };
             Data::Parts(
                 numbers

@@ -51,21 +51,21 @@ impl Gl {
     /// Links `glsl`, whose texts are of `stages`, and makes it current.
     pub(super) fn link(&self, glsl: &Glsl, stages: &[Stage]) -> glow::Program {
         use glow::*;
-        let kinds = [
-            VERTEX_SHADER,
-            TESS_CONTROL_SHADER,
-            TESS_EVALUATION_SHADER,
-            GEOMETRY_SHADER,
-            FRAGMENT_SHADER,
-            COMPUTE_SHADER,
-        ];
+        let kind = |stage| match stage {
+            Stage::Vertex => VERTEX_SHADER,
+            Stage::TessellationControl => TESS_CONTROL_SHADER,
+            Stage::TessellationEvaluation => TESS_EVALUATION_SHADER,
+            Stage::Geometry => GEOMETRY_SHADER,
+            Stage::Fragment => FRAGMENT_SHADER,
+            _ => COMPUTE_SHADER,
+        };
         let blank = format!("#version {}\nvoid main() {{}}", glsl.version.directive());
         let blank = (self.is_es && stages == [Stage::Vertex]).then_some((&Stage::Fragment, &blank));
         // SAFETY: the context is current, and all that is named was made on it.
         unsafe {
             let program = self.create_program().unwrap();
             for (&stage, text) in stages.iter().zip(&glsl.texts).chain(blank) {
-                let shader = self.create_shader(kinds[stage as usize]).unwrap();
+                let shader = self.create_shader(kind(stage)).unwrap();
                 self.shader_source(shader, text);
                 self.compile_shader(shader);
                 assert!(

@@ -22,8 +22,7 @@ pub fn dispatch_each(passes: &[(&[u32], [u32; 3])], bindings: &mut [Binding]) {
         // SAFETY: the job owns all that is named, and its command buffer is recording.
         unsafe {
             let made = job.device.create_compute_pipelines(vk::PipelineCache::null(), &info, None);
-            let made = made.map(|pipelines| pipelines[0]).map_err(|(_, error)| error);
-            let pipeline = job.own(made, ash::Device::destroy_pipeline);
+            let pipeline = job.own_pipeline(made);
             job.bind(&bound, vk::PipelineBindPoint::COMPUTE, pipeline);
             job.device.cmd_dispatch(job.commands, x, y, z);
         }

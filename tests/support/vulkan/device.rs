@@ -5,6 +5,7 @@ use std::ffi::{CStr, c_void};
 use std::sync::{LazyLock, Mutex};
 
 use ash::vk;
+use clsl::{Feature, Reflection};
 
 const LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 const ADVICE: &str = "run the tests with tests/run, or install a Vulkan 1.3 driver such as \
@@ -16,6 +17,7 @@ pub struct Gpu {
     pub physical: vk::PhysicalDevice,
     pub device: ash::Device,
     pub name: String,
+    pub driver_version: u32,
     pub features: vk::PhysicalDeviceFeatures,
     pub limits: vk::PhysicalDeviceLimits,
     pub(super) family: u32,
@@ -33,15 +35,59 @@ pub fn gpu() -> &'static Gpu {
         Purpose::Plain => &GPU,
         Purpose::Printing => &PRINTING_GPU,
         Purpose::Vulkan11 => &OLD_GPU,
+        Purpose::Own(gpu) => gpu,
     }
 }
 
 /// Which of the devices.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 enum Purpose {
     Plain,
     Printing,
     Vulkan11,
+    Own(&'static Gpu),
+}
+
+/// Runs `work` on a device that has only the features that the reflection of `program` lists, so
+/// that the layer finds any that it leaves out. Or returns those that the device lacks, once the
+/// driver has refused them too.
+pub fn on_device_for(program: &Reflection, work: impl FnOnce()) -> Vec<Feature> {
+    let Gpu { instance, physical, family, .. } = gpu();
+    assert_layer_silent();
+    let mut features = clsl::ash::DeviceFeatures::new(&[program]);
+    // The harness draws with these.
+    features.vulkan_1_3.dynamic_rendering = vk::TRUE;
+    features.core = features.core.multi_draw_indirect(true).draw_indirect_first_instance(true);
+    let extensions = Vec::from_iter(features.extensions().iter().map(|name| name.as_ptr()));
+    let queue = vk::DeviceQueueCreateInfo::default().queue_family_index(*family);
+    let queues = [queue.queue_priorities(&[1.0])];
+    let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues);
+    let info = features.enable(info.enabled_extension_names(&extensions));
+    // SAFETY: every structure outlives its call, and each job has ended when `work` returns.
+    unsafe {
+        let missing = clsl::ash::missing_features(instance, *physical, program);
+        let made = instance.create_device(*physical, &info, None);
+        if !missing.is_empty() {
+            assert!(made.is_err(), "the driver has {missing:?} after all");
+            HEARD.set(Some(Vec::new()));
+            return missing;
+        }
+        let (device, shared) = (made.unwrap(), gpu());
+        let own = Box::leak(Box::new(Gpu {
+            instance: instance.clone(),
+            queue: Mutex::new(device.get_device_queue(*family, 0)),
+            device,
+            name: shared.name.clone(),
+            _loader: shared._loader.clone(),
+            ..*shared
+        }));
+        PURPOSE.set(Purpose::Own(own));
+        work();
+        PURPOSE.set(Purpose::Plain);
+        own.device.destroy_device(None);
+        assert_layer_silent();
+        missing
+    }
 }
 
 /// Runs `work`, which only dispatches, on a device that is opened as Vulkan 1.1.
@@ -113,7 +159,8 @@ fn open(purpose: Purpose) -> Gpu {
         DebugUtilsMessageSeverityFlagsEXT as Severity, DebugUtilsMessageTypeFlagsEXT as Kind,
     };
     HEARD.set(Some(Vec::new()));
-    let (prints, is_old) = (purpose == Purpose::Printing, purpose == Purpose::Vulkan11);
+    let (prints, is_old) =
+        (matches!(purpose, Purpose::Printing), matches!(purpose, Purpose::Vulkan11));
     let mut old = clsl::ash::DeviceFeatures::new(&[&dividing::PROGRAM]);
     let version = if is_old { old.api_version() } else { vk::API_VERSION_1_3 };
     // SAFETY: every structure outlives the call that reads it, and nothing made here is destroyed.
@@ -180,6 +227,7 @@ fn open(purpose: Purpose) -> Gpu {
         let device = instance.create_device(physical, &info, None).unwrap();
         Gpu {
             name: properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into(),
+            driver_version: properties.driver_version,
             features,
             limits: properties.limits,
             family,

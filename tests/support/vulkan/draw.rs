@@ -1,4 +1,4 @@
-//! Draws with any of the five graphics stages.
+//! Draws with any of the graphics stages.
 
 use ash::vk;
 use clsl_core::runtime::Stage;
@@ -15,6 +15,7 @@ pub struct Draw<'a> {
     pub size: [u32; 2],
     /// What clip space spans, from the targets' top left; their `size` unless this says otherwise.
     pub viewport: Option<[u32; 2]>,
+    /// With a mesh shader, the number of workgroups.
     pub vertices: u32,
     pub instances: u32,
     pub vertex_buffers: Vec<VertexBuffer>,
@@ -32,6 +33,16 @@ pub struct Draw<'a> {
     pub dual_source: bool,
     /// Whether the depth buffer comes back, after the targets.
     pub gives_depths: bool,
+    /// How many layers each target has. They come back one after another.
+    pub layers: u32,
+    /// Whether each layer is a view of a multiview pass.
+    pub is_multiview: bool,
+    /// How many viewports lie side by side, each of the size of `viewport`.
+    pub viewports: u32,
+    /// If there are any, the commands of a multi-draw, which replace `vertices` and `instances`.
+    pub commands: Vec<[u32; 4]>,
+    /// Whether each primitive chooses its shading rate.
+    pub has_rates: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -82,6 +93,11 @@ impl<'a> Draw<'a> {
             targets: vec![Target::FLOATS],
             dual_source: false,
             gives_depths: false,
+            layers: 1,
+            is_multiview: false,
+            viewports: 1,
+            commands: Vec::new(),
+            has_rates: false,
         }
     }
 
@@ -90,7 +106,13 @@ impl<'a> Draw<'a> {
     }
 
     fn image(&self, format: vk::Format, samples: u32) -> Image {
-        Image { samples, levels: Vec::new(), ..Image::flat(format, self.size, Vec::new()) }
+        let (flat, layers) = (Image::flat(format, self.size, Vec::new()), self.layers);
+        let view = if layers > 1 { vk::ImageViewType::TYPE_2D_ARRAY } else { flat.view };
+        Image { samples, layers, view, levels: Vec::new(), ..flat }
+    }
+
+    fn view_mask(&self) -> u32 {
+        if self.is_multiview { (1 << self.layers) - 1 } else { 0 }
     }
 }
 
@@ -129,12 +151,13 @@ pub fn draw(draw: &Draw, bindings: &mut [Binding]) -> Vec<Vec<u8>> {
     });
     let mut rendering = vk::RenderingInfo::default()
         .render_area(draw.area())
-        .layer_count(1)
+        .layer_count(draw.layers)
+        .view_mask(draw.view_mask())
         .color_attachments(&colours);
     if let Some(depth) = &depth {
         rendering = rendering.depth_attachment(depth);
     }
-    let pipeline = pipeline(&mut job, draw, bound.layout);
+    let pipeline = pipeline(&mut job, draw, bound.layout, vk::RenderPass::null());
     job.barrier();
     job.bind(&bound, vk::PipelineBindPoint::GRAPHICS, pipeline);
     // SAFETY: the job owns all that is named, and its command buffer is recording.
@@ -144,10 +167,19 @@ pub fn draw(draw: &Draw, bindings: &mut [Binding]) -> Vec<Vec<u8>> {
             job.device.cmd_bind_vertex_buffers(job.commands, slot, &[buffer.handle], &[0]);
         }
         job.device.cmd_begin_rendering(job.commands, &rendering);
-        job.device.cmd_draw(job.commands, draw.vertices, draw.instances, 0, 0);
+        if draw.stages.iter().any(|it| it.0 == Stage::Mesh) {
+            let meshes = ash::ext::mesh_shader::Device::new(&job.gpu.instance, job.device);
+            meshes.cmd_draw_mesh_tasks(job.commands, draw.vertices, 1, 1);
+        } else if draw.commands.is_empty() {
+            job.device.cmd_draw(job.commands, draw.vertices, draw.instances, 0, 0);
+        } else {
+            let bytes = clsl::bytemuck::cast_slice(&draw.commands);
+            let buffer = job.buffer(bytes, vk::BufferUsageFlags::INDIRECT_BUFFER).handle;
+            job.device.cmd_draw_indirect(job.commands, buffer, 0, draw.commands.len() as u32, 16);
+        }
         job.device.cmd_end_rendering(job.commands);
     }
-    let texels = (draw.size[0] * draw.size[1]) as usize;
+    let texels = (draw.size[0] * draw.size[1] * draw.layers) as usize;
     let download = |(target, result): (&Target, _)| {
         job.download(&draw.image(target.format, 1), result, texels * target.texel_bytes)
     };
@@ -157,12 +189,16 @@ pub fn draw(draw: &Draw, bindings: &mut [Binding]) -> Vec<Vec<u8>> {
     buffers.into_iter().map(|buffer| job.read(buffer)).collect()
 }
 
-fn pipeline(job: &mut Job, draw: &Draw, layout: vk::PipelineLayout) -> vk::Pipeline {
+/// The pipeline of `draw`, for dynamic rendering if `pass` is null.
+pub fn pipeline(
+    job: &mut Job,
+    draw: &Draw,
+    layout: vk::PipelineLayout,
+    pass: vk::RenderPass,
+) -> vk::Pipeline {
     let stage = |&(stage, words): &(Stage, &[u32])| {
-        // Vulkan's bits are in the order of the stages.
-        let bit = vk::ShaderStageFlags::from_raw(1 << stage as u32);
         vk::PipelineShaderStageCreateInfo::default()
-            .stage(bit)
+            .stage(stage.into())
             .module(job.shader(words))
             .name(c"main")
     };
@@ -184,7 +220,9 @@ fn pipeline(job: &mut Job, draw: &Draw, layout: vk::PipelineLayout) -> vk::Pipel
         .patch_control_points(draw.patch_size.unwrap_or(1));
     let [width, height] = draw.viewport.unwrap_or(draw.size);
     let viewport = vk::Viewport::default().width(width as f32).height(height as f32);
-    let (viewports, scissors) = ([viewport.max_depth(1.0)], [draw.area()]);
+    let moved = |index| viewport.x((index * width) as f32).max_depth(1.0);
+    let viewports = Vec::from_iter((0..draw.viewports).map(moved));
+    let scissors = vec![draw.area(); viewports.len()];
     let viewport =
         vk::PipelineViewportStateCreateInfo::default().viewports(&viewports).scissors(&scissors);
     let rasterisation = vk::PipelineRasterizationStateCreateInfo::default()
@@ -211,9 +249,13 @@ fn pipeline(job: &mut Job, draw: &Draw, layout: vk::PipelineLayout) -> vk::Pipel
     let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
     let formats: Vec<_> = draw.targets.iter().map(|target| target.format).collect();
     let mut rendering = vk::PipelineRenderingCreateInfo::default()
+        .view_mask(draw.view_mask())
         .color_attachment_formats(&formats)
         .depth_attachment_format(draw.depth_test.map_or(vk::Format::UNDEFINED, |_| DEPTH));
-    let info = [vk::GraphicsPipelineCreateInfo::default()
+    let mut rates = vk::PipelineFragmentShadingRateStateCreateInfoKHR::default()
+        .fragment_size(vk::Extent2D { width: 1, height: 1 })
+        .combiner_ops([vk::FragmentShadingRateCombinerOpKHR::REPLACE, Default::default()]);
+    let info = vk::GraphicsPipelineCreateInfo::default()
         .stages(&stages)
         .vertex_input_state(&input)
         .input_assembly_state(&assembly)
@@ -224,12 +266,11 @@ fn pipeline(job: &mut Job, draw: &Draw, layout: vk::PipelineLayout) -> vk::Pipel
         .depth_stencil_state(&depth)
         .color_blend_state(&blend)
         .layout(layout)
-        .push_next(&mut rendering)];
+        .render_pass(pass)
+        .push_next(&mut rendering);
+    let info = [if draw.has_rates { info.push_next(&mut rates) } else { info }];
     // SAFETY: every structure outlives the call.
     let made =
         unsafe { job.device.create_graphics_pipelines(vk::PipelineCache::null(), &info, None) };
-    job.own(
-        made.map(|pipelines| pipelines[0]).map_err(|(_, error)| error),
-        ash::Device::destroy_pipeline,
-    )
+    job.own_pipeline(made)
 }

@@ -59,14 +59,26 @@ impl Job {
         assert_layer_silent();
         let (object, device) = (made.unwrap(), self.device);
         // SAFETY: destroyers run once, newest first, when the device no longer uses the objects.
-        self.destroyers.push(Box::new(move || unsafe { destroy(device, object, None) }));
+        self.at_end(move || unsafe { destroy(device, object, None) });
         object
+    }
+
+    pub fn at_end(&mut self, destroy: impl FnOnce() + 'static) {
+        self.destroyers.push(Box::new(destroy));
+    }
+
+    pub fn own_pipeline(
+        &mut self,
+        made: Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>,
+    ) -> vk::Pipeline {
+        self.own(made.map(|all| all[0]).map_err(|(_, error)| error), ash::Device::destroy_pipeline)
     }
 
     pub fn allocate(
         &mut self,
         needs: vk::MemoryRequirements,
         flags: vk::MemoryPropertyFlags,
+        more: vk::MemoryAllocateFlags,
     ) -> vk::DeviceMemory {
         let fits = |&(index, kind): &(u32, &vk::MemoryType)| {
             needs.memory_type_bits >> index & 1 == 1 && kind.property_flags.contains(flags)
@@ -74,6 +86,8 @@ impl Job {
         let (index, _) = (0..).zip(self.gpu.memory.memory_types_as_slice()).find(fits).unwrap();
         let info =
             vk::MemoryAllocateInfo::default().allocation_size(needs.size).memory_type_index(index);
+        let mut more = vk::MemoryAllocateFlagsInfo::default().flags(more);
+        let info = info.push_next(&mut more);
         // SAFETY: the type is one of the device's.
         self.own(unsafe { self.device.allocate_memory(&info, None) }, ash::Device::free_memory)
     }
@@ -83,16 +97,29 @@ impl Job {
         let info = vk::BufferCreateInfo::default().size(size as u64).usage(usage);
         let visible =
             vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
+        let more = match usage.contains(vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS) {
+            true => vk::MemoryAllocateFlags::DEVICE_ADDRESS,
+            false => vk::MemoryAllocateFlags::empty(),
+        };
         // SAFETY: the memory is new, mapped whole, and at least `size` bytes long.
         unsafe {
             let handle = self.own(device.create_buffer(&info, None), ash::Device::destroy_buffer);
-            let memory = self.allocate(device.get_buffer_memory_requirements(handle), visible);
+            let memory =
+                self.allocate(device.get_buffer_memory_requirements(handle), visible, more);
             device.bind_buffer_memory(handle, memory, 0).unwrap();
             let mapped =
                 device.map_memory(memory, 0, vk::WHOLE_SIZE, Default::default()).unwrap().cast();
             std::ptr::copy_nonoverlapping(bytes.as_ptr(), mapped, size);
             Buffer { handle, mapped, size }
         }
+    }
+
+    /// A buffer, and its device address.
+    pub fn addressed(&mut self, bytes: &[u8], usage: vk::BufferUsageFlags) -> (Buffer, u64) {
+        let buffer = self.buffer(bytes, usage | vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS);
+        let info = vk::BufferDeviceAddressInfo::default().buffer(buffer.handle);
+        // SAFETY: the buffer was made for this.
+        (buffer, unsafe { self.device.get_buffer_device_address(&info) })
     }
 
     /// What one of this job's buffers holds, once it has run.

@@ -13,11 +13,15 @@ mod draw;
 mod job;
 mod reflected;
 mod resources;
+mod rig;
+mod scenes;
 
 pub use ash::vk;
 pub use compute::{dispatch, dispatch_each};
-pub use device::{Gpu, as_vulkan_1_1, assert_layer_silent, gpu, printed_by};
-pub use draw::{Draw, Target, VertexBuffer, draw};
+pub use device::{Gpu, as_vulkan_1_1, assert_layer_silent, gpu, on_device_for, printed_by};
+pub use draw::{Draw, Target, VertexBuffer, draw, pipeline};
 pub use job::Job;
 pub use reflected::{Dispatch, Given};
 pub use resources::{Binding, Image, Resource, Sampler};
+pub use rig::Rig;
+pub use scenes::Placed;

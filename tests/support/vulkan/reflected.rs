@@ -49,10 +49,7 @@ impl Dispatch {
                 &[info.layout(objects.layout)],
                 None,
             );
-            let pipeline = job.own(
-                made.map(|all| all[0]).map_err(|(_, error)| error),
-                ash::Device::destroy_pipeline,
-            );
+            let pipeline = job.own_pipeline(made);
             let sizes = pool_sizes(program);
             let pool = vk::DescriptorPoolCreateInfo::default()
                 .max_sets(Group::ALL.len() as u32)

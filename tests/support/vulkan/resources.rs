@@ -138,8 +138,11 @@ impl Job {
         // SAFETY: the job owns all that the commands name, and the layer checks the copies' sizes.
         unsafe {
             let handle = self.own(device.create_image(&info, None), ash::Device::destroy_image);
-            let memory =
-                self.allocate(device.get_image_memory_requirements(handle), Default::default());
+            let memory = self.allocate(
+                device.get_image_memory_requirements(handle),
+                Default::default(),
+                Default::default(),
+            );
             device.bind_image_memory(handle, memory, 0).unwrap();
             self.transition(handle, range, [vk::ImageLayout::UNDEFINED, filling]);
             if image.levels.is_empty() && range.aspect_mask == vk::ImageAspectFlags::COLOR {

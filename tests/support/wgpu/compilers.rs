@@ -7,6 +7,19 @@ use naga::back::pipeline_constants::process_overrides;
 use naga::back::{hlsl, msl};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
+/// The signs of what is wgpu's own, which no browser has.
+const WGPU_ONLY: [&str; 9] = [
+    "enable wgpu_",
+    "i64",
+    "u64",
+    "atomic<f32>",
+    "textureAtomic",
+    "(view_index)",
+    "(draw_index)",
+    "(barycentric",
+    "_equal)",
+];
+
 /// Fails the test unless naga accepts `text`, and writes Metal and HLSL from it. Also leaves it
 /// where `tests/run` has Tint compile it.
 #[track_caller]
@@ -15,8 +28,7 @@ pub fn check(text: &str) {
     text.hash(&mut hasher);
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("wgsl");
     std::fs::create_dir_all(&folder).unwrap();
-    // Arrays of textures are wgpu's own, and no browser has them.
-    if !text.contains("enable wgpu_binding_array;") {
+    if !WGPU_ONLY.iter().any(|word| text.contains(word)) {
         std::fs::write(folder.join(format!("{:016x}.wgsl", hasher.finish())), for_tint(text))
             .unwrap();
     }

@@ -40,14 +40,31 @@ pub fn plain_gpu() -> &'static Gpu {
     &GPU
 }
 
-fn open(with_everything: bool) -> Gpu {
+/// Another, as a game opens one for `program`; or the error that says what the adapter lacks.
+pub fn gpu_for(program: &clsl::Reflection) -> Result<Gpu, clsl::wgpu::Error> {
+    let adapter = adapter();
+    clsl::wgpu::check_features(program, adapter.features())?;
+    let mut wanted = clsl::wgpu::device_descriptor(&[program]);
+    // SAFETY: if these features have faults, a test fails.
+    #[allow(unsafe_code)]
+    unsafe {
+        wanted.experimental_features = wgpu::ExperimentalFeatures::enabled()
+    };
+    let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).unwrap();
+    Ok(Gpu { adapter, device, queue })
+}
+
+fn adapter() -> wgpu::Adapter {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
         flags: wgpu::InstanceFlags::empty(),
         ..wgpu::InstanceDescriptor::new_without_display_handle_from_env()
     });
-    let adapter = pollster::block_on(instance.request_adapter(&Default::default()))
-        .expect("no adapter: run the tests with tests/run, or install mesa-vulkan-drivers");
-    let mut wanted = wgpu::DeviceDescriptor::default();
+    pollster::block_on(instance.request_adapter(&Default::default()))
+        .expect("no adapter: run the tests with tests/run, or install mesa-vulkan-drivers")
+}
+
+fn open(with_everything: bool) -> Gpu {
+    let (adapter, mut wanted) = (adapter(), wgpu::DeviceDescriptor::default());
     if with_everything {
         wanted.required_features = adapter.features() - wgpu::Features::all_experimental_mask();
         wanted.required_limits = adapter.limits();

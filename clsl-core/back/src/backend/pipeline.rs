@@ -1,6 +1,6 @@
 //! What a target is given to compile.
 
-use clsl_runtime::{Binding, ClipSpace, Group};
+use clsl_runtime::{Binding, ClipSpace, Group, ShaderGroup};
 use ir::{Module, Name, Uses};
 
 use super::names::Requirement;
@@ -10,6 +10,8 @@ use super::names::Requirement;
 pub struct Pipeline<'a> {
     /// The stages, which have passed the verifier.
     pub modules: &'a [Module],
+    /// The records of a ray-tracing program's shader binding table.
+    pub shader_groups: &'a [ShaderGroup],
     /// The clip space of their positions; `None` for the target's own.
     pub clip_space: Option<ClipSpace>,
     /// The program's blocks and resources, including unused ones. A target numbers its own bindings

@@ -88,6 +88,16 @@ impl Backend for Gl {
         if self.newest.is_es() {
             backend::polyfill_linear_inputs(units);
         }
+        if pipeline
+            .declared
+            .iter()
+            .any(|it| matches!(it.binding.kind, clsl_runtime::BindingKind::Length { .. }))
+        {
+            return backend::refuse(
+                "an array of resources that has no fixed length",
+                base::source::Span::NONE,
+            );
+        }
         let stages = with_calls(units);
         let slots = Slots::of(&stages, pipeline);
         let oldest = support::oldest_version(&stages, &slots, self.newest)?;

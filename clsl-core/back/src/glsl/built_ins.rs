@@ -60,7 +60,26 @@ impl Printer<'_> {
                 form = Form::Elements("");
                 "gl_ClipDistance"
             }
-            FragmentDepth => "gl_FragDepth",
+            FragmentDepth => {
+                if let Some(change) = self.module.options.depth {
+                    self.add(
+                        Section::Interface,
+                        &format!("layout(depth_{}) out float gl_FragDepth;", change.name()),
+                    );
+                }
+                "gl_FragDepth"
+            }
+            Layer | ViewportIndex => {
+                let is_of_vertices = !is_input && self.module.stage != Some(Stage::Geometry);
+                self.extensions
+                    .extend(is_of_vertices.then_some("GL_ARB_shader_viewport_layer_array"));
+                if built_in == Layer { "gl_Layer" } else { "gl_ViewportIndex" }
+            }
+            DrawIndex => {
+                self.extensions.extend(["GL_ARB_shader_draw_parameters"]);
+                "uint(gl_DrawIDARB)"
+            }
+            BaseInstance => self.uniform(GlslUniform::FirstInstance),
             SampleMask => {
                 form = Form::Signed;
                 if is_input { "gl_SampleMaskIn" } else { "gl_SampleMask" }
@@ -69,6 +88,7 @@ impl Printer<'_> {
             SubgroupInvocationId => "gl_SubgroupInvocationID",
             SubgroupId => "gl_SubgroupID",
             SubgroupCount => "gl_NumSubgroups",
+            _ => unreachable!("{built_in} is refused"),
         };
         let is_fixed = is_input && built_in != HelperInvocation;
         let memory = if is_fixed { Memory::Fixed } else { Memory::Changing };

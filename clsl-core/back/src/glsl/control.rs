@@ -78,6 +78,7 @@ impl<'a> Body<'_, 'a> {
         match instruction.op.signature() {
             Signature::Var
             | Signature::Access
+            | Signature::TexelPointer
             | Signature::Load
             | Signature::Store
             | Signature::Atomic(_)

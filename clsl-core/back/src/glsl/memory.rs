@@ -60,6 +60,20 @@ impl Body<'_, '_> {
                     },
                 }
             }
+            Signature::TexelPointer => {
+                let mut text = self.place(operands[0]).text;
+                for &operand in &operands[1..] {
+                    let argument = self.operand(operand);
+                    text = text + ", " + &self.repeatable(argument, self.type_of(operand)).text;
+                }
+                let to = self.printer.module.types.as_pointer(instruction.ty);
+                let place = Reference::whole(
+                    text,
+                    to.map_or(Type::Void, |to| to.pointee),
+                    Memory::Changing,
+                );
+                self.places.insert(handle, Reference { form: Form::Texel, ..place });
+            }
             Signature::Atomic(_) => {
                 let call = self.atomic(instruction);
                 self.perform(handle, call);
@@ -220,8 +234,12 @@ impl Body<'_, '_> {
             Op::AtomicCompareExchange => "atomicCompSwap",
             _ => "atomicExchange",
         };
+        let is_texel = matches!(place.form, Form::Texel);
         arguments.insert(0, Expression::name(place.text));
-        Expression::call(function, &arguments)
+        Expression::call(
+            &function.replace("atomic", if is_texel { "imageAtomic" } else { "atomic" }),
+            &arguments,
+        )
     }
 
     /// Prints an operation that takes nothing and gives nothing.

@@ -75,6 +75,7 @@ pub(super) fn numeric_type(ty: Type) -> String {
         Some(Scalar::Uint) => ("uint", "u"),
         Some(Scalar::Float) => ("float", ""),
         Some(Scalar::Double) => ("double", "d"),
+        Some(other) => unreachable!("a {other} is refused"),
         None => ("void", ""),
     };
     match ty {
@@ -94,7 +95,7 @@ pub(super) fn handle_type(shape: TextureShape, stem: &str) -> String {
     };
     let dimension = match shape.dimension {
         Dimension::D1 => "1D",
-        Dimension::D2 => "2D",
+        Dimension::D2 | Dimension::Subpass => "2D",
         Dimension::D3 => "3D",
         Dimension::Cube => "Cube",
         Dimension::Buffer => "Buffer",

@@ -213,10 +213,15 @@ impl Body<'_, '_> {
             Op::SubgroupAll | Op::SubgroupAny => "GL_KHR_shader_subgroup_vote",
             Op::SubgroupBallot | Op::SubgroupBroadcastFirst => "GL_KHR_shader_subgroup_ballot",
             Op::SubgroupShuffle => "GL_KHR_shader_subgroup_shuffle",
+            Op::QuadBroadcast
+            | Op::QuadSwapHorizontal
+            | Op::QuadSwapVertical
+            | Op::QuadSwapDiagonal => "GL_KHR_shader_subgroup_quad",
             _ => "GL_KHR_shader_subgroup_arithmetic",
         };
         self.printer.extensions.extend([SUBGROUPS, extension]);
-        let name = camel_case(op.name()).replace("Subgroup", "subgroup").replace("Multiply", "Mul");
+        let name = camel_case(op.name().trim_start_matches("subgroup-")).replace("Multiply", "Mul");
+        let name = format!("subgroup{name}");
         Expression::call_declared(&name, operands)
     }
 

@@ -26,6 +26,8 @@ pub(super) enum Form {
     Elements(&'static str),
     /// It is a sample mask, or an element of one, which GLSL has as signed integers.
     Signed,
+    /// A texel. The place's text is the image and the coordinates, as arguments.
+    Texel,
 }
 
 /// What a pointer points to. Its text means the same place for as long as the pointer is used.

@@ -344,6 +344,9 @@ pub(super) fn literal(literal: Literal) -> Expression {
         Literal::Float(value) if value.is_normal() || bits == 0 => digits(value),
         Literal::Float(_) => format!("uintBitsToFloat({bits:#x}u)"),
         Literal::Double(value) if value.is_normal() || bits == 0 => format!("{value:?}lf"),
+        Literal::Half(_) | Literal::Int64(_) | Literal::Uint64(_) => {
+            unreachable!("a {} is refused", literal.scalar())
+        }
         Literal::Double(_) => {
             format!("packDouble2x32(uvec2({:#x}u, {:#x}u))", bits as u32, bits >> 32)
         }

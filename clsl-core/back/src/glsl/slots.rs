@@ -55,11 +55,11 @@ impl Slots {
                 let op = instruction.op;
                 orders_memory |= op.signature() == Signature::Nothing
                     && !matches!(op, Op::Discard | Op::EmitVertex | Op::EndPrimitive);
-                if matches!(op, Op::ImageLoad | Op::ImageStore)
+                if matches!(op, Op::ImageLoad | Op::ImageStore | Op::TexelPointer)
                     && let Some(image) = global_of(module, function, instruction.operands[0])
                 {
                     let uses = image_uses.entry(key(&module.globals[image])).or_default();
-                    uses[usize::from(op == Op::ImageStore)] = true;
+                    *uses = [uses[0] || op != Op::ImageStore, uses[1] || op != Op::ImageLoad];
                 }
             }
         }

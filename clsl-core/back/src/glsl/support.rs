@@ -118,6 +118,14 @@ fn of_stage(module: &Module) -> Option<Need> {
         }
         Stage::Geometry => desktop("geometry shaders"),
         Stage::Compute => es_310("compute shaders"),
+        Stage::Task | Stage::Mesh => lacking("mesh and task shaders"),
+        Stage::RayGeneration
+        | Stage::Intersection
+        | Stage::AnyHit
+        | Stage::ClosestHit
+        | Stage::Miss
+        | Stage::Callable => lacking("ray-tracing shaders"),
+        _ if module.options.depth.is_some() => desktop(":depth"),
         _ if module.options.dual_source => desktop(":dual-source"),
         _ if module.options.early_fragment_tests => es_310(":early-fragment-tests"),
         Stage::Vertex | Stage::Fragment => None,
@@ -130,8 +138,8 @@ struct Checker<'m> {
     slots: &'m Slots,
     /// Whether WebGL2's own limits apply.
     is_for_webgl: bool,
-    /// Whether each struct holds a double, and how deep its structs nest.
-    structs: Vec<(bool, u32)>,
+    /// The rarest kind of number that each struct holds, and how deep its structs nest.
+    structs: Vec<(Scalar, u32)>,
 }
 
 impl<'m> Checker<'m> {
@@ -139,22 +147,23 @@ impl<'m> Checker<'m> {
         let mut checker = Self { module, slots, is_for_webgl, structs: Vec::new() };
         for of in module.types.structs().items() {
             let members = of.members.iter().map(|member| checker.contents(member.ty));
-            let (has_doubles, depth) = members.fold((false, 0), |a, b| (a.0 || b.0, a.1.max(b.1)));
-            checker.structs.push((has_doubles, depth + 1));
+            let (rarest, depth) =
+                members.fold((Scalar::Bool, 0), |a, b| (a.0.max(b.0), a.1.max(b.1)));
+            checker.structs.push((rarest, depth + 1));
         }
         checker
     }
 
     /// As an entry of `structs`. In ES 3.00 an inner array is a struct too.
-    fn contents(&self, ty: Type) -> (bool, u32) {
+    fn contents(&self, ty: Type) -> (Scalar, u32) {
         match ty {
             Type::Array(array) => {
                 let element = self.module.types[array].element;
-                let (has_doubles, depth) = self.contents(element);
-                (has_doubles, depth + u32::from(matches!(element, Type::Array(_))))
+                let (rarest, depth) = self.contents(element);
+                (rarest, depth + u32::from(matches!(element, Type::Array(_))))
             }
             Type::Struct(of) => self.structs[of.index()],
-            _ => (ty.scalar() == Some(Scalar::Double), 0),
+            _ => (ty.scalar().unwrap_or(Scalar::Bool), 0),
         }
     }
 
@@ -165,7 +174,11 @@ impl<'m> Checker<'m> {
     /// A block is not one of the structs that WebGL2 counts.
     fn of_contents(&self, ty: Type, is_block: bool) -> Option<Need> {
         match self.contents(ty) {
-            (true, _) => desktop("doubles (a float pair, :dfloat, has nearly their precision)"),
+            (Scalar::Half, _) => lacking("halves"),
+            (Scalar::Int64 | Scalar::Uint64, _) => lacking("64-bit integers"),
+            (Scalar::Double, _) => {
+                desktop("doubles (a float pair, :dfloat, has nearly their precision)")
+            }
             (_, depth) if self.is_for_webgl && depth > WEBGL_STRUCTS + u32::from(is_block) => {
                 lacking(format!(
                     "structs and arrays of arrays that nest more than {WEBGL_STRUCTS} deep, \
@@ -191,6 +204,13 @@ impl<'m> Checker<'m> {
             (_, Some(built_in)) => of_built_in(built_in, space),
             _ if options.group.is_some_and(|group| group as usize >= Group::ALL.len()) => {
                 lacking("a bind group past :group-7")
+            }
+            (Type::AccelerationStructure, _) => lacking("acceleration structures"),
+            (Type::Image(..), _) if matches!(ty, Type::Array(_)) => {
+                lacking("an array of storage images")
+            }
+            _ if space == Space::Storage && matches!(ty, Type::Array(_)) => {
+                lacking("an array of buffers")
             }
             (Type::Sampler { .. }, _) => lacking("a sampler that is bound apart from its texture"),
             (Type::Texture(shape), _) => of_shape(shape)
@@ -233,6 +253,20 @@ impl<'m> Checker<'m> {
         let is_far = |each: &Literal| !matches!(each, Literal::Int(-8..=7));
         match (op, op.signature()) {
             (Op::Fetch, _) => None,
+            (Op::FromAddress, _) => lacking("slices, which are device addresses"),
+            // Which row comes first would depend on whether the picture is upside down.
+            (Op::QuadBroadcast, _) if self.module.stage == Some(Stage::Fragment) => {
+                lacking("QUAD-BROADCAST in a fragment shader")
+            }
+            (_, Signature::Atomic(_)) => match self
+                .module
+                .types
+                .as_pointer(self.module.type_of(function, instruction.operands[0]))?
+            {
+                to if to.pointee == Type::FLOAT => lacking("an atomic on a float"),
+                to if to.space == Space::Texel => desktop("an atomic on a storage image"),
+                _ => None,
+            },
             _ if offset.is_some_and(|it| it.iter().any(is_far)) => {
                 lacking("an :offset outside -8 to 7")
             }
@@ -267,6 +301,13 @@ impl<'m> Checker<'m> {
 fn of_built_in(built_in: BuiltIn, space: Space) -> Option<Need> {
     match built_in {
         _ if built_in.is_of_subgroups() => desktop("subgroups"),
+        BuiltIn::Layer | BuiltIn::ViewportIndex => desktop("a primitive's layer or viewport index"),
+        BuiltIn::DrawIndex => desktop("DRAW-INDEX"),
+        BuiltIn::ShadingRate => lacking("shading rates"),
+        BuiltIn::ViewIndex
+        | BuiltIn::BaseVertex
+        | BuiltIn::Barycentrics
+        | BuiltIn::LinearBarycentrics => lacking(built_in.name().to_uppercase()),
         BuiltIn::HelperInvocation => es_310("HELPER-INVOCATION-P"),
         BuiltIn::ClipDistances | BuiltIn::SampleMask if space == Space::Output => {
             desktop(format!("SET-{}", built_in.name().to_uppercase()))
@@ -283,6 +324,7 @@ fn of_built_in(built_in: BuiltIn, space: Space) -> Option<Need> {
 fn of_shape(shape: TextureShape) -> Option<Need> {
     match shape.dimension {
         Dimension::Buffer => desktop("texel buffers"),
+        Dimension::Subpass => lacking("subpass inputs"),
         Dimension::D1 => desktop("one-dimensional textures and images"),
         Dimension::Cube if shape.arrayed => desktop("arrays of cubes"),
         _ if shape.multisampled && shape.arrayed => desktop("arrays of multisampled textures"),

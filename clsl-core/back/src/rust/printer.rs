@@ -34,6 +34,9 @@ pub(super) fn primitive(scalar: Scalar) -> &'static str {
         Scalar::Uint => "u32",
         Scalar::Float => "f32",
         Scalar::Double => "f64",
+        Scalar::Int64 => "i64",
+        Scalar::Uint64 => "u64",
+        Scalar::Half => unreachable!("halves are refused"),
     }
 }
 
@@ -43,6 +46,8 @@ pub(super) fn literal(literal: Literal) -> Expression {
         Literal::Bool(value) => value.to_string(),
         Literal::Int(value) => format!("{value}_{ty}"),
         Literal::Uint(value) => format!("{value}_{ty}"),
+        Literal::Int64(value) => format!("{value}_{ty}"),
+        Literal::Uint64(value) => format!("{value}_{ty}"),
         Literal::Float(value) if value.is_finite() => format!("{value:?}_{ty}"),
         Literal::Double(value) if value.is_finite() => format!("{value:?}_{ty}"),
         _ => format!("{ty}::from_bits({:#x})", literal.bits()),

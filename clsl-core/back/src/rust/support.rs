@@ -2,7 +2,7 @@
 
 use base::limits::NATIVE_VALUE_BYTES;
 use base::source::Span;
-use ir::{Layout, Module, Signature, Space, Team, Type};
+use ir::{Layout, Module, Scalar, Signature, Space, Team, Type};
 use rustc_hash::FxHashSet;
 
 use crate::backend::{Error, refuse};
@@ -12,7 +12,13 @@ use crate::text::sizes::{LARGE_CONSTANT, is_too_large};
 pub(super) fn check(module: &Module, calls: &Calls) -> Result<(), Error> {
     let mut seen = FxHashSet::default();
     let mut on_the_stack = |ty: Type, span: Span| {
-        if seen.insert(ty) && module.types.size(ty, Layout::Std430) > NATIVE_VALUE_BYTES {
+        if !seen.insert(ty) {
+            return Ok(());
+        }
+        if module.types.has_part(ty, &|part| part == Type::Scalar(Scalar::Half)) {
+            return refuse("halves, which stable Rust has no arithmetic for", span);
+        }
+        if module.types.size(ty, Layout::Std430) > NATIVE_VALUE_BYTES {
             let text = format!(
                 "a value of more than {NATIVE_VALUE_BYTES} bytes, which would be on the stack. \
                  Keep it in a storage buffer or an :inout parameter"
@@ -37,6 +43,8 @@ pub(super) fn check(module: &Module, calls: &Calls) -> Result<(), Error> {
             (Signature::Nothing, _) => "barriers",
             (_, Some(_)) => "operations that need neighbouring invocations",
             (Signature::Atomic(_), _) => "atomics",
+            (Signature::FromAddress, _) => "slices",
+            (signature, _) if signature.takes_query() => "ray queries",
             _ if matches!(instruction.ty, Type::Image(..)) => "storage images",
             (signature, _) => {
                 let pointer = module.types.as_pointer(instruction.ty);

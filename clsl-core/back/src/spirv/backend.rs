@@ -2,7 +2,8 @@
 
 use base::arena::Handle;
 use base::limits::CONSTRUCTED_PARTS;
-use clsl_runtime::{ClipSpace, Feature};
+use base::source::Span;
+use clsl_runtime::{BindingKind, ClipSpace, Feature, PipelineKind, Stage};
 use ir::passes::polyfill::{self, Polyfill};
 use ir::passes::{self, WordStore, Words};
 use ir::{BuiltIn, Global, Module, Space, Type};
@@ -17,6 +18,7 @@ const POLYFILLS: &[Polyfill] = &[
     polyfill::VECTOR_DIVISION,
     polyfill::DOUBLE_ROUNDING,
     polyfill::UNORDERED_CLAMP,
+    polyfill::FLOAT_ATOMIC_SUBTRACTION,
 ];
 
 const POLYFILL: Pass =
@@ -40,9 +42,19 @@ impl Profile<'_> {
     }
 }
 
+/// What `module` has of the things whose extensions need SPIR-V 1.4, and where.
+fn needs_1_4(module: &Module) -> Option<(&'static str, Span)> {
+    let mut globals = module.globals.items().iter();
+    match module.stage?.pipeline() {
+        PipelineKind::Mesh => Some(("mesh and task shaders", Span::NONE)),
+        PipelineKind::RayTracing => Some(("ray-tracing shaders", Span::NONE)),
+        _ => Some(("ray queries", globals.find(|it| it.ty == Type::AccelerationStructure)?.span)),
+    }
+}
+
 impl Backend for Profile<'_> {
-    /// Whether each stage sets the size of its points itself.
-    type Bindings = Vec<bool>;
+    /// The features that each stage needs, of those that its code as it is printed does not show.
+    type Bindings = Vec<Vec<Feature>>;
     type Output = Vec<Binary>;
 
     const CLIP_SPACE: ClipSpace = ClipSpace::YDown;
@@ -51,11 +63,43 @@ impl Backend for Profile<'_> {
         passes::drop_messages,
     )];
 
-    fn bind(&self, units: &mut [Unit], _: &Pipeline) -> Result<Vec<bool>, Error> {
-        Ok(units.iter().map(|unit| sizes_points(unit)).collect())
+    fn bind(&self, units: &mut [Unit], pipeline: &Pipeline) -> Result<Self::Bindings, Error> {
+        if let Some((feature, span)) =
+            units.iter().find_map(|it| needs_1_4(it)).filter(|_| self.minor_version < 4)
+        {
+            return Err(Error::Unsupported {
+                feature: format!("{feature}, which need Vulkan 1.2"),
+                span,
+            });
+        }
+        let of_layout = pipeline.declared.iter().flat_map(|it| match it.binding.kind {
+            BindingKind::Length { .. } => {
+                &[Feature::PartiallyBound, Feature::InlineUniformBlock][..]
+            }
+            BindingKind::AccelerationStructure => {
+                &[Feature::AccelerationStructures, Feature::BufferDeviceAddress]
+            }
+            _ => &[],
+        });
+        let has_views =
+            units.iter().any(|it| it.built_in(Space::Input, BuiltIn::ViewIndex).is_some());
+        let of_stage = |unit: &Unit| {
+            let of_views = match unit.stage {
+                Some(Stage::Geometry) => Some(Feature::MultiviewGeometry),
+                Some(Stage::TessellationEvaluation) => Some(Feature::MultiviewTessellation),
+                Some(Stage::Mesh) => Some(Feature::MultiviewMesh),
+                _ => None,
+            };
+            let own = [
+                sizes_points(unit).then_some(Feature::LargePoints),
+                of_views.filter(|_| has_views),
+            ];
+            own.into_iter().flatten().chain(of_layout.clone().copied()).collect()
+        };
+        Ok(units.iter().map(of_stage).collect())
     }
 
-    fn passes(&self, _: &Vec<bool>) -> Vec<Pass> {
+    fn passes(&self, _: &Self::Bindings) -> Vec<Pass> {
         let mut passes = vec![
             Pass::new(|it| !sizes_points(it) && passes::may_give_points(it), passes::size_points)
                 .for_positions(),
@@ -89,20 +133,24 @@ impl Backend for Profile<'_> {
         passes
     }
 
-    fn print(&self, units: &[Unit], sizes_points: Vec<bool>) -> Result<Vec<Binary>, Error> {
-        let print = |(module, sizes_points): (&Unit, bool)| {
+    fn print(&self, units: &[Unit], features: Self::Bindings) -> Result<Vec<Binary>, Error> {
+        let print = |(module, features): (&Unit, Vec<Feature>)| {
             let mut translator = Translator::new(module, self);
-            translator.features.extend(sizes_points.then_some(Feature::LargePoints));
+            translator.features = features;
             translator.declare_interface();
             for function in module.reached_functions() {
                 control::translate_function(&mut translator, function);
             }
             control::define_kill(&mut translator);
             translator.decorate_coherent();
-            translator.declare_entry_point();
+            if let Some(entry) = module.entry_point {
+                translator.span = module.functions[entry].span;
+                let main = control::define_main(&mut translator, entry);
+                translator.declare_entry_point(main);
+            }
             translator.finish()
         };
-        units.iter().zip(sizes_points).map(print).collect()
+        units.iter().zip(features).map(print).collect()
     }
 }
 
@@ -120,7 +168,7 @@ pub fn translate_verified(module: &Module, profile: &Profile) -> Result<Binary, 
     backend::require_stages(&units)?;
     let passes = profile.passes_of_version().chain([POLYFILL]).chain(profile.last_pass());
     backend::run(&mut units, &Vec::from_iter(passes));
-    Ok(profile.print(&units, vec![false])?.swap_remove(0))
+    Ok(profile.print(&units, vec![Vec::new()])?.swap_remove(0))
 }
 
 fn sizes_points(module: &Module) -> bool {

@@ -25,7 +25,7 @@ pub(super) fn follow_a_use(module: &Module) -> bool {
 fn count(module: &Module, function: &Function, callees: &[Counts]) -> Option<Counts> {
     let is_written = |operand: &Value| {
         matches!(*operand, Value::Global(global) if {
-            is_resource(&module.globals[global]) && module.globals[global].is_writable()
+            is_resource(module, &module.globals[global]) && module.globals[global].is_writable()
         })
     };
     let (mut so_far, mut before_loops) = (Counts::default(), Vec::new());
@@ -46,7 +46,10 @@ fn count(module: &Module, function: &Function, callees: &[Counts]) -> Option<Cou
                     _ => Counts { uses: 0, barriers: usize::from(op == Op::Barrier) },
                 };
                 // A pointer is made before anything is done through it, so that counts as the use.
-                so_far.uses += usize::from(instruction.operands.iter().any(is_written));
+                so_far.uses += usize::from(
+                    instruction.operands.iter().any(is_written)
+                        || is_writable_address(module, instruction),
+                );
                 if so_far.uses > 0 && inner.barriers > 0 {
                     return None;
                 }
@@ -57,4 +60,13 @@ fn count(module: &Module, function: &Function, callees: &[Counts]) -> Option<Cou
         }
     }
     Some(so_far)
+}
+
+/// Whether `instruction` makes a pointer through which memory may be written.
+pub(super) fn is_writable_address(module: &Module, instruction: &ir::Instruction) -> bool {
+    instruction.op == Op::FromAddress
+        && module
+            .types
+            .as_pointer(instruction.ty)
+            .is_some_and(|to| to.space == ir::Space::WritableAddress)
 }

@@ -18,12 +18,18 @@ impl Code<'_, '_> {
         let grouping = match op {
             SubgroupInclusiveAdd | SubgroupInclusiveMultiply => Some(GroupOperation::InclusiveScan),
             SubgroupExclusiveAdd | SubgroupExclusiveMultiply => Some(GroupOperation::ExclusiveScan),
-            SubgroupBroadcastFirst => None,
+            SubgroupBroadcastFirst | QuadSwapHorizontal | QuadSwapVertical | QuadSwapDiagonal => {
+                None
+            }
             _ => matches!(op.signature(), Signature::Across(_)).then_some(GroupOperation::Reduce),
         };
         let mut operands = vec![self.translator.uint(Scope::Subgroup as u32)];
         operands.extend(grouping.map(|grouping| grouping as u32));
         operands.extend(ids);
+        let direction = [QuadSwapHorizontal, QuadSwapVertical, QuadSwapDiagonal]
+            .iter()
+            .position(|&it| it == op);
+        operands.extend(direction.map(|it| self.translator.uint(it as u32)));
         self.by_table(op, scalar, ty, &operands)
     }
 

@@ -105,6 +105,41 @@ pub(super) fn define_kill(translator: &mut Translator) {
     translator.code.add(Op::FunctionEnd, &[], &[]);
 }
 
+/// The function that the pipeline runs. SPIR-V's returns nothing, so where `entry` has a result,
+/// another function calls it and then ends the shader as that result says.
+pub(super) fn define_main(translator: &mut Translator, entry: Handle<Function>) -> Id {
+    let (function, inner) =
+        (&translator.module.functions[entry], translator.functions[entry.index()]);
+    if function.result == Type::Void {
+        return inner;
+    }
+    let void = translator.ty(Type::Void);
+    let ty = translator.unique_type(Op::TypeFunction, &[void]);
+    let [main, start] = [(); 2].map(|()| translator.id());
+    let payload = translator.module.payload().map(|it| translator.global(it));
+    let mut code = Code::new(translator, function, Vec::new());
+    code.emit(Op::Function, &[void, main, 0, ty]);
+    code.emit(Op::Label, &[start]);
+    let result = code.compute(Op::FunctionCall, function.result, &[inner]);
+    if function.result == Type::BOOL {
+        let [rejected, accepted] = [(); 2].map(|()| code.translator.id());
+        code.emit(Op::SelectionMerge, &[accepted, 0]);
+        code.emit(Op::BranchConditional, &[result, accepted, rejected]);
+        code.emit(Op::Label, &[rejected]);
+        code.emit(Op::IgnoreIntersectionKHR, &[]);
+        code.emit(Op::Label, &[accepted]);
+        code.emit(Op::Return, &[]);
+    } else {
+        let counts =
+            [0, 1, 2].map(|axis| code.compute(Op::CompositeExtract, Type::UINT, &[result, axis]));
+        code.emit(Op::EmitMeshTasksEXT, &[&counts, payload.as_slice()].concat());
+    }
+    code.emit(Op::FunctionEnd, &[]);
+    let Section(body) = code.body;
+    translator.code.0.extend_from_slice(&body);
+    main
+}
+
 /// The loops, in order of their handles, that have a `:continue` and whose continuing block holds a
 /// `:return` or an `:unreachable`.
 fn leaving_loops(function: &Function) -> Vec<Handle<Instruction>> {

@@ -96,14 +96,14 @@ impl Code<'_, '_> {
         self.compute(Op::ExtInst, Type::Void, &[head, arguments].concat())
     }
 
-    /// The layer is sure to take only numbers of 32 bits.
+    /// The layer takes no floats but those of 32 bits.
     fn printable(&mut self, id: Id, scalar: Scalar) -> Id {
         match scalar {
             Scalar::Bool => {
                 let operands = [id, self.translator.uint(1), self.translator.uint(0)];
                 self.compute(Op::Select, Type::UINT, &operands)
             }
-            Scalar::Double => self.compute(Op::FConvert, Type::FLOAT, &[id]),
+            Scalar::Half | Scalar::Double => self.compute(Op::FConvert, Type::FLOAT, &[id]),
             _ => id,
         }
     }
@@ -111,12 +111,13 @@ impl Code<'_, '_> {
 
 /// What C's `printf` has nearest to `notation`.
 fn conversion(notation: Notation, scalar: Scalar) -> String {
-    match (notation, scalar) {
-        (Notation::Hexadecimal, _) => "%X".into(),
-        (Notation::Binary, _) => "#x%X".into(),
-        (Notation::Fixed(digits), _) => format!("%.{}f", digits.unwrap_or(6)),
-        (Notation::Plain, Scalar::Float | Scalar::Double) => "%.9g".into(),
-        (Notation::Plain, Scalar::Int) => "%d".into(),
-        (Notation::Plain, _) => "%u".into(),
+    let long = if scalar.is_integer() && scalar.width() == 64 { "l" } else { "" };
+    match notation {
+        Notation::Hexadecimal if long.is_empty() => "%X".into(),
+        Notation::Hexadecimal => "%lx".into(),
+        Notation::Binary => format!("#x{}", conversion(Notation::Hexadecimal, scalar)),
+        Notation::Fixed(digits) => format!("%.{}f", digits.unwrap_or(6)),
+        Notation::Plain if scalar.is_float() => "%.9g".into(),
+        Notation::Plain => format!("%{long}{}", if scalar.is_signed() { 'd' } else { 'u' }),
     }
 }

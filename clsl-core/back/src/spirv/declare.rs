@@ -9,24 +9,30 @@ use super::words::{Id, string};
 use base::arena::Handle;
 use ir::{
     Constant, ConstantData, Dimension, Global, ImageFormat, Literal, Scalar, ScalarKind, Space,
-    StructType, TextureShape, Type,
+    Stage, StructType, TextureShape, Type,
 };
 
-pub(super) fn storage_class(space: Space) -> StorageClass {
-    match space {
-        Space::Function => StorageClass::Function,
-        Space::Input => StorageClass::Input,
-        Space::Output => StorageClass::Output,
-        Space::Uniform => StorageClass::Uniform,
-        Space::Storage => StorageClass::StorageBuffer,
-        Space::Push => StorageClass::PushConstant,
-        Space::Workgroup => StorageClass::Workgroup,
-        Space::Private => StorageClass::Private,
-        Space::Handle => StorageClass::UniformConstant,
-    }
-}
-
 impl Translator<'_> {
+    pub fn storage_class(&self, space: Space) -> StorageClass {
+        match space {
+            Space::Function => StorageClass::Function,
+            Space::Input => StorageClass::Input,
+            Space::Output => StorageClass::Output,
+            Space::Uniform => StorageClass::Uniform,
+            Space::Storage => StorageClass::StorageBuffer,
+            Space::Push => StorageClass::PushConstant,
+            Space::Workgroup => StorageClass::Workgroup,
+            Space::Private => StorageClass::Private,
+            Space::Handle => StorageClass::UniformConstant,
+            Space::Texel => StorageClass::Image,
+            Space::Address | Space::WritableAddress => StorageClass::PhysicalStorageBuffer,
+            Space::Payload => match self.module.stage {
+                Some(Stage::Task | Stage::Mesh) => StorageClass::TaskPayloadWorkgroupEXT,
+                Some(Stage::Callable) => StorageClass::IncomingCallableDataKHR,
+                _ => StorageClass::IncomingRayPayloadKHR,
+            },
+        }
+    }
     /// The type of a value.
     pub fn ty(&mut self, ty: Type) -> Id {
         let Some((scalar, width)) = ty.shape() else {
@@ -40,8 +46,16 @@ impl Translator<'_> {
     }
 
     pub fn laid_out_type(&mut self, ty: Type, form: TypeLayout) -> Id {
-        let form =
-            if matches!(ty, Type::Array(_) | Type::Struct(_)) { form } else { TypeLayout::Plain };
+        let form = match (ty, form) {
+            // Only a whole buffer ends in an array without a length.
+            (Type::Struct(_), TypeLayout::Explicit(layout))
+                if self.module.types.tail(ty).is_some() =>
+            {
+                TypeLayout::Block(layout)
+            }
+            (Type::Array(_) | Type::Struct(_), _) => form,
+            _ => TypeLayout::Plain,
+        };
         if let Some(&id) = self.types.get(&(ty, form)) {
             return id;
         }
@@ -51,9 +65,29 @@ impl Translator<'_> {
     }
 
     pub fn pointer(&mut self, space: Space, pointee: Type, whole: bool) -> Id {
+        if whole {
+            self.note_halves(space, pointee);
+        }
         let pointee = self.laid_out_type(pointee, TypeLayout::of(space, whole));
-        let class = self.uses(needs_table::STORAGE_CLASSES, storage_class(space) as u32);
+        let class = self.uses(needs_table::STORAGE_CLASSES, self.storage_class(space) as u32);
         self.unique_type(Op::TypePointer, &[class, pointee])
+    }
+
+    /// Notes what a whole `ty` in `space` needs, if it holds halves.
+    fn note_halves(&mut self, space: Space, ty: Type) {
+        let (what, needed): (_, &[_]) = match space {
+            Space::Uniform => {
+                ("a half in a uniform block", &[Capability::UniformAndStorageBuffer16BitAccess])
+            }
+            Space::Push => {
+                ("a half among the push constants", &[Capability::StoragePushConstant16])
+            }
+            _ if space.layout().is_none() => return,
+            _ => ("a half in a buffer", &[Capability::StorageBuffer16BitAccess]),
+        };
+        if self.module.types.has_part(ty, &|part| part == Type::Scalar(Scalar::Half)) {
+            self.uses_unlisted(what, needed);
+        }
     }
 
     pub fn unique_type(&mut self, op: Op, operands: &[u32]) -> Id {
@@ -84,17 +118,22 @@ impl Translator<'_> {
         let types = &self.module.types;
         let (op, operands) = match ty {
             Type::Void => (Op::TypeVoid, vec![]),
-            Type::Scalar(scalar) => match scalar.kind() {
-                ScalarKind::Bool => (Op::TypeBool, vec![]),
-                ScalarKind::Signed => (Op::TypeInt, vec![scalar.width(), 1]),
-                ScalarKind::Unsigned => (Op::TypeInt, vec![scalar.width(), 0]),
-                ScalarKind::Float => {
-                    if scalar == Scalar::Double {
-                        self.uses_unlisted("a double", &[Capability::Float64]);
+            Type::Scalar(scalar) => {
+                match scalar {
+                    Scalar::Double => self.uses_unlisted("a double", &[Capability::Float64]),
+                    Scalar::Half => self.uses_unlisted("a half", &[Capability::Float16]),
+                    Scalar::Int64 | Scalar::Uint64 => {
+                        self.uses_unlisted("a 64-bit integer", &[Capability::Int64])
                     }
-                    (Op::TypeFloat, vec![scalar.width()])
+                    _ => {}
                 }
-            },
+                match scalar.kind() {
+                    ScalarKind::Bool => (Op::TypeBool, vec![]),
+                    ScalarKind::Signed => (Op::TypeInt, vec![scalar.width(), 1]),
+                    ScalarKind::Unsigned => (Op::TypeInt, vec![scalar.width(), 0]),
+                    ScalarKind::Float => (Op::TypeFloat, vec![scalar.width()]),
+                }
+            }
             Type::Vector(scalar, width) => {
                 (Op::TypeVector, vec![self.ty(Type::Scalar(scalar)), width.into()])
             }
@@ -102,23 +141,31 @@ impl Translator<'_> {
                 (Op::TypeMatrix, vec![self.ty(Type::Vector(scalar, rows)), columns.into()])
             }
             Type::Array(array) => {
-                let element = self.laid_out_type(types[array].element, form.of_parts());
+                let is_of_buffers = matches!(form, TypeLayout::Block(_));
+                let element = self.laid_out_type(
+                    types[array].element,
+                    if is_of_buffers { form } else { form.of_parts() },
+                );
                 let id = match types[array].length.map(|length| self.uint(length)) {
                     Some(length) => self.declare(Op::TypeArray, None, &[element, length]),
                     None => self.declare(Op::TypeRuntimeArray, None, &[element]),
                 };
-                if let Some(layout) = form.layout() {
+                if let Some(layout) = form.layout().filter(|_| !is_of_buffers) {
                     self.decorate(id, Decoration::ArrayStride, &[types.stride(ty, layout)]);
                 }
                 return id;
             }
             Type::Struct(of) => return self.declare_struct(of, form),
             Type::Pointer(to) => return self.pointer(types[to].space, types[to].pointee, false),
-            // From SPIR-V 1.6 a buffer has no sampler.
-            Type::Texture(shape) if shape.dimension == Dimension::Buffer => {
+            // From SPIR-V 1.6 a buffer has no sampler, and a subpass input never has.
+            Type::Texture(shape)
+                if matches!(shape.dimension, Dimension::Buffer | Dimension::Subpass) =>
+            {
                 return self.image_type(shape, None);
             }
             Type::Texture(shape) => (Op::TypeSampledImage, vec![self.image_type(shape, None)]),
+            Type::AccelerationStructure => (Op::TypeAccelerationStructureKHR, vec![]),
+            Type::RayQuery => (Op::TypeRayQueryKHR, vec![]),
             Type::Sampler { .. } => return self.unique_type(Op::TypeSampler, &[]),
             Type::Image(shape, format) => return self.image_type(shape, Some(format)),
         };
@@ -189,6 +236,7 @@ impl Translator<'_> {
             Dimension::D3 => Dim::Dim3D,
             Dimension::Cube => Dim::DimCube,
             Dimension::Buffer => Dim::DimBuffer,
+            Dimension::Subpass => Dim::DimSubpassData,
         };
         let operands = [
             self.ty(Type::Scalar(texel.into())),
@@ -196,7 +244,7 @@ impl Translator<'_> {
             shadow.into(),
             arrayed.into(),
             multisampled.into(),
-            if format.is_some() { 2 } else { 1 },
+            if format.is_some() || dimension == Dim::DimSubpassData { 2 } else { 1 },
             self.uses(needs_table::IMAGE_FORMATS, format.map_or(0, |it| image_format(it) as u32)),
         ];
         self.unique_type(Op::TypeImage, &operands)
@@ -252,7 +300,9 @@ impl Translator<'_> {
         match scalar {
             Scalar::Bool if bits == 0 => self.intern(Op::ConstantFalse, ty, &[]),
             Scalar::Bool => self.intern(Op::ConstantTrue, ty, &[]),
-            Scalar::Double => self.intern(Op::Constant, ty, &[bits as u32, (bits >> 32) as u32]),
+            _ if scalar.width() == 64 => {
+                self.intern(Op::Constant, ty, &[bits as u32, (bits >> 32) as u32])
+            }
             _ => self.intern(Op::Constant, ty, &[bits as u32]),
         }
     }

@@ -15,6 +15,11 @@ pub(super) fn observed_floats(module: &Module) -> Vec<Scalar> {
             kinds.extend(observed(module, function, instruction).filter(|it| !kinds.contains(it)));
         }
     }
+    // What shows of a half does so once it is a single.
+    let widens = |it: &Instruction| it.ty.scalar() == Some(Scalar::Half);
+    if !kinds.is_empty() && !kinds.contains(&Scalar::Half) && module.reaches(widens) {
+        kinds.push(Scalar::Half);
+    }
     kinds.sort_by_key(|kind| kind.size());
     kinds
 }

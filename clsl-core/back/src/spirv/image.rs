@@ -13,6 +13,12 @@ impl Code<'_, '_> {
     pub fn image_operation(&mut self, instruction: &Instruction, handle: Type, ids: &[Id]) -> Id {
         use Signature as S;
         let signature = instruction.op.signature();
+        if let (S::SubpassLoad, [input, sample @ ..]) = (signature, ids) {
+            let here = self.translator.null(Type::Vector(Scalar::Int, 2));
+            let sample = sample.iter().flat_map(|&it| [ImageOperands::SAMPLE.bits(), it]);
+            let operands = Vec::from_iter([*input, here].into_iter().chain(sample));
+            return self.compute(Op::ImageRead, instruction.ty, &operands);
+        }
         let level = |lod| match lod {
             Lod::Implicit => ImageOperands::NONE,
             Lod::Bias => ImageOperands::BIAS,

@@ -137,6 +137,14 @@ impl<'t, 'm> Code<'t, 'm> {
         {
             return id;
         }
+        if op == ir::Op::Access
+            && let Some(id) = self.reach_buffer(instruction, ids)
+        {
+            return id;
+        }
+        if let Some(id) = self.ray_operation(instruction, ids) {
+            return id;
+        }
         let first = operands.first().map_or(Type::Void, |&operand| self.type_of(operand));
         let scalar = first.scalar().or(ty.scalar()).unwrap_or(Scalar::Uint);
         match (op, detail) {
@@ -154,7 +162,9 @@ impl<'t, 'm> Code<'t, 'm> {
                 return self.translator.declare(Op::ConstantTrue, Some(ty), &[]);
             }
             (_, Detail::Text(control)) => return self.message(instruction, control, ids),
-            (ir::Op::Convert, _) => return self.compute(conversion(scalar, ty), ty, ids),
+            (ir::Op::Convert, _) => return self.convert(scalar, ty, ids),
+            (ir::Op::TexelPointer, _) => return self.texel_pointer(instruction, ids),
+            (ir::Op::FromAddress, _) => return self.at_address(ty, ids[0]),
             (ir::Op::Construct, _) if first == ty => return self.compute(Op::CopyObject, ty, ids),
             // `OpKill` ends a block, and may not stand everywhere that a call may.
             (ir::Op::Discard, _) if self.translator.profile.kills() => {
@@ -167,6 +177,7 @@ impl<'t, 'm> Code<'t, 'm> {
                 if let Some(id) = self.copy_of_laid_out(operands[0], ids) {
                     return id;
                 }
+                ids.extend(self.memory_operands(operands[0]));
             }
             (_, &Detail::Callee(callee)) => {
                 ids.insert(0, self.translator.functions[callee.index()]);
@@ -183,7 +194,7 @@ impl<'t, 'm> Code<'t, 'm> {
                 ids.extend(members.map(|count| count - 1));
             }
             _ => match op.signature() {
-                Signature::Atomic(_) => *ids = self.atomic_operands(first, ids),
+                Signature::Atomic(_) => return self.atomic(op, ty, first, ids),
                 Signature::Nothing => *ids = self.barrier_operands(op),
                 _ => {}
             },
@@ -205,30 +216,34 @@ impl<'t, 'm> Code<'t, 'm> {
     /// Loads or stores an array or a struct of a buffer, whose type is not that of the value.
     fn copy_of_laid_out(&mut self, pointer: Value, ids: &[Id]) -> Option<Id> {
         let to = self.translator.module.types.as_pointer(self.type_of(pointer))?;
-        let form = TypeLayout::of(to.space, matches!(pointer, Value::Global(_)));
+        let form = TypeLayout::of(to.space, self.is_whole(pointer));
         if form == TypeLayout::Plain || !matches!(to.pointee, Type::Array(_) | Type::Struct(_)) {
             return None;
         }
         let laid_out = self.translator.laid_out_type(to.pointee, form);
+        let aligned = self.memory_operands(pointer);
         let Some(&value) = ids.get(1) else {
-            let loaded = self.compute_as(Op::Load, laid_out, ids);
+            let loaded = self.compute_as(
+                Op::Load,
+                laid_out,
+                &Few::from_iter([ids[0]].into_iter().chain(aligned)),
+            );
             return Some(self.compute(Op::CopyLogical, to.pointee, &[loaded]));
         };
         let copy = self.compute_as(Op::CopyLogical, laid_out, &[value]);
-        self.emit(Op::Store, &[ids[0], copy]);
+        self.emit(Op::Store, &Few::from_iter([ids[0], copy].into_iter().chain(aligned)));
         Some(copy)
     }
 
-    fn atomic_operands(&mut self, pointer: Type, ids: &[Id]) -> Vec<Id> {
-        let scope = match self.translator.module.types.as_pointer(pointer).map(|to| to.space) {
-            Some(Space::Workgroup) => Scope::Workgroup,
-            _ => Scope::Device,
-        };
-        let (scope, relaxed) = (self.translator.uint(scope as u32), self.translator.uint(0));
-        match *ids {
-            [pointer, expected, new] => vec![pointer, scope, relaxed, relaxed, new, expected],
-            _ => [&[ids[0], scope, relaxed], &ids[1..]].concat(),
+    fn convert(&mut self, from: Scalar, ty: Type, ids: &[Id]) -> Id {
+        let (to, width) = ty.shape().expect("a conversion gives a scalar or a vector");
+        let op = conversion(from, to);
+        if op == Op::UConvert && to.is_signed() {
+            // That instruction gives only unsigned integers.
+            let unsigned = self.compute(op, Type::shaped(to.unsigned(), width), ids);
+            return self.compute(Op::Bitcast, ty, &[unsigned]);
         }
+        self.compute(op, ty, ids)
     }
 
     fn barriers_follow_a_use(&mut self) -> bool {
@@ -244,11 +259,21 @@ impl<'t, 'm> Code<'t, 'm> {
         let (scopes, memory): (&[Scope], _) = match op {
             ir::Op::Barrier if !self.barriers_follow_a_use() => (&[Scope::Workgroup; 2], SHARED),
             ir::Op::Barrier => {
-                let globals = self.translator.module.globals.iter().map(|(_, global)| global);
-                let written = globals.filter(|global| is_resource(global) && global.is_writable());
+                let module = self.translator.module;
+                let written = module
+                    .globals
+                    .items()
+                    .iter()
+                    .filter(|it| is_resource(module, it) && it.is_writable());
+                let addressed = module
+                    .reaches(|it| barriers::is_writable_address(module, it))
+                    .then_some(BUFFERS);
                 let kinds =
                     written.map(|it| if it.space == Space::Storage { BUFFERS } else { IMAGES });
-                (&[Scope::Workgroup; 2], kinds.fold(SHARED, MemorySemantics::union))
+                (
+                    &[Scope::Workgroup; 2],
+                    kinds.chain(addressed).fold(SHARED, MemorySemantics::union),
+                )
             }
             ir::Op::MemoryBarrier => (&[Scope::Device], BUFFERS | IMAGES | SHARED),
             ir::Op::MemoryBarrierBuffer => (&[Scope::Device], BUFFERS),
@@ -264,13 +289,16 @@ impl<'t, 'm> Code<'t, 'm> {
     }
 }
 
-fn conversion(from: Scalar, to: Type) -> Op {
-    match (from, to.scalar()) {
-        (Scalar::Int, Some(Scalar::Uint)) | (Scalar::Uint, Some(Scalar::Int)) => Op::Bitcast,
-        (Scalar::Int, _) => Op::ConvertSToF,
-        (Scalar::Uint, _) => Op::ConvertUToF,
-        (_, Some(Scalar::Int)) => Op::ConvertFToS,
-        (_, Some(Scalar::Uint)) => Op::ConvertFToU,
-        _ => Op::FConvert,
+fn conversion(from: Scalar, to: Scalar) -> Op {
+    use ir::ScalarKind::{Float, Signed};
+    match (from.kind(), to.kind()) {
+        (Float, Float) => Op::FConvert,
+        (Float, Signed) => Op::ConvertFToS,
+        (Float, _) => Op::ConvertFToU,
+        (Signed, Float) => Op::ConvertSToF,
+        (_, Float) => Op::ConvertUToF,
+        _ if from.width() == to.width() => Op::Bitcast,
+        (Signed, _) => Op::SConvert,
+        _ => Op::UConvert,
     }
 }

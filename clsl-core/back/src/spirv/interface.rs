@@ -1,18 +1,17 @@
 //! Declares global variables with their decorations, and the entry point with its modes.
 
 use crate::backend::stage_of;
-use clsl_runtime::Feature;
-use spirv::{Capability, Decoration, ExecutionMode as Mode, ExecutionModel, Op};
+use clsl_runtime::{Feature, PipelineKind};
+use spirv::{Decoration, ExecutionMode as Mode, ExecutionModel, Op, StorageClass};
 
-use super::declare::storage_class;
 use super::translator::Translator;
 use super::words::{Id, string};
 use super::{guarantees, needs_table};
 use base::arena::Handle;
 use base::source::Span;
 use ir::{
-    BuiltIn, Domain, Global, InputPrimitive, Interpolation, Module, OutputPrimitive, Sampling,
-    Scalar, Space, Spacing, Stage, Type, Winding,
+    BuiltIn, DepthChange, Domain, Global, InputPrimitive, Interpolation, Module, OutputPrimitive,
+    Sampling, Scalar, Space, Spacing, Stage, Type, Winding,
 };
 
 impl Translator<'_> {
@@ -21,7 +20,8 @@ impl Translator<'_> {
     pub fn declare_interface(&mut self) {
         for (handle, global) in self.module.globals.iter() {
             let of_vertices = global.space == Space::Input && self.module.is_per_vertex(global);
-            if global.options.location.is_some() || global.space == Space::Output || of_vertices {
+            let is_matched = matches!(global.space, Space::Output | Space::Payload);
+            if global.options.location.is_some() || is_matched || of_vertices {
                 self.global(handle);
             }
         }
@@ -40,9 +40,18 @@ impl Translator<'_> {
 
     fn declare_global(&mut self, global: &Global) -> Id {
         let Global { space, ty, options, .. } = *global;
-        let pointer =
-            self.without_sampler(global, ty).unwrap_or_else(|| self.pointer(space, ty, true));
-        let mut operands = vec![storage_class(space) as u32];
+        let (class, pointer) = if options.built_in == Some(BuiltIn::HitAttributes) {
+            let operands = [
+                self.uses(needs_table::STORAGE_CLASSES, StorageClass::HitAttributeKHR as u32),
+                self.ty(ty),
+            ];
+            (operands[0], self.unique_type(Op::TypePointer, &operands))
+        } else {
+            let pointer =
+                self.without_sampler(global, ty).unwrap_or_else(|| self.pointer(space, ty, true));
+            (self.storage_class(space) as u32, pointer)
+        };
+        let mut operands = vec![class];
         operands
             .extend(self.specialization(global).or_else(|| Some(self.constant(options.initial?))));
         let minor_version = self.profile.minor_version;
@@ -57,6 +66,7 @@ impl Translator<'_> {
             (Decoration::Index, source),
             (Decoration::DescriptorSet, options.group),
             (Decoration::Binding, options.binding),
+            (Decoration::InputAttachmentIndex, options.attachment),
         ];
         for (decoration, number) in numbers {
             number.into_iter().for_each(|number| self.decorate(id, decoration, &[number]));
@@ -64,13 +74,14 @@ impl Translator<'_> {
         if let Some(built_in) = options.built_in {
             self.decorate_built_in(id, global, built_in);
         }
-        let (located, is_resource) = (options.location.is_some(), is_resource(global));
+        let (located, is_resource) = (options.location.is_some(), is_resource(self.module, global));
         let flags = [
             (Decoration::Flat, located && options.interpolation == Interpolation::Flat),
             (Decoration::NoPerspective, located && options.interpolation == Interpolation::Linear),
             (Decoration::Centroid, located && options.sampling == Sampling::Centroid),
             (Decoration::Sample, located && options.sampling == Sampling::Sample),
             (Decoration::Patch, global.is_of_patch()),
+            (Decoration::PerPrimitiveEXT, options.per_primitive),
             (
                 Decoration::NonWritable,
                 (is_resource || (space == Space::Private && minor_version >= 4))
@@ -82,13 +93,18 @@ impl Translator<'_> {
             self.decorate(id, decoration, &[]);
         }
         if is_resource && global.is_writable() {
-            self.features.extend(match stage_of(self.module) {
-                Stage::Compute => None,
-                Stage::Fragment => Some(Feature::FragmentStores),
-                _ => Some(Feature::VertexStores),
-            });
+            self.note_stores();
         }
         id
+    }
+
+    /// Notes that the stage may write a buffer or an image.
+    pub fn note_stores(&mut self) {
+        self.features.extend(match stage_of(self.module) {
+            Stage::Fragment => Some(Feature::FragmentStores),
+            stage if stage.pipeline() == PipelineKind::Graphics => Some(Feature::VertexStores),
+            _ => None,
+        });
     }
 
     /// Declares the constant that takes precedence over the mode `LocalSize`. Unlike the mode
@@ -108,49 +124,68 @@ impl Translator<'_> {
         self.decorate(id, Decoration::BuiltIn, &[built_in]);
     }
 
-    fn decorate_built_in(&mut self, id: Id, global: &Global, built_in: BuiltIn) {
-        let number = self.uses(needs_table::BUILT_INS, spirv_built_in(built_in) as u32);
-        self.decorate(id, Decoration::BuiltIn, &[number]);
-        match (stage_of(self.module), built_in) {
-            (_, BuiltIn::Position)
-                if self.module.options.invariant && global.space == Space::Output =>
-            {
-                self.decorate(id, Decoration::Invariant, &[]);
-            }
-            (Stage::Fragment, _) if global.ty.scalar().is_some_and(Scalar::is_integer) => {
-                self.decorate(id, Decoration::Flat, &[]);
-            }
-            // A demotion changes it while the shader runs.
-            (_, BuiltIn::HelperInvocation) if self.profile.minor_version >= 6 => {
-                self.decorate(id, Decoration::Volatile, &[]);
-            }
-            (Stage::Geometry, BuiltIn::PointSize) => {
-                self.uses_unlisted("a point's size", &[Capability::GeometryPointSize]);
-            }
-            (Stage::TessellationControl | Stage::TessellationEvaluation, BuiltIn::PointSize) => {
-                self.uses_unlisted("a point's size", &[Capability::TessellationPointSize]);
-            }
-            _ => {}
-        }
-    }
-
     /// Under the GLSL450 memory model a barrier shows one invocation's writes to another only if
     /// the memory is coherent. That costs time, so a module without barriers goes without.
     pub fn decorate_coherent(&mut self) {
         for (handle, global) in self.module.globals.iter() {
             let id = self.globals[handle.index()];
-            if self.orders_memory && id != 0 && is_resource(global) && global.is_writable() {
+            if self.orders_memory
+                && id != 0
+                && is_resource(self.module, global)
+                && global.is_writable()
+            {
                 self.decorate(id, Decoration::Coherent, &[]);
+            }
+        }
+        for (&block, &members) in self.written_blocks.iter().filter(|_| self.orders_memory) {
+            for member in 0..members {
+                self.decorations.add(
+                    Op::MemberDecorate,
+                    &[block, member],
+                    &[Decoration::Coherent as u32],
+                );
             }
         }
     }
 
-    /// Declares the entry point, once every function is translated.
-    pub fn declare_entry_point(&mut self) {
+    /// Each mode that the module asks for, with its kind of float and its feature.
+    fn float_controls(&self) -> Vec<(Mode, Scalar, Feature)> {
+        use Feature::*;
+        const KINDS: [Scalar; 3] = [Scalar::Half, Scalar::Float, Scalar::Double];
+        let has = |kind: &Scalar| self.shaped[*kind as usize].iter().any(|&id| id != 0);
+        let mut rounded = self.module.options.rounding_mode_rte.clone();
+        // Unasked, some drivers truncate a half. And some devices allow a module one rounding mode
+        // only, for all its kinds of float.
+        if rounded == [Scalar::Float] || has(&Scalar::Half) {
+            rounded = KINDS.into_iter().filter(|it| has(it) || rounded.contains(it)).collect();
+        }
+        let controls = [
+            (
+                Mode::RoundingModeRTE,
+                rounded,
+                [RoundingModeRteFloat16, RoundingModeRteFloat32, RoundingModeRteFloat64],
+            ),
+            (
+                Mode::SignedZeroInfNanPreserve,
+                guarantees::observed_floats(self.module),
+                [
+                    SignedZeroInfNanPreserveFloat16,
+                    SignedZeroInfNanPreserveFloat32,
+                    SignedZeroInfNanPreserveFloat64,
+                ],
+            ),
+        ];
+        let each = |(mode, kinds, features): (_, Vec<Scalar>, [_; 3])| {
+            kinds
+                .into_iter()
+                .map(move |kind| (mode, kind, features[kind.size().ilog2() as usize - 1]))
+        };
+        controls.into_iter().flat_map(each).collect()
+    }
+
+    /// Declares `main` as the entry point, once every function is translated.
+    pub fn declare_entry_point(&mut self, main: Id) {
         let module = self.module;
-        let Some(entry) = module.entry_point else { return };
-        self.span = module.functions[entry].span;
-        let main = self.functions[entry.index()];
         let model = match stage_of(module) {
             Stage::Vertex => ExecutionModel::Vertex,
             Stage::TessellationControl => ExecutionModel::TessellationControl,
@@ -158,6 +193,17 @@ impl Translator<'_> {
             Stage::Geometry => ExecutionModel::Geometry,
             Stage::Fragment => ExecutionModel::Fragment,
             Stage::Compute => ExecutionModel::GLCompute,
+            Stage::Task => {
+                self.features.push(Feature::TaskShaders);
+                ExecutionModel::TaskEXT
+            }
+            Stage::Mesh => ExecutionModel::MeshEXT,
+            Stage::RayGeneration => ExecutionModel::RayGenerationKHR,
+            Stage::Intersection => ExecutionModel::IntersectionKHR,
+            Stage::AnyHit => ExecutionModel::AnyHitKHR,
+            Stage::ClosestHit => ExecutionModel::ClosestHitKHR,
+            Stage::Miss => ExecutionModel::MissKHR,
+            Stage::Callable => ExecutionModel::CallableKHR,
         };
         let model = self.uses(needs_table::EXECUTION_MODELS, model as u32);
         let mut rest = string("main");
@@ -167,37 +213,15 @@ impl Translator<'_> {
             id != 0 && (lists_all || matches!(global.space, Space::Input | Space::Output))
         });
         rest.extend(listed.map(|(_, id)| id).chain(self.samplers.values().filter(|_| lists_all)));
+        rest.extend(self.payloads.values());
         self.uses_opcode(Op::EntryPoint, rest.len() + 2);
         self.entry_point.add(Op::EntryPoint, &[model, main], &rest);
 
         self.specialize_workgroup_size();
         let mut modes = stage_modes(module);
-        let mut rounded = module.options.rounding_mode_rte.clone();
-        // Some devices allow a module one rounding mode only, for all its kinds of float.
-        let has_doubles = self.shaped[Scalar::Double as usize].iter().any(|&id| id != 0);
-        if rounded == [Scalar::Float] && has_doubles {
-            rounded.push(Scalar::Double);
-        }
-        let controls = [
-            (
-                Mode::RoundingModeRTE,
-                rounded,
-                [Feature::RoundingModeRteFloat32, Feature::RoundingModeRteFloat64],
-            ),
-            (
-                Mode::SignedZeroInfNanPreserve,
-                guarantees::observed_floats(module),
-                [
-                    Feature::SignedZeroInfNanPreserveFloat32,
-                    Feature::SignedZeroInfNanPreserveFloat64,
-                ],
-            ),
-        ];
-        for (mode, kinds, features) in controls {
-            for kind in kinds {
-                modes.push((mode, vec![kind.size() * 8]));
-                self.features.push(features[usize::from(kind == Scalar::Double)]);
-            }
+        for (mode, kind, feature) in self.float_controls() {
+            modes.push((mode, vec![kind.width()]));
+            self.features.push(feature);
         }
         if guarantees::needs_reconvergence(module) {
             modes.push((Mode::SubgroupUniformControlFlowKHR, Vec::new()));
@@ -216,8 +240,8 @@ impl Translator<'_> {
 }
 
 /// Whether `global` is a storage buffer or a storage image.
-pub(super) fn is_resource(global: &Global) -> bool {
-    global.space == Space::Storage || matches!(global.ty, Type::Image(..))
+pub(super) fn is_resource(module: &Module, global: &Global) -> bool {
+    global.space == Space::Storage || matches!(module.types.handles(global.ty).0, Type::Image(..))
 }
 
 fn stage_modes(module: &Module) -> Vec<(Mode, Vec<u32>)> {
@@ -231,12 +255,16 @@ fn stage_modes(module: &Module) -> Vec<(Mode, Vec<u32>)> {
         Stage::Fragment => {
             flags.push(Mode::OriginUpperLeft);
             flags.extend(options.early_fragment_tests.then_some(Mode::EarlyFragmentTests));
-            flags.extend(
-                module
-                    .built_in(Space::Output, BuiltIn::FragmentDepth)
-                    .map(|_| Mode::DepthReplacing),
-            );
+            if module.built_in(Space::Output, BuiltIn::FragmentDepth).is_some() {
+                flags.push(Mode::DepthReplacing);
+                flags.extend(options.depth.map(|change| match change {
+                    DepthChange::Greater => Mode::DepthGreater,
+                    DepthChange::Less => Mode::DepthLess,
+                }));
+            }
         }
+        Stage::Mesh => modes
+            .extend(options.max_primitives.map(|count| (Mode::OutputPrimitivesEXT, vec![count]))),
         Stage::Geometry => modes.push((Mode::Invocations, vec![options.invocations.unwrap_or(1)])),
         Stage::TessellationEvaluation => {
             flags.push(match options.domain {
@@ -268,40 +296,9 @@ fn stage_modes(module: &Module) -> Vec<(Mode, Vec<u32>)> {
         OutputPrimitive::Points => Mode::OutputPoints,
         OutputPrimitive::LineStrip => Mode::OutputLineStrip,
         OutputPrimitive::TriangleStrip => Mode::OutputTriangleStrip,
+        OutputPrimitive::Lines => Mode::OutputLinesEXT,
+        OutputPrimitive::Triangles => Mode::OutputTrianglesEXT,
     }));
     modes.extend(flags.into_iter().map(|flag| (flag, Vec::new())));
     modes
-}
-
-fn spirv_built_in(built_in: BuiltIn) -> spirv::BuiltIn {
-    use spirv::BuiltIn as To;
-    match built_in {
-        BuiltIn::Position => To::Position,
-        BuiltIn::PointSize => To::PointSize,
-        BuiltIn::VertexIndex => To::VertexIndex,
-        BuiltIn::InstanceIndex => To::InstanceIndex,
-        BuiltIn::InvocationId => To::InvocationId,
-        BuiltIn::PrimitiveId => To::PrimitiveId,
-        BuiltIn::TessellationLevelOuter => To::TessLevelOuter,
-        BuiltIn::TessellationLevelInner => To::TessLevelInner,
-        BuiltIn::TessellationCoord => To::TessCoord,
-        BuiltIn::FragmentCoord => To::FragCoord,
-        BuiltIn::FrontFacing => To::FrontFacing,
-        BuiltIn::HelperInvocation => To::HelperInvocation,
-        BuiltIn::PointCoord => To::PointCoord,
-        BuiltIn::SampleIndex => To::SampleId,
-        BuiltIn::SamplePosition => To::SamplePosition,
-        BuiltIn::GlobalInvocationId => To::GlobalInvocationId,
-        BuiltIn::LocalInvocationId => To::LocalInvocationId,
-        BuiltIn::LocalInvocationIndex => To::LocalInvocationIndex,
-        BuiltIn::WorkgroupId => To::WorkgroupId,
-        BuiltIn::WorkgroupCount => To::NumWorkgroups,
-        BuiltIn::ClipDistances => To::ClipDistance,
-        BuiltIn::FragmentDepth => To::FragDepth,
-        BuiltIn::SampleMask => To::SampleMask,
-        BuiltIn::SubgroupSize => To::SubgroupSize,
-        BuiltIn::SubgroupInvocationId => To::SubgroupLocalInvocationId,
-        BuiltIn::SubgroupId => To::SubgroupId,
-        BuiltIn::SubgroupCount => To::NumSubgroups,
-    }
 }

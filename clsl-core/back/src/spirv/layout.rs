@@ -8,7 +8,7 @@ use ir::{Layout, Space};
 pub(super) enum TypeLayout {
     Plain,
     Explicit(Layout),
-    /// Explicit out, and the whole of a buffer.
+    /// Laid out, and the whole of a buffer or an array of buffers.
     Block(Layout),
 }
 

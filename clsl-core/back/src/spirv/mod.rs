@@ -1,7 +1,10 @@
 //! The SPIR-V back end. It writes words directly, and the same module always gives the same words.
 
+mod addresses;
+mod atomics;
 mod backend;
 mod barriers;
+mod built_ins;
 mod collective;
 mod control;
 mod debug;
@@ -16,6 +19,7 @@ mod needs;
 mod needs_row;
 mod needs_table;
 mod profile;
+mod rays;
 #[cfg(feature = "spirv-tools")]
 pub mod tools;
 mod translator;

@@ -74,7 +74,9 @@ impl Declarations {
         let &(_, _, version, capabilities, extensions) = row;
         // A row with capabilities but no extensions leaves its extension to the capability's row.
         if version > profile.minor_version && (capabilities.is_empty() || !extensions.is_empty()) {
-            let allowed = extensions.iter().find(|each| profile.extensions.contains(each));
+            let declared = extensions.iter().find(|each| self.extensions.contains(each));
+            let allowed =
+                declared.or(extensions.iter().find(|each| profile.extensions.contains(each)));
             let extension = allowed.ok_or_else(|| {
                 let others: String = extensions.iter().map(|each| format!(" or {each}")).collect();
                 match others.strip_prefix(" or ").filter(|_| version == u8::MAX) {

@@ -17,7 +17,8 @@ pub struct Profile<'a> {
     pub extensions: &'a [&'a str],
 }
 
-/// What some device of Vulkan 1.3 has. Only that version has the last.
+/// What some device of Vulkan 1.3 has. Only that version has the last, and Vulkan 1.1 lacks the
+/// [`NEWER`] ones before it too.
 const CAPABILITIES: &[Capability] = &[
     Matrix,
     Shader,
@@ -50,16 +51,55 @@ const CAPABILITIES: &[Capability] = &[
     SampleRateShading,
     RoundingModeRTE,
     SignedZeroInfNanPreserve,
+    Float16,
+    Int64,
+    Int64Atomics,
+    StorageBuffer16BitAccess,
+    UniformAndStorageBuffer16BitAccess,
+    StoragePushConstant16,
+    AtomicFloat32AddEXT,
+    AtomicFloat32MinMaxEXT,
+    StorageBufferArrayDynamicIndexing,
+    StorageBufferArrayNonUniformIndexing,
+    StorageImageArrayDynamicIndexing,
+    StorageImageArrayNonUniformIndexing,
+    PhysicalStorageBufferAddresses,
+    MultiView,
+    MultiViewport,
+    DrawParameters,
+    InputAttachment,
+    GroupNonUniformQuad,
+    FragmentBarycentricKHR,
+    ShaderLayer,
+    ShaderViewportIndex,
+    FragmentShadingRateKHR,
+    MeshShadingEXT,
+    RayQueryKHR,
+    RayTracingKHR,
     DemoteToHelperInvocation,
+];
+
+const NEWER: usize = 6;
+
+/// The extensions of SPIR-V that Vulkan has. A version that holds one does not declare it.
+const EXTENSIONS: &[&str] = &[
+    "SPV_KHR_subgroup_uniform_control_flow",
+    "SPV_KHR_float_controls",
+    "SPV_EXT_descriptor_indexing",
+    "SPV_EXT_shader_atomic_float_add",
+    "SPV_EXT_shader_atomic_float_min_max",
+    "SPV_KHR_physical_storage_buffer",
+    "SPV_KHR_fragment_shader_barycentric",
+    "SPV_KHR_fragment_shading_rate",
+    "SPV_EXT_mesh_shader",
+    "SPV_KHR_ray_query",
+    "SPV_KHR_ray_tracing",
 ];
 
 impl Profile<'static> {
     /// SPIR-V 1.6 for Vulkan 1.3 and later.
-    pub const VULKAN: Self = Self {
-        minor_version: 6,
-        capabilities: CAPABILITIES,
-        extensions: &["SPV_KHR_subgroup_uniform_control_flow"],
-    };
+    pub const VULKAN: Self =
+        Self { minor_version: 6, capabilities: CAPABILITIES, extensions: EXTENSIONS };
 
     /// SPIR-V 1.5 for Vulkan 1.2 and later.
     pub const VULKAN_1_2: Self = Self {
@@ -71,12 +111,8 @@ impl Profile<'static> {
     /// SPIR-V 1.3 for Vulkan 1.1 and later.
     pub const VULKAN_1_1: Self = Self {
         minor_version: 3,
-        extensions: &[
-            "SPV_KHR_subgroup_uniform_control_flow",
-            "SPV_KHR_float_controls",
-            "SPV_EXT_descriptor_indexing",
-        ],
-        ..Self::VULKAN_1_2
+        capabilities: CAPABILITIES.split_at(CAPABILITIES.len() - 1 - NEWER).0,
+        ..Self::VULKAN
     };
 
     /// That of the oldest version of Vulkan among `requirements`.
@@ -116,6 +152,27 @@ pub(super) fn feature(capability: Capability) -> Option<Feature> {
         SampledImageArrayDynamicIndexing => Feature::TextureArrayDynamicIndexing,
         SampledImageArrayNonUniformIndexing => Feature::TextureArrayNonUniformIndexing,
         Float64 => Feature::Float64,
+        Float16 => Feature::Float16,
+        Int64 => Feature::Int64,
+        StorageBuffer16BitAccess => Feature::StorageBuffer16,
+        UniformAndStorageBuffer16BitAccess => Feature::UniformBuffer16,
+        StoragePushConstant16 => Feature::PushConstant16,
+        StorageBufferArrayDynamicIndexing => Feature::BufferArrayDynamicIndexing,
+        StorageBufferArrayNonUniformIndexing => Feature::BufferArrayNonUniformIndexing,
+        StorageImageArrayDynamicIndexing => Feature::ImageArrayDynamicIndexing,
+        StorageImageArrayNonUniformIndexing => Feature::ImageArrayNonUniformIndexing,
+        PhysicalStorageBufferAddresses => Feature::BufferDeviceAddress,
+        MultiView => Feature::Multiview,
+        MultiViewport => Feature::MultiViewport,
+        DrawParameters => Feature::DrawParameters,
+        GroupNonUniformQuad => Feature::SubgroupQuad,
+        FragmentBarycentricKHR => Feature::Barycentrics,
+        ShaderLayer => Feature::OutputLayer,
+        ShaderViewportIndex => Feature::OutputViewportIndex,
+        FragmentShadingRateKHR => Feature::ShadingRate,
+        MeshShadingEXT => Feature::MeshShaders,
+        RayQueryKHR => Feature::RayQueries,
+        RayTracingKHR => Feature::RayTracingPipelines,
         ClipDistance => Feature::ClipDistances,
         GroupNonUniformVote => Feature::SubgroupVote,
         GroupNonUniformArithmetic => Feature::SubgroupArithmetic,

@@ -54,6 +54,12 @@ pub(super) struct Translator<'m> {
     pub functions: Vec<Id>,
     /// The variable of each sampler that textures share, by its group and binding.
     pub samplers: BTreeMap<(u32, u32), Id>,
+    /// The variable that carries each payload out, by its storage class and the id of its type.
+    pub payloads: BTreeMap<(u32, Id), Id>,
+    /// Whether any pointer is made of a device address.
+    pub has_addresses: bool,
+    /// The structs that are written by their addresses, and how many members each has.
+    pub written_blocks: BTreeMap<Id, u32>,
     /// Whether a barrier orders the module's buffers and images.
     pub orders_memory: bool,
     /// Whether `:barrier` must order them, once that has been asked.
@@ -90,6 +96,9 @@ impl<'m> Translator<'m> {
             globals: vec![0; module.globals.len()],
             functions: vec![0; module.functions.len()],
             samplers: BTreeMap::new(),
+            payloads: BTreeMap::new(),
+            has_addresses: false,
+            written_blocks: BTreeMap::new(),
             orders_memory: false,
             barriers_follow_a_use: None,
             verbatim: Verbatim::of(module),
@@ -183,7 +192,12 @@ impl<'m> Translator<'m> {
         if let Some(glsl) = self.glsl {
             whole.add(Op::ExtInstImport, &[glsl], &string("GLSL.std.450"));
         }
-        let model = [AddressingModel::Logical as u32, MemoryModel::GLSL450 as u32];
+        let addressing = if self.has_addresses {
+            AddressingModel::PhysicalStorageBuffer64
+        } else {
+            AddressingModel::Logical
+        };
+        let model = [addressing as u32, MemoryModel::GLSL450 as u32];
         whole.add(Op::MemoryModel, &model, &[]);
         for section in [
             self.entry_point,
@@ -196,10 +210,13 @@ impl<'m> Translator<'m> {
             whole.0.extend_from_slice(&section.0);
         }
         let mut features = self.features;
-        if self.module.stage == Some(Stage::Fragment)
-            && declared.enabled.contains(&Capability::GroupNonUniform)
-        {
-            features.push(Feature::FragmentSubgroups);
+        if declared.enabled.contains(&Capability::GroupNonUniform) {
+            features.extend(match self.module.stage {
+                Some(Stage::Fragment) => Some(Feature::FragmentSubgroups),
+                Some(Stage::Task) => Some(Feature::TaskSubgroups),
+                Some(Stage::Mesh) => Some(Feature::MeshSubgroups),
+                _ => None,
+            });
         }
         if declared.enabled.contains(&Capability::InterpolationFunction) {
             features.push(Feature::InterpolationFunctions);

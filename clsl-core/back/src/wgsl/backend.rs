@@ -1,13 +1,16 @@
 //! What wgpu asks of a program's modules, and their text.
 
-use clsl_runtime::{Binding, BindingKind, ClipSpace, Stage, StageLimits, Stages, WgpuFeature};
+use clsl_runtime::{
+    Binding, BindingKind, ClipSpace, EntryPoint, PipelineKind, Stage, StageLimits, Stages,
+    WgpuFeature,
+};
 use ir::passes::polyfill::{self, Polyfill};
 use ir::passes::{self, WordStore, Words};
 
 use super::hosted::Linkage;
 use super::printer::{Printer, Text};
 use super::resources::Resources;
-use super::{control_flow, features, limits, support, tables};
+use super::{control_flow, features, limits, meshes, rays, support, tables};
 use crate::backend::{self, Backend, Error, Pass, Pipeline, Unit, stage_of};
 use crate::text::calls::with_calls;
 
@@ -62,9 +65,11 @@ const WEBGL2_POLYFILLS: &[Polyfill] = &[
 
 /// Whether the program draws with no storage, and so may be run on WebGL2.
 fn may_run_on_webgl2(units: &[Unit], bindings: &[Binding]) -> bool {
-    use BindingKind::{Image, StorageBuffer, Tables};
-    units.iter().all(|unit| unit.stage != Some(Stage::Compute))
-        && !bindings.iter().any(|it| matches!(it.kind, StorageBuffer(_) | Image(..) | Tables))
+    use BindingKind::{AtomicImage, Image, StorageBuffer, Tables};
+    units.iter().all(|unit| stage_of(unit).pipeline() == PipelineKind::Graphics)
+        && !bindings
+            .iter()
+            .any(|it| matches!(it.kind, StorageBuffer(_) | Image(..) | AtomicImage(..) | Tables))
 }
 
 pub struct Wgpu;
@@ -89,6 +94,8 @@ impl Backend for Wgpu {
 
     fn bind(&self, units: &mut [Unit], pipeline: &Pipeline) -> Result<Bindings, Error> {
         units.iter().try_for_each(|unit| support::check_stage(unit))?;
+        rays::check_groups(pipeline.shader_groups)?;
+        meshes::require_payload(units);
         let stages = with_calls(units);
         stages.iter().try_for_each(|(module, calls)| support::check_as_written(module, calls))?;
         let mut resources = Resources::of(&stages, pipeline)?.conforming_to(pipeline.layout);
@@ -146,8 +153,12 @@ impl Backend for Wgpu {
             Printer::new(module, calls, &resources, fragment, &mut text).declare_signatures();
         }
         let mut names = linkage.as_ref().map_or(&[][..], |it| &it.exports);
-        for (module, calls) in &stages {
+        let entry_points = EntryPoint::all(units.iter().map(|unit| stage_of(unit)));
+        let entry_points: Vec<_> = entry_points.map(|name| name.to_string()).collect();
+        entry_points.iter().for_each(|name| _ = text.reserve(name));
+        for (position, (module, calls)) in stages.iter().enumerate() {
             let mut printer = Printer::new(module, calls, &resources, fragment, &mut text);
+            (printer.position, printer.entry_point) = (position, &entry_points[position]);
             printer.exports = names.split_off(..module.exports.len()).unwrap_or_default();
             printer.print()?;
         }
@@ -155,8 +166,15 @@ impl Backend for Wgpu {
         features.extend(has_push_constants.then_some(WgpuFeature::Immediates));
         features
             .extend(stages.iter().flat_map(|(module, calls)| features::of_stage(module, calls)));
+        if [WgpuFeature::ExperimentalMeshShader, WgpuFeature::Multiview]
+            .iter()
+            .all(|it| features.contains(it))
+        {
+            features.push(WgpuFeature::ExperimentalMeshShaderMultiview);
+        }
         features.sort();
         features.dedup();
+        text.directives.extend(features.iter().filter_map(|&it| features::directive(it)));
         Ok(Wgsl {
             text: text.finish(),
             bindings: resources.bindings(),

@@ -55,6 +55,8 @@ pub(super) struct Body<'p, 'a> {
     pub interface: FxHashMap<Handle<Global>, Reference>,
     /// What a `:return` without a value returns: the entry point's outputs.
     pub outputs: Option<String>,
+    /// What a ray query was last asked, and its answer, for as long as that holds and is in scope.
+    pub last_hit: Option<((Op, Value), Expression)>,
     scheduler: Scheduler<'a>,
     places: FxHashMap<Handle<Instruction>, Reference>,
     statements: Vec<Statement>,
@@ -75,6 +77,7 @@ impl<'p, 'a> Body<'p, 'a> {
             parameters,
             interface: FxHashMap::default(),
             outputs: None,
+            last_hit: None,
             scheduler: Scheduler::new(function),
             places: FxHashMap::default(),
             statements: Vec::new(),
@@ -124,6 +127,7 @@ impl<'p, 'a> Body<'p, 'a> {
     pub fn nested(&mut self, print: impl FnOnce(&mut Self)) -> Vec<Statement> {
         let outer = std::mem::take(&mut self.statements);
         print(self);
+        self.last_hit = None;
         std::mem::replace(&mut self.statements, outer)
     }
 
@@ -167,6 +171,7 @@ impl<'p, 'a> Body<'p, 'a> {
 
     /// Evaluates the volatile results that still wait for their use.
     pub fn settle(&mut self) {
+        self.last_hit = None;
         for (handle, value) in self.scheduler.take_unsettled() {
             let named = self.bind(value, None);
             self.scheduler.define(handle, named);
@@ -413,6 +418,10 @@ impl<'p, 'a> Body<'p, 'a> {
                 }
                 self.store(&place, value);
             }
+            Signature::TexelPointer => {
+                let place = self.texel(instruction);
+                self.places.insert(handle, place);
+            }
             Signature::Atomic(_) if *op == Op::AtomicCompareExchange => {
                 let value = self.compare_exchange(instruction);
                 self.scheduler.define(handle, value);
@@ -430,6 +439,19 @@ impl<'p, 'a> Body<'p, 'a> {
             Signature::ImageStore => {
                 let call = self.texture_operation(instruction);
                 self.perform(handle, call);
+            }
+            Signature::MeshCounts => self.set_mesh_counts(instruction),
+            Signature::HitPart => {
+                let value = self.hit_part(instruction);
+                self.define(handle, value);
+            }
+            signature if signature.takes_query() => {
+                let call = self.query_operation(instruction);
+                self.perform(handle, call);
+            }
+            Signature::TraceRay => {
+                let value = self.trace_ray(instruction);
+                self.scheduler.define(handle, value);
             }
             Signature::Call => self.call(handle, instruction),
             Signature::External => {

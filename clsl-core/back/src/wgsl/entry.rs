@@ -4,19 +4,19 @@ use crate::backend::stage_of;
 use std::collections::BTreeSet;
 
 use super::body::Body;
-use super::names;
 use super::place::Shape;
 use super::place::{Memory, Reference};
 use super::printer::{Callee, Identity, Printer, Section, numeric_type};
 use super::statement::{self, Statement};
 use super::support::{NESTING, too_deep};
+use super::{features, names};
 use crate::backend::Error;
 use crate::text::calls::Reached;
 use crate::text::namer::Namer;
 use base::arena::Handle;
 use ir::{
-    BuiltIn, Detail, Divergence, Effect, Global, GlobalOptions, Interpolation, Op, Sampling,
-    Scalar, Signature, Space, Stage, Team, Type, Value,
+    BuiltIn, DepthChange, Detail, Divergence, Effect, Global, GlobalOptions, Interpolation, Op,
+    Sampling, Scalar, Signature, Space, Stage, Team, Type, Value,
 };
 
 /// The struct that the entry point returns.
@@ -57,6 +57,10 @@ impl<'a> Printer<'a> {
 
     fn declare_outputs(&mut self) -> Option<Outputs> {
         let module = self.module;
+        if module.stage == Some(Stage::Mesh) {
+            self.mesh = Some(self.declare_mesh());
+            return None;
+        }
         let (mut scope, mut members, mut lines) = (Namer::default(), Vec::new(), Vec::new());
         for (handle, global) in module.globals.iter().filter(|(_, at)| at.space == Space::Output) {
             let name = scope.fresh(&names::member(&global.name));
@@ -81,7 +85,7 @@ impl<'a> Printer<'a> {
     }
 
     /// An input or output, with its attributes.
-    fn interface_item(&mut self, global: &Global, name: &str) -> String {
+    pub(super) fn interface_item(&mut self, global: &Global, name: &str) -> String {
         let Some(built_in) = global.options.built_in else {
             let location = global.options.location.unwrap_or(0);
             let (interpolation, ty) = (self.interpolation(global), numeric_type(global.ty));
@@ -89,13 +93,10 @@ impl<'a> Printer<'a> {
                 self.text.directives.insert("enable dual_source_blending;");
                 return format!("@location(0) @blend_src({location}) {name}: {ty}");
             }
-            return format!("@location({location}) {interpolation}{name}: {ty}");
+            let rate = if global.options.per_primitive { "@per_primitive " } else { "" };
+            return format!("@location({location}) {rate}{interpolation}{name}: {ty}");
         };
         let (attribute, ty) = match built_in {
-            BuiltIn::FragmentCoord => ("position".into(), global.ty),
-            BuiltIn::WorkgroupCount => ("num_workgroups".into(), global.ty),
-            BuiltIn::SubgroupCount => ("num_subgroups".into(), global.ty),
-            BuiltIn::FragmentDepth => ("frag_depth".into(), global.ty),
             BuiltIn::ClipDistances => {
                 self.text.directives.insert("enable clip_distances;");
                 ("clip_distances".into(), global.ty)
@@ -104,7 +105,7 @@ impl<'a> Printer<'a> {
                 self.text.directives.insert("enable primitive_index;");
                 ("primitive_index".into(), Type::UINT)
             }
-            _ => (built_in.name().replace('-', "_"), declared_type(global)),
+            _ => (attribute_of(built_in, global.ty), declared_type(global)),
         };
         let is_invariant = built_in == BuiltIn::Position && self.module.options.invariant;
         let invariant = if is_invariant { "@invariant " } else { "" };
@@ -114,7 +115,9 @@ impl<'a> Printer<'a> {
     /// Both sides of a value between stages must say alike how it is interpolated, and in the IR
     /// only the fragment shader does.
     fn interpolation(&self, global: &Global) -> String {
-        if (self.module.stage == Some(Stage::Vertex)) != (global.space == Space::Output) {
+        if matches!(self.module.stage, Some(Stage::Vertex | Stage::Mesh))
+            != (global.space == Space::Output)
+        {
             return String::new();
         }
         let inputs = self.fragment.iter().flat_map(|fragment| fragment.globals.iter());
@@ -134,6 +137,7 @@ impl<'a> Printer<'a> {
 
     fn outside(&self, reached: &Reached<'_>) -> Outside {
         let mut found = Outside { names: Namer::default(), inputs: BTreeSet::new(), pure: true };
+        self.mesh.iter().chain(self.payloads.values()).for_each(|name| found.names.reserve(name));
         for instruction in &reached.instructions {
             for operand in &instruction.operands {
                 let Value::Global(global) = operand else { continue };
@@ -165,6 +169,32 @@ impl<'a> Printer<'a> {
             };
         }
         found
+    }
+
+    /// The attributes that say how the pipeline runs the entry point.
+    fn entry_attributes(&self) -> String {
+        let module = self.module;
+        let mut all = vec![format!("@{}", stage_of(module).name().replace('-', "_"))];
+        all[0].extend(self.mesh.iter().map(|outputs| format!("({outputs})")));
+        all.extend(module.payload().map(|payload| {
+            let attribute = if module.has_workgroups() { "payload" } else { "incoming_payload" };
+            format!("@{attribute}({})", self.globals[&payload].text)
+        }));
+        all.extend(module.options.workgroup_size.map(|size| {
+            let constants = module.workgroup_constants();
+            let side = |axis: usize| match constants[axis] {
+                Some(constant) => self.globals[&constant].text.to_string(),
+                None => size[axis].to_string(),
+            };
+            format!("@workgroup_size({})", [0, 1, 2].map(side).join(", "))
+        }));
+        let early = match features::depth_change(module) {
+            Some(DepthChange::Greater) => Some("greater_equal"),
+            Some(DepthChange::Less) => Some("less_equal"),
+            None => module.options.early_fragment_tests.then_some("force"),
+        };
+        all.extend(early.map(|test| format!("@early_depth_test({test})")));
+        all.join(" ")
     }
 
     fn function(&mut self, reached: &Reached<'a>, outputs: Option<&Outputs>) -> Result<(), Error> {
@@ -209,26 +239,14 @@ impl<'a> Printer<'a> {
 
         let result = match function.result {
             Type::Void => outputs.filter(|_| is_entry).map(|outputs| outputs.ty.clone()),
+            ty if is_entry => Some(format!("@builtin(mesh_task_size) {}", self.ty(ty))),
             ty => Some(self.ty(ty)),
         };
         let (filters, rest) =
             (diagnostic_filters(reached), after_name(&parameters, result, &statements));
         if is_entry {
-            let size = module.options.workgroup_size.map(|size| {
-                let constants = module.workgroup_constants();
-                let side = |axis: usize| match constants[axis] {
-                    Some(constant) => self.globals[&constant].text.to_string(),
-                    None => size[axis].to_string(),
-                };
-                format!(" @workgroup_size({})", [0, 1, 2].map(side).join(", "))
-            });
-            let (stage, size) = (stage_of(module).name(), size.unwrap_or_default());
-            let early =
-                if module.options.early_fragment_tests { " @early_depth_test(force)" } else { "" };
-            self.text.add(
-                Section::Functions,
-                &format!("{filters}@{stage}{size}{early}\nfn {stage}{rest}"),
-            );
+            let (attributes, name) = (self.entry_attributes(), self.entry_point);
+            self.text.add(Section::Functions, &format!("{filters}{attributes}\nfn {name}{rest}"));
         } else if let Some((_, name)) =
             module.exports.iter().zip(self.exports).find(|(it, _)| **it == reached.handle)
         {
@@ -274,6 +292,31 @@ fn diagnostic_filters(reached: &Reached<'_>) -> String {
     };
     let off = rules.into_iter().filter(|&(team, _)| is_off(team));
     off.map(|(_, rule)| format!("@diagnostic(off, {rule})\n")).collect()
+}
+
+/// WGSL's name for `built_in`, whose type is `ty`.
+fn attribute_of(built_in: BuiltIn, ty: Type) -> String {
+    String::from(match (built_in, ty) {
+        (BuiltIn::FragmentCoord, _) => "position",
+        (BuiltIn::WorkgroupCount, _) => "num_workgroups",
+        (BuiltIn::SubgroupCount, _) => "num_subgroups",
+        (BuiltIn::FragmentDepth, _) => "frag_depth",
+        (BuiltIn::Barycentrics, _) => "barycentric",
+        (BuiltIn::LinearBarycentrics, _) => "barycentric_no_perspective",
+        (BuiltIn::Corners, Type::UINT) => "point_index",
+        (BuiltIn::Corners, Type::Vector(_, 2)) => "line_indices",
+        (BuiltIn::Corners, _) => "triangle_indices",
+        (BuiltIn::Culled, _) => "cull_primitive",
+        (BuiltIn::LaunchId, _) => "ray_invocation_id",
+        (BuiltIn::LaunchSize, _) => "num_ray_invocations",
+        (BuiltIn::RayOrigin, _) => "world_ray_origin",
+        (BuiltIn::RayDirection, _) => "world_ray_direction",
+        (BuiltIn::RayFrom, _) => "ray_t_min",
+        (BuiltIn::RayTo, _) => "ray_t_current_max",
+        (BuiltIn::CustomData, _) => "instance_custom_data",
+        (BuiltIn::HitAttributes, _) => "hit_barycentrics",
+        _ => return built_in.name().replace('-', "_"),
+    })
 }
 
 /// WGSL's sample mask is the one element of the IR's array.

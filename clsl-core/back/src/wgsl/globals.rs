@@ -2,11 +2,11 @@
 
 use super::names;
 use super::place::{Memory, Reference};
-use super::printer::{Identity, Printer, numeric_type};
-use crate::backend::stage_of;
+use super::printer::{Identity, Printer, Section, numeric_type};
+
 use base::arena::Handle;
 use ir::uniformity::refused_by_wgsl;
-use ir::{Access, Constant, Dimension, Global, Layout, Space, TextureShape, Type, Value};
+use ir::{Access, Constant, Dimension, Global, Layout, Op, Space, TextureShape, Type, Value};
 
 impl Printer<'_> {
     /// Declares the globals that are used, but for the stage's inputs and outputs.
@@ -24,7 +24,9 @@ impl Printer<'_> {
         let tables_are_constant = has_tables && !refused_by_wgsl(self.module, true).is_empty();
         for (handle, global) in self.module.globals.iter() {
             // A pipeline may set only the specialization constants that are declared.
-            let is_needed = used[handle.index()] || global.options.specialization.is_some();
+            let is_needed = used[handle.index()]
+                || global.options.specialization.is_some()
+                || global.space == Space::Payload;
             if is_needed && !matches!(global.space, Space::Input | Space::Output) {
                 let place = match global.options.initial.filter(|_| global.is_table()) {
                     Some(table) => self.declare_table(handle, table, tables_are_constant),
@@ -33,6 +35,11 @@ impl Printer<'_> {
                 };
                 self.globals.insert(handle, place);
             }
+        }
+        for (_, trace) in self.calls.instructions().filter(|(_, it)| it.op == Op::TraceRay) {
+            let after = format!(": {};", self.ty(trace.ty));
+            let name = self.text.define(Section::Globals, "var<ray_payload> ", "traced", &after);
+            self.payloads.insert(trace.ty, name);
         }
     }
 
@@ -47,10 +54,16 @@ impl Printer<'_> {
             );
             return Reference { text, ty: global.ty, shape: None, memory: Memory::Overridden };
         }
-        let atomics = self.resources.atomics(handle, global);
+        let atomics = self.resources.atomics(self.module, handle);
         let usage = self.resources.usage(global);
         let access = usage.map_or(Access::ReadWrite, |usage| usage.access());
         let (space, stored) = match global.space {
+            // wgpu has no uniform buffers in a group with an array of resources.
+            Space::Uniform if usage.is_some_and(|it| it.length_of.is_some()) => {
+                ("<storage>", Some(self.stored_buffer(global.ty, &[])))
+            }
+            Space::Payload if self.module.has_workgroups() => ("<task_payload>", None),
+            Space::Payload => ("<incoming_ray_payload>", None),
             Space::Uniform => ("<uniform>", Some(self.stored(global.ty, Layout::Std140, &[]))),
             Space::Storage => {
                 let space = if access.writes() { "<storage, read_write>" } else { "<storage>" };
@@ -62,7 +75,7 @@ impl Printer<'_> {
             Space::Handle => ("", None),
             _ => ("<private>", None),
         };
-        let (held, count) = if global.space == Space::Handle {
+        let (held, count) = if matches!(global.space, Space::Handle | Space::Storage) {
             self.module.types.handles(global.ty)
         } else {
             (global.ty, None)
@@ -72,8 +85,8 @@ impl Printer<'_> {
             (None, Type::Texture(shape)) => (texture_type(shape), None),
             (None, Type::Sampler { shadow }) => (sampler_type(shadow).into(), None),
             (None, Type::Image(shape, format)) => {
-                let (format, access) =
-                    (format.name().replace('-', ""), access.name().replace('-', "_"));
+                let access = if atomics.is_empty() { access.name() } else { "atomic" };
+                let (format, access) = (format.name().replace('-', ""), access.replace('-', "_"));
                 (format!("texture_storage_{}<{format}, {access}>", dimension(shape)), None)
             }
             (None, ty) => (self.ty(ty), None),
@@ -82,13 +95,15 @@ impl Printer<'_> {
             self.text.directives.insert("enable wgpu_binding_array;");
             ty = format!("binding_array<{ty}, {count}>");
         }
-        let (stage, group) = (stage_of(self.module), global.options.group);
+        let (position, group) = (self.position, global.options.group);
+        let is_of_tasks = global.space == Space::Payload && self.module.has_workgroups();
         let bound = |number: Option<u32>| match group.zip(number) {
             Some((group, number)) => (
                 Identity::Binding(group, number),
                 format!("@group({group}) @binding({number}) var"),
             ),
-            None => (Identity::Global(stage, handle), "var".into()),
+            None if is_of_tasks => (Identity::TaskPayload, "var".into()),
+            None => (Identity::Global(position, handle), "var".into()),
         };
         let ((identity, before), name) =
             (bound(global.options.binding), names::value(&global.name));
@@ -125,10 +140,8 @@ impl Printer<'_> {
         } else {
             ("var<private> ", Memory::Fixed)
         };
-        let (identity, after) = (
-            Identity::Global(stage_of(self.module), handle),
-            format!(" = {};", self.constant(table).text),
-        );
+        let (identity, after) =
+            (Identity::Global(self.position, handle), format!(" = {};", self.constant(table).text));
         let text = self.text.declare_global(identity, before, &names::value(name), &after);
         Reference { text, ty, shape: None, memory }
     }

@@ -2,6 +2,7 @@
 
 use super::body::Body;
 use super::place::{Memory, Reference, Shape};
+use super::printer::numeric_type;
 use super::statement::Statement;
 use crate::text::expression::Expression;
 use ir::{Instruction, Op, Type, Value};
@@ -24,9 +25,7 @@ impl Body<'_, '_> {
         };
         let (accessor, shape) = match (whole.shape.as_deref(), step) {
             (Some(Shape::Members(members)), _) => members[index as usize].clone(),
-            (Some(Shape::Elements { element, padded }), _) => {
-                (indexed + if *padded { ".value" } else { "" }, element.clone())
-            }
+            (Some(Shape::Elements { element, member }), _) => (indexed + member, element.clone()),
             (_, Step::At(index)) => (self.printer.accessor(whole.ty, index), None),
             (_, Step::Computed(_)) => (indexed, None),
         };
@@ -101,6 +100,7 @@ impl Body<'_, '_> {
         let count = self.printer.module.types.part_count(place.ty).unwrap_or(0);
         match place.shape.as_deref() {
             None => self.emit(format!("{} = {}", place.text, value.text)),
+            Some(Shape::Unsigned) => self.emit(format!("{} = u32({})", place.text, value.text)),
             Some(Shape::Atomic) => {
                 self.emit(Expression::call("atomicStore", &[pointer_to(place), value]).text);
             }
@@ -143,7 +143,7 @@ impl Body<'_, '_> {
 
     /// The call that makes an atomic's change. It is for the caller to write it, once.
     pub(super) fn atomic(&mut self, atomic: &Instruction) -> Expression {
-        let pointer = pointer_to(&self.place(atomic.operands[0]));
+        let place = self.place(atomic.operands[0]);
         let function = match atomic.op {
             Op::AtomicAdd => "atomicAdd",
             Op::AtomicSubtract => "atomicSub",
@@ -156,7 +156,16 @@ impl Body<'_, '_> {
             Op::AtomicStore => "atomicStore",
             _ => "atomicExchange",
         };
-        Expression::call(function, &[vec![pointer], self.operands(&atomic.operands[1..])].concat())
+        let mut values = self.operands(&atomic.operands[1..]);
+        let Some(Shape::Texel) = place.shape.as_deref() else {
+            return Expression::call(function, &[vec![pointer_to(&place)], values].concat());
+        };
+        if atomic.op == Op::AtomicSubtract {
+            let zero = Expression::call(&numeric_type(place.ty), &[]);
+            values[0] = Expression::binary(zero, "-", self.at_run_time(values[0].clone()));
+        }
+        let function = function.replace("atomic", "textureAtomic").replace("Sub", "Add");
+        Expression::call(&function, &[vec![Expression::name(place.text)], values].concat())
     }
 
     /// Loads a scalar or a vector of the workgroup here. One of atomics is loaded in its parts.

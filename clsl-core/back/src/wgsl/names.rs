@@ -35,7 +35,8 @@ static PREDECLARED: Words = Words::new(|| {
          fract frexp function fwidth i16 i32 i64 immediate ldexp length log log2 max min mix modf \
          normalize pow private ptr radians read read_write reflect refract round sampler \
          sampler_comparison saturate select sign sin sinh smoothstep sqrt step storage tan tanh \
-         transpose trunc u16 u32 u64 uniform workgroup write RayDesc RayIntersection",
+         transpose trunc u16 u32 u64 uniform workgroup write RayDesc RayIntersection ray_query \
+         acceleration_structure",
     )
 });
 

@@ -4,7 +4,7 @@ use super::body::Body;
 use super::printer::numeric_type;
 use crate::text::expression::Expression;
 use crate::text::spelling::swizzle;
-use ir::{Detail, Instruction, Literal, Op, Scalar, Type};
+use ir::{Detail, Instruction, Op, Scalar, Type};
 
 /// How WGSL writes an operation.
 enum Spelling {
@@ -114,6 +114,10 @@ fn spelling(op: Op) -> Spelling {
         Op::SubgroupExclusiveAdd => Function("subgroupExclusiveAdd"),
         Op::SubgroupInclusiveMultiply => Function("subgroupInclusiveMul"),
         Op::SubgroupExclusiveMultiply => Function("subgroupExclusiveMul"),
+        Op::QuadBroadcast => Function("quadBroadcast"),
+        Op::QuadSwapHorizontal => Function("quadSwapX"),
+        Op::QuadSwapVertical => Function("quadSwapY"),
+        Op::QuadSwapDiagonal => Function("quadSwapDiagonal"),
         Op::BitCount => Function("countOneBits"),
         Op::FindMsb => Function("firstLeadingBit"),
         Op::FindLsb => Function("firstTrailingBit"),
@@ -166,12 +170,30 @@ impl Body<'_, '_> {
         match op {
             Op::Select => operands.reverse(),
             // wgpu makes != a comparison that is false of a NaN.
-            Op::NotEqual if subject.scalar() == Some(Scalar::Float) => {
+            Op::NotEqual if subject.scalar().is_some_and(Scalar::is_float) => {
                 let (right, left) = (operands.swap_remove(1), operands.swap_remove(0));
                 return Expression::unary("!", Expression::binary(left, "==", right));
             }
             Op::ShiftLeft | Op::ShiftRight => {
                 operands[last] = self.count(instruction, operands[last].clone())
+            }
+            // naga extends an integer by the sign of the type that it becomes.
+            Op::Convert => {
+                let wider = match (subject.scalar(), ty.shape()) {
+                    (Some(Scalar::Int), Some((Scalar::Uint64, width))) => {
+                        Some((Scalar::Int64, width))
+                    }
+                    (Some(Scalar::Uint), Some((Scalar::Int64, width))) => {
+                        Some((Scalar::Uint64, width))
+                    }
+                    _ => None,
+                };
+                if let Some((scalar, width)) = wider {
+                    operands = vec![Expression::call(
+                        &numeric_type(Type::shaped(scalar, width)),
+                        &operands,
+                    )];
+                }
             }
             Op::Frexp => {
                 return Expression::call_declared(&self.printer.frexp(subject, ty), &operands);
@@ -196,12 +218,8 @@ impl Body<'_, '_> {
     /// never runs: a division by zero, a shift too far, or bounds the wrong way round.
     fn is_suspect(&self, instruction: &Instruction, operands: &[Expression]) -> bool {
         let numbers = |at: usize| {
-            let number = |literal: Literal| match literal {
-                Literal::Float(value) => value.into(),
-                other => other.integer().unwrap_or(0) as f64,
-            };
             let components = self.printer.module.components(instruction.operands[at])?;
-            Some(components.iter().copied().map(number).collect::<Vec<f64>>())
+            Some(components.iter().copied().map(ir::meaning::number).collect::<Vec<f64>>())
         };
         let unless_each = |at: usize, fits: fn(f64) -> bool| {
             operands[at].constant && !numbers(at).is_some_and(|all| all.into_iter().all(fits))
@@ -220,14 +238,19 @@ impl Body<'_, '_> {
         }
     }
 
-    /// A shift's count, which WGSL takes unsigned.
+    /// A shift's count, which WGSL takes as a `u32`.
     fn count(&mut self, shift: &Instruction, count: Expression) -> Expression {
-        let Some((Scalar::Int, width)) = shift.ty.shape() else { return count };
-        match self.printer.module.literal(shift.operands[1]) {
-            Some(Literal::Int(literal)) if count.constant => {
-                Expression::literal(format!("{literal}u"))
-            }
-            _ => Expression::call(&numeric_type(Type::shaped(Scalar::Uint, width)), &[count]),
+        let Some((_, width)) = shift.ty.shape().filter(|it| it.0 != Scalar::Uint) else {
+            return count;
+        };
+        // naga can't convert a constant of 64 bits.
+        let written = self.printer.module.components(shift.operands[1]).filter(|_| count.constant);
+        let mut parts = written.as_ref().map_or(vec![count], |all| {
+            Vec::from_iter(all.iter().map(|it| Expression::literal(format!("{}u", it.bits()))))
+        });
+        match (width, written.is_some()) {
+            (1, true) => parts.remove(0),
+            _ => Expression::call(&numeric_type(Type::shaped(Scalar::Uint, width)), &parts),
         }
     }
 

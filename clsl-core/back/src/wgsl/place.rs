@@ -37,10 +37,15 @@ impl Reference {
 /// How a stored type differs from that of its values. One that does not has no `Shape`.
 pub(super) enum Shape {
     Atomic,
-    /// An array, whatever the value is. Each element may be the `value` of a struct that pads it.
+    /// A texel. The place's text is the image and the coordinates, as arguments.
+    Texel,
+    /// An `i32` that is held as a `u32`, and is only stored to.
+    Unsigned,
+    /// An array, whatever the value is. The `member` of each element, with its dot, may hold the
+    /// value.
     Elements {
         element: Option<Rc<Shape>>,
-        padded: bool,
+        member: String,
     },
     /// What names each member, and its shape.
     Members(Vec<(String, Option<Rc<Shape>>)>),

@@ -34,7 +34,7 @@ impl Printer<'_> {
         let subject = numeric_type(subject);
         let text = (text.replace("$T", &subject).replace("$R", &self.ty(result)))
             .replace("$U", &numeric_type(Type::shaped(Scalar::Uint, width)));
-        let name = format!("clsl_{}_{subject}", name.replace('-', "_"));
+        let name = format!("clsl_{name}_{subject}").replace(['-', '<'], "_").replace('>', "");
         self.text.define(Section::Functions, "fn ", &name, &text)
     }
 
@@ -51,6 +51,12 @@ impl Printer<'_> {
     }
 
     fn declare_exact(&mut self, ty: Type) -> String {
+        if let Some((Scalar::Half, width)) = ty.shape() {
+            let singles = Type::shaped(Scalar::Float, width);
+            let (inner, singles) = (self.declare_exact(singles), numeric_type(singles));
+            let text = format!("(x: $T) -> $T {{\n    return $T({inner}({singles}(x)));\n}}");
+            return self.declare_function("exact", &text, ty, ty);
+        }
         if let Type::Matrix { scalar, columns, rows } = ty {
             let of_column = self.declare_exact(Type::Vector(scalar, rows));
             let each: Vec<_> = (0..columns).map(|at| format!("{of_column}(m[{at}])")).collect();

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use clsl_runtime::packed::Float16;
 use rustc_hash::FxHashMap;
 
 use super::names;
@@ -33,8 +34,10 @@ pub(super) enum Identity {
     PushConstants,
     /// A specialization constant, by its id.
     Override(u32),
-    /// A variable or a table of one stage.
-    Global(Stage, Handle<Global>),
+    /// A variable or a table of one shader, which has this position in the program.
+    Global(usize, Handle<Global>),
+    /// What a task shader shares with its mesh shader.
+    TaskPayload,
     /// The variable that holds a stage's outputs.
     Outputs(Stage),
     /// A struct or a function. It holds no state, so one with the same text is the same.
@@ -54,7 +57,9 @@ pub(super) struct Text {
 impl Text {
     pub fn new() -> Self {
         let (directives, sections, mut scope, declared) = <(_, _, Namer, _)>::default();
-        Stage::ALL.iter().for_each(|stage| scope.reserve(stage.name()));
+        for stage in [Stage::Vertex, Stage::Fragment, Stage::Compute] {
+            scope.reserve(stage.name());
+        }
         Self { directives, sections, scope, declared, prefix: None }
     }
 
@@ -145,6 +150,13 @@ pub(super) struct Printer<'a> {
     pub text: &'a mut Text,
     /// The name of each of the module's exports, if it is hosted.
     pub exports: &'a [String],
+    /// The module's position in the program, and the name of its entry point.
+    pub position: usize,
+    pub entry_point: &'a str,
+    /// The variable of a mesh shader's outputs.
+    pub mesh: Option<String>,
+    /// The variable that carries each type of payload that the module traces.
+    pub payloads: FxHashMap<Type, String>,
     /// The globals that have been declared; the inputs and outputs are not among them.
     pub globals: FxHashMap<Handle<Global>, Reference>,
     pub samplers: FxHashMap<Handle<Global>, String>,
@@ -168,6 +180,10 @@ impl<'a> Printer<'a> {
             fragment,
             text,
             exports: &[],
+            position: 0,
+            entry_point: "",
+            mesh: None,
+            payloads: FxHashMap::default(),
             globals: FxHashMap::default(),
             samplers: FxHashMap::default(),
             callees: FxHashMap::default(),
@@ -196,6 +212,8 @@ impl<'a> Printer<'a> {
                 self.structs.insert(of, name.clone());
                 name
             }
+            Type::RayQuery => "ray_query".into(),
+            Type::AccelerationStructure => "acceleration_structure".into(),
             _ => numeric_type(ty),
         }
     }
@@ -245,6 +263,18 @@ impl<'a> Printer<'a> {
             Literal::Uint(value) => format!("{value}u"),
             Literal::Float(value) if value.is_finite() => digits(value) + "f",
             Literal::Float(_) | Literal::Double(_) => return self.float_from_bits(literal.bits()),
+            Literal::Int64(i64::MIN) => "(-9223372036854775807li - 1li)".into(),
+            Literal::Int64(value) => format!("{value}li"),
+            Literal::Uint64(value) => format!("{value}lu"),
+            Literal::Half(bits) => match Float16(bits).get() {
+                value if value.is_finite() => format!("{:?}h", f64::from(value)),
+                value => {
+                    return Expression::call(
+                        "f16",
+                        &[self.float_from_bits(value.to_bits().into())],
+                    );
+                }
+            },
         })
     }
 }
@@ -262,11 +292,16 @@ pub(super) fn numeric_type(ty: Type) -> String {
         Some(Scalar::Bool) => "bool",
         Some(Scalar::Int) => "i32",
         Some(Scalar::Uint) => "u32",
+        Some(Scalar::Int64) => "i64",
+        Some(Scalar::Uint64) => "u64",
+        Some(Scalar::Half) => "f16",
         _ => "f32",
     };
     match ty {
-        Type::Vector(Scalar::Bool, width) => format!("vec{width}<bool>"),
-        Type::Vector(_, width) => format!("vec{width}{}", &scalar[..1]),
+        Type::Vector(Scalar::Int | Scalar::Uint | Scalar::Float, width) => {
+            format!("vec{width}{}", &scalar[..1])
+        }
+        Type::Vector(_, width) => format!("vec{width}<{scalar}>"),
         Type::Matrix { columns, rows, .. } => format!("mat{columns}x{rows}f"),
         _ => scalar.into(),
     }

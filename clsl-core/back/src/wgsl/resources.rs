@@ -36,6 +36,8 @@ pub(super) struct Usage {
     /// That sampler's name, if textures share it.
     pub shared_sampler: Option<Name>,
     pub atomics: BTreeSet<Path>,
+    /// The array of resources whose length it holds, if it does.
+    pub length_of: Option<u32>,
     count: Option<u32>,
     is_dynamic: bool,
     is_unfilterable: bool,
@@ -58,6 +60,7 @@ impl Usage {
             sampler: None,
             shared_sampler: None,
             atomics: BTreeSet::new(),
+            length_of: None,
             count: None,
             is_dynamic: false,
             is_unfilterable: false,
@@ -89,6 +92,11 @@ impl Usage {
             is_declared: is_fixed && declared.uses.is_none(),
             sampler,
             shared_sampler,
+            length_of: if let BindingKind::Length { array } = declared.binding.kind {
+                Some(array)
+            } else {
+                None
+            },
             count,
             is_dynamic: dynamic,
             is_unfilterable,
@@ -108,7 +116,11 @@ impl Usage {
     }
 
     fn kind(&self) -> BindingKind {
+        if let Some(array) = self.length_of {
+            return BindingKind::Length { array };
+        }
         match self.ty {
+            Type::AccelerationStructure => BindingKind::AccelerationStructure,
             Type::Texture(shape) => {
                 let colours = shape.texel == TexelKind::Float && !shape.shadow;
                 let is_sampled = self.is_paired || self.sampler.is_some();
@@ -116,6 +128,9 @@ impl Usage {
                 BindingKind::SeparateTexture { shape, filterable }
             }
             Type::Sampler { .. } => BindingKind::SharedSampler(self.sampler_kind()),
+            Type::Image(shape, format) if !self.atomics.is_empty() => {
+                BindingKind::AtomicImage(shape, format)
+            }
             Type::Image(shape, format) => BindingKind::Image(shape, format, self.access()),
             _ if self.space == Space::Uniform => BindingKind::UniformBlock,
             _ => BindingKind::StorageBuffer(self.access()),
@@ -146,8 +161,8 @@ pub(super) struct Resources {
     home: Option<Group>,
     /// The highest number in each group.
     last: [u32; Group::ALL.len()],
-    /// The atomics of each shared variable, which only a compute shader, the only stage, has.
-    shared_atomics: BTreeMap<Handle<Global>, BTreeSet<Path>>,
+    /// The atomics of each shared variable, of each stage.
+    shared_atomics: BTreeMap<(Stage, Handle<Global>), BTreeSet<Path>>,
     /// The features that the stages' code needs, whatever is bound.
     needs: BTreeSet<WgpuFeature>,
     reads_primitive_index: bool,
@@ -206,6 +221,17 @@ impl Resources {
             last[group as usize] += 1;
             last[group as usize]
         };
+        // An array's length tells the runtime that it may be short, even if no code reads it.
+        for each in pipeline.declared {
+            let Binding { group, number, kind: BindingKind::Length { array }, .. } = each.binding
+            else {
+                continue;
+            };
+            let users = all.usages[&(group, array)].stages;
+            all.usages
+                .entry((group, number))
+                .and_modify(|it| it.stages = users.iter().fold(it.stages, Stages::with));
+        }
         all.usages.retain(|_, usage| usage.stages != Stages::default());
         for (&(group, _), usage) in &mut all.usages {
             usage.sampler = (usage.sampled_by != Stages::default())
@@ -227,8 +253,8 @@ impl Resources {
         {
             Some(group) => refuse(
                 format!(
-                    "an array of textures or samplers in the same group as a uniform block or a \
-                     dynamic buffer, in {group} (give it a :group of its own)"
+                    "an array of textures or other resources in the same group as a uniform block \
+                     or a dynamic buffer, in {group} (give it a :group of its own)"
                 ),
                 Span::NONE,
             ),
@@ -244,6 +270,12 @@ impl Resources {
                     if let Some(usage) = self.usages.get_mut(&(group, number)) {
                         usage.reads |= access.reads();
                         usage.writes |= access.writes();
+                    }
+                }
+                BindingKind::AtomicImage(..) => {
+                    if let Some(usage) = self.usages.get_mut(&(group, number)) {
+                        (usage.reads, usage.writes) = (true, true);
+                        usage.atomics.insert(Path::new());
                     }
                 }
                 BindingKind::Sampler { texture, .. } => {
@@ -322,18 +354,25 @@ impl Resources {
         let Some(handle) = global_of(module, function, subject) else { return Ok(()) };
         let (global, signature) = (&module.globals[handle], instruction.op.signature());
         self.reads_primitive_index |= global.options.built_in == Some(BuiltIn::PrimitiveId);
-        self.needs.extend(match global.space {
-            Space::Handle
-                if instruction.op == Op::Access && instruction.operands[1].constant().is_none() =>
-            {
+        let is_chosen = matches!(global.space, Space::Handle | Space::Storage)
+            && (instruction.op, subject) == (Op::Access, handle.into())
+            && instruction.operands[1].constant().is_none();
+        self.needs.extend(match module.types.handles(global.ty) {
+            (Type::Image(..), Some(_)) if is_chosen => {
+                Some(WgpuFeature::StorageTextureArrayNonUniformIndexing)
+            }
+            (_, Some(_)) if is_chosen => {
                 Some(WgpuFeature::SampledTextureAndStorageBufferArrayNonUniformIndexing)
             }
             _ => None,
         });
         let atomic = matches!(signature, Signature::Atomic(_));
-        let atomic = atomic.then(|| path(module, function, subject));
+        let atomic = atomic.then(|| match global.space {
+            Space::Handle => Path::new(),
+            _ => path(module, function, subject),
+        });
         let Some(key) = key(global) else {
-            self.shared_atomics.entry(handle).or_default().extend(atomic);
+            self.shared_atomics.entry((stage_of(module), handle)).or_default().extend(atomic);
             return Ok(());
         };
         let usage = self.usages.entry(key).or_insert_with(|| {
@@ -348,6 +387,14 @@ impl Resources {
             }
         });
         usage.stages = usage.stages.with(stage_of(module));
+        if atomic.is_some()
+            && usage.atomics.is_empty()
+            && usage.is_fixed
+            && usage.space == Space::Handle
+        {
+            let what = "an atomic on a storage image of a declared bind group or of a family";
+            return refuse(what, instruction.span);
+        }
         usage.atomics.extend(atomic);
         match signature {
             Signature::Atomic(_) => (usage.reads, usage.writes) = (true, true),
@@ -396,9 +443,10 @@ impl Resources {
     }
 
     /// Where atomics change `global`.
-    pub fn atomics(&self, handle: Handle<Global>, global: &Global) -> Vec<&[u32]> {
+    pub fn atomics(&self, module: &Module, handle: Handle<Global>) -> Vec<&[u32]> {
+        let global = &module.globals[handle];
         let paths = match global.space {
-            Space::Workgroup => self.shared_atomics.get(&handle),
+            Space::Workgroup => self.shared_atomics.get(&(stage_of(module), handle)),
             _ => self.usage(global).map(|usage| &usage.atomics),
         };
         paths.into_iter().flatten().map(Vec::as_slice).collect()
@@ -438,14 +486,28 @@ impl Resources {
     }
 
     pub fn features(&self) -> Vec<WgpuFeature> {
+        use WgpuFeature::{
+            BufferBindingArray, ExperimentalRayQuery, PartiallyBoundBindingArray,
+            StorageResourceBindingArray, TextureBindingArray,
+        };
         let mut all = self.needs.clone();
         all.extend(self.reads_primitive_index.then_some(WgpuFeature::PrimitiveIndex));
         for usage in self.usages.values() {
-            all.extend(usage.count.map(|_| WgpuFeature::TextureBindingArray));
+            all.extend(match (usage.ty, usage.count) {
+                (Type::AccelerationStructure, _) => &[ExperimentalRayQuery][..],
+                (_, None) => &[],
+                (Type::Image(..), _) => &[TextureBindingArray, StorageResourceBindingArray],
+                _ if usage.space == Space::Storage => {
+                    &[BufferBindingArray, StorageResourceBindingArray]
+                }
+                _ => &[TextureBindingArray],
+            });
+            all.extend(usage.length_of.map(|_| PartiallyBoundBindingArray));
             if usage.access().writes() && usage.stages.contains(Stage::Vertex) {
                 all.insert(WgpuFeature::VertexWritableStorage);
             }
             let Type::Image(_, format) = usage.ty else { continue };
+            all.extend(usage.atomics.first().map(|_| WgpuFeature::TextureAtomic));
             if !is_promised(format, usage.access()) {
                 all.insert(WgpuFeature::TextureAdapterSpecificFormatFeatures);
             }
@@ -483,6 +545,10 @@ impl Declared {
                 (Space::Handle, Type::Sampler { shadow }, Access::Read)
             }
             BindingKind::StorageBuffer(access) => (Space::Storage, Type::Void, access),
+            BindingKind::Length { .. } => (Space::Storage, Type::Void, Access::Read),
+            BindingKind::AccelerationStructure => {
+                (Space::Handle, Type::AccelerationStructure, Access::Read)
+            }
             _ => (Space::Uniform, Type::Void, Access::Read),
         }
     }

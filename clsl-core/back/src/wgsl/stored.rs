@@ -27,9 +27,20 @@ fn after<'p>(paths: &[&'p [u32]], step: u32) -> Vec<&'p [u32]> {
 }
 
 impl Printer<'_> {
-    /// The type of a storage buffer. A struct of one member is declared as that member.
+    /// The type of a storage buffer, or of each in an array of them. A struct of one member is
+    /// declared as that member, but not in such an array.
     pub(super) fn stored_buffer(&mut self, ty: Type, atomics: &[&[u32]]) -> Stored {
         match self.module.types.part(ty, 0) {
+            Some(each) if matches!(ty, Type::Array(_)) => {
+                let each = self.stored(each, Layout::Std430, &after(atomics, 0));
+                Stored {
+                    shape: Some(Rc::new(Shape::Elements {
+                        element: each.shape,
+                        member: String::new(),
+                    })),
+                    ..each
+                }
+            }
             Some(only) if self.module.types.part_count(ty) == Some(1) => {
                 let member = self.stored(only, Layout::Std430, &after(atomics, 0));
                 let shape = Shape::Members(vec![(String::new(), member.shape)]);
@@ -75,7 +86,10 @@ impl Printer<'_> {
         let length = types.part_count(ty);
         (padded || shape.is_some()).then(|| Stored {
             name: array_type(&name, length),
-            shape: Some(Rc::new(Shape::Elements { element: shape, padded })),
+            shape: Some(Rc::new(Shape::Elements {
+                element: shape,
+                member: if padded { ".value" } else { "" }.into(),
+            })),
             extent: Extent { size: stride, ..extent }.times(length.unwrap_or(0)),
         })
     }

@@ -6,6 +6,7 @@ use clsl_runtime::Group;
 use crate::backend::Error;
 use crate::text::calls::{Calls, Reached};
 use crate::text::sizes::{LARGE_CONSTANT, is_too_large};
+use crate::text::uses;
 use base::arena::Handle;
 use base::limits::{CONSTRUCTED_ELEMENTS, PARAMETERS};
 use base::source::Span;
@@ -49,7 +50,14 @@ pub(super) fn check_stage(module: &Module) -> Result<(), Error> {
             "a subgroup's ids in a workgroup of several dimensions whose size is specialized",
             Span::NONE,
         ),
-        Stage::Vertex | Stage::Fragment | Stage::Compute => Ok(()),
+        Stage::Intersection => refuse("intersection shaders", Span::NONE),
+        Stage::Callable => refuse("callable shaders", Span::NONE),
+        Stage::AnyHit
+            if module.entry_point.is_some_and(|it| module.functions[it].result != Type::Void) =>
+        {
+            refuse("an any-hit shader that may reject a hit", Span::NONE)
+        }
+        _ => Ok(()),
     }
 }
 
@@ -86,7 +94,10 @@ pub(super) fn check_as_written(module: &Module, calls: &Calls<'_>) -> Result<(),
     }
     calls.0.iter().rev().try_for_each(|reached| checker.function(reached))?;
     fences(module, calls)?;
-    let mut interface = module.globals.iter().filter(|(_, each)| each.space == Space::Output);
+    let mut interface = module
+        .globals
+        .iter()
+        .filter(|(_, each)| matches!(each.space, Space::Output | Space::Payload));
     interface.try_for_each(|(_, each)| {
         checker.of_global(each).map_or(Ok(()), |lack| refuse(lack, each.span))
     })
@@ -168,6 +179,7 @@ impl Checker<'_> {
         }
         barriers(function, &function.blocks[function.body].0)?;
         returns(function)?;
+        atomics(self.module, reached)?;
         let of_parameter = |ty| match ty {
             Type::Pointer(_) => Some("a pointer as a function's parameter"),
             _ => self.of_type(ty),
@@ -194,17 +206,45 @@ impl Checker<'_> {
 
     fn of_global(&self, global: &Global) -> Option<&'static str> {
         let crosses = matches!(global.space, Space::Input | Space::Output);
+        let each = self
+            .module
+            .types
+            .part(global.ty, 0)
+            .filter(|_| self.module.is_per_vertex(global))
+            .unwrap_or(global.ty);
         match global.options.built_in {
             Some(BuiltIn::PointSize) => Some("a point's size"),
-            Some(BuiltIn::SampleMask | BuiltIn::ClipDistances) => None,
+            Some(BuiltIn::Layer) => Some("a primitive's layer"),
+            Some(BuiltIn::ViewportIndex) => Some("a primitive's viewport index"),
+            Some(BuiltIn::ShadingRate) => Some("shading rates"),
+            Some(BuiltIn::BaseVertex) => Some("BASE-VERTEX"),
+            Some(BuiltIn::BaseInstance) => Some("BASE-INSTANCE"),
+            // naga takes the two for one built-in.
+            Some(BuiltIn::LinearBarycentrics)
+                if self
+                    .module
+                    .globals
+                    .items()
+                    .iter()
+                    .any(|it| it.options.built_in == Some(BuiltIn::Barycentrics)) =>
+            {
+                Some("BARYCENTRICS and LINEAR-BARYCENTRICS in one shader")
+            }
             Some(BuiltIn::PointCoord) => Some("POINT-COORD"),
             Some(BuiltIn::SamplePosition) => Some("SAMPLE-POSITION"),
             Some(BuiltIn::HelperInvocation) => Some("HELPER-INVOCATION-P"),
-            _ if crosses && global.ty.shape().is_none() => {
+            Some(_) => None,
+            _ if crosses && each.shape().is_none() => {
                 Some("an input or output that is not a scalar or a vector")
             }
             _ if global.options.group.is_some_and(|at| at as usize >= Group::ALL.len()) => {
                 Some("a bind group past :group-7")
+            }
+            _ if global.space == Space::Payload
+                && self.module.has_workgroups()
+                && self.is_under_a_word(global.ty) =>
+            {
+                Some("a task payload of less than four bytes")
             }
             _ if global.space == Space::Push && self.holds_array(global.ty) => {
                 Some("an array among the push constants")
@@ -218,6 +258,22 @@ impl Checker<'_> {
             }
             _ => self.of_type(global.ty),
         }
+    }
+
+    /// naga counts one byte for a boolean.
+    fn is_under_a_word(&self, ty: Type) -> bool {
+        fn size(types: &ir::Types, ty: Type) -> u32 {
+            match ty {
+                Type::Scalar(Scalar::Bool) => 1,
+                Type::Scalar(scalar) => scalar.size(),
+                _ => {
+                    let parts = (0..types.part_count(ty).unwrap_or(0).min(4))
+                        .filter_map(|it| types.part(ty, it));
+                    parts.fold(0, |sum, part| if sum < 4 { sum + size(types, part) } else { sum })
+                }
+            }
+        }
+        size(&self.module.types, ty) < 4
     }
 
     fn holds_array(&self, ty: Type) -> bool {
@@ -240,6 +296,8 @@ impl Checker<'_> {
             _ => None,
         };
         let own = match instruction.op {
+            Op::FromAddress => Some("slices, which are device addresses"),
+            Op::CallShader => Some("CALL-SHADER"),
             Op::TextureQueryLod => Some("TEXTURE-QUERY-LOD"),
             Op::InterpolateAtCentroid => Some("INTERPOLATE-AT-CENTROID"),
             Op::InterpolateAtSample => Some("INTERPOLATE-AT-SAMPLE"),
@@ -296,11 +354,41 @@ fn of_handle(ty: Type) -> Option<&'static str> {
 fn of_shape(shape: TextureShape) -> Option<&'static str> {
     match shape.dimension {
         Dimension::Buffer => Some("texel buffers"),
+        Dimension::Subpass => Some("subpass inputs"),
         Dimension::D1 if shape.arrayed => Some("arrays of one-dimensional textures or images"),
         Dimension::D1 if shape.shadow => Some("one-dimensional shadow textures"),
         _ if shape.multisampled && shape.arrayed => Some("arrays of multisampled textures"),
         _ => None,
     }
+}
+
+/// wgpu's atomics on floats and on texels are only some of those on integers.
+fn atomics(module: &Module, reached: &Reached<'_>) -> Result<(), Error> {
+    let is_atomic = |it: &Instruction| matches!(it.op.signature(), Signature::Atomic(_));
+    if !reached.instructions.iter().any(|it| is_atomic(it)) {
+        return Ok(());
+    }
+    let (function, uses) = (reached.function, uses::of(reached.function));
+    for (handle, atomic) in function.statements().filter(|it| is_atomic(it.1)) {
+        let pointer = module.types.as_pointer(module.type_of(function, atomic.operands[0]));
+        let lack = match (pointer.map(|to| (to.space, to.pointee)), atomic.op) {
+            (Some((Space::Texel, Type::FLOAT)), _) => "an atomic on a storage image of floats",
+            (
+                Some((Space::Texel, _)),
+                Op::AtomicExchange | Op::AtomicCompareExchange | Op::AtomicLoad | Op::AtomicStore,
+            ) => "an atomic exchange, load or store of a texel",
+            (Some((Space::Texel, _)), _) if uses[handle.index()].count > 0 => {
+                "the value that an atomic on a texel returns"
+            }
+            (Some((Space::Workgroup, Type::FLOAT)), _) => "an atomic on a shared float",
+            (Some((_, Type::FLOAT)), Op::AtomicMin | Op::AtomicMax) => {
+                "ATOMIC-MIN or ATOMIC-MAX of a float"
+            }
+            _ => continue,
+        };
+        return refuse(lack, atomic.span);
+    }
+    Ok(())
 }
 
 /// Whether `op` orders memory without waiting for the workgroup.

@@ -2,6 +2,7 @@
 //! layer as arguments of their own.
 
 use super::body::Body;
+use super::place::{Reference, Shape};
 use super::printer::numeric_type;
 use crate::text::calls::global_of;
 use crate::text::expression::Expression;
@@ -54,6 +55,18 @@ impl Body<'_, '_> {
         let call = Expression::call(function, &arguments);
         let changes = matches!(subject, Type::Image(..)) && instruction.op.effect() != Effect::None;
         if changes { call.volatile() } else { call }
+    }
+
+    /// The place of a `:texel-pointer`.
+    pub(super) fn texel(&mut self, pointer: &Instruction) -> Reference {
+        let image = self.place(pointer.operands[0]);
+        let Type::Image(shape, _) = image.ty else { unreachable!("a texel is in an image") };
+        let coordinates = self.operand(pointer.operands[1]);
+        let coordinates = self.repeatable(coordinates);
+        let position = self.position_and_layer(shape, coordinates, false);
+        let text = position.iter().fold(image.text, |text, it| text + ", " + &it.text);
+        let place = Reference::variable(text, Type::Scalar(shape.texel.into()));
+        Reference { shape: Some(Shape::Texel.into()), ..place }
     }
 
     fn sampler_of(&mut self, texture: Value) -> Expression {

@@ -4,7 +4,7 @@ use super::{Compiler, Held};
 use crate::Error;
 use crate::code::{At, OWN, Operand, Step, pointer};
 use ir::meaning::componentwise;
-use ir::{Instruction, Layout, Op, PointerType, Scalar, Signature, Space, Type, Value};
+use ir::{HitPart, Instruction, Layout, Op, PointerType, Scalar, Signature, Space, Type, Value};
 
 impl Compiler<'_> {
     /// Compiles `instruction` if it makes or takes a pointer.
@@ -24,6 +24,25 @@ impl Compiler<'_> {
             return Ok(None);
         };
         let base = self.held(instruction.operands[0])?;
+        if let (Type::RayQuery, Some(at)) = (to.pointee, base.target) {
+            let query = Operand { at, count: self.frame.count(to.pointee), ty: to.pointee };
+            let part = HitPart::of(instruction).map(|it| Operand {
+                at: self.frame.fixed(it as u64),
+                count: 1,
+                ty: Type::UINT,
+            });
+            let result = self.frame.allocate(ty)?;
+            self.whole(op, result, &[&[query], &operands[1..], part.as_slice()].concat());
+            return Ok(Some(Held { at: result.at, target: None }));
+        }
+        if op == Op::TexelPointer {
+            return Ok(Some(base));
+        }
+        if let (Space::Texel, Value::Instruction(texel)) = (to.space, instruction.operands[0]) {
+            return self
+                .texel_atomic(instruction, &self.function().instructions[texel], operands)
+                .map(Some);
+        }
         if to.space == Space::Handle {
             // A handle is its global's index, plus the number of globals for each element before
             // it.
@@ -55,7 +74,8 @@ impl Compiler<'_> {
                 self.emit(Step::Store { pointer, from: operands[1].at, count: operands[1].count });
             }
             (Signature::Atomic(_), ..) => {
-                let function = componentwise(op, to.pointee.scalar().unwrap_or(Scalar::Uint));
+                let scalar = to.pointee.scalar().unwrap_or(Scalar::Uint);
+                let function = componentwise(op, scalar);
                 let from = [0, 1, 2].map(|position| operands[position.min(operands.len() - 1)].at);
                 // A store gives no result, but the step leaves one.
                 let to = if count == 0 { self.frame.fixed(0) } else { at };
@@ -63,6 +83,7 @@ impl Compiler<'_> {
                     self.emit(Step::Atomic {
                         function,
                         compares: op == Op::AtomicCompareExchange,
+                        size: scalar.size() as u8 / 2,
                         to,
                         from,
                     })
@@ -70,7 +91,7 @@ impl Compiler<'_> {
             }
             (Signature::SharedLoad, ..) => {
                 self.whole(op, Operand { at, count, ty }, &[]);
-                self.read(at, base, count);
+                self.read(Operand { at, count, ty }, base);
                 self.whole(op, Operand { at, count, ty }, &[]);
             }
             (Signature::ArrayLength, layout, _) => {
@@ -86,7 +107,7 @@ impl Compiler<'_> {
             }
             // A pixel has one sample, at its centre, which is also its centroid.
             (Signature::Interpolate(place), ..) => {
-                self.read(at, base, count);
+                self.read(Operand { at, count, ty }, base);
                 if place == Some(Type::Vector(Scalar::Float, 2)) {
                     self.whole(op, Operand { at, count, ty }, &operands[1..]);
                 }
@@ -95,17 +116,37 @@ impl Compiler<'_> {
                 let placing = self.placing(ty, layout);
                 self.emit(Step::LoadBuffer { to: at, pointer, placing });
             }
-            _ => self.read(at, base, count),
+            _ => self.read(Operand { at, count, ty }, base),
         }
         Ok(Some(Held { at, target: None }))
     }
 
-    fn read(&mut self, to: At, pointer: Held, count: u32) {
+    /// An atomic on a texel takes the image, its coordinates and a sample, and then its values.
+    fn texel_atomic(
+        &mut self,
+        atomic: &Instruction,
+        texel: &Instruction,
+        operands: &[Operand],
+    ) -> Result<Held, Error> {
+        let mut all: Vec<_> =
+            texel.operands.iter().map(|&it| self.operand(it)).collect::<Result<_, _>>()?;
+        all[0].ty = self.module.types.as_pointer(all[0].ty).map_or(Type::Void, |to| to.pointee);
+        all.resize(3, Operand { at: self.frame.fixed(0), count: 1, ty: Type::INT });
+        all.extend(&operands[1..]);
+        let result = self.frame.allocate(atomic.ty)?;
+        self.whole(atomic.op, result, &all);
+        Ok(Held { at: result.at, target: None })
+    }
+
+    fn read(&mut self, Operand { at: to, count, ty }: Operand, pointer: Held) {
+        let is_long = |part| matches!(part, Type::Scalar(Scalar::Int64 | Scalar::Uint64));
+        let is_checked = !self.module.types.has_part(ty, &is_long);
         match pointer.target {
+            Some(from) if !is_checked => self.copy(to, from, count),
             Some(from) if count <= 4 => (0..count)
                 .for_each(|index| self.emit(Step::Read { to: to + index, from: from + index })),
             Some(from) => self.emit(Step::ReadMany { to, from, count }),
-            None => self.emit(Step::Load { to, pointer: pointer.at, count }),
+            None => self.emit(Step::Load { to, pointer: pointer.at, count, is_checked }),
         }
     }
 

@@ -3,6 +3,7 @@
 mod memory;
 mod values;
 
+use clsl_runtime::PipelineKind;
 use rustc_hash::FxHashMap;
 
 use super::Error;
@@ -12,7 +13,8 @@ use super::code::{
 use super::frame::{Frame, MOST_CELLS, too_large};
 use base::arena::Handle;
 use ir::{
-    BuiltIn, Detail, Event, Function, Instruction, Layout, Module, Op, Site, Space, Type, Value,
+    BuiltIn, Detail, Event, Function, Global, Instruction, Layout, Module, Op, Site, Space, Stage,
+    Type, Value,
 };
 
 /// Where a value is.
@@ -53,7 +55,27 @@ struct Compiler<'m> {
     open: Vec<Open>,
 }
 
+/// What `module` uses that only a GPU has, if anything.
+fn lack(module: &Module) -> Option<&'static str> {
+    let used = module.globals.items().iter().zip(module.used_globals()).filter(|it| it.1);
+    let of_global = |global: &Global| match global.ty {
+        Type::Array(_) if global.space == Space::Storage => Some("an array of buffers"),
+        _ => global.options.attachment.map(|_| "subpass inputs"),
+    };
+    match module.stage.map(Stage::pipeline) {
+        Some(PipelineKind::Mesh) => Some("mesh and task shaders"),
+        Some(PipelineKind::RayTracing) => Some("the shaders of a ray-tracing pipeline"),
+        _ if module.reaches(|it| it.op == Op::FromAddress) => {
+            Some("slices, which are device addresses")
+        }
+        _ => used.map(|it| it.0).find_map(of_global),
+    }
+}
+
 pub(super) fn compile(module: &Module) -> Result<Code, Error> {
+    if let Some(lack) = lack(module) {
+        return Err(Error::given(format!("the executor can't run {lack}")));
+    }
     let mut statements = module.functions.iter().flat_map(|(_, function)| function.statements());
     // A lane is told its place in its subgroup by its place among those that run together.
     let meets = statements.any(|(_, each)| meets(each.op))

@@ -46,7 +46,7 @@ impl Compiler<'_> {
             }
             Op::ExtractDynamic => {
                 let pointer = self.component(operands[0], instruction)?;
-                self.emit(Step::Load { to, pointer, count: 1 });
+                self.emit(Step::Load { to, pointer, count: 1, is_checked: false });
             }
             Op::InsertDynamic => {
                 self.copy(to, operands[0].at, result.count);

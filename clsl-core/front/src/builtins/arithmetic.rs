@@ -9,7 +9,7 @@ use super::signature::Pattern::{AnyOf, Component, From, Part, T};
 use super::signature::*;
 use super::{Builtin, Constraint, Emitter};
 use crate::types::{Element, Ty};
-use ir::{Op, Scalar, Type, Value};
+use ir::{Op, ScalarKind, Type, Value};
 
 pub(super) const ROWS: &[Builtin] = &[
     row(
@@ -56,15 +56,15 @@ pub(super) const ROWS: &[Builtin] = &[
         "&rest numbers",
         "The product. It is component-wise for vectors, and follows linear algebra for matrices.",
         &[
-            case(FLOATS.vectors(), &[T, Component], &[T], Does(Op::VectorTimesScalar)),
+            case(EACH_FLOAT.vectors(), &[T, Component], &[T], Does(Op::VectorTimesScalar)),
             case(
-                FLOATS.vectors(),
+                EACH_FLOAT.vectors(),
                 &[Component, T],
                 &[T],
                 Code(|e, a| e.op(Op::VectorTimesScalar, [a[1], a[0]])),
             ),
             case(INTEGERS, &[Pattern::Each, Pattern::Each], &[T], Does(Op::Multiply)),
-            case(FLOATS, &[T, T], &[T], Does(Op::Multiply)),
+            case(EACH_FLOAT, &[T, T], &[T], Does(Op::Multiply)),
             binary(PAIRS, Library(Pairs, "multiply")),
             case(MATRICES, &[T, Component], &[T], Does(Op::MatrixTimesScalar)),
             case(
@@ -121,7 +121,7 @@ pub(super) const ROWS: &[Builtin] = &[
         "`number` divided by the other arguments. With one argument, its reciprocal. To divide \
          integers, use `truncate` or `floor`.",
         &[
-            binary(FLOATS, Code(|e, a| divide(e, a[0], a[1]))),
+            binary(EACH_FLOAT, Code(|e, a| divide(e, a[0], a[1]))),
             binary(PAIRS, Library(Pairs, "divide")),
             case(MATRICES, &[T, Component], &[T], Code(|e, a| by_column(e, Op::Divide, a))),
             case(
@@ -136,7 +136,7 @@ pub(super) const ROWS: &[Builtin] = &[
             case(COMPLEXES, &[Part, T], &[T], Library(Complex, "divide")),
             binary(COMPLEXES, Library(Complex, "divide")),
             unary(
-                FLOATS,
+                EACH_FLOAT,
                 Code(|e, a| {
                     let one = e.number(a[0], 1);
                     divide(e, one, a[0])
@@ -203,11 +203,11 @@ pub(super) const ROWS: &[Builtin] = &[
     row(
         "abs",
         "number",
-        "The absolute value. The most negative `:int` wraps to itself.",
+        "The absolute value. The most negative integer wraps to itself.",
         &[
             unary(
                 PLAIN,
-                Code(|e, a| if e.is(a[0], Scalar::Uint) { a[0] } else { e.op(Op::Abs, [a[0]]) }),
+                Code(|e, a| if is_unsigned(e, a[0]) { a[0] } else { e.op(Op::Abs, [a[0]]) }),
             ),
             unary(PAIRS, Library(Pairs, "magnitude")),
             case(COMPLEXES, &[T], &[Part], Library(Complex, "magnitude")),
@@ -222,7 +222,7 @@ pub(super) const ROWS: &[Builtin] = &[
             unary(
                 PLAIN,
                 Code(|e, a| {
-                    if e.is(a[0], Scalar::Uint) {
+                    if is_unsigned(e, a[0]) {
                         e.with(Op::Min, a[0], 1)
                     } else {
                         e.op(Op::Sign, [a[0]])
@@ -234,6 +234,10 @@ pub(super) const ROWS: &[Builtin] = &[
         ],
     ),
 ];
+
+fn is_unsigned(e: &Emitter, value: Value) -> bool {
+    e.shape(value).0.kind() == ScalarKind::Unsigned
+}
 
 fn matrix_and_scalar(types: &[Ty]) -> Option<&'static str> {
     matches!(types, [Ty::Matrix { .. }, Ty::Scalar(_)] | [Ty::Scalar(_), Ty::Matrix { .. }])

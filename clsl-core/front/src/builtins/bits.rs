@@ -1,5 +1,5 @@
-//! The bits of integers. As in Lisp, an `:int` has its sign in every bit past 31, and a `:uint`
-//! zeros.
+//! The bits of integers. As in Lisp, a signed integer has its sign in every bit past its last, and
+//! an unsigned one has zeros. GPUs count and find bits only in words of 32.
 
 use super::Calling::Reduce;
 use super::Lowering::{Code, Identity, Op as Does, Several};
@@ -90,36 +90,23 @@ pub(super) const ROWS: &[Builtin] = &[
     row(
         "logcount",
         "integer",
-        "The number of 1 bits. For a negative `:int`, the number of 0 bits.",
-        &[unary(
-            INTEGERS,
-            Code(|e, a| {
-                let mut bits = a[0];
-                if e.is(bits, Scalar::Int) {
-                    let signs = e.with(Op::ShiftRight, bits, 31);
-                    bits = e.op(Op::Logxor, [bits, signs]);
-                }
-                e.op(Op::BitCount, [bits])
-            }),
-        )],
+        "The number of 1 bits. For a negative integer, the number of 0 bits.",
+        &[unary(INTEGERS, Code(count_bits))],
     ),
     row(
         "integer-length",
         "integer",
         "The number of bits needed to represent `integer`, not counting the sign.",
-        &[unary(
-            INTEGERS,
-            Code(|e, a| {
-                let highest = e.build(Op::FindMsb, a);
-                e.with(Op::Add, highest, 1)
-            }),
-        )],
+        &[
+            unary(INTEGER_WORDS, Code(|e, a| length_of_word(e, a[0]))),
+            unary(LONGS, Code(length_of_long)),
+        ],
     ),
     row(
         "ash",
         "integer count",
-        "`integer` shifted left by `count` bits, or right if `count` is negative. A `:uint` count \
-         is reinterpreted as signed.",
+        "`integer` shifted left by `count` bits, or right if `count` is negative. An unsigned \
+         count is reinterpreted as signed.",
         &[case(INTEGERS, &[Each, Counts], &[T], Code(ash))],
     )
     .constraint(Constraint::SignedCount)
@@ -215,14 +202,15 @@ pub(super) const ROWS: &[Builtin] = &[
     row(
         "find-lsb",
         "integer",
-        "The index of the lowest set bit. For 0 the result is all ones, which is -1 as an `:int`.",
-        &[unary(INTEGERS, Does(Op::FindLsb))],
+        "The index of the lowest set bit. For 0 the result is all ones, which is -1 if it is \
+         signed.",
+        &[unary(INTEGER_WORDS, Does(Op::FindLsb)), unary(LONGS, Code(lowest_of_long))],
     ),
     row(
         "bitfield-reverse",
         "integer",
-        "The 32 bits in reverse order.",
-        &[unary(INTEGERS, Does(Op::BitReverse))],
+        "The bits in reverse order.",
+        &[unary(INTEGER_WORDS, Does(Op::BitReverse)), unary(LONGS, Code(reverse_long))],
     ),
     row(
         "add-carry",
@@ -251,7 +239,7 @@ pub(super) const ROWS: &[Builtin] = &[
         "a b",
         "Two values: the low and the high 32 bits of the 64-bit product.",
         &[case(
-            INTEGERS,
+            INTEGER_WORDS,
             &[Each, Each],
             &[T, T],
             Several(|e, a, wanted| e.two_values(Op::MultiplyExtended, a, wanted)),
@@ -276,26 +264,72 @@ fn complemented(e: &mut Emitter, op: Op, operands: &[Value], which: Complement) 
     flip(e, result, Complement::Result)
 }
 
-/// Shifts by `count`, taken as unsigned. The IR leaves a shift by 32 or more undefined.
+/// The bits of an integer, flipped if it is negative.
+fn without_sign(e: &mut Emitter, integer: Value) -> Value {
+    if !e.is_signed(integer) {
+        return integer;
+    }
+    let signs = e.sign_bits(integer);
+    e.op(Op::Logxor, [integer, signs])
+}
+
+fn count_bits(e: &mut Emitter, operands: &[Value]) -> Value {
+    let bits = without_sign(e, operands[0]);
+    if e.width(bits) == 32 {
+        return e.op(Op::BitCount, [bits]);
+    }
+    let counts = e.words(bits).map(|word| e.op(Op::BitCount, [word]));
+    let sum = e.op(Op::Add, counts);
+    e.convert(sum, e.shape(bits).0)
+}
+
+fn length_of_word(e: &mut Emitter, word: Value) -> Value {
+    let highest = e.op(Op::FindMsb, [word]);
+    e.with(Op::Add, highest, 1)
+}
+
+fn length_of_long(e: &mut Emitter, operands: &[Value]) -> Value {
+    let bits = without_sign(e, operands[0]);
+    let [low, high] = e.words(bits).map(|word| length_of_word(e, word));
+    let (is_short, whole) = (e.with(Op::Equal, high, 0), e.with(Op::Add, high, 32));
+    let length = e.select(is_short, low, whole);
+    e.convert(length, e.shape(bits).0)
+}
+
+/// A word with no bit gives all ones, which the 32 leaves as it is and the minimum passes over.
+fn lowest_of_long(e: &mut Emitter, operands: &[Value]) -> Value {
+    let [low, high] = e.words(operands[0]).map(|word| e.op(Op::FindLsb, [word]));
+    let high = e.with(Op::Logior, high, 32);
+    let lowest = e.op(Op::Min, [low, high]);
+    let lowest = e.bitcast(lowest, Scalar::Int);
+    e.convert(lowest, e.shape(operands[0]).0)
+}
+
+fn reverse_long(e: &mut Emitter, operands: &[Value]) -> Value {
+    let [low, high] = e.words(operands[0]).map(|word| e.op(Op::BitReverse, [word]));
+    e.join_words([high, low], e.shape(operands[0]).0)
+}
+
+/// Shifts by `count`, taken as unsigned. The IR leaves a shift by the whole width undefined.
 fn shift(e: &mut Emitter, op: Op, value: Value, count: Value) -> Value {
-    let (scalar, _) = e.shape(value);
+    let (scalar, width) = (e.shape(value).0, e.width(value));
     let count = e.bitcast(count, Scalar::Uint);
     if e.is_always(count, |n| n == 0.0) {
         return value;
     }
-    let fills_with_sign = op == Op::ShiftRight && scalar == Scalar::Int;
-    if e.is_always(count, |n| n >= 32.0) && !fills_with_sign {
+    let fills_with_sign = op == Op::ShiftRight && scalar.is_signed();
+    if e.is_always(count, |n| n >= width.into()) && !fills_with_sign {
         return e.number(value, 0);
     }
     // A constant count costs nothing to guard, so it is right at any safety.
-    let guarded = (e.guarded || count.constant().is_some()) && e.range(count).high >= 32;
-    let bounded = if guarded { e.with(Op::Min, count, 31) } else { count };
-    let bounded = e.bitcast(bounded, scalar);
+    let guarded = (e.guarded || count.constant().is_some()) && e.range(count).high >= width.into();
+    let bounded = if guarded { e.with(Op::Min, count, width - 1) } else { count };
+    let bounded = e.convert_integer(bounded, scalar);
     let shifted = e.op(op, [value, bounded]);
     if !guarded || fills_with_sign {
         return shifted;
     }
-    let within = e.with(Op::Less, count, 32);
+    let within = e.with(Op::Less, count, width);
     e.or_else(within, shifted, 0)
 }
 
@@ -326,8 +360,8 @@ fn byte_counts(e: &mut Emitter, byte: Value, index: u32, like: Value) -> Value {
     e.splat(part, e.shape(like).1)
 }
 
-/// As many low ones as `byte` has bits. A size of 32 is no mistake, so this is guarded at any
-/// safety.
+/// As many low ones as `byte` has bits. The whole width is no mistake, so this is guarded at
+/// any safety.
 fn size_mask(e: &mut Emitter, byte: Value, like: Value) -> Value {
     let size = byte_counts(e, byte, 0, like);
     let ones = e.number(like, -1);

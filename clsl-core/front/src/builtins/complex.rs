@@ -59,7 +59,7 @@ pub(super) const ROWS: &[Builtin] = &[
         "number",
         "The angle of `number` from the positive real axis, from -pi to pi.",
         &[
-            unary(SINGLES.scalars(), Library(Complex, "angle")),
+            unary(SINGLES_ONLY.scalars(), Library(Complex, "angle")),
             case(COMPLEX, &[T], &[Part], Library(Complex, "angle")),
         ],
     )

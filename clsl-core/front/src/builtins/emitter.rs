@@ -156,16 +156,51 @@ impl Emitter<'_> {
         self.shape(value).0 == scalar
     }
 
-    /// `number` as a constant of `like`'s type. An integer type keeps its low 32 bits.
+    /// `number` as a constant of `like`'s type. An integer type keeps its low bits.
     pub fn number(&mut self, like: Value, number: impl Into<f64>) -> Value {
-        let number = number.into();
-        let literal = match self.shape(like).0 {
-            Scalar::Float => Literal::Float(number as f32),
-            Scalar::Double => Literal::Double(number),
-            integer => Literal::from_bits(integer, number as i64 as u64),
-        };
-        let ty = self.type_of(like);
+        let (ty, literal) =
+            (self.type_of(like), Literal::nearest(self.shape(like).0, number.into()));
         self.splat_literal(ty, literal)
+    }
+
+    /// As [`Self::number`], for an integer that no double may hold.
+    pub fn integer(&mut self, like: Value, number: i128) -> Value {
+        let (ty, literal) =
+            (self.type_of(like), Literal::from_bits(self.shape(like).0, number as u64));
+        self.splat_literal(ty, literal)
+    }
+
+    pub fn is_signed(&self, value: Value) -> bool {
+        self.shape(value).0.is_signed()
+    }
+
+    /// How many bits each component of `value` has.
+    pub fn width(&self, value: Value) -> u32 {
+        self.shape(value).0.width()
+    }
+
+    /// The same bits, as unsigned integers.
+    pub fn unsigned(&mut self, value: Value) -> Value {
+        self.bitcast(value, self.shape(value).0.unsigned())
+    }
+
+    /// All ones where a signed integer is negative, and zeros elsewhere.
+    pub fn sign_bits(&mut self, value: Value) -> Value {
+        self.with(Op::ShiftRight, value, self.width(value) - 1)
+    }
+
+    /// The low and the high words of 64-bit integers, as `:uint`s.
+    pub fn words(&mut self, long: Value) -> [Value; 2] {
+        let high = self.with(Op::ShiftRight, long, 32);
+        [long, high].map(|it| self.convert(it, Scalar::Uint))
+    }
+
+    /// The 64-bit integers of type `scalar` that have these low and high words.
+    pub fn join_words(&mut self, words: [Value; 2], scalar: Scalar) -> Value {
+        let [low, high] = words.map(|it| self.convert(it, Scalar::Uint64));
+        let high = self.with(Op::ShiftLeft, high, 32);
+        let both = self.op(Op::Logior, [low, high]);
+        self.bitcast(both, scalar)
     }
 
     /// `op` of `value` and a constant of its type.
@@ -198,6 +233,12 @@ impl Emitter<'_> {
     /// The same numbers, as `scalar`s, with no guard.
     pub fn convert(&mut self, value: Value, scalar: Scalar) -> Value {
         self.recast(Op::Convert, value, scalar)
+    }
+
+    /// Integers as `scalar`s, which keep their low bits.
+    pub fn convert_integer(&mut self, value: Value, scalar: Scalar) -> Value {
+        let op = if self.width(value) == scalar.width() { Op::Bitcast } else { Op::Convert };
+        self.recast(op, value, scalar)
     }
 
     fn recast(&mut self, op: Op, value: Value, scalar: Scalar) -> Value {

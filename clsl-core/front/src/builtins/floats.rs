@@ -46,13 +46,13 @@ pub(super) const ROWS: &[Builtin] = &[
         "float-bits",
         "float",
         "The bits of a `:float`, as a `:uint`.",
-        &[case(SINGLES, &[T], &[Like(Uint)], Code(|e, a| e.bitcast(a[0], Scalar::Uint)))],
+        &[case(SINGLES_ONLY, &[T], &[Like(Uint)], Code(|e, a| e.bitcast(a[0], Scalar::Uint)))],
     ),
     row(
         "float-from-bits",
         "bits",
-        "Reinterprets the bits of an integer as a `:float`.",
-        &[case(INTEGERS, &[T], &[Like(Float)], Code(|e, a| e.bitcast(a[0], Scalar::Float)))],
+        "Reinterprets the bits of a 32-bit integer as a `:float`.",
+        &[case(INTEGER_WORDS, &[T], &[Like(Float)], Code(|e, a| e.bitcast(a[0], Scalar::Float)))],
     ),
     packing!(
         "pack-unorm-4x8",

@@ -17,7 +17,7 @@ pub(super) const ROWS: &[Builtin] = &[
         "dot",
         "a b",
         "The dot product.",
-        &[case(FLOATS.vectors(), &[T, T], &[Component], Does(Op::Dot))],
+        &[case(EACH_FLOAT.vectors(), &[T, T], &[Component], Does(Op::Dot))],
     ),
     row(
         "cross",
@@ -66,7 +66,7 @@ pub(super) const ROWS: &[Builtin] = &[
         "mix",
         "a b amount",
         "Linear interpolation: `a` when `amount` is 0, and `b` when it is 1.",
-        &[case(FLOATS, THREE, &[T], Does(Op::Mix))],
+        &[case(WIDE_FLOATS, THREE, &[T], Does(Op::Mix)), case(HALVES, THREE, &[T], Code(blend))],
     ),
     row(
         "clamp",
@@ -84,12 +84,12 @@ pub(super) const ROWS: &[Builtin] = &[
          or past `to`. Equal edges make a step.",
         &[case(FLOATS, THREE, &[T], Code(smoothstep))],
     ),
-    row("saturate", "float", "`(clamp float 0 1)`.", &[unary(FLOATS, Code(saturate))]),
+    row("saturate", "float", "`(clamp float 0 1)`.", &[unary(EACH_FLOAT, Code(saturate))]),
     row(
         "step",
         "edge x",
         "0 where `x` is less than `edge`, and 1 elsewhere.",
-        &[binary(FLOATS, Code(step))],
+        &[binary(EACH_FLOAT, Code(step))],
     ),
     row(
         "fract",
@@ -101,7 +101,10 @@ pub(super) const ROWS: &[Builtin] = &[
         "fma",
         "a b c",
         "`(+ (* a b) c)`, which the GPU may compute with a single rounding.",
-        &[case(FLOATS, THREE, &[T], Does(Op::Fma))],
+        &[
+            case(WIDE_FLOATS, THREE, &[T], Does(Op::Fma)),
+            case(HALVES, THREE, &[T], Code(multiply_add)),
+        ],
     ),
     row(
         "transpose",
@@ -126,7 +129,7 @@ pub(super) const ROWS: &[Builtin] = &[
         "column row",
         "The matrix product of a column and a row.",
         &[case(
-            FLOATS.vectors(),
+            WIDE_FLOATS.vectors(),
             &[T, AnyOf(vectors_like)],
             &[From(outer)],
             Does(Op::OuterProduct),
@@ -169,6 +172,19 @@ fn clamp(e: &mut Emitter, operands: &[Value]) -> Value {
     }
     let raised = e.build(Op::Max, &operands[..2]);
     e.op(Op::Min, [raised, operands[2]])
+}
+
+fn multiply_add(e: &mut Emitter, operands: &[Value]) -> Value {
+    let product = e.build(Op::Multiply, &operands[..2]);
+    e.op(Op::Add, [product, operands[2]])
+}
+
+fn blend(e: &mut Emitter, operands: &[Value]) -> Value {
+    let (from, to, amount) = (operands[0], operands[1], operands[2]);
+    let one = e.number(amount, 1);
+    let rest = e.op(Op::Subtract, [one, amount]);
+    let kept = e.op(Op::Multiply, [from, rest]);
+    multiply_add(e, &[to, amount, kept])
 }
 
 fn saturate(e: &mut Emitter, operands: &[Value]) -> Value {

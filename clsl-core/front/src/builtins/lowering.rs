@@ -19,6 +19,8 @@ pub enum Lowering {
     Several(fn(&mut Emitter, &[Value], Wanted) -> Vec<Value>),
     /// The first argument, with a derivative that the others give: pairs of a value and a slope.
     Derivative,
+    /// Another lowering, on halves that are made singles. Its floats are rounded to halves.
+    InSingles(&'static Lowering),
     /// A function of scalars written in clsl, called for each component.
     Library(Library, &'static str),
 }

@@ -22,6 +22,8 @@ mod lowering;
 mod parity;
 mod range_analysis;
 mod ranges;
+mod rasteriser;
+mod rays;
 mod rounding;
 mod row;
 mod signature;
@@ -35,6 +37,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 pub(crate) use composites::VALUES;
+pub(crate) use conversion::narrowing;
 pub use emitter::{Declarations, Emitter, Wanted};
 pub use facts::Facts;
 pub use foreign_names::{advice_for_name, equivalent_name};
@@ -58,7 +61,9 @@ pub static FAMILIES: &[(&str, &[Builtin])] = &[
     ("Automatic derivatives", derivatives::ROWS),
     ("Textures and storage images", textures::ROWS),
     ("Stages, derivatives, barriers and atomics", stages::ROWS),
+    ("Views, layers and meshes", rasteriser::ROWS),
     ("Subgroups", subgroups::ROWS),
+    ("Rays", rays::ROWS),
 ];
 
 /// Every built-in that shader code may call. The constructors of vectors and matrices, which have

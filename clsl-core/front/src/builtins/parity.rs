@@ -35,11 +35,9 @@ impl Emitter<'_> {
         {
             return None;
         }
-        let distance = 32 - modulus.ilog2();
-        let shifted = [
-            self.with(Op::ShiftLeft, whole, distance),
-            self.number(whole, (wanted << distance) as u32),
-        ];
+        let distance = self.width(whole) - modulus.ilog2();
+        let shifted =
+            [self.with(Op::ShiftLeft, whole, distance), self.integer(whole, wanted << distance)];
         Some(self.builder.build(test, &shifted))
     }
 }

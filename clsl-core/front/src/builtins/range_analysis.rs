@@ -60,6 +60,7 @@ impl Emitter<'_> {
             (Op::Construct, _) => {
                 operands.iter().map(|&part| self.range_within(part, depth / 2)).reduce(Range::join)
             }
+            (Op::Convert, _) if self.is_integers(first) => Some(range(0)),
             (op, _) if op == Op::Select || self.is_integers(first) => Range::of(op, range),
             _ => None,
         }
@@ -70,9 +71,9 @@ impl Emitter<'_> {
         let Value::Global(global) = pointer else { return None };
         let options = &self.module.options;
         let size = options.workgroup_size.filter(|_| options.workgroup_constants == [None; 3]);
-        let size = size?.map(i64::from);
+        let size = size?.map(i128::from);
         let count = match (self.module.globals[global].options.built_in?, axis) {
-            (BuiltIn::LocalInvocationIndex, _) => size.into_iter().fold(1, i64::saturating_mul),
+            (BuiltIn::LocalInvocationIndex, _) => size.into_iter().fold(1, i128::saturating_mul),
             (BuiltIn::LocalInvocationId, Some(axis)) => size[axis as usize],
             (BuiltIn::LocalInvocationId, None) => size.into_iter().max()?,
             _ => return None,
@@ -90,7 +91,7 @@ impl Emitter<'_> {
     }
 
     /// Notes that `value` is from `low` to `high`, if it is an integer.
-    pub fn narrow(&mut self, value: Value, low: i64, high: i64) {
+    pub fn narrow(&mut self, value: Value, low: i128, high: i128) {
         if value.constant().is_some() || !self.is_integers(value) {
             return;
         }
@@ -120,7 +121,7 @@ impl Emitter<'_> {
                 self.assume_within(a, holds, depth - 1);
                 self.assume_within(b, holds, depth - 1);
             }
-            _ if !matches!(self.type_of(a), Type::INT | Type::UINT) => {}
+            _ if !matches!(self.type_of(a), Type::Scalar(scalar) if scalar.is_integer()) => {}
             (Op::Less, true) | (Op::GreaterEqual, false) => self.order(a, b, 1),
             (Op::LessEqual, true) | (Op::Greater, false) => self.order(a, b, 0),
             (Op::Greater, true) | (Op::LessEqual, false) => self.order(b, a, 1),
@@ -135,7 +136,7 @@ impl Emitter<'_> {
     }
 
     /// Notes that `greater` exceeds `less` by `gap` at least.
-    fn order(&mut self, less: Value, greater: Value, gap: i64) {
+    fn order(&mut self, less: Value, greater: Value, gap: i128) {
         let (low, high) = (self.range(less).low, self.range(greater).high);
         self.narrow(less, low, high - gap);
         self.narrow(greater, low + gap, high);

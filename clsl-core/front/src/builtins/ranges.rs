@@ -5,14 +5,14 @@ use ir::{Op, Scalar, ScalarKind};
 /// The integers from `low` to `high`, of which there is one at least.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Range {
-    pub low: i64,
-    pub high: i64,
+    pub low: i128,
+    pub high: i128,
 }
 
 impl Range {
     /// Every integer of type `scalar`. A boolean or a float has no narrower range than that of all.
     pub fn all(scalar: Scalar) -> Self {
-        let count = || 1_i64 << scalar.width();
+        let count = || 1_i128 << scalar.width();
         match scalar.kind() {
             ScalarKind::Signed => Self { low: -count() / 2, high: count() / 2 - 1 },
             ScalarKind::Unsigned => Self { low: 0, high: count() - 1 },
@@ -22,11 +22,11 @@ impl Range {
         }
     }
 
-    pub fn only(number: i64) -> Self {
+    pub fn only(number: i128) -> Self {
         Self { low: number, high: number }
     }
 
-    pub fn has(self, number: i64) -> bool {
+    pub fn has(self, number: i128) -> bool {
         self.low <= number && number <= self.high
     }
 
@@ -41,7 +41,7 @@ impl Range {
     }
 
     /// The range of a `function` that has its extremes where its operands have theirs.
-    fn corners(self, other: Self, function: fn(i64, i64) -> i64) -> Self {
+    fn corners(self, other: Self, function: fn(i128, i128) -> i128) -> Self {
         let with = |a| Self::only(function(a, other.low)).join(Self::only(function(a, other.high)));
         with(self.low).join(with(self.high))
     }
@@ -50,17 +50,17 @@ impl Range {
     /// operands.
     pub fn of(op: Op, operand: impl Fn(usize) -> Self) -> Option<Self> {
         let both = |function| Some(operand(0).corners(operand(1), function));
-        let count = || Some(operand(1)).filter(|count| count.low >= 0 && count.high < 32);
+        let count = || Some(operand(1)).filter(|count| count.low >= 0 && count.high < 64);
         let divisor = || Some(operand(1)).filter(|divisor| divisor.low > 0);
         let natural = |position| Some(operand(position)).filter(|range| range.low >= 0);
         let up_to = |high| Some(Self { low: 0, high });
         match op {
             Op::Add => both(|a, b| a + b),
             Op::Subtract => both(|a, b| a - b),
-            Op::Multiply => both(i64::saturating_mul),
-            Op::Min => both(i64::min),
-            Op::Max => both(i64::max),
-            Op::Clamp => Some(both(i64::max)?.corners(operand(2), i64::min)),
+            Op::Multiply => both(i128::saturating_mul),
+            Op::Min => both(i128::min),
+            Op::Max => both(i128::max),
+            Op::Clamp => Some(both(i128::max)?.corners(operand(2), i128::min)),
             Op::Negate => Some(Self::only(0).corners(operand(0), |a, b| a - b)),
             Op::Abs => {
                 let Self { low, high } = operand(0);
@@ -77,7 +77,7 @@ impl Range {
             Op::Logand => up_to([0, 1].into_iter().filter_map(natural).map(|it| it.high).min()?),
             Op::Logior | Op::Logxor => {
                 let bits = natural(0)?.high | natural(1)?.high;
-                up_to((1 << (i64::BITS - bits.leading_zeros())) - 1)
+                up_to((1 << (i128::BITS - bits.leading_zeros())) - 1)
             }
             Op::BitCount => up_to(32),
             Op::Select => Some(operand(1).join(operand(2))),
@@ -97,7 +97,7 @@ mod tests {
     #[test]
     fn a_range_holds_every_result() {
         use Op::*;
-        let (least, most) = (i64::from(i32::MIN), i64::from(i32::MAX));
+        let (least, most) = (i128::from(i32::MIN), i128::from(i32::MAX));
         let numbers = [least, -9, -1, 0, 1, 2, 5, 8, 31, 32, most, most + 1, 2 * most + 1];
         let ops = [
             Add, Subtract, Multiply, Min, Max, Clamp, Negate, Abs, ShiftLeft, ShiftRight, Divide,
@@ -126,6 +126,10 @@ mod tests {
                     .flat_map(|a| second.iter().flat_map(move |b| [(a, b, 5), (a, b, 8)]))
                 {
                     let [x, y, z] = [a, b, c].map(|n| u64::from(n as u32));
+                    // A shift by the whole width has no result.
+                    if matches!(op, ShiftLeft | ShiftRight) && b >= 32 {
+                        continue;
+                    }
                     let result = Literal::from_bits(scalar, compute(x, y, z).unwrap());
                     assert!(
                         range.has(result.integer().unwrap()),

@@ -145,7 +145,8 @@ fn safe_divisor(e: &mut Emitter, dividend: Value, divisor: Value) -> Value {
         return divisor;
     }
     let divisors = e.range(divisor);
-    let may_overflow = divisors.has(-1) && e.range(dividend).has(i32::MIN.into());
+    let least = *e.shape(dividend).0.range().start();
+    let may_overflow = divisors.has(-1) && e.range(dividend).has(least);
     if !may_overflow && !divisors.has(0) {
         return divisor;
     }
@@ -154,7 +155,7 @@ fn safe_divisor(e: &mut Emitter, dividend: Value, divisor: Value) -> Value {
     }
     let mut undefined = e.with(Op::Equal, divisor, 0);
     if may_overflow {
-        let least = e.with(Op::Equal, dividend, i32::MIN);
+        let least = e.with(Op::Equal, dividend, least as f64);
         let negating = e.with(Op::Equal, divisor, -1);
         let overflows = e.op(Op::And, [least, negating]);
         undefined = e.op(Op::Or, [undefined, overflows]);
@@ -176,9 +177,12 @@ fn divide_integers(
         && divisors.low > 0
         && divisors.low.count_ones() == 1
     {
-        let (bits, mask) = (divisors.low.ilog2(), (divisors.low - 1) as u32);
-        let ops = [(Op::ShiftRight, bits), (Op::Logand, mask)];
-        return wanted.positions().map(|at| e.with(ops[at].0, dividend, ops[at].1)).collect();
+        let ops = [(Op::ShiftRight, divisors.low.ilog2().into()), (Op::Logand, divisors.low - 1)];
+        let value = |at: usize| {
+            let constant = e.integer(dividend, ops[at].1);
+            e.op(ops[at].0, [dividend, constant])
+        };
+        return wanted.positions().map(value).collect();
     }
     let truncates = rounding == Truncate
         || (rounding == Floor && divisors.low >= 0 && e.range(dividend).low >= 0);
@@ -214,15 +218,15 @@ fn correction(
     [quotient, remainder, divisor]: [Value; 3],
     rounding: Rounding,
 ) -> Value {
-    let signed = e.is(divisor, Scalar::Int);
+    let signed = e.is_signed(divisor);
     // All ones where the fraction that truncating dropped is negative.
     let negative = match signed {
         true if e.range(divisor).low > 0 && rounding == Floor => {
-            return e.with(Op::ShiftRight, remainder, 31);
+            return e.sign_bits(remainder);
         }
         true => {
             let signs = e.op(Op::Logxor, [remainder, divisor]);
-            e.with(Op::ShiftRight, signs, 31)
+            e.sign_bits(signs)
         }
         false => e.number(divisor, 0),
     };
@@ -235,14 +239,14 @@ fn correction(
             e.or_else(inexact, positive, 0)
         }
         Round => {
-            // Unsigned, since the most negative :int has no magnitude of its own type.
+            // Unsigned, since the most negative integer has no magnitude of its own type.
             let [past, whole] = [remainder, divisor].map(|value| {
                 let magnitude = if signed { e.op(Op::Abs, [value]) } else { value };
-                e.bitcast(magnitude, Scalar::Uint)
+                e.unsigned(magnitude)
             });
             let short = e.op(Op::Subtract, [whole, past]);
             let odd = e.with(Op::Logand, quotient, 1);
-            let odd = e.bitcast(odd, Scalar::Uint);
+            let odd = e.unsigned(odd);
             let past = e.op(Op::Add, [past, odd]);
             let moves = e.op(Op::Greater, [past, short]);
             let away = e.with(Op::Logior, negative, 1);

@@ -72,6 +72,12 @@ pub enum Special {
     SetTessellationLevels,
     SetOutput(BuiltIn),
     WorkgroupUniformLoad,
+    EmitMesh,
+    NearestHit,
+    TraceRay,
+    CallShader,
+    ReportHit,
+    CurrentHit,
 }
 
 /// A function whose first argument is a texture or a storage image.
@@ -86,6 +92,7 @@ pub enum TextureFunction {
     QueryLod,
     Load,
     Store,
+    SubpassLoad,
 }
 
 /// A test such as `every`: it stops at the first `decisive` result, and then gives `gives`.

@@ -1,7 +1,9 @@
 //! Families of signatures, written over a type variable `T`, and their enumeration.
 
 use super::Lowering;
-use crate::types::Element::{self, Complex, Dcomplex, Dfloat, Double, Float, Int, Uint};
+use crate::types::Element::{
+    self, Complex, Dcomplex, Dfloat, Double, Float, Half, Int, Int64, Uint, Uint64,
+};
 use crate::types::Ty;
 
 /// One way to call a built-in.
@@ -11,14 +13,20 @@ pub struct Signature {
     pub parameters: Vec<Ty>,
     /// The types of the values.
     pub results: Vec<Ty>,
-    /// The types that the lowering takes: a scalar that goes with each component is a vector here.
+    /// The types that the lowering takes: a scalar that goes with each component is a vector here,
+    /// and a count has 32 bits.
     pub widened: Vec<Ty>,
     pub lowering: Lowering,
 }
 
 /// The types that `T` stands for.
 #[derive(Clone, Copy)]
-pub(super) struct Domain(&'static [Element], Shapes);
+pub(super) struct Domain {
+    elements: &'static [Element],
+    shapes: Shapes,
+    /// Whether halves follow, which the lowering is given as singles.
+    widens_halves: bool,
+}
 
 #[derive(Clone, Copy)]
 enum Shapes {
@@ -28,25 +36,39 @@ enum Shapes {
     Squares,
 }
 
-pub(super) const INTEGERS: Domain = Domain::of(&[Int, Uint]);
-pub(super) const SINGLES: Domain = Domain::of(&[Float]);
+// A written number takes the first type that suits it, so those that need a feature come last.
+pub(super) const INTEGER_WORDS: Domain = Domain::of(&[Int, Uint]);
+pub(super) const LONGS: Domain = Domain::of(&[Int64, Uint64]);
+pub(super) const INTEGERS: Domain = Domain::of(&[Int, Uint, Int64, Uint64]);
+pub(super) const SINGLES_ONLY: Domain = Domain::of(&[Float]);
+pub(super) const SINGLES: Domain = SINGLES_ONLY.widening_halves();
+pub(super) const HALVES: Domain = Domain::of(&[Half]);
 pub(super) const DOUBLES: Domain = Domain::of(&[Double]);
-pub(super) const FLOATS: Domain = Domain::of(&[Float, Double]);
+/// The floats that matrices are made of.
+pub(super) const WIDE_FLOATS: Domain = Domain::of(&[Float, Double]);
+pub(super) const FLOATS: Domain = WIDE_FLOATS.widening_halves();
+/// For what GPUs compute in each kind of float.
+pub(super) const EACH_FLOAT: Domain = Domain::of(&[Float, Double, Half]);
 /// The reals that the IR has.
-pub(super) const PLAIN: Domain = Domain::of(&[Int, Uint, Float, Double]);
+pub(super) const PLAIN: Domain = Domain::of(&[Int, Uint, Float, Double, Half, Int64, Uint64]);
 pub(super) const PAIRS: Domain = Domain::of(&[Dfloat]);
-pub(super) const REALS: Domain = Domain::of(&[Int, Uint, Float, Double, Dfloat]);
+pub(super) const REALS: Domain =
+    Domain::of(&[Int, Uint, Float, Double, Dfloat, Half, Int64, Uint64]);
 pub(super) const COMPLEX: Domain = Domain::of(&[Complex]).scalars();
 pub(super) const COMPLEXES: Domain = Domain::of(&[Complex, Dcomplex]).scalars();
-pub(super) const MATRICES: Domain = Domain(&[Float, Double], Shapes::Matrices);
-pub(super) const SQUARES: Domain = Domain(&[Float, Double], Shapes::Squares);
+pub(super) const MATRICES: Domain = Domain { shapes: Shapes::Matrices, ..WIDE_FLOATS };
+pub(super) const SQUARES: Domain = Domain { shapes: Shapes::Squares, ..WIDE_FLOATS };
 /// For a case that does not mention `T`.
 pub(super) const ONCE: Domain = Domain::of(&[Element::Bool]).scalars();
 
 impl Domain {
     /// The scalars and vectors of `elements`.
     pub const fn of(elements: &'static [Element]) -> Self {
-        Self(elements, Shapes::Widths(1, 4))
+        Self { elements, shapes: Shapes::Widths(1, 4), widens_halves: false }
+    }
+
+    const fn widening_halves(self) -> Self {
+        Self { widens_halves: true, ..self }
     }
 
     pub const fn scalars(self) -> Self {
@@ -54,18 +76,18 @@ impl Domain {
     }
 
     pub const fn vectors(self) -> Self {
-        Self(self.0, Shapes::Widths(2, 4))
+        Self { shapes: Shapes::Widths(2, 4), ..self }
     }
 
     pub const fn width(self, width: u8) -> Self {
-        Self(self.0, Shapes::Widths(width, width))
+        Self { shapes: Shapes::Widths(width, width), ..self }
     }
 
     fn types(self) -> Vec<Ty> {
         let mut types = Vec::new();
-        for &element in self.0 {
+        for &element in self.elements.iter().chain(self.widens_halves.then_some(&Half)) {
             let matrix = |columns, rows| Ty::Matrix { element, columns, rows };
-            match self.1 {
+            match self.shapes {
                 Shapes::Widths(least, most) => {
                     types.extend((least..=most).map(|width| Ty::shaped(element, width)))
                 }
@@ -92,9 +114,10 @@ pub(super) enum Pattern {
     Like(Element),
     /// A type that does not depend on `T`.
     Is(Ty),
-    /// An `:int` or a `:uint`.
+    /// An integer. One of 64 bits is made the nearest of 32, with the same sign.
     Count,
-    /// Integers of either type: one for each component of `T`, or one for all.
+    /// Integers of any type, which are read as signed: one for each component of `T`, or one for
+    /// all. Those of 64 bits are made the nearest `:int`s.
     Counts,
     /// Any of the types that a function of `T` lists.
     AnyOf(fn(Ty) -> Vec<Ty>),
@@ -117,14 +140,22 @@ impl Pattern {
         let types = match self {
             Self::Each => return broadcast(t),
             Self::Counts => {
-                return [Int, Uint].map(|integer| broadcast(t.with_element(integer))).concat();
+                let narrowed = |(integer, narrow)| {
+                    let all = broadcast(t.with_element(integer)).into_iter();
+                    all.map(move |(own, whole)| (own, whole.with_element(narrow)))
+                };
+                let kinds = [(Int, Int), (Uint, Uint), (Int64, Int), (Uint64, Int)];
+                return kinds.into_iter().flat_map(narrowed).collect();
             }
             Self::T => vec![t],
             Self::Component => vec![Ty::Scalar(element)],
             Self::Part => vec![Ty::Scalar(Element::of(element.scalar()))],
             Self::Like(element) => vec![t.with_element(element)],
             Self::Is(ty) => vec![ty],
-            Self::Count => vec![Ty::INT, Ty::UINT],
+            Self::Count => {
+                let kinds = [(Int, Int), (Uint, Uint), (Int64, Int), (Uint64, Uint)];
+                return kinds.map(|(own, narrow)| (Ty::Scalar(own), Ty::Scalar(narrow))).into();
+            }
             Self::AnyOf(list) => list(t),
             Self::From(compute) => vec![compute(parameters)],
         };
@@ -166,11 +197,18 @@ impl Case {
     }
 
     /// Its signatures of which each parameter `fits` at its position.
-    pub fn signatures(&self, fits: &dyn Fn(usize, Ty) -> bool) -> impl Iterator<Item = Signature> {
+    pub fn signatures(
+        &'static self,
+        fits: &dyn Fn(usize, Ty) -> bool,
+    ) -> impl Iterator<Item = Signature> {
         self.over.types().into_iter().filter_map(move |t| self.signatures_for(t, fits)).flatten()
     }
 
-    fn signatures_for(&self, t: Ty, fits: &dyn Fn(usize, Ty) -> bool) -> Option<Vec<Signature>> {
+    fn signatures_for(
+        &'static self,
+        t: Ty,
+        fits: &dyn Fn(usize, Ty) -> bool,
+    ) -> Option<Vec<Signature>> {
         let mut choices = Vec::new();
         for (position, pattern) in self.takes.iter().enumerate() {
             let mut options = pattern.choices(t, &[]);
@@ -187,12 +225,17 @@ impl Case {
                 widened.push(wide);
             }
             // With scalars alone it is the signature of a scalar `T`, which is listed already.
-            if parameters != widened && !parameters.iter().any(|ty| matches!(ty, Ty::Vector(..))) {
+            let is_repeated = parameters.iter().zip(&widened).any(|(a, b)| a.grid() != b.grid());
+            if is_repeated && !parameters.iter().any(|ty| matches!(ty, Ty::Vector(..))) {
                 continue;
             }
             let results =
                 self.gives.iter().map(|pattern| pattern.choices(t, &parameters)[0].0).collect();
-            signatures.push(Signature { parameters, results, widened, lowering: self.lowering });
+            let lowering = match self.over.widens_halves && t.element() == Some(Half) {
+                true => Lowering::InSingles(&self.lowering),
+                false => self.lowering,
+            };
+            signatures.push(Signature { parameters, results, widened, lowering });
         }
         Some(signatures)
     }

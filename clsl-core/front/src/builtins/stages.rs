@@ -7,7 +7,7 @@ use super::signature::*;
 use super::{Builtin, Special};
 use crate::types::{Element, Ty};
 use ir::Stage::{
-    self, Compute, Fragment, Geometry, TessellationControl, TessellationEvaluation, Vertex,
+    self, Fragment, Geometry, Mesh, TessellationControl, TessellationEvaluation, Vertex,
 };
 use ir::{BuiltIn, Literal, Op, Scalar, Space, Type};
 
@@ -60,7 +60,7 @@ const fn output(
 }
 
 /// The stages that may hand vertices to the rasteriser.
-const PLACING: &[Stage] = &[Vertex, TessellationEvaluation, Geometry];
+const PLACING: &[Stage] = &[Vertex, TessellationEvaluation, Geometry, Mesh];
 
 pub(super) const ROWS: &[Builtin] = &[
     input!(
@@ -164,35 +164,35 @@ pub(super) const ROWS: &[Builtin] = &[
         "global-invocation-id",
         GlobalInvocationId,
         UVEC3,
-        [Compute],
+        *Stage::WITH_WORKGROUPS,
         "This invocation's position in the whole dispatch, as a `:uvec3`."
     ),
     input!(
         "local-invocation-id",
         LocalInvocationId,
         UVEC3,
-        [Compute],
+        *Stage::WITH_WORKGROUPS,
         "This invocation's position in its workgroup, as a `:uvec3`."
     ),
     input!(
         "local-invocation-index",
         LocalInvocationIndex,
         Ty::UINT,
-        [Compute],
+        *Stage::WITH_WORKGROUPS,
         "This invocation's position in its workgroup as a single `:uint`, with x varying fastest."
     ),
     input!(
         "workgroup-id",
         WorkgroupId,
         UVEC3,
-        [Compute],
+        *Stage::WITH_WORKGROUPS,
         "This workgroup's position in the dispatch, as a `:uvec3`."
     ),
     input!(
         "workgroup-count",
         WorkgroupCount,
         UVEC3,
-        [Compute],
+        *Stage::WITH_WORKGROUPS,
         "The number of workgroups along each axis of the dispatch, as a `:uvec3`."
     ),
     row(
@@ -214,7 +214,7 @@ pub(super) const ROWS: &[Builtin] = &[
             }),
         )],
     )
-    .only_in(&[Compute]),
+    .only_in(Stage::WITH_WORKGROUPS),
     special(
         "input-position",
         "index",
@@ -324,7 +324,7 @@ pub(super) const ROWS: &[Builtin] = &[
     effect!(
         "barrier",
         Barrier,
-        &[Compute],
+        Stage::WITH_WORKGROUPS,
         "Waits for the whole workgroup, so that each invocation sees what the others wrote. Every \
          invocation must reach it."
     ),
@@ -349,22 +349,23 @@ pub(super) const ROWS: &[Builtin] = &[
     effect!(
         "memory-barrier-shared",
         MemoryBarrierShared,
-        &[Compute],
+        Stage::WITH_WORKGROUPS,
         "Orders this invocation's reads and writes of shared variables."
     ),
     effect!(
         "group-memory-barrier",
         GroupMemoryBarrier,
-        &[Compute],
+        Stage::WITH_WORKGROUPS,
         "Orders this invocation's reads and writes of all memory, as seen by its workgroup."
     ),
     atomic(
         "atomic-incf",
         "place &optional delta",
         Op::AtomicAdd,
-        "Atomically adds `delta` (by default 1) to an integer in a storage buffer or a shared \
-         variable, and returns the old value. At an index out of range, every atomic function \
-         changes nothing and returns 0.",
+        "Atomically adds `delta` (by default 1) to an integer or a `:float`, and returns the old \
+         value. `place` is in a storage buffer or a shared variable, or is a texel: `(image-load \
+         image texel)`. At an index out of range, every atomic function changes nothing and \
+         returns 0.",
     ),
     atomic(
         "atomic-decf",
@@ -374,15 +375,15 @@ pub(super) const ROWS: &[Builtin] = &[
     ),
     atomic(
         "atomic-min",
-        "place integer",
+        "place number",
         Op::AtomicMin,
-        "Atomically stores the smaller of `place` and `integer`, and returns the old value.",
+        "Atomically stores the smaller of `place` and `number`, and returns the old value.",
     ),
     atomic(
         "atomic-max",
-        "place integer",
+        "place number",
         Op::AtomicMax,
-        "Atomically stores the larger of `place` and `integer`, and returns the old value.",
+        "Atomically stores the larger of `place` and `number`, and returns the old value.",
     ),
     atomic(
         "atomic-logand",
@@ -434,5 +435,5 @@ pub(super) const ROWS: &[Builtin] = &[
          The result is known to be uniform, so it may decide whether a `barrier` runs.",
         Special::WorkgroupUniformLoad,
     )
-    .only_in(&[Compute]),
+    .only_in(Stage::WITH_WORKGROUPS),
 ];

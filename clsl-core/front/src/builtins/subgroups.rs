@@ -28,6 +28,18 @@ macro_rules! across {
     };
 }
 
+macro_rules! swap {
+    ($name:literal, $op:ident, $flipped:literal, $documentation:literal) => {
+        row(
+            $name,
+            "value",
+            $documentation,
+            &[unary(WORDS, Code(|e, it| swap(e, Op::$op, $flipped, it[0])))],
+        )
+        .across_subgroup()
+    };
+}
+
 macro_rules! vote {
     ($name:literal, $op:ident, $ty:expr, $documentation:literal) => {
         row(
@@ -53,11 +65,16 @@ pub(super) const ROWS: &[Builtin] = &[
         Team::SUBGROUP_STAGES,
         "This invocation's index in its subgroup."
     ),
-    input!("subgroup-id", SubgroupId, &[Stage::Compute], "This subgroup's index in its workgroup."),
+    input!(
+        "subgroup-id",
+        SubgroupId,
+        Stage::WITH_WORKGROUPS,
+        "This subgroup's index in its workgroup."
+    ),
     input!(
         "subgroup-count",
         SubgroupCount,
-        &[Stage::Compute],
+        Stage::WITH_WORKGROUPS,
         "The number of subgroups in the workgroup."
     ),
     row(
@@ -131,19 +148,19 @@ pub(super) const ROWS: &[Builtin] = &[
     across!(
         "subgroup-logand",
         SubgroupAnd,
-        INTEGERS,
+        INTEGER_WORDS,
         "The bitwise AND of `value` over the subgroup."
     ),
     across!(
         "subgroup-logior",
         SubgroupOr,
-        INTEGERS,
+        INTEGER_WORDS,
         "The bitwise OR of `value` over the subgroup."
     ),
     across!(
         "subgroup-logxor",
         SubgroupXor,
-        INTEGERS,
+        INTEGER_WORDS,
         "The bitwise exclusive OR of `value` over the subgroup."
     ),
     across!(
@@ -170,6 +187,33 @@ pub(super) const ROWS: &[Builtin] = &[
         WORDS,
         "The product of `value` over the invocations with lower indices than this one."
     ),
+    row(
+        "quad-broadcast",
+        "value invocation",
+        "The `value` of one of the four invocations of this quad, or zero if `invocation` is not \
+         from 0 to 3. In a fragment shader they are the top row of a square of pixels and then its \
+         bottom row. Elsewhere they are four neighbours in a subgroup.",
+        &[case(WORDS, &[T, Count], &[T], Code(quad_broadcast))],
+    )
+    .across_subgroup(),
+    swap!(
+        "quad-swap-horizontal",
+        QuadSwapHorizontal,
+        1,
+        "The `value` of the other invocation in this row of the quad."
+    ),
+    swap!(
+        "quad-swap-vertical",
+        QuadSwapVertical,
+        2,
+        "The `value` of the other invocation in this column of the quad."
+    ),
+    swap!(
+        "quad-swap-diagonal",
+        QuadSwapDiagonal,
+        3,
+        "The `value` of the invocation in the opposite corner of the quad."
+    ),
 ];
 
 fn is_first(e: &mut Emitter, _: &[Value]) -> Value {
@@ -184,15 +228,60 @@ fn shuffle(e: &mut Emitter, operands: &[Value]) -> Value {
     if !e.guarded {
         return e.op(Op::SubgroupShuffle, [value, source]);
     }
-    let truth = e.literal(Literal::Bool(true));
-    let (active, word) = (e.op(Op::SubgroupBallot, [truth]), e.with(Op::ShiftRight, source, 5));
-    let (word, bit) = (e.with(Op::Logand, word, 3), e.with(Op::Logand, source, 31));
-    let word = e.op(Op::ExtractDynamic, [active, word]);
-    let shifted = e.op(Op::ShiftRight, [word, bit]);
-    let flag = e.with(Op::Logand, shifted, 1);
-    let tests = [e.with(Op::Less, source, 128), e.with(Op::Equal, flag, 1)];
-    let (takes_part, own) = (e.op(Op::And, tests), e.input(BuiltIn::SubgroupInvocationId));
+    let (takes_part, own) = (takes_part(e, source), e.input(BuiltIn::SubgroupInvocationId));
     let source = e.select(takes_part, source, own);
     let fetched = e.op(Op::SubgroupShuffle, [value, source]);
     e.or_else(takes_part, fetched, 0)
+}
+
+/// Whether the subgroup has an active invocation at `index`.
+fn takes_part(e: &mut Emitter, index: Value) -> Value {
+    let truth = e.literal(Literal::Bool(true));
+    let (active, word) = (e.op(Op::SubgroupBallot, [truth]), e.with(Op::ShiftRight, index, 5));
+    let (word, bit) = (e.with(Op::Logand, word, 3), e.with(Op::Logand, index, 31));
+    let word = e.op(Op::ExtractDynamic, [active, word]);
+    let shifted = e.op(Op::ShiftRight, [word, bit]);
+    let flag = e.with(Op::Logand, shifted, 1);
+    let tests = [e.with(Op::Less, index, 128), e.with(Op::Equal, flag, 1)];
+    e.op(Op::And, tests)
+}
+
+/// `fetched`, or zero if it came from an inactive invocation, which `source` finds from this one's
+/// index. A quad of fragments is always whole, but a workgroup may end in a part of one.
+fn from_quad(
+    e: &mut Emitter,
+    fetched: Value,
+    source: impl FnOnce(&mut Emitter, Value) -> Value,
+) -> Value {
+    if !e.guarded || e.module.stage == Some(Stage::Fragment) {
+        return fetched;
+    }
+    let own = e.input(BuiltIn::SubgroupInvocationId);
+    let source = source(e, own);
+    let takes_part = takes_part(e, source);
+    e.or_else(takes_part, fetched, 0)
+}
+
+/// `op` reads from the invocation whose index differs in the `flipped` bits.
+fn swap(e: &mut Emitter, op: Op, flipped: u32, value: Value) -> Value {
+    let fetched = e.op(op, [value]);
+    from_quad(e, fetched, |e, own| e.with(Op::Logxor, own, flipped))
+}
+
+/// The IR takes only a constant index, so a computed one chooses among all four.
+fn quad_broadcast(e: &mut Emitter, operands: &[Value]) -> Value {
+    let (value, index) = (operands[0], e.bitcast(operands[1], Scalar::Uint));
+    let mut fetched = e.number(value, 0);
+    for lane in 0..4 {
+        let is_chosen = e.with(Op::Equal, index, lane);
+        if e.module.literal(is_chosen) != Some(Literal::Bool(false)) {
+            let lane = e.literal(Literal::Uint(lane));
+            let own = e.op(Op::QuadBroadcast, [value, lane]);
+            fetched = e.select(is_chosen, own, fetched);
+        }
+    }
+    from_quad(e, fetched, |e, own| {
+        let first = e.with(Op::Logand, own, !3_u32);
+        e.op(Op::Logior, [first, index])
+    })
 }

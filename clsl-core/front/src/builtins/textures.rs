@@ -100,6 +100,14 @@ pub(super) const ROWS: &[Builtin] = &[
         TextureFunction::Store,
         "Writes a texel of a storage image. Does nothing outside the image.",
     ),
+    function(
+        "subpass-load",
+        "input &key sample",
+        TextureFunction::SubpassLoad,
+        "Reads this fragment's own pixel of a subpass input. A multisampled one is read at \
+         `:sample`, which must be one that it has.",
+    )
+    .only_in(&[Stage::Fragment]),
     function("image-size", "image", TextureFunction::Size, "The same as `texture-size`."),
     function("image-samples", "image", TextureFunction::Samples, "The same as `texture-samples`."),
 ];
@@ -161,6 +169,7 @@ impl TextureFunction {
             Self::QueryLod => {
                 (vec![(Role::Coordinates, floats(shape.axes()))], vec![sampler], Some(Ty::VEC2))
             }
+            Self::SubpassLoad => (vec![], vec![sample], Some(texel)),
             Self::Load => (vec![at_image], vec![sample], Some(texel)),
             Self::Store => (vec![at_image, (Role::Texel, texel)], vec![sample], None),
         };
@@ -170,6 +179,11 @@ impl TextureFunction {
     fn objection(self, shape: TextureShape, image: bool) -> Option<&'static str> {
         let flat = matches!(shape.dimension, Dimension::D2 | Dimension::Cube);
         Some(match self {
+            Self::SubpassLoad if shape.dimension == Dimension::Subpass => return None,
+            Self::SubpassLoad => "It is for subpass inputs, which are declared as :subpass-input.",
+            _ if shape.dimension == Dimension::Subpass => {
+                "A subpass input is only read, with SUBPASS-LOAD."
+            }
             Self::Size => return None,
             Self::Samples if shape.multisampled => return None,
             Self::Samples => "Only a multisampled texture or image has samples.",
@@ -225,10 +239,32 @@ impl TextureFunction {
             Self::Levels => e.op(Op::TextureLevels, [handle]),
             Self::Samples => call.samples(e),
             Self::QueryLod => call.build(e, Op::TextureQueryLod, &[]),
+            Self::SubpassLoad => {
+                let sample = shape.multisampled.then(|| call.integer(e, Role::Sample));
+                e.build(Op::SubpassLoad, &[&[handle], sample.as_slice()].concat())
+            }
             Self::Load => return call.image_access(e, Op::ImageLoad),
             Self::Store => return call.image_access(e, Op::ImageStore),
         })
     }
+}
+
+/// Lowers the atomic `op` on the image that `pointer` points to. `operands` are the coordinates,
+/// a sample if the image has samples, and the values.
+pub fn atomic(e: &mut Emitter, op: Op, pointer: Value, operands: &[Value]) -> Option<Value> {
+    let handle = e.op(Op::Load, [pointer]);
+    let Type::Image(shape, _) = e.type_of(handle) else { return None };
+    let (place, values) = operands.split_at(1 + usize::from(shape.multisampled));
+    let place = Vec::from_iter(place.iter().map(|&it| e.bitcast(it, Scalar::Int)));
+    let call = Call { handle, shape, image: true, arguments: &[] };
+    let inside = e.guarded.then(|| {
+        let size = call.image_extent(e);
+        call.contains(e, size, place[0], place.get(1).copied())
+    });
+    e.only_if(inside, |e| {
+        let texel = e.build(Op::TexelPointer, &[&[pointer], &place[..]].concat());
+        Some(e.build(op, &[&[texel], values].concat())).filter(|_| op != Op::AtomicStore)
+    })
 }
 
 struct Call<'a> {

@@ -5,7 +5,7 @@ use super::Lowering::{Code, Library, Op as Does};
 use super::division::divide;
 use super::hyperbolic::hyperbolic;
 use super::row::row;
-use super::signature::Pattern::{Count, Each, Is, Part, T};
+use super::signature::Pattern::{AnyOf, Each, Part, T};
 use super::signature::*;
 use super::{Builtin, Calling, Emitter};
 use crate::types::{Element, Ty};
@@ -61,7 +61,7 @@ pub(super) const ROWS: &[Builtin] = &[
         "isqrt",
         "integer",
         "The square root of `integer`, rounded down. It is 0 for a negative integer.",
-        &[unary(INTEGERS, Code(isqrt))],
+        &[unary(INTEGER_WORDS, Code(isqrt)), unary(LONGS, Library(Powers, "long-root"))],
     ),
     row(
         "gcd",
@@ -87,18 +87,18 @@ pub(super) const ROWS: &[Builtin] = &[
         "expt",
         "base power",
         "`base` raised to `power`. An integer power is computed by repeated multiplication, so it \
-         is correct for a negative base. If `base` is an integer, `power` must be a constant or a \
-         `:uint`, because a negative power would give a ratio.",
+         is correct for a negative base. If `base` is an integer, `power` must be constant or \
+         unsigned, because a negative power would give a ratio.",
         &[
-            case(INTEGERS, &[T, Is(Ty::UINT)], &[T], Library(Powers, "natural-power")),
+            case(INTEGERS, &[T, AnyOf(naturals)], &[T], Library(Powers, "natural-power")),
             case(
-                Domain::of(&[Element::Float, Element::Double, Element::Dfloat]),
-                &[T, Count],
+                Domain::of(&[Element::Float, Element::Double, Element::Dfloat, Element::Half]),
+                &[T, AnyOf(integers)],
                 &[T],
                 Library(Powers, "integer-power"),
             ),
             binary(SINGLES, Code(power)),
-            case(COMPLEXES, &[T, Count], &[T], Library(Powers, "integer-power")),
+            case(COMPLEXES, &[T, AnyOf(integers)], &[T], Library(Powers, "integer-power")),
             case(COMPLEX, &[T, Part], &[T], Library(Complex, "complex-expt")),
             case(COMPLEX, &[Part, T], &[T], Library(Complex, "complex-expt")),
             binary(COMPLEX, Library(Complex, "complex-expt")),
@@ -167,6 +167,15 @@ pub(super) const ROWS: &[Builtin] = &[
     function!("acosh", hyperbolic Acosh, "The inverse of `cosh`."),
     function!("atanh", hyperbolic Atanh, "The inverse of `tanh`."),
 ];
+
+/// A power is not narrowed as a count is, since its parity matters.
+fn integers(_: Ty) -> Vec<Ty> {
+    [Element::Int, Element::Uint, Element::Int64, Element::Uint64].map(Ty::Scalar).into()
+}
+
+fn naturals(_: Ty) -> Vec<Ty> {
+    vec![Ty::UINT, Ty::Scalar(Element::Uint64)]
+}
 
 pub(super) fn only_singles(types: &[Ty]) -> Option<&'static str> {
     types.iter().find_map(|ty| match ty.element()? {

@@ -49,4 +49,6 @@ pub struct CheckedShader {
     pub function: Handle<TypedFunction>,
     /// The types of its values for the next stage, after the position; or of its render targets.
     pub outputs: Vec<Ty>,
+    /// How many of those, at the end, a mesh shader gives for each primitive.
+    pub primitive_outputs: usize,
 }

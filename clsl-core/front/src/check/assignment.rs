@@ -4,7 +4,7 @@ use super::{
     Binding, Checked, Checker, Expr, ExprKind, Place, Root, Step, Stop, Target, VariableKind,
 };
 use crate::builtins::Builtin;
-use crate::expand::{Callee, Node, NodeKind, UniformKind};
+use crate::expand::{Callee, Node, NodeKind, Uniform, UniformKind};
 use crate::types::Ty;
 use base::arena::Handle;
 use base::diagnostic::Kind;
@@ -55,35 +55,41 @@ impl Checker<'_> {
 
     /// Refuses a place that can't be written, and notes the write of one that can.
     pub(super) fn assignable(&mut self, place: &Place, at: &Node) -> Checked<()> {
+        let kind =
+            |variable: base::arena::Handle<super::Variable>| self.frame.variables[variable].kind;
         let repeats = |indexes: &[u32]| {
             (1..indexes.len()).any(|position| indexes[..position].contains(&indexes[position]))
         };
         let objection = match (place.root, place.steps.last()) {
-            _ if place.ty.is_handle() => Some(
-                "a texture, a storage image or a sampler can't be assigned. IMAGE-STORE writes a \
-                 storage image's texels.".into()),
+            _ if place.ty.is_handle() => Some(format!(
+                "{} can't be assigned. IMAGE-STORE writes a storage image's texels.",
+                place.ty.handle_noun()
+            )),
+            (Root::Slice(_, slice), _) => matches!(slice, Ty::Slice(_, false)).then(|| {
+                format!(
+                    "the elements of {} are read-only. To write them, declare it (:slice type \
+                 :read-write).",
+                    self.a(slice)
+                )
+            }),
+            (Root::Variable(variable), _) if kind(variable) == VariableKind::ReceivedPayload => {
+                Some(
+                    "a mesh shader can only read its payload. Bind a copy with LET, and assign \
+                 that."
+                        .into(),
+                )
+            }
             (_, Some(Step::Swizzle(indexes))) if repeats(indexes) => {
                 Some("this swizzle names a component twice, so it can't be assigned.".into())
             }
-            (Root::Variable(variable), _) => (self.frame.variables[variable].kind == VariableKind::Temporary).then(|| {
-                "this can't be assigned, because it is not a place: no variable holds it, so the \
-                 change would be lost. A place is a variable, a storage buffer, or a component, \
-                 element, slot or bit field of one."
-                    .into()
-            }),
-            (Root::Global(_), _) => None,
-            (Root::Uniform(uniform), _) => match (&self.uniform(uniform).name, self.uniform(uniform).shape.kind) {
-                (_, UniformKind::Buffer(Access::ReadWrite)) => None,
-                (name, UniformKind::Buffer(_)) => Some(format!(
-                    "the storage buffer {name} is read-only. To write to it, declare it \
-                     :storage :read-write.")),
-                (name, UniformKind::Switch | UniformKind::Specialization) => Some(format!(
-                    "{name} is fixed before the shader runs, so it can't be assigned. Bind a \
-                     copy with LET, and assign that.")),
-                (name, _) => Some(format!(
-                    "{name} is a uniform, so it is read-only. Bind a copy with LET, and assign \
-                     that.")),
-            },
+            (Root::Variable(variable), _) if kind(variable) == VariableKind::Temporary => {
+                let text = "this can't be assigned, because it is not a place: no variable holds \
+                            it, so the change would be lost. A place is a variable, a storage \
+                            buffer, or a component, element, slot or bit field of one.";
+                Some(text.into())
+            }
+            (Root::Variable(_) | Root::Global(_), _) => None,
+            (Root::Uniform(uniform), _) => read_only(self.uniform(uniform)),
         };
         if let Some(text) = objection {
             return self.refuse(Kind::Place, at, text);
@@ -96,7 +102,9 @@ impl Checker<'_> {
         }
         match place.root {
             Root::Variable(variable) => self.frame.variables[variable].is_assigned = true,
-            Root::Uniform(_) | Root::Global(_) => self.frame.uses.has_effects = true,
+            Root::Uniform(_) | Root::Global(_) | Root::Slice(..) => {
+                self.frame.uses.has_effects = true
+            }
         }
         self.whole_value(place, at)
     }
@@ -260,4 +268,23 @@ impl Checker<'_> {
             checker.store(&target, sum, at)
         })
     }
+}
+
+/// Why `uniform` can't be assigned, unless it can.
+fn read_only(uniform: &Uniform) -> Option<String> {
+    let name = &uniform.name;
+    Some(match uniform.shape.kind {
+        UniformKind::Buffer(Access::ReadWrite) => return None,
+        UniformKind::Buffer(_) => format!(
+            "the storage buffer {name} is read-only. To write to it, declare it :storage \
+             :read-write."
+        ),
+        UniformKind::Switch | UniformKind::Specialization => format!(
+            "{name} is fixed before the shader runs, so it can't be assigned. Bind a copy with \
+             LET, and assign that."
+        ),
+        _ => format!(
+            "{name} is a uniform, so it is read-only. Bind a copy with LET, and assign that."
+        ),
+    })
 }

@@ -140,7 +140,7 @@ impl Checker<'_> {
             && super::places::is_accessor(*callee)
             && let Some(&NodeKind::Uniform(array)) =
                 self.nodes[*arguments].first().map(|first| &first.kind)
-            && self.types.handles(self.uniform(array).shape.ty).is_some()
+            && self.types.handles(self.uniform(array).shape.ty).is_some_and(|it| it.0.is_handle())
         {
             return Ok(Some(Binding::Place(self.place(node, prelude)?)));
         }

@@ -1,10 +1,13 @@
 //! Calls: whom they go to, and how many arguments they have.
 
 use super::places::is_accessor;
-use super::{Checked, Checker, Closure, Expr, Restriction};
+use super::{
+    Binding, Checked, Checker, Closure, Expr, ExprKind, Restriction, Variable, VariableKind,
+};
 use crate::builtins::{Builtin, Calling, Special};
 use crate::expand::{Callee, Node, NodeKind};
 use crate::types::Ty;
+use base::arena::Handle;
 use base::diagnostic::Kind;
 use base::limits;
 use base::reporter::{counted, listed};
@@ -43,6 +46,19 @@ impl Checker<'_> {
                 Ok(self.build.copy(original, at))
             }
         }
+    }
+
+    /// A new temporary of type `ty`, and the call on it of the function that `node` is.
+    pub(super) fn call_back(&mut self, node: &Node, ty: Ty) -> Checked<(Handle<Variable>, Expr)> {
+        let (callee, argument) =
+            (self.function(node)?, self.new_variable(None, VariableKind::Temporary));
+        self.frame.variables[argument].is_read = true;
+        let leaf =
+            self.stand_in(Binding::Leaf(Expr::leaf(ExprKind::Temporary(argument), ty, node)), node);
+        let body = self
+            .deeper(node, |checker| checker.call(callee, &[leaf], node))
+            .or_else(super::Stop::into_expr)?;
+        Ok((argument, body))
     }
 
     pub(super) fn callee_name(&self, callee: Callee) -> String {
@@ -214,6 +230,14 @@ impl Checker<'_> {
             Special::SetTessellationLevels => self.set_tessellation_levels(arguments, at),
             Special::SetOutput(built_in) => self.set_output(row, built_in, arguments, at),
             Special::WorkgroupUniformLoad => self.workgroup_uniform_load(&arguments[0], at),
+            Special::EmitMesh => self.emit_mesh(arguments, at),
+            Special::NearestHit => self.nearest_hit(arguments, at),
+            Special::TraceRay => self.trace_ray(arguments, at),
+            Special::CallShader => self.call_shader(arguments, at),
+            Special::ReportHit => self.report_hit(arguments, at),
+            Special::CurrentHit => {
+                Ok(Expr::new(ExprKind::CurrentHit, Ty::Struct(self.types.ray_hit()).into(), at))
+            }
             Special::Component(_) | Special::Swizzle | Special::Aref | Special::SlotValue => {
                 unreachable!("accessors are places")
             }

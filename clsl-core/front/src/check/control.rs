@@ -15,8 +15,13 @@ impl Checker<'_> {
     pub(super) fn progn(&mut self, forms: &[Node], at: &Node) -> Checked<Expr> {
         let (mut checked, mut refused) = (self.build.list(), None);
         let dynamic = self.frame.dynamic.len();
-        for form in forms {
-            match self.expr(form) {
+        for (position, form) in forms.iter().enumerate() {
+            let is_discarded = position + 1 < forms.len();
+            let expr = match form.kind {
+                NodeKind::Optional(both) if is_discarded => self.expr(&self.nodes[both]),
+                _ => self.expr(form),
+            };
+            match expr {
                 // Its variables have no types, and what follows never runs.
                 Ok(expr)
                     if expr.values.is_never()
@@ -94,7 +99,7 @@ impl Checker<'_> {
         let subject = self.value(&nodes[source.subject]).and_then(|subject| {
             match self.likely(subject.values.get(0)) {
                 Ty::Enum(_) => self.settled(&subject).map(|_| subject),
-                _ => self.as_integer(subject, &nodes[source.subject], "CASE chooses by an enum,"),
+                _ => self.as_integer(subject, &nodes[source.subject], "CASE chooses by an enum or"),
             }
         });
         let ty = subject.as_ref().ok().map(|subject| self.likely(subject.values.get(0)));
@@ -107,9 +112,9 @@ impl Checker<'_> {
             // As in Lisp, the first clause that has a key takes it.
             let numbers = own.iter().filter_map(|key| match (&key.kind, ty?) {
                 (ExprKind::Member(keyword), Ty::Enum(of)) => {
-                    self.types.member(of, keyword.name()).map(i64::from)
+                    self.types.member(of, keyword.name()).map(i128::from)
                 }
-                _ => Some(key.written_integer()? as i64),
+                _ => key.written_integer(),
             });
             Checked::Ok(numbers.filter(|&key| taken.insert(key)).collect())
         }));
@@ -128,23 +133,36 @@ impl Checker<'_> {
         Ok(Expr::new(ExprKind::Case(Box::new(case)), values, at).pure_if(is_pure))
     }
 
-    /// `node` as an `:int` or a `:uint`. `wanted` says who wants one: "an index is".
+    /// `node` as an integer. `wanted` says who wants one: "an index is".
     pub(super) fn integer(&mut self, node: &Node, wanted: &str) -> Checked<Expr> {
         self.operand(node).and_then(|expr| self.as_integer(expr, node, wanted))
+    }
+
+    /// The same as an `:int` or a `:uint`, which is out of any range that the integer is out of.
+    pub(super) fn index(&mut self, node: &Node, wanted: &str) -> Checked<Expr> {
+        let integer = self.integer(node, wanted)?;
+        Ok(match self.likely(integer.values.get(0)) {
+            Ty::INT | Ty::UINT => integer,
+            _ => self.narrowed(integer, Ty::UINT, node),
+        })
+    }
+
+    /// `long`, which holds integers of 64 bits, as the nearest `ty`.
+    pub(super) fn narrowed(&mut self, long: Expr, ty: Ty, at: &Node) -> Expr {
+        let lowering = crate::builtins::narrowing(ty.element().expect("it holds integers"));
+        self.build.computing(ty, vec![long], at, |it| ExprKind::Operation(lowering, it))
     }
 
     fn as_integer(&mut self, expr: Expr, node: &Node, wanted: &str) -> Checked<Expr> {
         let slot = expr.values.get(0);
         match self.likely(slot) {
-            Ty::INT | Ty::UINT => Ok(self.settle(slot).map(|_| expr)?),
+            ty if ty.is_integer() => Ok(self.settle(slot).map(|_| expr)?),
             other => {
                 let advice = self
                     .conversion_advice(other, Ty::INT)
                     .map_or_else(String::new, |advice| format!(" {advice}"));
-                let text = format!(
-                    "{wanted} an :int or a :uint, but this is {}.{advice}",
-                    self.describe(slot)
-                );
+                let text =
+                    format!("{wanted} an integer, but this is {}.{advice}", self.describe(slot));
                 self.refuse(Kind::Type, node, text)
             }
         }
@@ -222,13 +240,13 @@ impl Checker<'_> {
         let [count, body, result] =
             [source.count, source.body, source.result].map(|it| &self.nodes[it]);
         let count = match self.source().variables[source.variable].declared {
-            Some(ty @ (Ty::INT | Ty::UINT)) => {
+            Some(ty) if ty.is_integer() => {
                 self.typed(count, ty, || "the counter is declared".into()).map(|count| (ty, count))
             }
             Some(other) => self.refuse(
                 Kind::Type,
                 at,
-                format!("the count of DOTIMES must be an :int or a :uint, not {}.", self.a(other)),
+                format!("the count of DOTIMES must be an integer, not {}.", self.a(other)),
             ),
             None => self
                 .integer(count, "the count of DOTIMES is")

@@ -172,12 +172,12 @@ impl Checker<'_> {
     pub(super) fn check_coverage(
         &mut self,
         of: Handle<Enum>,
-        keys: &[Vec<i64>],
+        keys: &[Vec<i128>],
         at: &Node,
     ) -> Checked<()> {
         let covered: rustc_hash::FxHashSet<_> = keys.iter().flatten().collect();
         let missing =
-            self.types[of].members.iter().filter(|it| !covered.contains(&i64::from(it.number)));
+            self.types[of].members.iter().filter(|it| !covered.contains(&i128::from(it.number)));
         let missing: Vec<_> =
             missing.take(20).map(|it| format!(":{}", it.name.to_uppercase())).collect();
         if missing.is_empty() {

@@ -337,6 +337,7 @@ impl<'a> Checker<'a> {
             emitted,
             vertices_read,
             sets_levels,
+            handed,
             outputs,
             has_effects,
             reads_primitive_id,
@@ -350,7 +351,10 @@ impl<'a> Checker<'a> {
         }
         emitted.into_iter().for_each(|(types, _)| self.note_emitted(types, at));
         vertices_read.into_iter().for_each(|(index, form)| self.note_vertex(index, form));
-        outputs.into_iter().for_each(|(built_in, count, _)| self.note_output(built_in, count, at));
+        outputs
+            .into_iter()
+            .for_each(|(built_in, count, _)| self.note_output(built_in, count, &at.form));
+        handed.into_iter().for_each(|(how, ty, _)| self.note_handed(how, ty, at));
         self.frame.uses.sets_levels |= sets_levels;
         self.frame.uses.reads_primitive_id |= reads_primitive_id;
         self.frame.uses.has_effects |= has_effects;

@@ -19,7 +19,8 @@ impl Checker<'_> {
         let GlobalVariable { name, storage, .. } = &self.definitions.variables[variable];
         let (ty, initializer) = match *storage {
             Storage::Shared(ty) => {
-                let (what, stages, form) = ("define-shared", &[Stage::Compute], at.form.clone());
+                let (what, stages, form) =
+                    ("define-shared", Stage::WITH_WORKGROUPS, at.form.clone());
                 self.restrict(Restriction { what, stages, form, within: None });
                 (ty, None)
             }

@@ -4,14 +4,16 @@
 use std::iter;
 
 use crate::expand::Number;
-use crate::types::Element::{self, Complex, Dcomplex, Dfloat, Double, Float, Int, Uint};
+use crate::types::Element::{
+    self, Complex, Dcomplex, Dfloat, Double, Float, Half, Int, Int64, Uint, Uint64,
+};
 use crate::types::{Enum, Ty, Types};
 use base::arena::{Arena, Handle};
 use base::syntax::{Datum, Real};
 
 /// A set of element types.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Elements(u8);
+pub(super) struct Elements(u16);
 
 impl Elements {
     const fn of(elements: &[Element]) -> Self {
@@ -143,7 +145,7 @@ impl Literals {
         let root = self.root(pending);
         self.numbers[root].is_computed = true;
         self.numbers[root].is_combined |= is_combined;
-        self.numbers[root].suits.0 &= Elements::of(&[Int, Uint]).0;
+        self.numbers[root].suits.0 &= Elements::of(&[Int, Uint, Int64, Uint64]).0;
     }
 
     /// Whether `:int` or `:uint` holds every number of every one of `groups`.
@@ -227,9 +229,10 @@ impl Literals {
     /// Makes each the nearest `element`, which is a kind of float, if all are reals in its range.
     pub(super) fn round(&mut self, pending: Handle<Pending>, element: Element) {
         let root = self.root(pending);
-        let in_range = |member: &Written| {
-            matches!(member.number.parts(), [real]
-            if element == Double || real.to_f32().is_finite())
+        let largest = if element == Half { 65504.0 } else { f32::MAX };
+        let in_range = |member: &Written| match member.number.parts() {
+            [real] => element == Double || real.to_f32().abs() <= largest,
+            _ => false,
         };
         if !self.numbers[root].is_computed && self.numbers[root].members().all(in_range) {
             self.numbers[root].decided.get_or_insert(element);
@@ -253,22 +256,22 @@ impl Written {
         let floats = match self.number.parts() {
             _ if self.is_length => &[][..],
             [Real::Double(_)] => &[Double, Dfloat, Dcomplex],
-            [_] => &[Float, Double, Dfloat, Complex, Dcomplex],
+            [_] => &[Half, Float, Double, Dfloat, Complex, Dcomplex],
             [Real::Double(_), ..] => &[Dcomplex],
             _ => &[Complex, Dcomplex],
         };
-        let integers = match self.integer() {
-            Some(0..=0x7fff_ffff) => &[Int, Uint][..],
-            Some(-0x8000_0000..0) => &[Int],
-            Some(0..=0xffff_ffff) => &[Uint],
-            _ => &[],
-        };
-        Elements(Elements::of(floats).0 | Elements::of(integers).0)
+        let holds = |it: &Element| self.integer().is_some_and(|n| it.scalar().range().contains(&n));
+        let integers = [Int, Uint, Int64, Uint64].into_iter().filter(holds);
+        Elements(integers.fold(Elements::of(floats).0, |all, it| all | Elements::of(&[it]).0))
     }
 
     fn fits(&self, element: Element) -> Result<(), String> {
         let exact = |real: &Real| match (*real, element) {
-            (_, Int | Uint) => true,
+            _ if element.is_integer() => true,
+            (_, Half) => {
+                let nearest = ir::Literal::nearest(ir::Scalar::Half, real.to_f64());
+                Real::Double(ir::meaning::number(nearest)).compare(*real).is_eq()
+            }
             (Real::Double(value), Dfloat) => (value as f32).is_finite(),
             (_, Dfloat) => {
                 Real::Double(real.as_pair().map(f64::from).iter().sum()).compare(*real).is_eq()
@@ -276,7 +279,7 @@ impl Written {
             (_, Double | Dcomplex) => Real::Double(real.to_f64()).compare(*real).is_eq(),
             _ => Real::Single(real.to_f32()).compare(*real).is_eq(),
         };
-        let is_float = |real: &Real| matches!(real, Real::Single(_));
+        let is_float = |real: &Real| matches!(real, Real::Single(_)) && element != Half;
         if self.suits().has(element)
             && self.number.parts().iter().all(|part| is_float(part) || exact(part))
         {
@@ -310,6 +313,15 @@ impl Written {
                     "{shown} can't be represented exactly as a {ty}. Write its parts as floats."
                 )
             }
+            ([real], Int64 | Uint64) if real.integer().is_some() => {
+                let (least, most) = element.scalar().range().into_inner();
+                format!("{shown} does not fit the type {ty}, which holds {least} to {most}.")
+            }
+            ([_], Half) => format!(
+                "a :half can't represent {} exactly. Write (half {code}) for the nearest value, or \
+                 widen the other operand with (float x).",
+                shown.trim_end_matches(',')
+            ),
             ([real], Int | Uint) if real.integer().is_some() => {
                 let range = if element == Int {
                     "an :int, which holds -2147483648 to 2147483647"
@@ -320,11 +332,14 @@ impl Written {
                     suits if suits.has(Int) || suits.has(Uint) => {
                         format!("({} {code}) keeps its 32 bits", &ty[1..])
                     }
+                    suits if suits.has(Int64) => {
+                        format!("(int64 {code}) holds it, and (float {code}) is the nearest float")
+                    }
                     _ => format!("(float {code}) is the nearest float"),
                 };
                 format!("{shown} does not fit {range}. {advice}.")
             }
-            (_, Int | Uint) => format!(
+            _ if element.is_integer() => format!(
                 "{shown} is not an integer, but it is used as a value of type {ty}. Convert the \
                  integer operand with (float n), or round this number with ROUND."
             ),

@@ -92,6 +92,14 @@ impl Graph<'_> {
         self.numbers.get(&variable).copied()
     }
 
+    /// A function that runs any number of times, and whose values are used.
+    fn call_back(&mut self, function: &super::Callback) {
+        let Some(head) = self.fork() else { return };
+        self.run(function.body, true);
+        self.lead_to(head);
+        self.ends.push(head);
+    }
+
     fn one_of(&mut self, branches: impl IntoIterator<Item = Handle<Expr>>, is_used: bool) {
         let (fork, mut ends) = (self.fork(), Vec::new());
         for branch in branches {
@@ -186,6 +194,13 @@ impl Graph<'_> {
                 self.ends.extend(head);
                 self.run(dotimes.result, is_used);
                 self.close(dotimes.label);
+            }
+            ExprKind::EmitMesh(mesh) => {
+                mesh.counts.iter().for_each(|&count| self.run(count, true));
+                mesh.functions.iter().for_each(|function| self.call_back(function));
+            }
+            ExprKind::NearestHit(query) => {
+                query.test.iter().chain(&query.intersect).for_each(|it| self.call_back(it))
             }
             _ => expr.for_each_child(&mut |child| self.run(child, true)),
         }

@@ -218,7 +218,12 @@ impl Checker<'_> {
             {
                 ("shared variable", self.name_of(variable))
             }
-            Root::Variable(_) => return Ok(()),
+            Root::Variable(variable)
+                if self.frame.variables[variable].kind == VariableKind::Payload =>
+            {
+                ("payload", self.name_of(variable))
+            }
+            Root::Variable(_) | Root::Slice(..) => return Ok(()),
             Root::Global(global) => {
                 ("global variable", self.definitions.variables[global].name.to_string())
             }

@@ -57,7 +57,7 @@ impl Checker<'_> {
                 let (notation, value) = (notations[position], checker.value(argument)?);
                 let ty = checker.settled(&value)?;
                 let is_unsuited = |part: Ty| {
-                    part == Ty::Byte
+                    matches!(part, Ty::Byte | Ty::Slice(..))
                         || part.element().is_some_and(|it| !notation.suits(it.scalar()))
                 };
                 if checker.types.any(ty, &is_unsuited) {

@@ -25,6 +25,7 @@ fn conversion(form: &str, from: Element, to: Element) -> Option<String> {
         (_, Dfloat) => format!("(dfloat {form})"),
         (_, Int) => format!("(int {form})"),
         (_, Uint) => format!("(uint {form})"),
+        (_, Element::Half | Element::Int64 | Element::Uint64) => format!("({} {form})", to.name()),
     })
 }
 

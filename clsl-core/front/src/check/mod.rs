@@ -5,6 +5,7 @@
 
 mod analysis;
 mod assignment;
+mod atomics;
 mod binding;
 mod builder;
 mod calls;
@@ -23,6 +24,7 @@ mod inlining;
 mod literals;
 mod liveness;
 mod lost_writes;
+mod meshes;
 mod messages;
 mod mismatch;
 mod natives;
@@ -33,6 +35,7 @@ mod overload_cache;
 mod overloads;
 mod phase;
 mod places;
+mod rays;
 mod references;
 mod sequences;
 mod stages;
@@ -87,6 +90,9 @@ struct Checker<'a> {
     past_limit: Option<Reported>,
     /// Whether any form asks for a derivative.
     has_derivatives: bool,
+    /// The shader that is being checked, and what its `emit-mesh` outputs.
+    shader: Option<Handle<expand::Shader>>,
+    mesh: Option<Emitted>,
     frame: Frame<'a>,
 }
 
@@ -234,6 +240,8 @@ impl<'a> Checker<'a> {
             repeated_forms: 0,
             past_limit: None,
             has_derivatives: false,
+            shader: None,
+            mesh: None,
             frame: Frame::default(),
         }
     }
@@ -275,4 +283,11 @@ impl<'a> Checker<'a> {
     fn source(&self) -> &'a expand::Function {
         self.activation().source
     }
+}
+
+/// The types that a shader's `emit-mesh` passes to the fragment shader, and where it is.
+struct Emitted {
+    of_vertices: Vec<Ty>,
+    of_primitives: Vec<Ty>,
+    span: base::source::Span,
 }

@@ -186,7 +186,9 @@ impl Checker<'_> {
         let result =
             self.signature_of(row, &types).and_then(|signature| signature.results[0].element());
         if let Slot::Pending(pending) = operands[0].values.get(0)
-            && let Some(float @ (Element::Float | Element::Double | Element::Dfloat)) = result
+            && let Some(
+                float @ (Element::Half | Element::Float | Element::Double | Element::Dfloat),
+            ) = result
         {
             self.literals.round(pending, float);
         }
@@ -332,9 +334,15 @@ impl Checker<'_> {
             && !signature.results.is_empty()
             && !row.counts_callers
             && operands.iter().all(|operand| operand.is_pure);
-        let widen = |(position, operand)| match signature.widened[position] {
-            wide if wide == signature.parameters[position] => operand,
-            wide => self.build.construct(wide, vec![operand], at),
+        let widen = |(position, mut operand): (usize, Expr)| {
+            let (own, wide) = (signature.parameters[position], signature.widened[position]);
+            if let Some(element) = wide.element().filter(|&it| Some(it) != own.element()) {
+                operand = self.narrowed(operand, own.with_element(element), at);
+            }
+            match wide.grid() == own.grid() {
+                true => operand,
+                false => self.build.construct(wide, vec![operand], at),
+            }
         };
         let operands = match signature.widened == signature.parameters {
             true => operands,

@@ -25,20 +25,27 @@ impl Checker<'_> {
             );
             return self.refuse(Kind::Limit, at, text);
         }
-        let ty = if built_in == BuiltIn::SampleMask { Ty::UINT } else { Ty::FLOAT };
-        let values = self.each(arguments, at, |checker, _, argument| {
-            checker.typed(argument, ty, || format!("{} takes", row.name.to_uppercase()))
+        let name = row.name.to_uppercase();
+        let ty = match built_in {
+            BuiltIn::SampleMask => Ty::UINT,
+            BuiltIn::ShadingRate => Ty::Vector(Element::Uint, 2),
+            BuiltIn::Culled => Ty::BOOL,
+            _ => Ty::FLOAT,
+        };
+        let values = self.each(arguments, at, |checker, _, argument| match built_in {
+            BuiltIn::Layer | BuiltIn::ViewportIndex => checker.index(argument, "an index is"),
+            _ => checker.typed(argument, ty, || format!("{name} takes")),
         })?;
-        self.note_output(built_in, values.len(), at);
+        self.note_output(built_in, values.len(), &at.form);
         Ok(Expr::new(ExprKind::SetOutput(built_in, self.build.add_all(values)), Values::none(), at))
     }
 
-    pub(super) fn note_output(&mut self, built_in: BuiltIn, count: usize, at: &Node) {
+    pub(super) fn note_output(&mut self, built_in: BuiltIn, count: usize, form: &Datum) {
         let uses = &mut self.frame.uses;
         uses.has_effects = true;
         match uses.outputs.iter_mut().find(|output| output.0 == built_in) {
             Some((_, most, _)) => *most = count.max(*most),
-            None => uses.outputs.push((built_in, count, at.form.clone())),
+            None => uses.outputs.push((built_in, count, form.clone())),
         }
     }
 

@@ -39,6 +39,11 @@ impl Checker<'_> {
     }
 
     pub(super) fn read(&mut self, place: Place, at: &Node) -> Checked<Expr> {
+        if place.ty == Ty::AccelerationStructure {
+            let text = "an acceleration structure can't be used as a value: pass it directly to \
+                        NEAREST-HIT or TRACE-RAY, or to a function of your own.";
+            return self.refuse(Kind::Type, at, text);
+        }
         if place.ty.is_handle() {
             let text = "a texture, a storage image or a sampler can't be used as a value: pass it \
                         directly to a function such as SAMPLE, or to one of your own. To choose \
@@ -61,8 +66,8 @@ impl Checker<'_> {
 
     pub(super) fn whole_value(&mut self, place: &Place, at: &Node) -> Checked<()> {
         if self.types.handles(place.ty).is_some() {
-            let text = "an array of textures or samplers can't be copied or passed as a whole. \
-                        Select one with AREF.";
+            let text = "an array of textures or other resources can't be copied or passed as a \
+                        whole. Select one with AREF.";
             return self.refuse(Kind::Type, at, text);
         }
         if self.types.is_unsized(place.ty) {
@@ -343,6 +348,7 @@ impl Checker<'_> {
         at: &Node,
     ) -> Checked<Place> {
         for index in indexes {
+            place = self.through_slice(place, prelude, at)?;
             if indexes.len() > 1 && !matches!(place.ty, Ty::Array(_)) {
                 let text = format!(
                     "multiple indices work only on nested arrays, but one of these is applied to \
@@ -354,6 +360,20 @@ impl Checker<'_> {
             place = self.element(place, index, prelude, at)?;
         }
         Ok(place)
+    }
+
+    /// The elements of `place` if it holds a slice, and otherwise `place`.
+    pub(super) fn through_slice(
+        &mut self,
+        place: Place,
+        prelude: &mut Vec<Expr>,
+        at: &Node,
+    ) -> Checked<Place> {
+        let slice @ Ty::Slice(array, _) = place.ty else { return Ok(place) };
+        let value = self.read(place, at)?;
+        let holder = self.temporary(value, prelude, at);
+        self.frame.variables[holder].is_read = true;
+        Ok(Place::whole(Root::Slice(holder, slice), Ty::Array(array)))
     }
 
     /// What a sequence of type `ty` holds and how many, where `function` takes it.
@@ -369,6 +389,7 @@ impl Checker<'_> {
                     Ty::Texture(_) | Ty::Image(_) => {
                         " FETCH reads a texel, and TEXTURE-SIZE returns a texture's size."
                     }
+                    Ty::Slice(..) => " Go through a slice with LOOP or DOTIMES.",
                     Ty::Scalar(_) if function == "LENGTH" => " NORM and ABS return a magnitude.",
                     Ty::Scalar(_) => " A constructor such as (vec3 x) repeats a scalar.",
                     _ => "",
@@ -412,7 +433,7 @@ impl Checker<'_> {
         at: &Node,
     ) -> Checked<Place> {
         let (sequence, index) =
-            (self.sequence(place.ty, "AREF", at), self.integer(index, "an index is"));
+            (self.sequence(place.ty, "AREF", at), self.index(index, "an index is"));
         let ((element, length), index) = (sequence?, index?);
         let is_past_end = |written| length.is_some_and(|length| written >= i128::from(length));
         // The code may be for another variant's size, and is guarded in this one.

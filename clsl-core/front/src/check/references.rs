@@ -41,7 +41,7 @@ impl Checker<'_> {
             Target::Place(place) => match place.root {
                 Root::Variable(it) => self.frame.variables[it].kind != VariableKind::Temporary,
                 Root::Uniform(it) => matches!(self.uniform(it).shape.kind, UniformKind::Buffer(_)),
-                Root::Global(_) => true,
+                Root::Global(_) | Root::Slice(..) => true,
             },
             Target::Byte { .. } => true,
         };
@@ -74,7 +74,7 @@ impl Checker<'_> {
             Root::Global(it) => {
                 matches!(self.definitions.variables[it].storage, Storage::Shared(_))
             }
-            Root::Uniform(_) => false,
+            Root::Uniform(_) | Root::Slice(..) => false,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Binding, Checked, Checker, Closure, Expr, ExprKind, Place, Step};
+use super::{Binding, Checked, Checker, Closure, Expr, ExprKind, Place, Root, Step};
 use crate::builtins::{Builtin, Calling, Lowering, Quantifier};
 use crate::expand::{Callee, Node, NodeKind, Number};
 use crate::types::{Element, Ty};
@@ -21,6 +21,7 @@ impl Checker<'_> {
     pub(super) fn length(&mut self, sequence: &Node, at: &Node) -> Checked<Expr> {
         let mut prelude = Vec::new();
         let place = self.place(sequence, &mut prelude)?;
+        let place = self.through_slice(place, &mut prelude, at)?;
         // Code for several types has reason to ask.
         let is_generic = self.frame.inlined > 0;
         if matches!(place.ty, Ty::Vector(Element::Float | Element::Double, _)) && !is_generic {
@@ -28,9 +29,19 @@ impl Checker<'_> {
         }
         let length = match self.sequence(place.ty, "LENGTH", at)?.1 {
             Some(length) => self.number(Number::from(i128::from(length)), true, at),
+            None if matches!(place.root, Root::Slice(..)) || self.selects_buffer(&place) => {
+                let length = Expr::leaf(ExprKind::Length(place), Ty::UINT, at);
+                return Ok(self.build.after(prelude, length, at));
+            }
             None => Expr::leaf(ExprKind::Length(place), Ty::UINT, at),
         };
         Ok(self.build.after_effects(prelude, length, at))
+    }
+
+    /// Whether `place` is in one of an array of buffers.
+    fn selects_buffer(&self, place: &Place) -> bool {
+        let Root::Uniform(uniform) = place.root else { return false };
+        self.types.handles(self.uniform(uniform).shape.ty).is_some()
     }
 
     fn sequences(

@@ -1,15 +1,16 @@
 //! Shaders, and the built-ins that reach a stage's inputs, outputs and shared memory.
 
 use super::CheckedShader;
-use super::places::is_accessor;
+
 use super::{Checked, Checker, Expr, ExprKind, Root, Slot, TypedFunction, Values, VariableKind};
 use crate::builtins::Builtin;
-use crate::expand::{Callee, Node, NodeKind, Shader, UniformKind};
+use crate::expand::{Node, Shader};
 use crate::types::{Element, Ty};
-use base::arena::{Arena, Handle};
+use base::arena::Handle;
 use base::diagnostic::Kind;
 use base::reporter::{Refusable, all_of, listed};
 use base::syntax::Datum;
+use clsl_runtime::Role;
 use ir::{Op, Stage};
 
 impl Checker<'_> {
@@ -17,9 +18,15 @@ impl Checker<'_> {
         let shader = &self.definitions.shaders[handle];
         let (stage, name, source) =
             (shader.stage, shader.form.clone(), &self.definitions.functions[shader.function]);
-        let kinds = (0..).map(|position| {
-            if position < shader.inputs.len() { VariableKind::Input } else { VariableKind::Shared }
+        let kinds = (0..).map(|position| match shader.payload {
+            _ if position < shader.inputs.len() => VariableKind::Input,
+            Some(_) if position + 1 == source.parameters.len() => match stage {
+                Stage::Mesh => VariableKind::ReceivedPayload,
+                _ => VariableKind::Payload,
+            },
+            _ => VariableKind::Shared,
         });
+        (self.shader, self.mesh) = (Some(handle), None);
         let parameters: Vec<_> = source
             .required_types(&source.parameters)
             .into_iter()
@@ -33,10 +40,12 @@ impl Checker<'_> {
         let function = self.check_function(shader.function, &parameters, |checker, body| {
             let allowed = checker.check_restrictions(stage);
             outputs = checker.outputs(stage, &body.values, &source.last_form, &name)?;
+            checker.check_reported()?;
             checker.check_output_options(&options, &outputs, &source.last_form)?;
             vertices.map_or(Ok(()), |count| checker.check_vertices_read(count)).and(allowed)
         })?;
-        Ok(CheckedShader { function, outputs })
+        let primitive_outputs = self.mesh.take().map_or(0, |mesh| mesh.of_primitives.len());
+        Ok(CheckedShader { function, outputs, primitive_outputs })
     }
 
     /// Checks a function that is to run by itself, in no stage.
@@ -102,6 +111,20 @@ impl Checker<'_> {
         let slots = match (stage, values.slots()) {
             (Stage::Compute, _) | (Stage::Fragment, [Slot::Nil]) => return Ok(Vec::new()),
             (Stage::Geometry, _) => return self.emitted(name),
+            (Stage::Mesh, _) => return self.mesh_outputs(name),
+            (Stage::Task, _) => return self.check_launch(values, last).map(|()| Vec::new()),
+            (Stage::AnyHit, slots) if slots.is_empty() || values.is_varying() => {
+                let text = "an any-hit shader must return whether the hit counts. To accept it, \
+                            return T.";
+                return Err(self.error(Kind::Interface, last, text));
+            }
+            (Stage::AnyHit, _) => {
+                let what = || {
+                    "the value of an any-hit shader says whether the hit counts, so it is".into()
+                };
+                return self.meet(values.get(0), Ty::BOOL, last, what).map(|()| Vec::new());
+            }
+            _ if stage.role() == Role::Rays => return Ok(Vec::new()),
             (Stage::Fragment, slots) => slots,
             (_, slots) => {
                 self.meet(values.get(0), Ty::VEC4, last, || {
@@ -116,13 +139,13 @@ impl Checker<'_> {
         all_of(slots.iter().map(|&slot| {
             let ty = self.settle(slot)?;
             let fits = ty.shape().is_some_and(|(element, _)| {
-                matches!(element, Element::Float | Element::Int | Element::Uint)
+                matches!(element, Element::Half | Element::Float | Element::Int | Element::Uint)
             });
             if stage == Stage::Fragment && !fits {
                 let text = format!(
                     "each value of a fragment shader goes to a render target, so it must be a \
-                     scalar or vector of :float, :int or :uint, not {}. To draw nothing, end with \
-                     (values).",
+                     scalar or vector of :float, :half, :int or :uint, not {}. To draw nothing, \
+                     end with (values).",
                     self.a(ty)
                 );
                 return Err(self.error(Kind::Interface, last, text));
@@ -131,7 +154,12 @@ impl Checker<'_> {
         }))
     }
 
-    fn passable(&mut self, ty: Ty, form: &Datum) -> Refusable<Ty> {
+    pub(super) fn passable(&mut self, ty: Ty, form: &Datum) -> Refusable<Ty> {
+        if self.types.holds_slice(ty) {
+            let text = "a slice can't be passed between stages. Pass an index, and keep the slices \
+                        in a buffer.";
+            return Err(self.error(Kind::Interface, form, text));
+        }
         if self.types.holds(ty, Element::Bool) || self.types.any(ty, &|part| part == Ty::Byte) {
             let text = format!(
                 "only numbers can be passed between stages, not {}. Pass a boolean as (if test 1 \
@@ -238,7 +266,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn input_position(&mut self, index: &Node, at: &Node) -> Checked<Expr> {
-        let index = self.integer(index, "a vertex's index is")?;
+        let index = self.index(index, "a vertex's index is")?;
         if let Some(written) = index.written_integer() {
             self.note_vertex(written, at.form.clone());
         }
@@ -259,8 +287,9 @@ impl Checker<'_> {
             let is_input = matches!(place.root, Root::Variable(variable)
                 if checker.frame.variables[variable].kind == VariableKind::Input);
             let is_blended = |part: Ty| {
-                part.element()
-                    .is_none_or(|element| matches!(element, Element::Float | Element::Complex))
+                part.element().is_none_or(|element| {
+                    matches!(element, Element::Half | Element::Float | Element::Complex)
+                })
             };
             if !is_input || checker.types.any(place.ty, &|part| !is_blended(part)) {
                 let text = format!(
@@ -272,7 +301,7 @@ impl Checker<'_> {
             }
             checker.mark_read(&place);
             let operands = checker.each(&arguments[1..], at, |checker, _, argument| match op {
-                Op::InterpolateAtSample => checker.integer(argument, "a sample's index is"),
+                Op::InterpolateAtSample => checker.index(argument, "a sample's index is"),
                 _ => checker.typed(argument, Ty::VEC2, || "the offset is".into()),
             })?;
             Ok(checker.build.computing(place.ty, operands, at, |operands| {
@@ -298,71 +327,5 @@ impl Checker<'_> {
             let values = place.ty.into();
             Ok(Expr::new(ExprKind::WorkgroupUniformLoad(place), values, at))
         })
-    }
-
-    pub(super) fn atomic(
-        &mut self,
-        row: &Builtin,
-        op: Op,
-        arguments: &[Node],
-        at: &Node,
-    ) -> Checked<Expr> {
-        let name = row.name.to_uppercase();
-        self.with_prelude(at, |checker, prelude| {
-            let place = checker.place(&arguments[0], prelude)?;
-            if matches!(place.ty, Ty::Image(_)) || is_texel(&arguments[0], checker.nodes) {
-                let text = format!(
-                    "{name} does not work on a storage image: clsl has no atomics on texels. Keep \
-                     the numbers in a storage buffer, and index it by the texel's position."
-                );
-                return checker.refuse(Kind::Unsupported, at, text);
-            }
-            let is_common = match place.root {
-                Root::Uniform(uniform) => {
-                    matches!(checker.uniform(uniform).shape.kind, UniformKind::Buffer(_))
-                }
-                other => checker.is_workgroup_memory(other),
-            };
-            if !is_common {
-                let text = format!(
-                    "{name} works only on memory that invocations share: a storage buffer, or a \
-                     shared variable. For a local variable, use INCF or SETF."
-                );
-                return checker.refuse(Kind::Place, at, text);
-            }
-            if !matches!(place.ty, Ty::INT | Ty::UINT) {
-                return checker.refuse(
-                    Kind::Type,
-                    at,
-                    format!(
-                        "{name} works on an :int or a :uint, not {}. Store a float as a \
-                         fixed-point integer.",
-                        checker.a(place.ty)
-                    ),
-                );
-            }
-            checker.assignable(&place, &arguments[0])?;
-            let mut operands = checker.each(&arguments[1..], at, |checker, _, argument| {
-                checker.typed(argument, place.ty, || format!("the place of {name} holds"))
-            })?;
-            if op == Op::AtomicLoad {
-                checker.mark_read(&place);
-            } else if operands.is_empty() {
-                operands.push(checker.constant(1, place.ty, at)?);
-            }
-            let values = place.ty.into();
-            Ok(Expr::new(ExprKind::Atomic(op, place, checker.build.add_all(operands)), values, at))
-        })
-    }
-}
-
-/// Whether `node` reads a storage image, or takes a part of what does.
-fn is_texel(node: &Node, nodes: &Arena<Node>) -> bool {
-    match &node.kind {
-        NodeKind::Call(Callee::Builtin(row), _) if row.name == "image-load" => true,
-        NodeKind::Call(callee, arguments) => {
-            is_accessor(*callee) && nodes[*arguments].first().is_some_and(|it| is_texel(it, nodes))
-        }
-        _ => false,
     }
 }

@@ -27,7 +27,7 @@ impl Checker<'_> {
         })
     }
 
-    fn call_on(
+    pub(super) fn call_on(
         &mut self,
         subject: Option<Binding>,
         (row, function): (&'static Builtin, TextureFunction),

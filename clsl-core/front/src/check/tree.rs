@@ -46,6 +46,9 @@ pub struct Uses {
     /// The written indices of `input-position`, each with its form.
     pub vertices_read: Vec<(i128, Datum)>,
     pub sets_levels: bool,
+    /// Each type that is handed to other shaders of a ray-tracing program, how, and a form that
+    /// does it.
+    pub handed: Vec<(Handing, Ty, Datum)>,
     pub reads_primitive_id: bool,
     /// Each built-in output that is set, the most values that it is given, and a form that sets it.
     pub outputs: Vec<(BuiltIn, usize, Datum)>,
@@ -54,6 +57,17 @@ pub struct Uses {
     pub variables: Vec<(Handle<GlobalVariable>, Ty, Option<Handle<TypedFunction>>)>,
     /// Whether a call does more than give values.
     pub has_effects: bool,
+}
+
+/// A way for a shader of a ray-tracing program to hand a value to others.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Handing {
+    /// As the payload of `trace-ray`.
+    Ray,
+    /// As the payload of `call-shader`.
+    Call,
+    /// As the attributes of `report-hit`.
+    Hit,
 }
 
 /// A use of what only some stages have.
@@ -119,12 +133,21 @@ pub enum VariableKind {
     Temporary,
     Input,
     Shared,
+    /// The payload of a task shader, a ray or a call.
+    Payload,
+    /// That of a mesh shader, which only reads it.
+    ReceivedPayload,
     /// An `:inout` parameter of a function that is checked by itself. It may be any place.
     Reference,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Label(pub usize);
+
+impl Label {
+    /// That of a loop which no form returns from.
+    pub const NONE: Self = Self(usize::MAX);
+}
 
 #[derive(Clone)]
 pub struct Expr {
@@ -148,7 +171,7 @@ pub enum ExprKind {
     /// A temporary, whose type may still be pending.
     Temporary(Handle<Variable>),
     Read(Place),
-    /// The length of an array that has a storage buffer's.
+    /// The length of an array that has none until the shader runs.
     Length(Place),
     /// Gives the value that it stores.
     Store(Place, Handle<Expr>),
@@ -160,12 +183,24 @@ pub enum ExprKind {
     Call(Handle<TypedFunction>, Range<Expr>),
     Texture(TextureFunction, Place, Vec<(Role, Handle<Expr>)>),
     Atomic(Op, Place, Range<Expr>),
+    /// Of a storage image. The operands are the coordinates, any sample, and then the values.
+    TexelAtomic(Op, Place, Range<Expr>),
     Interpolate(Op, Place, Range<Expr>),
     InputPosition(Handle<Expr>),
     EmitVertex(Range<Expr>),
     SetTessellationLevels(Range<Expr>),
     SetOutput(BuiltIn, Range<Expr>),
     WorkgroupUniformLoad(Place),
+    EmitMesh(Box<Mesh>),
+    /// Gives whether there is a hit, and then the hit.
+    NearestHit(Box<Query>),
+    /// With the payload.
+    TraceRay(Box<Ray>, Handle<Expr>),
+    /// The index, and the payload.
+    CallShader([Handle<Expr>; 2]),
+    /// The distance, and the attributes.
+    ReportHit([Handle<Expr>; 2]),
+    CurrentHit,
     Message(Box<Message>),
 
     Bind(Bound, Handle<Expr>),
@@ -206,7 +241,7 @@ pub struct Counter {
 pub struct Case {
     pub subject: Handle<Expr>,
     /// The keys that choose each clause but the last, which takes any other. No key is repeated.
-    pub keys: Vec<Vec<i64>>,
+    pub keys: Vec<Vec<i128>>,
     pub clauses: Range<Expr>,
 }
 
@@ -219,6 +254,51 @@ pub struct Dotimes {
     pub count: Handle<Expr>,
     pub body: Handle<Expr>,
     pub result: Handle<Expr>,
+}
+
+/// A function that the compiler's own loop calls, standing in line there.
+#[derive(Clone, Copy)]
+pub struct Callback {
+    /// The temporary that holds its argument.
+    pub argument: Handle<Variable>,
+    pub body: Handle<Expr>,
+}
+
+/// What `emit-mesh` is given, for the vertices and then for the primitives.
+#[derive(Clone)]
+pub struct Mesh {
+    pub counts: [Handle<Expr>; 2],
+    pub functions: [Callback; 2],
+}
+
+/// A ray. Its operands have run already.
+#[derive(Clone)]
+pub struct Ray {
+    pub scene: Place,
+    pub origin: Handle<Expr>,
+    pub direction: Handle<Expr>,
+    pub from: Option<Handle<Expr>>,
+    pub to: Option<Handle<Expr>>,
+    pub mask: Option<Handle<Expr>>,
+    /// Each of the IR's ray flags that it may have, with the test that sets it if there is one.
+    pub flags: Vec<(u32, Option<Handle<Expr>>)>,
+}
+
+impl Ray {
+    fn operands(&self) -> impl Iterator<Item = Handle<Expr>> {
+        let always = [Some(self.origin), Some(self.direction), self.from, self.to, self.mask];
+        always.into_iter().chain(self.flags.iter().map(|it| it.1)).flatten()
+    }
+}
+
+/// What `nearest-hit` is given.
+#[derive(Clone)]
+pub struct Query {
+    pub ray: Ray,
+    /// The struct `ray-hit`.
+    pub hit: Ty,
+    pub test: Option<Callback>,
+    pub intersect: Option<Callback>,
 }
 
 /// `format`, or `assert`. Nothing in it has an effect.
@@ -244,6 +324,8 @@ pub enum Root {
     Variable(Handle<Variable>),
     Uniform(Handle<Uniform>),
     Global(Handle<GlobalVariable>),
+    /// The elements of the slice that a temporary holds, and the type of that slice.
+    Slice(Handle<Variable>, Ty),
 }
 
 #[derive(Clone, PartialEq)]
@@ -313,13 +395,22 @@ impl Expr {
         use ExprKind::*;
         match &self.kind {
             Number(_) | Member(_) | True | Zero(_) | Constant(_) | Temporary(_) => {}
-            Read(_) | Length(_) | WorkgroupUniformLoad(_) => {}
+            Read(_) | Length(_) | WorkgroupUniformLoad(_) | CurrentHit => {}
+            EmitMesh(it) => {
+                it.counts.into_iter().chain(it.functions.map(|it| it.body)).for_each(visit)
+            }
+            NearestHit(it) => {
+                let functions = it.test.iter().chain(&it.intersect);
+                it.ray.operands().chain(functions.map(|it| it.body)).for_each(visit)
+            }
+            TraceRay(ray, payload) => ray.operands().chain([*payload]).for_each(visit),
             Store(_, only) | Copy(only) | InputPosition(only) | Bind(_, only) => visit(*only),
             NthValue(_, only) | Block(_, only) | Return(_, only) => visit(*only),
             Operation(_, all)
             | Construct(_, all)
             | Call(_, all)
             | Atomic(_, _, all)
+            | TexelAtomic(_, _, all)
             | Interpolate(_, _, all)
             | EmitVertex(all)
             | SetTessellationLevels(all)
@@ -331,7 +422,9 @@ impl Expr {
             Message(it) => {
                 it.test.into_iter().chain(it.arguments.iter().map(|it| it.0)).for_each(visit)
             }
-            Prog1(forms) => forms.iter().copied().for_each(visit),
+            Prog1(forms) | CallShader(forms) | ReportHit(forms) => {
+                forms.iter().copied().for_each(visit)
+            }
             If(parts) => parts.iter().copied().for_each(visit),
             Case(case) => [case.subject].into_iter().chain(case.clauses.handles()).for_each(visit),
             Loop(_, body, counters) => {
@@ -364,13 +457,11 @@ impl Expr {
 
     pub(super) fn written_integer(&self) -> Option<i128> {
         match &self.kind {
-            ExprKind::Constant(constant) if matches!(constant.ty, Ty::INT | Ty::UINT) => {
-                if let crate::types::Data::Number(n) = constant.data {
-                    Some(n as i128)
-                } else {
-                    None
-                }
-            }
+            ExprKind::Constant(constant) if constant.ty.is_integer() => match constant.data {
+                crate::types::Data::Number(n) => Some(n as i128),
+                crate::types::Data::Long(n) => Some(n),
+                crate::types::Data::Parts(_) => None,
+            },
             _ => self.written_real()?.integer(),
         }
     }

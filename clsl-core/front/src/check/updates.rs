@@ -72,6 +72,7 @@ impl Finder<'_> {
             | ExprKind::Store(place, _)
             | ExprKind::Texture(_, place, _)
             | ExprKind::Atomic(_, place, _)
+            | ExprKind::TexelAtomic(_, place, _)
             | ExprKind::Interpolate(_, place, _)
             | ExprKind::WorkgroupUniformLoad(place) => mentioned.extend(variables_of(place)),
             _ => {}
@@ -118,6 +119,11 @@ impl Finder<'_> {
             ExprKind::Store(..)
             | ExprKind::Texture(TextureFunction::Store, ..)
             | ExprKind::Atomic(..)
+            | ExprKind::TexelAtomic(..)
+            | ExprKind::EmitMesh(_)
+            | ExprKind::TraceRay(..)
+            | ExprKind::CallShader(_)
+            | ExprKind::ReportHit(_)
             | ExprKind::EmitVertex(_)
             | ExprKind::SetTessellationLevels(_)
             | ExprKind::SetOutput(..)
@@ -134,7 +140,11 @@ fn join(one: Extent, other: Extent) -> Extent {
 }
 
 fn variables_of(place: &Place) -> impl Iterator<Item = Handle<Variable>> {
-    let root = if let Root::Variable(variable) = place.root { Some(variable) } else { None };
+    let root = if let Root::Variable(variable) | Root::Slice(variable, _) = place.root {
+        Some(variable)
+    } else {
+        None
+    };
     let index = |step: &Step| if let Step::Index(index) = step { Some(*index) } else { None };
     root.into_iter().chain(place.steps.iter().filter_map(index))
 }

@@ -431,7 +431,14 @@ impl Expander<'_> {
                 format!("{} is written between its two operands.{advice}", operands[0]),
             ));
         }
-        Ok(NodeKind::Call(callee, self.forms(operands)))
+        let call = NodeKind::Call(callee, self.forms(operands));
+        Ok(match callee {
+            Callee::Builtin(row) if row.calling == Calling::Special(Special::NearestHit) => {
+                let call = self.node(call, form);
+                NodeKind::Optional(self.child(call))
+            }
+            _ => call,
+        })
     }
 
     fn note(&mut self, callee: Callee, form: &Datum) {

@@ -12,13 +12,15 @@ pub const DEFINING_FORMS: &[(&str, &str, &str)] = &[
     ),
     (
         "define-shader",
-        "name stage (input ... &uniform uniform ... &shared variable ...) [documentation] form ...",
+        "name stage (input ... &uniform uniform ... &shared variable ... &payload variable) \
+         [documentation] form ...",
         "Defines the code for [one pipeline stage](stages.md).",
     ),
     (
         "define-program",
         "name [documentation] &key vertex tessellation-control tessellation-evaluation geometry \
-         fragment compute clip-space targets switches variants dynamic debug",
+         fragment compute task mesh ray-generation miss callable hit-groups recursion-depth \
+         clip-space targets switches variants dynamic debug",
         "Links shaders into a [program](stages.md#programs), from which you create a pipeline.",
     ),
     (
@@ -47,7 +49,7 @@ pub const DEFINING_FORMS: &[(&str, &str, &str)] = &[
     (
         "define-uniform",
         "name type &key group binding value documentation metadata storage format access sampler \
-         filterable dynamic",
+         filterable dynamic capacity attachment",
         "Defines a global uniform, push constant, texture, storage image or storage buffer, which \
          any function can use.",
     ),

@@ -140,7 +140,9 @@ pub struct Shader {
     pub workgroup_constants: [Option<Handle<Uniform>>; 3],
     /// How many vertices a tessellation or geometry shader takes.
     pub vertices_in: Option<u32>,
-    /// Its body, whose parameters are the inputs and then the shared variables.
+    /// The type of its `&payload`, and where that is declared.
+    pub payload: Option<(Ty, Datum)>,
+    /// Its body, whose parameters are the inputs, the shared variables and then the payload.
     pub function: Handle<Function>,
     pub inputs: Vec<Input>,
     pub uniforms: Vec<Handle<Uniform>>,
@@ -191,6 +193,10 @@ pub struct Program {
     pub documentation: Option<String>,
     /// Its shaders in the order that they run, each with the form that names it.
     pub stages: Refusable<Vec<(Handle<Shader>, Datum)>>,
+    /// The name of each hit group of a ray-tracing program, and its shaders.
+    pub hit_groups: Vec<HitGroup>,
+    /// Its `:recursion-depth`.
+    pub recursion_depth: Option<u32>,
     pub clip_space: ClipSpace,
     /// The names of the targets that must be able to express it.
     pub targets: Vec<Datum>,
@@ -202,6 +208,14 @@ pub struct Program {
     pub dynamic: Vec<Group>,
     /// Whether its SPIR-V carries its source and its messages.
     pub debug: bool,
+}
+
+/// The shaders for one kind of geometry.
+#[derive(Clone)]
+pub struct HitGroup {
+    pub name: Symbol,
+    pub form: Datum,
+    pub shaders: Vec<Handle<Shader>>,
 }
 
 /// What `define-family` defines, besides its variants.

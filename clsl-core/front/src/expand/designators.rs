@@ -9,6 +9,7 @@ use base::limits;
 use base::reporter::{Refusable, Reported};
 use base::spelling::nearest;
 use base::syntax::{Datum, Symbol};
+use ir::Access;
 
 /// What other languages call clsl's types.
 const OTHER_NAMES: &[(&[&str], &str)] = &[
@@ -47,6 +48,19 @@ impl Expander<'_> {
                 let array = self.definitions.types.array(element, length.transpose()?);
                 self.within_limits(array, designator)
             }
+            Some([head, element, access @ ..])
+                if head.keyword() == Some("slice") && access.len() <= 1 =>
+            {
+                let element = self.value_type(element)?;
+                let access = self.choice(access.first(), &[Access::Read, Access::ReadWrite])?;
+                Ok(self.definitions.types.slice(element, access == Some(Access::ReadWrite)))
+            }
+            Some([head, _]) if head.keyword() == Some("buffer") => {
+                let text = "(:buffer type) is only the element of a uniform that is an array of \
+                            storage buffers, as in (:array (:buffer (:array :vec3)) 8). For one \
+                            buffer, write its type and :storage :read.";
+                Err(self.reporter.error(Kind::Type, designator, text))
+            }
             _ => Err(self.unknown_type(designator)),
         }
     }
@@ -73,8 +87,11 @@ impl Expander<'_> {
 
     pub(super) fn no_handle(&mut self, ty: Ty, designator: &Datum) -> Refusable<Ty> {
         if ty.is_handle() {
-            let text = "a texture, a storage image or a sampler is not an ordinary value, so it is \
-                        not allowed here. Declare it after &uniform.";
+            let text = format!(
+                "{} is not an ordinary value, so it is not allowed here. Declare it after \
+                 &uniform.",
+                ty.handle_noun()
+            );
             return Err(self.reporter.error(Kind::Type, designator, text));
         }
         Ok(ty)

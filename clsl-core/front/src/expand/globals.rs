@@ -58,12 +58,13 @@ pub enum UniformKind {
     Texture,
     Sampler,
     Image(ImageFormat, Access),
+    AccelerationStructure,
 }
 
 impl UniformKind {
     /// Whether it has a binding of its own. Any other has a value with no pipeline too.
     pub fn is_resource(self) -> bool {
-        matches!(self, Self::Buffer(_) | Self::Texture | Self::Sampler | Self::Image(..))
+        !matches!(self, Self::Member | Self::Push | Self::Switch | Self::Specialization)
     }
 
     pub fn is_writable(self) -> bool {
@@ -81,6 +82,10 @@ pub struct BindingOptions {
     /// Whether it is a texture of `:sampler nil`, which has no sampler.
     pub is_separate: bool,
     pub is_unfilterable: bool,
+    /// The most resources that an array with no length may be given.
+    pub capacity: Option<u32>,
+    /// The index of a subpass input's attachment.
+    pub attachment: Option<u32>,
     pub is_dynamic: bool,
 }
 

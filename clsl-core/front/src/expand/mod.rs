@@ -28,6 +28,7 @@ mod namespace;
 mod natives;
 mod options;
 mod phase;
+mod programs;
 mod ready_made;
 mod resolver;
 mod scope;
@@ -56,8 +57,8 @@ use base::source::StableSpan;
 use base::syntax::{Datum, Home, Symbol, Symbols};
 pub use defining_forms::{DEFINING_FORMS, heading};
 pub use definitions::{
-    Definitions, Evaluator, Export, Family, Feed, Input, Module, Native, Program, Purpose,
-    Runnable, Shader,
+    Definitions, Evaluator, Export, Family, Feed, HitGroup, Input, Module, Native, Program,
+    Purpose, Runnable, Shader,
 };
 pub use globals::{BindGroup, BindingOptions, Constant, Uniform, UniformKind, UniformShape};
 use namespace::{Global, Namespaces};

@@ -1,23 +1,32 @@
-//! `define-shader` and `define-program`.
+//! `define-shader`.
 
 use crate::types::Data;
-use clsl_runtime::{ClipSpace, Stage};
+use clsl_runtime::{PipelineKind, Stage};
 
 use super::namespace::{Definer, Definition, Space};
-use super::options::{leading_documentation, listed_in, name_and_rest};
+
 use super::scope::Meaning;
-use super::{Expander, FunctionKind, Input, Program, Shader, Uniform, Variable};
+use super::{Expander, FunctionKind, Input, Shader, Uniform, Variable};
 use crate::types::{Element, Ty};
 use base::arena::Handle;
 use base::diagnostic::Kind;
 use base::limits;
-use base::reporter::{Budget, Refusable, all_of};
-use base::spelling::suggestion;
+use base::reporter::{Refusable, all_of};
+
 use base::syntax::{Datum, Symbol};
-use ir::{Domain, InputPrimitive, OutputPrimitive, Spacing, StageOptions, Winding};
+use ir::{DepthChange, Domain, InputPrimitive, OutputPrimitive, Spacing, StageOptions, Winding};
 
 /// The most vertices of a patch, and invocations of a geometry shader, that every device allows.
 const MOST_IN_A_PATCH: u32 = 32;
+
+/// The most invocations in the workgroup of a task or mesh shader that every device allows.
+const MOST_MESH_INVOCATIONS: u32 = 128;
+
+/// Likewise, the most vertices or primitives that a mesh shader outputs.
+const MOST_IN_A_MESH: u32 = 256;
+
+const WITH_PAYLOADS: [Stage; 6] =
+    [Stage::Task, Stage::Mesh, Stage::AnyHit, Stage::ClosestHit, Stage::Miss, Stage::Callable];
 
 /// What a shader's stage designator says.
 struct Heading {
@@ -32,6 +41,7 @@ struct Parameters {
     variables: Vec<Handle<Variable>>,
     inputs: Vec<Input>,
     shared: Vec<Handle<Variable>>,
+    payload: Option<(Handle<Variable>, Ty, Datum)>,
     uniforms: Vec<Handle<Uniform>>,
 }
 
@@ -40,6 +50,7 @@ enum Section {
     Inputs,
     Uniforms,
     Shared,
+    Payload,
 }
 
 impl Expander<'_> {
@@ -66,6 +77,7 @@ impl Expander<'_> {
                 .variables
                 .iter()
                 .chain(&parameters.shared)
+                .chain(parameters.payload.iter().map(|it| &it.0))
                 .copied()
                 .map(super::Parameter::required)
                 .collect())
@@ -74,7 +86,7 @@ impl Expander<'_> {
         let function = self.definitions.functions.add(function);
         let (
             Heading { stage, options, workgroup_constants, vertices_in },
-            Parameters { inputs, uniforms, .. },
+            Parameters { inputs, uniforms, payload, .. },
         ) = (heading, parameters);
         let (name, form) = (name.clone(), written_name.clone());
         Ok(self.definitions.shaders.add(Shader {
@@ -84,6 +96,7 @@ impl Expander<'_> {
             options,
             workgroup_constants,
             vertices_in,
+            payload: payload.map(|(_, ty, form)| (ty, form)),
             function,
             inputs,
             uniforms,
@@ -108,10 +121,16 @@ impl Expander<'_> {
                 options.invariant = self.flag(invariant)?;
             }
             Stage::Fragment => {
-                let [early, dual] =
-                    self.options(items, ["early-fragment-tests", "dual-source"], &owner)?;
+                let [early, dual, depth] =
+                    self.options(items, ["early-fragment-tests", "dual-source", "depth"], &owner)?;
+                options.depth = self.choice(depth, DepthChange::ALL)?;
                 (options.early_fragment_tests, options.dual_source) =
                     (self.flag(early)?, self.flag(dual)?);
+                if let Some(depth) = depth.filter(|_| options.early_fragment_tests) {
+                    let text = "with :early-fragment-tests the shader can't set the depth, so \
+                                :depth has nothing to restrict. Remove one of them.";
+                    return Err(self.malformed(depth, text));
+                }
             }
             Stage::Compute => {
                 let [Some(size)] = self.options(items, ["workgroup-size"], &owner)? else {
@@ -119,6 +138,39 @@ impl Expander<'_> {
                 };
                 options.workgroup_size = Some(self.workgroup_size(size, &mut workgroup_constants)?);
             }
+            Stage::Task => {
+                let [Some(size)] = self.options(items, ["workgroup-size"], &owner)? else {
+                    return Err(missing(self, ":workgroup-size (32)"));
+                };
+                options.workgroup_size = Some(self.mesh_workgroup_size(size)?);
+            }
+            Stage::Mesh => {
+                let known =
+                    ["workgroup-size", "max-vertices", "max-primitives", "output", "invariant"];
+                let [Some(size), Some(vertices), Some(primitives), output, invariant] =
+                    self.options(items, known, &owner)?
+                else {
+                    return Err(missing(
+                        self,
+                        ":workgroup-size (32) :max-vertices 64 :max-primitives 124",
+                    ));
+                };
+                options.workgroup_size = Some(self.mesh_workgroup_size(size)?);
+                options.max_vertices =
+                    Some(self.size(vertices, 1..=MOST_IN_A_MESH, ":max-vertices")?);
+                options.max_primitives =
+                    Some(self.size(primitives, 1..=MOST_IN_A_MESH, ":max-primitives")?);
+                options.output = self
+                    .choice(output, OutputPrimitive::LISTS)?
+                    .or(Some(OutputPrimitive::Triangles));
+                options.invariant = self.flag(invariant)?;
+            }
+            Stage::RayGeneration
+            | Stage::Intersection
+            | Stage::AnyHit
+            | Stage::ClosestHit
+            | Stage::Miss
+            | Stage::Callable => _ = self.options(items, [], &owner)?,
             Stage::TessellationControl => {
                 let [Some(patch), Some(made)] =
                     self.options(items, ["patch-size", "vertices"], &owner)?
@@ -155,7 +207,7 @@ impl Expander<'_> {
                     ));
                 };
                 options.input = self.choice(input, InputPrimitive::ALL)?;
-                options.output = self.choice(output, OutputPrimitive::ALL)?;
+                options.output = self.choice(output, OutputPrimitive::STRIPS)?;
                 options.max_vertices = Some(self.whole_number(most, 1..=1024, ":max-vertices")?);
                 options.invocations = invocations
                     .map(|count| self.whole_number(count, 1..=MOST_IN_A_PATCH, ":invocations"))
@@ -200,6 +252,19 @@ impl Expander<'_> {
         Ok(size)
     }
 
+    fn mesh_workgroup_size(&mut self, written: &Datum) -> Refusable<[u32; 3]> {
+        let mut constants = [None; 3];
+        let size = self.workgroup_size(written, &mut constants)?;
+        if constants != [None; 3] || size.iter().product::<u32>() > MOST_MESH_INVOCATIONS {
+            let text = format!(
+                "the workgroup of a task or mesh shader has at most {MOST_MESH_INVOCATIONS} \
+                 invocations, and no specialization constant can give its size."
+            );
+            return Err(self.reporter.error(Kind::Limit, written, text));
+        }
+        Ok(size)
+    }
+
     /// The specialization constant that `written` names, if it does, and its default.
     fn specialized_side(&mut self, written: &Datum) -> Refusable<Option<(Handle<Uniform>, u32)>> {
         let Some(name) = written.symbol() else { return Ok(None) };
@@ -237,12 +302,18 @@ impl Expander<'_> {
         let declared = items.iter().map(|item| {
             match item.symbol().map(Symbol::name) {
                 Some("&uniform") => section = Section::Uniforms,
-                Some("&shared") if heading.stage == Stage::Compute => section = Section::Shared,
+                Some("&shared") if Stage::WITH_WORKGROUPS.contains(&heading.stage) => {
+                    section = Section::Shared
+                }
+                Some("&payload") if WITH_PAYLOADS.contains(&heading.stage) => {
+                    section = Section::Payload
+                }
                 Some(marker) if marker.starts_with('&') => {
                     section = Section::Uniforms;
                     let text = format!(
                         "{item} is not allowed here: a shader's inputs come first, then &uniform, \
-                         and then, in a compute shader, &shared."
+                         and then, in a compute, task or mesh shader, &shared. A task, mesh, hit, \
+                         miss or callable shader may have a &payload."
                     );
                     return Err(self.malformed(item, text));
                 }
@@ -283,6 +354,21 @@ impl Expander<'_> {
                 self.options(&rest[1..], [], "a shared variable")?;
                 into.shared.push(self.bind_new(written_name, Some(ty))?);
             }
+            Section::Payload => {
+                if into.payload.is_some() {
+                    let text =
+                        "a shader has one payload. To pass several values, make it a struct.";
+                    return Err(self.malformed(item, text));
+                }
+                let ty = self.value_type(&rest[0])?;
+                self.options(&rest[1..], [], "a payload")?;
+                into.payload = Some((self.bind_new(written_name, Some(ty))?, ty, item.clone()));
+            }
+            Section::Inputs if is_hit(heading.stage) && !into.inputs.is_empty() => {
+                let text = "a hit shader has one input, the attributes of its hit. To receive \
+                            several values from an intersection shader, make it a struct.";
+                return Err(self.malformed(item, text));
+            }
             Section::Inputs => {
                 let whole = self.value_type(&rest[0])?;
                 into.inputs.push(self.input(name, whole, &rest[1..], item, heading)?);
@@ -303,8 +389,15 @@ impl Expander<'_> {
         let (stage, types) = (heading.stage, &self.definitions.types);
         let written = types.designator(whole);
         let ty = match (heading.vertices_in, whole) {
-            _ if stage == Stage::Compute => {
-                Err("a compute shader has no inputs: declare what it reads after &uniform.".into())
+            _ if is_hit(stage) => Ok(whole),
+            _ if stage.pipeline() != PipelineKind::Graphics => Err(format!(
+                "a {} shader has no inputs: declare what it reads after &uniform.",
+                stage.name()
+            )),
+            _ if types.holds_slice(whole) => {
+                Err("a slice can't be a shader's input. Pass an index, and keep the slices in a \
+                 buffer."
+                    .into())
             }
             _ if types.holds(whole, Element::Bool) => {
                 Err("a boolean can't be a shader's input. Pass a :uint, and test it with PLUSP."
@@ -314,8 +407,8 @@ impl Expander<'_> {
                 if stage == Stage::Vertex && types.holds_wide(whole) =>
             {
                 Err(format!(
-                    "{written} contains doubles or float pairs, which a vertex buffer stores as \
-                     raw 32-bit words. Make each of those a separate input."
+                    "{written} contains 64-bit numbers or float pairs, which a vertex buffer \
+                     stores as raw 32-bit words. Make each of those a separate input."
                 ))
             }
             (None, Ty::Struct(_) | Ty::Array(_))
@@ -364,108 +457,9 @@ impl Expander<'_> {
         }
         Ok(input)
     }
+}
 
-    pub(super) fn define_program(&mut self, name: &Symbol, form: &Datum) -> Refusable<()> {
-        let (written_name, rest) = name_and_rest(form);
-        let (documentation, items) = leading_documentation(rest);
-        const OTHERS: [&str; 6] =
-            ["clip-space", "targets", "switches", "variants", "dynamic", "debug"];
-        let mut names = Stage::ALL.iter().map(|stage| stage.name()).chain(OTHERS);
-        let known: [_; Stage::ALL.len() + OTHERS.len()] =
-            std::array::from_fn(|_| names.next().unwrap_or_default());
-        let [named @ .., clip_space, targets, switches, variants, dynamic, debug] =
-            self.options(items, known, "a program")?;
-        let declaimed =
-            ["clip-space", "targets"].map(|it| self.declaimed.get(&(self.site, it)).cloned());
-        let (clip_space, targets) =
-            (clip_space.or(declaimed[0].as_ref()), targets.or(declaimed[1].as_ref()));
-        let clip_space = self.choice(clip_space, ClipSpace::ALL)?.unwrap_or(ClipSpace::YDown);
-        let targets = listed_in(targets).to_vec();
-        let dynamic = all_of(listed_in(dynamic).iter().map(|it| self.group(it)))?;
-        let stages =
-            Stage::ALL.iter().zip(named).filter_map(|(&stage, shader)| Some((stage, shader?)));
-        let stages = all_of(
-            stages.map(|(stage, shader)| Ok((self.stage_shader(stage, shader)?, shader.clone()))),
-        );
-        let stages =
-            self.pipeline_is_whole(&|stage| named[stage as usize].is_some(), form).and(stages);
-        let program = Program {
-            name: name.clone(),
-            form: written_name.clone(),
-            documentation,
-            stages,
-            clip_space,
-            targets,
-            switches: Vec::new(),
-            family: None,
-            dynamic,
-            debug: self.flag(debug)?,
-        };
-        let program = self.with_switches(program, switches)?;
-        let variants = match form.operands_of("define-family") {
-            Some(_) => self.family(program, variants)?,
-            None => self.variants(program, variants)?,
-        };
-        self.reporter.spend(Budget::Programs, variants.len(), written_name)?;
-        self.definitions.programs.extend(variants);
-        Ok(())
-    }
-
-    fn stage_shader(&mut self, stage: Stage, written: &Datum) -> Refusable<Handle<Shader>> {
-        let name = self.name(written, "a shader")?;
-        self.note_wanted(written, || crate::index::Wanted::Shader);
-        let global = self.global(Space::Operator, &name, written)?;
-        let shader = global.filter(|&it| self.names.globals[it].definer == Definer::Shader);
-        let Some(Definition::Shader(found)) =
-            shader.map(|it| self.demand(it, written)).transpose()?
-        else {
-            let advice = match global {
-                Some(_) => " It is a function. Define a stage with DEFINE-SHADER.".into(),
-                None => {
-                    self.refuse_hidden(Space::Operator, written).map_or(Ok(()), Err)?;
-                    let shaders = self
-                        .names
-                        .spellings(self.site, Space::Operator, |it| it == Definer::Shader);
-                    suggestion(name.name(), shaders)
-                }
-            };
-            let text = format!("there is no shader named {name}.{advice}");
-            return Err(self.reporter.error(Kind::Undefined, written, text));
-        };
-        let actual = self.definitions.shaders[found].stage;
-        if actual != stage {
-            let text = format!("{name} is a {actual} shader, so it can't be the {stage} stage.");
-            return Err(self.reporter.error(Kind::Interface, written, text));
-        }
-        Ok(found)
-    }
-
-    fn pipeline_is_whole(&mut self, has: &dyn Fn(Stage) -> bool, form: &Datum) -> Refusable<()> {
-        use Stage::*;
-        let [vertex, control, evaluation, geometry, fragment, compute] =
-            [Vertex, TessellationControl, TessellationEvaluation, Geometry, Fragment, Compute]
-                .map(has);
-        let graphics =
-            Stage::ALL.iter().any(|&stage| has(stage) && stage.role() != clsl_runtime::Role::Alone);
-        let text = match () {
-            () if !graphics && !compute => {
-                "a program needs stages: write :vertex and :fragment, or :compute, each followed \
-                 by a shader's name."
-            }
-            () if graphics && compute => {
-                "a compute shader must be the only stage of its program: put the graphics stages \
-                 in another program."
-            }
-            () if control != evaluation => {
-                "tessellation needs two shaders: give both :tessellation-control and \
-                 :tessellation-evaluation, or neither."
-            }
-            () if (control || geometry) && !(vertex && fragment) => {
-                "a program with tessellation or geometry shaders also needs both a :vertex and a \
-                 :fragment shader."
-            }
-            () => return Ok(()),
-        };
-        Err(self.reporter.error(Kind::Interface, form, text))
-    }
+/// Whether shaders of `stage` receive the attributes of a hit.
+fn is_hit(stage: Stage) -> bool {
+    matches!(stage, Stage::AnyHit | Stage::ClosestHit)
 }

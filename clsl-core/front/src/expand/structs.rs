@@ -119,8 +119,9 @@ impl Expander<'_> {
             (self.choice(how, Interpolation::ALL)?, self.choice(at, Sampling::ALL)?);
         let types = &self.definitions.types;
         let blends = |part: Ty| {
-            part.element()
-                .is_none_or(|element| matches!(element, Element::Float | Element::Complex))
+            part.element().is_none_or(|element| {
+                matches!(element, Element::Half | Element::Float | Element::Complex)
+            })
         };
         match how.filter(|_| {
             interpolation != Some(Interpolation::Flat) && types.any(ty, &|part| !blends(part))

@@ -13,7 +13,7 @@ use base::reporter::Refusable;
 use base::syntax::{Datum, Symbol};
 use ir::{Name, TexelKind};
 
-const OPTIONS: [&str; 11] = [
+const OPTIONS: [&str; 13] = [
     "group",
     "binding",
     "storage",
@@ -25,7 +25,12 @@ const OPTIONS: [&str; 11] = [
     "sampler",
     "filterable",
     "dynamic",
+    "capacity",
+    "attachment",
 ];
+
+/// The `:capacity` of an array of resources that has none written.
+const USUAL_CAPACITY: u32 = 1024;
 
 keywords! {
     enum Storage {
@@ -62,6 +67,8 @@ impl Expander<'_> {
             sampler,
             filterable,
             dynamic,
+            capacity,
+            attachment,
         ] = self.options(options, OPTIONS, "a uniform")?;
         let kind = self.uniform_kind(ty, [storage, format, access], form)?;
         let group = match (bind_group, group, kind) {
@@ -92,8 +99,12 @@ impl Expander<'_> {
             .map(|value| self.constant_data(value, ty, format_args!("the :value of {name}")))
             .transpose()?;
         let shape = UniformShape { ty, group, kind };
-        let options =
-            self.binding_options(&name, shape, [binding, sampler, filterable, dynamic])?;
+        let options = self.binding_options(
+            &name,
+            shape,
+            [binding, sampler, filterable, dynamic, capacity, attachment],
+            form,
+        )?;
         let documentation = self.documentation_option(documentation)?;
         let metadata = metadata.map_or(Ok(Vec::new()), |list| self.metadata(list))?;
         Ok(self.definitions.uniforms.add(Uniform {
@@ -134,35 +145,45 @@ impl Expander<'_> {
             })
     }
 
-    /// Any type, or an array of textures or samplers, which only a uniform can be.
+    /// Any type, or an array of resources, which only a uniform can be.
     fn uniform_type(&mut self, designator: &Datum) -> Refusable<Ty> {
         let (element, length) = match designator.list() {
             Some([head, element, length @ ..])
-                if head.keyword() == Some("array") && element.list().is_none() =>
+                if head.keyword() == Some("array") && length.len() <= 1 =>
             {
-                (element, length)
+                (element, length.first())
             }
             _ => return self.any_type(designator),
         };
-        let element = self.any_type(element)?;
-        let can_repeat = match element {
-            Ty::Texture(shape) => shape.dimension != Dimension::Buffer,
-            _ => matches!(element, Ty::Sampler { .. }),
+        let (element, is_of_buffers) = match element.list() {
+            Some([head, contents]) if head.keyword() == Some("buffer") => {
+                (self.any_type(contents).and_then(|it| self.no_handle(it, contents))?, true)
+            }
+            Some(_) => return self.any_type(designator),
+            None => (self.any_type(element)?, false),
         };
-        match length {
-            [length] if can_repeat => {
-                let length =
-                    self.size(length, 1..=limits::ARRAYED_TEXTURES, "an array's length")?;
-                Ok(self.definitions.types.array(element, Some(length)))
+        let can_repeat = match element {
+            Ty::Texture(shape) | Ty::Image(shape) => {
+                !matches!(shape.dimension, Dimension::Buffer | Dimension::Subpass)
             }
-            _ if element.is_handle() => {
-                let text = "an array of textures or samplers needs a length, as in (:array \
-                            :sampler2d 16). Arrays of storage images or texel buffers are not \
-                            supported.";
-                Err(self.reporter.error(Kind::Type, designator, text))
-            }
-            _ => self.any_type(designator),
+            Ty::AccelerationStructure => false,
+            _ if element.is_handle() || is_of_buffers => true,
+            _ => return self.any_type(designator),
+        };
+        if !can_repeat {
+            let text = "there are no arrays of texel buffers, subpass inputs or acceleration \
+                        structures. Declare a uniform for each.";
+            return Err(self.reporter.error(Kind::Type, designator, text));
         }
+        let length = length
+            .map(|it| self.size(it, 1..=limits::ARRAYED_TEXTURES, "an array's length"))
+            .transpose()?;
+        let types = &mut self.definitions.types;
+        Ok(if is_of_buffers {
+            types.buffers(element, length)
+        } else {
+            types.array(element, length)
+        })
     }
 
     fn uniform_kind(
@@ -178,9 +199,10 @@ impl Expander<'_> {
         let written = types.designator(ty);
         let text = match (types.bound(ty), storage, format) {
             (ty, Some(_), _) if ty.is_handle() => {
-                "a texture, a storage image or a sampler can't have :storage. For an image, \
-                     use :access instead."
-                    .into()
+                format!(
+                    "{} can't have :storage. For an image, use :access instead.",
+                    ty.handle_noun()
+                )
             }
             (Ty::Image(_), _, None) => {
                 "a storage image needs the :format of its texels, such as :rgba8-unorm or \
@@ -207,9 +229,13 @@ impl Expander<'_> {
             }
             (Ty::Texture(_), ..) => return Ok(UniformKind::Texture),
             (Ty::Sampler { .. }, ..) => return Ok(UniformKind::Sampler),
+            (Ty::AccelerationStructure, ..) => return Ok(UniformKind::AccelerationStructure),
             (_, Some(Storage::Read), _) => return Ok(UniformKind::Buffer(Access::Read)),
             (_, Some(Storage::ReadWrite), _) => {
                 return Ok(UniformKind::Buffer(Access::ReadWrite));
+            }
+            _ if types.handles(ty).is_some() => {
+                "an array of buffers needs :storage :read or :storage :read-write.".into()
             }
             _ if types.is_unsized(ty) => {
                 format!(
@@ -227,7 +253,8 @@ impl Expander<'_> {
         &mut self,
         name: &Symbol,
         UniformShape { ty, kind, .. }: UniformShape,
-        [binding, sampler, filterable, dynamic]: [Option<&Datum>; 4],
+        [binding, sampler, filterable, dynamic, capacity, attachment]: [Option<&Datum>; 6],
+        form: &Datum,
     ) -> Refusable<BindingOptions> {
         let types = &self.definitions.types;
         let (bound, is_array) = (types.bound(ty), types.handles(ty).is_some());
@@ -235,7 +262,9 @@ impl Expander<'_> {
         let sampled = sampled.filter(|shape| shape.has_levels());
         let may_filter = bound == Ty::Sampler { shadow: false }
             || sampled.is_some_and(|shape| shape.texel == TexelKind::Float && !shape.shadow);
-        let may_move = matches!(kind, UniformKind::Buffer(_)) && !types.is_unsized(ty);
+        let may_move = matches!(kind, UniformKind::Buffer(_)) && !types.is_unsized(ty) && !is_array;
+        let is_open = matches!(types.handles(ty), Some((_, None)));
+        let is_subpass = matches!(ty, Ty::Texture(shape) if shape.dimension == Dimension::Subpass);
         let objections = [
             (
                 binding.filter(|_| kind == UniformKind::Push),
@@ -255,6 +284,17 @@ impl Expander<'_> {
                 ":dynamic is only allowed here on a storage buffer of fixed size. For a uniform \
                  block, write it in DEFINE-PROGRAM or DEFINE-BIND-GROUP.",
             ),
+            (
+                capacity.filter(|_| !is_open),
+                ":capacity is only allowed on an array of resources that has no length, such as \
+                 (:array :sampler2d).",
+            ),
+            (attachment.filter(|_| !is_subpass), ":attachment is only allowed on a subpass input."),
+            (
+                (is_subpass && attachment.is_none()).then_some(form),
+                "a subpass input needs an :attachment: its index among the subpass's input \
+                 attachments.",
+            ),
         ];
         if let Some((option, text)) =
             objections.into_iter().find_map(|(option, text)| Some((option?, text)))
@@ -270,11 +310,19 @@ impl Expander<'_> {
                 .filter(|_| is_array)
                 .map(|_| format!("{}-sampler", name.name().trim_matches('*')).into()),
         };
+        let capacity = capacity
+            .map(|it| self.size(it, 1..=limits::ARRAYED_TEXTURES, ":capacity"))
+            .transpose()?;
+        let attachment = attachment
+            .map(|it| self.whole_number(it, 0..=limits::BINDING_NUMBER, ":attachment"))
+            .transpose()?;
         let number = |it| self.whole_number(it, 0..=limits::BINDING_NUMBER, "a binding");
         Ok(BindingOptions {
             binding: binding.map(number).transpose()?,
             sampler,
             is_separate,
+            capacity: capacity.or(is_open.then_some(USUAL_CAPACITY)),
+            attachment,
             is_unfilterable: filterable.is_some() && !self.flag(filterable)?,
             is_dynamic: self.flag(dynamic)?,
         })

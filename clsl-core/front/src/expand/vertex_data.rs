@@ -19,6 +19,9 @@ impl Expander<'_> {
             .map(|at| self.whole_number(at, 0..=LOCATIONS - 1, "a location"))
             .transpose()?;
         input.format = self.vertex_format(input.ty, format)?;
+        if input.format.is_none() {
+            self.check_halves(input.ty, layout.is_some(), &input.form)?;
+        }
         let given = (
             self.choice(step, Step::ALL)?,
             self.choice(buffer, Step::ALL)?,
@@ -36,8 +39,8 @@ impl Expander<'_> {
                      :buffer :instance.")
             }
             _ if self.definitions.types.holds_wide(input.ty) => Err(
-                "doubles and float pairs must be in the Vertex or Instance struct, which stores \
-                 them as raw 32-bit words. Write :step instead of :buffer.",
+                "64-bit numbers and float pairs must be in the Vertex or Instance struct, which \
+                 stores them as raw 32-bit words. Write :step instead of :buffer.",
             ),
             (None, Some(step), None) => Ok(Feed::Own(step)),
             _ if format.is_some() => Err(
@@ -49,6 +52,22 @@ impl Expander<'_> {
         input.feed =
             feed.map_err(|text| self.reporter.error(Kind::Interface, &input.form, text))?;
         Ok(())
+    }
+
+    /// Refuses an input of type `ty` whose halves no attribute's format holds.
+    fn check_halves(&mut self, ty: Ty, has_layout: bool, form: &Datum) -> Refusable<()> {
+        let types = &self.definitions.types;
+        let text = if types.any(ty, &|part| part == Ty::Vector(Element::Half, 3)) {
+            "no vertex format has three halves. Declare an :hvec4."
+        } else if types.holds(ty, Element::Half)
+            && (has_layout || matches!(ty, Ty::Struct(_) | Ty::Array(_)))
+        {
+            "halves in a vertex buffer must each be an input of their own, with no :layout. In a \
+             struct, give a slot of floats a :format such as :float16x2."
+        } else {
+            return Ok(());
+        };
+        Err(self.reporter.error(Kind::Interface, form, text))
     }
 
     /// The `:format` of an input or a slot of type `ty`.
@@ -101,6 +120,7 @@ impl Expander<'_> {
         let is_unfit = |(slot, formats): (&Slot, &Vec<_>)| {
             types.holds_wide(slot.ty)
                 || types.holds(slot.ty, Element::Bool)
+                || types.holds(slot.ty, Element::Half)
                 || types.holds_enum(slot.ty)
                 || types.is_unsized(slot.ty)
                 || formats.len() > LOCATIONS as usize

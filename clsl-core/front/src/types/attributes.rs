@@ -30,7 +30,11 @@ impl Types {
         match (format, element.scalar()) {
             (Some(format), _) => all.push(format),
             _ if element == Element::Dfloat => all.extend([words(Scalar::Float, count); 2]),
-            (_, Scalar::Double) => {
+            (_, Scalar::Half) => {
+                use VertexFormat::{Float16, Float16x2, Float16x4};
+                all.push([Float16, Float16x2, Float16x4, Float16x4][count - 1]);
+            }
+            (_, scalar) if scalar.width() == 64 => {
                 let counts = (0..count).step_by(2).map(|first| 2 * (count - first).min(2));
                 all.extend(counts.map(|count| words(Scalar::Uint, count)));
             }
@@ -38,7 +42,7 @@ impl Types {
         }
     }
 
-    /// Whether `ty` has doubles or float pairs anywhere in it.
+    /// Whether `ty` has numbers of 64 bits or float pairs anywhere in it.
     pub fn holds_wide(&self, ty: Ty) -> bool {
         self.any(ty, &|part| part.element().is_some_and(Element::is_wide))
     }

@@ -12,6 +12,8 @@ use ir::Scalar;
 pub enum Data {
     /// A real number, which the type holds exactly; for a float pair, the number it stands for.
     Number(f64),
+    /// An `:int64` or a `:uint64`.
+    Long(i128),
     /// A complex number's two parts, a vector's components, a matrix's columns, an array's
     /// elements or a struct's slots.
     Parts(Vec<Data>),
@@ -110,12 +112,13 @@ impl Types {
             (&Data::Number(number), Some(Scalar::Int | Scalar::Uint)) => {
                 Ok(Real::from(number as i128))
             }
-            (&Data::Number(number), Some(Scalar::Float))
+            (&Data::Number(number), Some(Scalar::Float | Scalar::Half))
                 if ty.element() != Some(Element::Dfloat) =>
             {
                 Ok(Real::Single(number as f32))
             }
             (&Data::Number(number), _) => Ok(Real::Double(number)),
+            (&Data::Long(integer), _) => Ok(Real::from(integer)),
             (Data::Parts(_), _) => unreachable!("a number has no parts"),
         };
         let keyword = |name: &str, symbols: &mut Symbols| Datum {
@@ -134,7 +137,7 @@ impl Types {
                     None => DatumKind::List(all.into()),
                 }
             }
-            (Data::Number(_), _) => real(data)?.into(),
+            (Data::Number(_) | Data::Long(_), _) => real(data)?.into(),
             (Data::Parts(parts), Ty::Scalar(_)) => {
                 DatumKind::Complex([real(&parts[0])?, real(&parts[1])?].into())
             }
@@ -262,7 +265,7 @@ fn components(ty: Ty, arguments: &[Datum], span: Span) -> Result<Vec<Datum>, Str
         };
         let number = match scalar(&datum, element) {
             Ok(Data::Number(number)) => number,
-            Ok(Data::Parts(_)) => return Ok(datum),
+            Ok(Data::Long(_) | Data::Parts(_)) => return Ok(datum),
             Err(wanted) => {
                 return Err(format!(
                     "a component of {name} must be {wanted}, not {}.",
@@ -271,7 +274,9 @@ fn components(ty: Ty, arguments: &[Datum], span: Span) -> Result<Vec<Datum>, Str
             }
         };
         Ok(match element {
-            Element::Float => Datum { kind: Real::Single(number as f32).into(), ..datum },
+            Element::Half | Element::Float => {
+                Datum { kind: Real::Single(number as f32).into(), ..datum }
+            }
             Element::Double | Element::Dfloat => {
                 Datum { kind: Real::Double(number).into(), ..datum }
             }
@@ -318,6 +323,18 @@ fn scalar(datum: &Datum, element: Element) -> Result<Data, &'static str> {
             .and_then(|n| u32::try_from(n).ok())
             .map(|n| Data::Number(n.into()))
             .ok_or("an integer from 0 to 4294967295"),
+        (Element::Int64 | Element::Uint64, _) => {
+            let integer = datum.integer().filter(|it| element.scalar().range().contains(it));
+            let wanted = match element {
+                Element::Int64 => "an integer of 64 bits",
+                _ => "an integer from 0 to 18446744073709551615",
+            };
+            integer.map(Data::Long).ok_or(wanted)
+        }
+        (Element::Half, DatumKind::Real(real)) => {
+            let nearest = ir::meaning::number(ir::Literal::nearest(Scalar::Half, real.to_f64()));
+            nearest.is_finite().then_some(Data::Number(nearest)).ok_or("a number up to 65504")
+        }
         (_, DatumKind::Complex(parts)) if element.is_complex() => {
             Ok(Data::Parts(vec![float(parts[0])?, float(parts[1])?]))
         }

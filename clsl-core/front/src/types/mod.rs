@@ -6,6 +6,7 @@ mod data;
 mod enums;
 mod measure;
 mod names;
+mod ready_made;
 mod representation;
 
 use std::ops::Index;
@@ -14,6 +15,7 @@ pub use attributes::{side_by_side, words};
 pub use construction::Component;
 pub use data::Data;
 pub use data::construct;
+pub use ready_made::ready_made;
 pub use representation::Representation;
 
 pub use clsl_runtime::Number as Element;
@@ -55,6 +57,11 @@ pub enum Ty {
         /// Whether it compares depths, as a shadow texture needs.
         shadow: bool,
     },
+    /// What rays are traced through, which is passed but is no value.
+    AccelerationStructure,
+    /// The address and the length of an array that has none of its own, and whether its elements
+    /// may be written.
+    Slice(Handle<Array>, bool),
     /// What `byte` gives. It never crosses a shader's interface.
     Byte,
 }
@@ -112,9 +119,25 @@ impl Ty {
         }
     }
 
-    /// Whether it is a texture, a storage image or a sampler.
+    /// What a message calls it, if it [is a handle](Self::is_handle).
+    pub(crate) const fn handle_noun(self) -> &'static str {
+        match self {
+            Self::AccelerationStructure => "an acceleration structure",
+            _ => "a texture, a storage image or a sampler",
+        }
+    }
+
+    /// Whether it is one integer.
+    pub const fn is_integer(self) -> bool {
+        matches!(self, Self::Scalar(element) if element.is_integer())
+    }
+
+    /// Whether it is a texture, a storage image, a sampler or an acceleration structure.
     pub const fn is_handle(self) -> bool {
-        matches!(self, Self::Texture(_) | Self::Image(_) | Self::Sampler { .. })
+        matches!(
+            self,
+            Self::Texture(_) | Self::Image(_) | Self::Sampler { .. } | Self::AccelerationStructure
+        )
     }
 }
 
@@ -123,8 +146,10 @@ impl Ty {
 pub struct Array {
     /// The type of each element.
     pub element: Ty,
-    /// `None` where a storage buffer's size decides.
+    /// `None` where a storage buffer's size decides, or the number of resources that are bound.
     pub length: Option<u32>,
+    /// Whether each element is in a storage buffer of its own.
+    pub is_of_buffers: bool,
 }
 
 /// What `define-struct` defines.
@@ -224,7 +249,25 @@ impl Types {
 
     /// The array of `length` elements, or of as many as a buffer holds.
     pub fn array(&mut self, element: Ty, length: Option<u32>) -> Ty {
-        Ty::Array(self.arrays.intern(Array { element, length }))
+        Ty::Array(self.arrays.intern(Array { element, length, is_of_buffers: false }))
+    }
+
+    /// The array of storage buffers that each hold an `element`.
+    pub fn buffers(&mut self, element: Ty, length: Option<u32>) -> Ty {
+        Ty::Array(self.arrays.intern(Array { element, length, is_of_buffers: true }))
+    }
+
+    /// The slice of `element`s.
+    pub fn slice(&mut self, element: Ty, is_writable: bool) -> Ty {
+        Ty::Slice(
+            self.arrays.intern(Array { element, length: None, is_of_buffers: false }),
+            is_writable,
+        )
+    }
+
+    /// Whether `ty` has a slice anywhere in it.
+    pub fn holds_slice(&self, ty: Ty) -> bool {
+        self.any(ty, &|part| matches!(part, Ty::Slice(..)))
     }
 
     /// Whether `ty`, or any array element or slot in it, passes `test`.
@@ -254,21 +297,22 @@ impl Types {
         }
     }
 
-    /// The element and the length of an array of textures or samplers.
-    pub fn handles(&self, ty: Ty) -> Option<(Ty, u32)> {
-        let (element, length) = self.elements(ty).filter(|(element, _)| element.is_handle())?;
-        Some((element, length?))
+    /// The element of an array of resources, and its length if that is fixed.
+    pub fn handles(&self, ty: Ty) -> Option<(Ty, Option<u32>)> {
+        let Ty::Array(array) = ty else { return None };
+        let Array { element, length, is_of_buffers } = self[array];
+        (is_of_buffers || element.is_handle()).then_some((element, length))
     }
 
-    /// The element of an array of textures or samplers, and any other type itself.
+    /// The element of an array of resources, and any other type itself.
     pub fn bound(&self, ty: Ty) -> Ty {
         self.handles(ty).map_or(ty, |(element, _)| element)
     }
 
-    /// Whether `ty` is an array without a length, or a struct that ends in one.
+    /// Whether `ty` is an array of values without a length, or a struct that ends in one.
     pub fn is_unsized(&self, ty: Ty) -> bool {
         match ty {
-            Ty::Array(array) => self[array].length.is_none(),
+            Ty::Array(array) => self[array].length.is_none() && self.handles(ty).is_none(),
             Ty::Struct(of) => self[of].slots.last().is_some_and(|slot| self.is_unsized(slot.ty)),
             _ => false,
         }

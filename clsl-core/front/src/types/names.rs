@@ -21,6 +21,8 @@ impl Ty {
     pub fn named() -> impl Iterator<Item = Self> {
         Self::numeric()
             .chain(TextureShape::textures().map(Self::Texture))
+            .chain(TextureShape::subpass_inputs().map(Self::Texture))
+            .chain([Self::AccelerationStructure])
             .chain(TextureShape::images().map(Self::Image))
             .chain([false, true].map(|shadow| Self::Sampler { shadow }))
     }
@@ -39,6 +41,7 @@ impl Ty {
             return Some(Self::Matrix { element: prefixed(prefix)?, columns, rows });
         }
         (Element::ALL.iter().copied().find(|element| element.name() == name).map(Self::Scalar))
+            .or((name == "acceleration-structure").then_some(Self::AccelerationStructure))
             .or_else(|| TextureShape::from_texture_name(name).map(Self::Texture))
             .or_else(|| TextureShape::from_image_name(name).map(Self::Image))
             .or_else(|| clsl_runtime::sampler_named(name).map(|shadow| Self::Sampler { shadow }))
@@ -65,7 +68,8 @@ impl Ty {
             Self::Image(shape) => shape.image_name().to_string(),
             Self::Sampler { shadow } => clsl_runtime::sampler_name(shadow).into(),
             Self::Byte => "byte".into(),
-            Self::Array(_) | Self::Struct(_) | Self::Enum(_) => return None,
+            Self::AccelerationStructure => "acceleration-structure".into(),
+            Self::Array(_) | Self::Struct(_) | Self::Enum(_) | Self::Slice(..) => return None,
         })
     }
 }
@@ -76,8 +80,15 @@ impl Types {
         match ty {
             Ty::Struct(of) => self[of].name.to_string(),
             Ty::Enum(of) => self[of].name.to_string(),
+            Ty::Slice(array, is_writable) => {
+                let access = if is_writable { " :read-write" } else { "" };
+                format!("(:slice {}{access})", self.designator(self[array].element))
+            }
             Ty::Array(array) => {
-                let element = self.designator(self[array].element);
+                let mut element = self.designator(self[array].element);
+                if self[array].is_of_buffers {
+                    element = format!("(:buffer {element})");
+                }
                 match self[array].length {
                     Some(length) => format!("(:array {element} {length})"),
                     None => format!("(:array {element})"),

@@ -9,12 +9,14 @@ use ir::{Member, Name, Scalar, Type};
 ///
 /// A complex number is a vector of its real and imaginary parts. A float pair, or a vector of
 /// them, is a struct of `high` and `low`. A byte specifier is a `:uvec2` of its size and position.
+/// A slice is a struct of its `address`, as a `:uvec2`, and its `length`.
 /// To lay a type out, translate it into an empty `ir::Types` and ask that.
 #[derive(Debug, Default)]
 pub struct Representation {
     structs: FxHashMap<Ty, Type>,
     /// The twins of the structs that hold booleans, as a block holds them.
     stored_structs: FxHashMap<Ty, Type>,
+    slice: Option<Type>,
     struct_names: FxHashMap<Name, u32>,
     global_names: FxHashMap<Name, u32>,
 }
@@ -40,6 +42,8 @@ impl Representation {
             Ty::Texture(shape) => Type::Texture(shape),
             Ty::Sampler { shadow } => Type::Sampler { shadow },
             Ty::Image(_) => Type::Void,
+            Ty::AccelerationStructure => Type::AccelerationStructure,
+            Ty::Slice(..) => self.slice(into),
             Ty::Byte => Type::Vector(Scalar::Uint, 2),
         }
     }
@@ -75,6 +79,13 @@ impl Representation {
     /// A name for a global or a function that no other has.
     pub fn global_name(&mut self, name: &str) -> Name {
         unique_name(&mut self.global_names, name)
+    }
+
+    fn slice(&mut self, into: &mut ir::Types) -> Type {
+        let members = [("address", Type::Vector(Scalar::Uint, 2)), ("length", Type::UINT)];
+        let members = || members.map(|(name, ty)| Member { name: name.into(), ty }).into();
+        let slice = self.slice.unwrap_or_else(|| self.add_struct("slice", members(), into));
+        *self.slice.insert(slice)
     }
 
     fn struct_of(&mut self, ty: Ty, types: &Types, into: &mut ir::Types) -> Type {

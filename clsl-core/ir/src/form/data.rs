@@ -109,7 +109,9 @@ fn keyword_type(keyword: &str) -> Option<Type> {
     let shaped = |&scalar: &Scalar| match keyword.strip_prefix(scalar.prefix())?.as_bytes() {
         [b'v', b'e', b'c', width] => Some(Type::Vector(scalar, size(width)?)),
         [b'm', b'a', b't', sizes @ ..]
-            if scalar.is_float() && matches!(sizes, [_] | [_, b'x', _]) =>
+            if scalar.is_float()
+                && scalar != Scalar::Half
+                && matches!(sizes, [_] | [_, b'x', _]) =>
         {
             Some(Type::Matrix {
                 scalar,
@@ -121,6 +123,8 @@ fn keyword_type(keyword: &str) -> Option<Type> {
     };
     (keyword == "void")
         .then_some(Type::Void)
+        .or((keyword == "acceleration-structure").then_some(Type::AccelerationStructure))
+        .or((keyword == "ray-query").then_some(Type::RayQuery))
         .or_else(|| Scalar::from_name(keyword).map(Type::Scalar))
         .or_else(|| Scalar::ALL.iter().find_map(shaped))
         .or_else(|| TextureShape::from_texture_name(keyword).map(Type::Texture))
@@ -156,8 +160,13 @@ fn literal(scalar: Scalar, datum: &Datum) -> Read<Literal> {
     let integer = datum.integer();
     let literal = match (scalar, datum.real(), keyed(datum)) {
         (Scalar::Bool, ..) => Some(Literal::Bool(flag(datum)?)),
-        (Scalar::Int, ..) => integer.and_then(|value| value.try_into().ok()).map(Literal::Int),
-        (Scalar::Uint, ..) => integer.and_then(|value| value.try_into().ok()).map(Literal::Uint),
+        _ if scalar.is_integer() => integer
+            .filter(|it| scalar.range().contains(it))
+            .map(|it| Literal::from_bits(scalar, it as u64)),
+        (Scalar::Half, Some(Real::Single(value)), _) => {
+            Some(Literal::nearest(scalar, value.into()))
+                .filter(|&it| crate::meaning::number(it) == f64::from(value))
+        }
         (Scalar::Float, Some(Real::Single(value)), _) => Some(Literal::Float(value)),
         (Scalar::Double, Some(Real::Double(value)), _) => Some(Literal::Double(value)),
         (_, _, Some(("bits", [bits]))) => bits

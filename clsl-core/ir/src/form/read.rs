@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 use super::data::{Read, Structs, choice, count, expected, flag, keyed, name, options};
 use super::labels::is_anonymous;
 use crate::{
-    Access, Block, Builder, BuiltIn, Cases, Detail, Divergence, Domain, Error, Function, Global,
-    GlobalOptions, InputPrimitive, Interpolation, Lead, Member, Module, Name, Op, OutputPrimitive,
-    Parameter, Sampling, Scalar, Space, Spacing, Stage, Type, Value, Winding,
+    Access, Block, Builder, BuiltIn, Cases, DepthChange, Detail, Divergence, Domain, Error,
+    Function, Global, GlobalOptions, InputPrimitive, Interpolation, Lead, Member, Module, Name, Op,
+    OutputPrimitive, Parameter, Sampling, Scalar, Space, Spacing, Stage, Type, Value, Winding,
 };
 use base::arena::Handle;
 use base::syntax::{self, Datum, Symbols};
@@ -130,6 +130,8 @@ impl Reader {
             "specialization",
             "sampler",
             "separate",
+            "per-primitive",
+            "attachment",
             "name",
         ];
         let (given, mut options) = (options(&items[3..], &known)?, GlobalOptions::default());
@@ -145,6 +147,8 @@ impl Reader {
                 "specialization" => options.specialization = Some(count(value)?),
                 "sampler" => options.sampler = Some(count(value)?),
                 "separate" => options.separate = flag(value)?,
+                "per-primitive" => options.per_primitive = flag(value)?,
+                "attachment" => options.attachment = Some(count(value)?),
                 "access" => options.access = Some(choice(value, Access::ALL)?),
                 "initial" => options.initial = Some(self.structs.constant(module, value)?),
                 _ => {}
@@ -333,6 +337,8 @@ fn stage_options(module: &mut Module, items: &[Datum]) -> Read<()> {
         "input",
         "output",
         "max-vertices",
+        "max-primitives",
+        "depth",
         "invocations",
         "invariant",
         "early-fragment-tests",
@@ -368,6 +374,8 @@ fn stage_options(module: &mut Module, items: &[Datum]) -> Read<()> {
             ("input", _) => stage.input = Some(choice(value, InputPrimitive::ALL)?),
             ("output", _) => stage.output = Some(choice(value, OutputPrimitive::ALL)?),
             ("max-vertices", _) => stage.max_vertices = Some(count(value)?),
+            ("max-primitives", _) => stage.max_primitives = Some(count(value)?),
+            ("depth", _) => stage.depth = Some(choice(value, DepthChange::ALL)?),
             ("invocations", _) => stage.invocations = Some(count(value)?),
             ("rounding-mode-rte", _) => stage.rounding_mode_rte = kinds(value)?,
             _ => stage.signed_zero_inf_nan_preserve = kinds(value)?,

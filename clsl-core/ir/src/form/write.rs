@@ -3,6 +3,7 @@
 
 use std::fmt;
 
+use clsl_runtime::packed::Float16;
 use rustc_hash::FxHashMap;
 
 use super::labels;
@@ -57,6 +58,8 @@ impl Types {
                     ends.push(")".into());
                     ty = self[pointer].pointee;
                 }
+                Type::AccelerationStructure => break ":acceleration-structure".into(),
+                Type::RayQuery => break ":ray-query".into(),
                 Type::Void => break ":void".into(),
                 Type::Scalar(scalar) => break scalar.to_string(),
                 Type::Vector(scalar, width) => break format!(":{}vec{width}", scalar.prefix()),
@@ -106,12 +109,19 @@ fn literal(literal: Literal) -> String {
         Literal::Bool(truth) => if truth { "t" } else { "nil" }.into(),
         Literal::Int(value) => value.to_string(),
         Literal::Uint(value) => value.to_string(),
+        Literal::Int64(value) => value.to_string(),
+        Literal::Uint64(value) => value.to_string(),
+        Literal::Half(bits) if Float16(bits).get().is_finite() => {
+            format!("{:?}", Float16(bits).get())
+        }
         Literal::Float(value) if value.is_finite() => format!("{value:?}"),
         Literal::Double(value) if value.is_finite() => match format!("{value:?}") {
             text if text.contains('e') => text.replace('e', "d"),
             text => text + "d0",
         },
-        Literal::Float(_) | Literal::Double(_) => format!("(:bits {})", literal.bits()),
+        Literal::Half(_) | Literal::Float(_) | Literal::Double(_) => {
+            format!("(:bits {})", literal.bits())
+        }
     }
 }
 
@@ -170,6 +180,8 @@ impl<'m> Writer<'m> {
             option("specialization", options.specialization),
             option("sampler", options.sampler),
             option("separate", options.separate.then_some("t")),
+            option("per-primitive", options.per_primitive.then_some("t")),
+            option("attachment", options.attachment),
             name_option(label, name),
         ];
         format!(
@@ -205,6 +217,8 @@ impl<'m> Writer<'m> {
             option("input", stage.input),
             option("output", stage.output),
             option("max-vertices", stage.max_vertices),
+            option("max-primitives", stage.max_primitives),
+            option("depth", stage.depth),
             option("invocations", stage.invocations),
             option("invariant", stage.invariant.then_some("t")),
             option("early-fragment-tests", stage.early_fragment_tests.then_some("t")),

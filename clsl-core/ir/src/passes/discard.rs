@@ -167,7 +167,9 @@ fn writes_outside(module: &Module, function: &Function, instruction: &Instructio
         Signature::Store => {
             let pointer =
                 module.types.as_pointer(module.type_of(function, instruction.operands[0]));
-            pointer.is_some_and(|pointer| pointer.space == Space::Storage)
+            pointer.is_some_and(|pointer| {
+                matches!(pointer.space, Space::Storage | Space::WritableAddress)
+            })
         }
         Signature::Atomic(kind) => kind != Atomic::Load,
         Signature::ImageStore => true,

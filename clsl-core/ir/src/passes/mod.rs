@@ -39,4 +39,4 @@ pub use size_points::{may_give_points, size_points};
 pub use specialize::specialize;
 pub use split_copies::{split_copies, split_wide_stores};
 pub use switch_textures::{ChosenTexture, MOST_SWITCHED_TEXTURES, switch_textures};
-pub use zero_shared::{has_shared, zero_shared};
+pub use zero_shared::{has_shared, zero_for_meshes, zero_shared};

@@ -125,9 +125,9 @@ impl<'m> Segments<'m> {
         }
         if maker.ty.is_handle() || matches!(maker.ty, Type::Pointer(_)) {
             // No variable holds one of these, so it is made again.
-            let Instruction { op, operands, .. } = maker.clone();
+            let Instruction { op, ty, operands, .. } = maker.clone();
             let operands: Vec<_> = operands.iter().map(|&operand| self.operand(operand)).collect();
-            return self.builder.build(op, &operands);
+            return self.builder.build_typed(op, ty, &operands);
         }
         let variable = self.variable_of(handle);
         self.builder.build(Op::Load, &[variable])

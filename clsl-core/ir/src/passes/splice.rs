@@ -120,6 +120,31 @@ pub(super) fn before_each_vertex(module: &mut Module, mut build: impl FnMut(&mut
     }
 }
 
+/// Shows `rewrite` each store of a position in a mesh shader: the vertex's index, and then the
+/// store's operands.
+pub(super) fn at_each_mesh_vertex(
+    module: &mut Module,
+    mut rewrite: impl FnMut(&mut Builder<'_>, Value, [Value; 2]) -> Outcome,
+) {
+    let positions = module.built_in(Space::Output, BuiltIn::Position).map(Value::from);
+    for function in module.functions.handles() {
+        splice(
+            module,
+            function,
+            |_, function, _, it| {
+                it.op == Op::Store && Some(function.pointer_root(it.operands[0])) == positions
+            },
+            |builder, _, store| {
+                let Value::Instruction(access) = store.operands[0] else {
+                    unreachable!("a mesh's outputs are stored an element at a time")
+                };
+                let index = builder.function().instructions[access].operands[1];
+                rewrite(builder, index, [store.operands[0], store.operands[1]])
+            },
+        );
+    }
+}
+
 /// Reads an input that is a scalar or a vector, which is declared if it is not yet.
 pub(super) fn load_input(builder: &mut Builder<'_>, built_in: BuiltIn) -> Value {
     let input = builder.module.built_in(Space::Input, built_in).unwrap_or_else(|| {

@@ -1,9 +1,7 @@
 //! Loads and stores composites part by part, for a target that can't copy them whole.
 
 use super::splice::{Outcome, for_range, splice};
-use crate::{
-    Builder, Function, Instruction, Literal, Module, Op, Scalar, Space, Type, Types, Value,
-};
+use crate::{Builder, Function, Instruction, Literal, Module, Op, Space, Type, Types, Value};
 
 /// How many elements are copied one by one; more take a loop.
 const UNROLLED: u32 = 4;
@@ -41,7 +39,7 @@ pub fn split_copies(module: &mut Module) {
 /// OpenGL driver stores other numbers if it was negated or is an absolute value.
 pub fn split_wide_stores(module: &mut Module) {
     fn is_wide(types: &Types, ty: Type) -> bool {
-        types.has_part(ty, &|part| part == Type::Vector(Scalar::Double, 4))
+        types.has_part(ty, &|part| matches!(part, Type::Vector(scalar, 4) if scalar.width() == 64))
     }
     let is_wide_store = |module: &Module, function: &Function, _, each: &Instruction| {
         each.op == Op::Store

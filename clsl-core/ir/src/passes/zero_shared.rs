@@ -1,7 +1,7 @@
 //! Clears a workgroup's variables as the shader starts, for a target that leaves them undefined.
 
 use super::splice::{for_range, load_input, prepend};
-use crate::{Builder, BuiltIn, Literal, Module, Op, Space, Type, Value};
+use crate::{Builder, BuiltIn, Literal, Module, Op, Space, Stage, Type, Value};
 
 fn shared_variables(module: &Module) -> Vec<Value> {
     if !module.globals.items().iter().any(|global| global.space == Space::Workgroup) {
@@ -19,7 +19,17 @@ pub fn has_shared(module: &Module) -> bool {
 
 /// Makes the invocations of `module` share the clearing of each variable, and then wait.
 pub fn zero_shared(module: &mut Module) {
-    let variables = shared_variables(module);
+    zero(module, shared_variables(module));
+}
+
+/// Does the same for a task or a mesh shader on any target, and for a task's payload too. No target
+/// clears a payload, and lavapipe ignores the request to clear these stages' variables.
+pub fn zero_for_meshes(module: &mut Module) {
+    let payload = module.payload().filter(|_| module.stage == Some(Stage::Task));
+    zero(module, [shared_variables(module), Vec::from_iter(payload.map(Value::from))].concat());
+}
+
+fn zero(module: &mut Module, variables: Vec<Value>) {
     let Some(entry) = module.entry_point.filter(|_| !variables.is_empty()) else { return };
     let (size, constants) = (module.options.workgroup_size, module.workgroup_constants());
     let fixed = size.into_iter().flatten().zip(constants).filter(|it| it.1.is_none());

@@ -33,6 +33,8 @@ keywords! {
         Stored = "stored",
         /// Every invocation of the workgroup must load from the same place.
         Place = "place",
+        /// Every invocation of the workgroup must give the same counts.
+        Counts = "counts",
     }
 }
 

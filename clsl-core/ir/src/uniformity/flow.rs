@@ -139,7 +139,12 @@ impl Flow<'_> {
             {
                 VARYING
             }
-            _ if space.is_some_and(|to| to.space == Space::Workgroup) => VARYING,
+            _ if space.is_some_and(|to| {
+                matches!(to.space, Space::Workgroup | Space::WritableAddress)
+            }) =>
+            {
+                VARYING
+            }
             _ => variable(self.function, root)
                 .map_or(UNIFORM, |variable| self.contents.get(variable)),
         }
@@ -168,6 +173,10 @@ impl Flow<'_> {
             if self.rules.scope(team) == Some(self.scope) {
                 if op == Op::WorkgroupUniformLoad {
                     self.require(site, Need::Place, self.value(operands[0]));
+                }
+                if op == Op::SetMeshCounts {
+                    let counts = self.join(&[self.value(operands[0]), self.value(operands[1])]);
+                    self.require(site, Need::Counts, counts);
                 }
                 self.require(site, Need::ControlFlow, self.control);
             }

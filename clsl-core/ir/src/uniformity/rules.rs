@@ -58,8 +58,13 @@ impl Rules {
                 built_in == Some(BuiltIn::InvocationId)
             }
             (Space::Input, Some(BuiltIn::WorkgroupId | BuiltIn::WorkgroupCount)) => false,
+            (Space::Input, Some(BuiltIn::DrawIndex | BuiltIn::ViewIndex))
+                if module.has_workgroups() =>
+            {
+                false
+            }
             (_, Some(BuiltIn::SubgroupSize | BuiltIn::SubgroupCount))
-                if module.stage == Some(Stage::Compute) =>
+                if module.has_workgroups() =>
             {
                 false
             }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use clsl_runtime::PipelineKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::types::{Facts, TypeFacts};
@@ -21,6 +22,7 @@ pub(super) fn check(module: &Module, facts: &TypeFacts) -> Result<(), Error> {
         samplers: FxHashMap::default(),
         ids: FxHashSet::default(),
         has_push_constants: false,
+        has_payload: false,
     };
     module.globals.iter().try_for_each(|(handle, global)| {
         let checked = match module.has_pointer_type(handle) {
@@ -46,6 +48,7 @@ struct Rules<'m> {
     samplers: FxHashMap<(u32, u32), bool>,
     ids: FxHashSet<u32>,
     has_push_constants: bool,
+    has_payload: bool,
 }
 
 fn require(holds: bool, text: &str) -> Result<(), String> {
@@ -56,12 +59,20 @@ impl<'m> Rules<'m> {
     fn check(&mut self, global: &'m Global) -> Result<(), String> {
         let Global { space, ty, options, .. } = *global;
         let (types, facts) = (&self.module.types, self.facts.check(ty)?);
-        check_options_apply(global)?;
+        check_options_apply(self.module, global)?;
         match space {
             Space::Function => Err("a variable of a function is made by :var".into()),
+            Space::Texel => Err("a pointer to a texel is made by :texel-pointer".into()),
+            Space::Address | Space::WritableAddress => {
+                Err("a pointer to an address is made by :from-address".into())
+            }
+            Space::Payload => self.check_payload(global),
             Space::Input | Space::Output => self.check_interface(global),
             Space::Uniform | Space::Storage => {
-                let is_block = matches!(ty, Type::Struct(_)) && !facts.holds(Scalar::Bool);
+                let each = if space == Space::Storage { types.handles(ty) } else { (ty, None) };
+                let is_block = matches!(each.0, Type::Struct(_))
+                    && (each.0 == ty || each.1.is_some())
+                    && !facts.holds(Scalar::Bool);
                 require(is_block, "a uniform block or storage buffer holds a struct of numbers")?;
                 require(
                     space == Space::Storage || types.is_data(ty),
@@ -84,17 +95,28 @@ impl<'m> Rules<'m> {
                 )
             }
             Space::Handle => {
-                let is_handle = match types.handles(ty) {
-                    (Type::Texture(shape), count) => {
-                        count.is_none() || shape.dimension != Dimension::Buffer
-                    }
-                    (Type::Sampler { .. }, _) | (Type::Image(..), None) => true,
-                    _ => false,
+                let (held, count) = types.handles(ty);
+                let dimension = match held {
+                    Type::Texture(shape) | Type::Image(shape, _) => Some(shape.dimension),
+                    _ => None,
                 };
+                let is_single = matches!(dimension, Some(Dimension::Buffer | Dimension::Subpass));
                 require(
-                    is_handle,
-                    "a :handle holds a texture, a storage image or a sampler, or an array of \
-                     samplers or of textures that are no buffers",
+                    held.is_handle() && !(is_single && count.is_some()),
+                    "a :handle holds a texture, a storage image, a sampler or an acceleration \
+                     structure, or an array of those that are no buffers or subpass inputs",
+                )?;
+                require(
+                    !(matches!(held, Type::Image(..))
+                        && count.is_some()
+                        && options.access.is_none()),
+                    "an array of storage images needs an :access",
+                )?;
+                let is_subpass = dimension == Some(Dimension::Subpass);
+                require(
+                    is_subpass == options.attachment.is_some()
+                        && (!is_subpass || self.module.stage == Some(Stage::Fragment)),
+                    "a subpass input, and nothing else, has an :attachment, in a :fragment module",
                 )?;
                 self.claim_binding(global)?;
                 self.claim_sampler(global)
@@ -102,11 +124,11 @@ impl<'m> Rules<'m> {
             Space::Workgroup | Space::Private => {
                 require(types.is_data(ty), "it must hold a value of known size")?;
                 require(
-                    space == Space::Private || self.module.stage == Some(Stage::Compute),
-                    "only a :compute module has :workgroup variables",
+                    space == Space::Private || self.module.has_workgroups(),
+                    "only a :compute, :task or :mesh module has :workgroup variables",
                 )?;
                 if let Some(id) = options.specialization {
-                    let is_word = matches!(ty, Type::Scalar(scalar) if scalar != Scalar::Double);
+                    let is_word = matches!(ty, Type::Scalar(scalar) if scalar.width() == 32);
                     require(is_word, "a :specialization is of a boolean or a 32-bit number")?;
                     require(self.ids.insert(id), "another global has this :specialization")?;
                 }
@@ -118,6 +140,24 @@ impl<'m> Rules<'m> {
                 )
             }
         }
+    }
+
+    fn check_payload(&mut self, global: &Global) -> Result<(), String> {
+        use Stage::{AnyHit, Callable, ClosestHit, Mesh, Miss, Task};
+        let stage = self.module.stage;
+        require(self.module.types.is_data(global.ty), "it must hold a value of known size")?;
+        require(
+            matches!(stage, Some(Task | Mesh | AnyHit | ClosestHit | Miss | Callable)),
+            "a module of this stage has no :payload",
+        )?;
+        require(
+            stage != Some(Mesh) || !global.is_writable(),
+            "the :payload of a :mesh module has :access :read",
+        )?;
+        require(
+            !std::mem::replace(&mut self.has_payload, true),
+            "a module has one :payload global at most",
+        )
     }
 
     fn claim_binding(&mut self, global: &'m Global) -> Result<(), String> {
@@ -163,6 +203,14 @@ impl<'m> Rules<'m> {
             of_patch || !options.patch,
             ":patch is for a tessellation control output or a tessellation evaluation input",
         )?;
+        let of_mesh = matches!(
+            (module.stage, space),
+            (Some(Stage::Mesh), Space::Output) | (Some(Stage::Fragment), Space::Input)
+        );
+        require(
+            !options.per_primitive || of_mesh && options.location.is_some(),
+            ":per-primitive is for a mesh output or a fragment input, at a :location",
+        )?;
         let ty = if module.is_per_vertex(global) { self.of_one_vertex(global)? } else { global.ty };
         match (options.location, options.built_in) {
             (Some(location), None) => {
@@ -178,7 +226,8 @@ impl<'m> Rules<'m> {
     fn of_one_vertex(&self, global: &Global) -> Result<Type, String> {
         let Module { types, options, .. } = self.module;
         let count = match global.space {
-            Space::Output => options.output_vertices,
+            Space::Output if global.is_of_primitives() => options.max_primitives,
+            Space::Output => options.output_vertices.or(options.max_vertices),
             _ => options.input.map(|primitive| primitive.vertices()),
         };
         let fits = |length| count.map_or(length <= 32, |count| length == count);
@@ -186,7 +235,8 @@ impl<'m> Rules<'m> {
             Type::Array(array) if types[array].length.is_some_and(fits) => Ok(types[array].element),
             _ => {
                 let count = count.map_or("at most 32".into(), |count| count.to_string());
-                Err(format!("it must be an array with a value for each of {count} vertices"))
+                let what = if global.is_of_primitives() { "primitives" } else { "vertices" };
+                Err(format!("it must be an array with a value for each of {count} {what}"))
             }
         }
     }
@@ -194,6 +244,9 @@ impl<'m> Rules<'m> {
     fn check_located(&self, global: &Global, mut ty: Type, facts: Facts) -> Result<(), String> {
         let Global { space, options, .. } = *global;
         require(!facts.holds(Scalar::Bool), "what has a :location holds numbers, not booleans")?;
+        let is_plain =
+            ![Scalar::Half, Scalar::Int64, Scalar::Uint64].iter().any(|&it| facts.holds(it));
+        require(is_plain, "what has a :location holds no halves and no 64-bit integers")?;
         while let Type::Array(array) = ty {
             ty = self.module.types[array].element;
         }
@@ -202,7 +255,10 @@ impl<'m> Rules<'m> {
             ":interpolation and :sampling are for values between stages",
         );
         match (self.module.stage, space) {
-            (Some(Stage::Compute), _) => Err("a :compute module has nothing at a :location".into()),
+            (Some(Stage::Mesh), Space::Output) => Ok(()),
+            (Some(stage), _) if stage.pipeline() != PipelineKind::Graphics => {
+                Err(format!("a {stage} module has no {} at a :location", space.name()))
+            }
             (Some(Stage::Vertex), Space::Input) => {
                 require(ty.scalar().is_some(), "a vertex buffer holds no struct")
                     .and(uninterpolated)
@@ -249,13 +305,19 @@ impl<'m> Rules<'m> {
             let stage = self.module.stage_name();
             return Err(format!("{built_in} is not a valid {space} of a :{stage} module"));
         }
-        let (element, length) = built_in.ty();
+        let (element, length) = match (built_in, self.module.options.output) {
+            (BuiltIn::Corners, Some(output)) => {
+                (Type::shaped(Scalar::Uint, output.corners()), None)
+            }
+            _ => built_in.ty(),
+        };
         let found = match ty {
             Type::Array(array) => (types[array].element, types[array].length),
             _ => (ty, None),
         };
         let fewer_do = built_in == BuiltIn::ClipDistances && found.1.is_some() && found.1 < length;
-        if found != (element, if fewer_do { found.1 } else { length }) {
+        let is_any = built_in == BuiltIn::HitAttributes;
+        if !is_any && found != (element, if fewer_do { found.1 } else { length }) {
             let element = types.designator(element);
             return Err(match length {
                 Some(length) => format!("{built_in} is a (:array {element} {length})"),
@@ -269,17 +331,20 @@ impl<'m> Rules<'m> {
     }
 }
 
-fn check_options_apply(global: &Global) -> Result<(), String> {
+fn check_options_apply(module: &Module, global: &Global) -> Result<(), String> {
     let Global { space, ty, options, .. } = *global;
     let interface = matches!(space, Space::Input | Space::Output);
     let bound = matches!(space, Space::Uniform | Space::Storage | Space::Handle);
-    let writable = space == Space::Storage || matches!(ty, Type::Image(..));
+    let writable = matches!(space, Space::Storage | Space::Payload)
+        || matches!(module.types.handles(ty).0, Type::Image(..));
     let rows = [
         ("location", options.location.is_some(), interface),
         ("built-in", options.built_in.is_some(), interface),
         ("interpolation", options.interpolation != Interpolation::Smooth, interface),
         ("sampling", options.sampling != Sampling::Center, interface),
         ("patch", options.patch, interface),
+        ("per-primitive", options.per_primitive, interface),
+        ("attachment", options.attachment.is_some(), space == Space::Handle),
         ("group", options.group.is_some(), bound),
         ("binding", options.binding.is_some(), bound),
         ("access", options.access.is_some(), writable || bound && !options.access().writes()),

@@ -1,7 +1,9 @@
 //! The rules of what may be read and written. Instructions that come here are well typed, and
 //! callees come before their callers.
 
-use crate::{Detail, Function, Instruction, Module, Op, Signature, Space, Type, Value};
+use crate::{
+    BuiltIn, Detail, Function, Instruction, Module, Op, Signature, Space, Stage, Type, Value,
+};
 use base::arena::Handle;
 
 /// What is done through a pointer that its variable may forbid.
@@ -28,8 +30,12 @@ impl<'m> Uses<'m> {
         const WRITES: Use = Use { reads_image: false, writes: true };
         let (module, function) = (self.module, &self.module.functions[of]);
         let Some(&first) = instruction.operands.first() else { return Ok(()) };
+        check_interface_use(module, function, instruction)?;
         match (instruction.op.signature(), &instruction.detail) {
             (Signature::Store | Signature::Atomic(_), _) => self.note(of, first, WRITES),
+            (Signature::TexelPointer, _) => {
+                self.note(of, first, Use { reads_image: true, writes: true })
+            }
             (Signature::SharedLoad, _) if points_into_vector(module, function, first) => {
                 Err(format!("{} takes {}", instruction.op, Signature::SharedLoad))
             }
@@ -85,7 +91,7 @@ impl<'m> Uses<'m> {
                     return Ok(());
                 }
                 Err(match space {
-                    Space::Storage | Space::Handle => {
+                    Space::Storage | Space::Handle | Space::Payload => {
                         format!("it writes {name}, whose :access is {access}")
                     }
                     Space::Private => format!("it writes {name}, a table that has an :initial"),
@@ -95,6 +101,30 @@ impl<'m> Uses<'m> {
             _ => Ok(()),
         }
     }
+}
+
+/// The rules of the inputs and outputs that are not ordinary memory on every target.
+fn check_interface_use(
+    module: &Module,
+    function: &Function,
+    instruction: &Instruction,
+) -> Result<(), String> {
+    let (op, first) = (instruction.op, instruction.operands[0]);
+    let Value::Global(global) = function.pointer_root(first) else { return Ok(()) };
+    let (global, is_whole) = (&module.globals[global], first == global.into());
+    if global.options.built_in == Some(BuiltIn::HitAttributes) && op == Op::Access {
+        return Err(":hit-attributes are loaded and stored whole".into());
+    }
+    let is_one_element = matches!(
+        (op, is_whole, instruction.operands.len()),
+        (Op::Access, true, 2) | (Op::Store, false, _)
+    );
+    if module.stage == Some(Stage::Mesh) && global.space == Space::Output && !is_one_element {
+        return Err(
+            "the outputs of a :mesh module are only stored, one whole element at a time".into()
+        );
+    }
+    Ok(())
 }
 
 fn points_into_vector(module: &Module, function: &Function, pointer: Value) -> bool {

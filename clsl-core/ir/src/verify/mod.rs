@@ -2,7 +2,8 @@
 //!
 //! - [`types`]: every handle is the module's own; vectors, matrices, arrays and structs are well
 //!   formed and within the limits; a constant's data fits its type.
-//! - [`stage`]: a stage has an entry point, which takes and gives nothing and has its options; a
+//! - [`stage`]: a stage has an entry point, which has its options, and takes and gives nothing,
+//!   but for a task shader's count of workgroups and an any-hit shader's verdict; a
 //!   module of no stage has none, and no inputs or outputs. Nor has a hosted module, which is a
 //!   stage's exports, and which alone may call external functions.
 //! - [`globals`]: each has the type and the options of its space; built-ins suit the stage; no two
@@ -12,7 +13,8 @@
 //!   belongs to the stage; an exit leaves a construct that it is in, with a value of its type; only
 //!   `:unreachable` follows a construct that no exit leaves; no marker of derivatives is left.
 //! - [`memory`]: only what may be written is written, and what may be read is read, also through
-//!   calls; a pointer that is passed is to a whole variable.
+//!   calls; a pointer that is passed is to a whole variable; a mesh's outputs are stored an element
+//!   at a time, and hit attributes are used whole.
 //! - here: names of functions are distinct, their parameters and results have types that can be
 //!   passed, and no function reaches itself.
 

@@ -1,8 +1,10 @@
 //! The rules of the entry point and its options.
 
-use crate::Literal;
+use base::reporter::listed;
+
 use crate::form::Writer;
 use crate::{BuiltIn, Error, Module, Scalar, Space, Stage, Type};
+use crate::{Literal, OutputPrimitive};
 
 pub(super) fn check(module: &Module) -> Result<(), Error> {
     if module.exports.iter().any(|&function| module.functions.get(function).is_none()) {
@@ -25,9 +27,14 @@ pub(super) fn check(module: &Module) -> Result<(), Error> {
     let Some(entry) = module.entry_point.and_then(|entry| module.functions.get(entry)) else {
         return Err(Error::new("the module has no entry point; name one with (:entry-point main)"));
     };
-    let checked = match entry.parameters.is_empty() && entry.result == Type::Void {
+    let (results, text): (&[Type], _) = match stage {
+        Stage::Task => (&[Type::Vector(Scalar::Uint, 3)], "a :uvec3 of workgroups"),
+        Stage::AnyHit => (&[Type::Void, Type::BOOL], ":void or a :bool"),
+        _ => (&[Type::Void], ":void"),
+    };
+    let checked = match entry.parameters.is_empty() && results.contains(&entry.result) {
         true => check_options(module, stage),
-        false => Err("an entry point takes no parameters and returns :void".into()),
+        false => Err(format!("an entry point takes no parameters and returns {text}")),
     };
     checked.map_err(|text| Error {
         statement: Some(Writer::new(module).entry_point()),
@@ -40,28 +47,42 @@ fn check_options(module: &Module, stage: Stage) -> Result<(), String> {
     use Stage::*;
     const NEEDED: bool = true;
     let options = &module.options;
-    let rows = [
-        ("workgroup-size", Compute, NEEDED, options.workgroup_size.is_some()),
-        ("workgroup-constants", Compute, !NEEDED, options.workgroup_constants != [None; 3]),
-        ("output-vertices", TessellationControl, NEEDED, options.output_vertices.is_some()),
-        ("domain", TessellationEvaluation, !NEEDED, options.domain.is_some()),
-        ("spacing", TessellationEvaluation, !NEEDED, options.spacing.is_some()),
-        ("winding", TessellationEvaluation, !NEEDED, options.winding.is_some()),
-        ("point-mode", TessellationEvaluation, !NEEDED, options.point_mode),
-        ("early-fragment-tests", Fragment, !NEEDED, options.early_fragment_tests),
-        ("dual-source", Fragment, !NEEDED, options.dual_source),
-        ("input", Geometry, NEEDED, options.input.is_some()),
-        ("output", Geometry, NEEDED, options.output.is_some()),
-        ("max-vertices", Geometry, NEEDED, options.max_vertices.is_some()),
-        ("invocations", Geometry, !NEEDED, options.invocations.is_some()),
+    let rows: [(_, &[Stage], _, _); _] = [
+        ("workgroup-size", Stage::WITH_WORKGROUPS, NEEDED, options.workgroup_size.is_some()),
+        ("workgroup-constants", &[Compute], !NEEDED, options.workgroup_constants != [None; 3]),
+        ("output-vertices", &[TessellationControl], NEEDED, options.output_vertices.is_some()),
+        ("domain", &[TessellationEvaluation], !NEEDED, options.domain.is_some()),
+        ("spacing", &[TessellationEvaluation], !NEEDED, options.spacing.is_some()),
+        ("winding", &[TessellationEvaluation], !NEEDED, options.winding.is_some()),
+        ("point-mode", &[TessellationEvaluation], !NEEDED, options.point_mode),
+        ("early-fragment-tests", &[Fragment], !NEEDED, options.early_fragment_tests),
+        ("dual-source", &[Fragment], !NEEDED, options.dual_source),
+        ("input", &[Geometry], NEEDED, options.input.is_some()),
+        ("output", &[Geometry, Mesh], NEEDED, options.output.is_some()),
+        ("max-primitives", &[Mesh], NEEDED, options.max_primitives.is_some()),
+        ("depth", &[Fragment], !NEEDED, options.depth.is_some()),
+        ("max-vertices", &[Geometry, Mesh], NEEDED, options.max_vertices.is_some()),
+        ("invocations", &[Geometry], !NEEDED, options.invocations.is_some()),
     ];
-    for (name, owner, needed, given) in rows {
-        if given && owner != stage {
+    for (name, owners, needed, given) in rows {
+        if given && !owners.contains(&stage) {
+            let owner = listed(owners, "and");
             return Err(format!(":{name} is an option of {owner} modules, not of {stage} ones"));
         }
-        if needed && !given && owner == stage {
+        if needed && !given && owners.contains(&stage) {
             return Err(format!("a {stage} module needs the option :{name}"));
         }
+    }
+    let outputs = if stage == Mesh { OutputPrimitive::LISTS } else { OutputPrimitive::STRIPS };
+    if options.output.is_some_and(|output| !outputs.contains(&output)) {
+        return Err(format!("the :output of a {stage} module is {}", listed(outputs, "or")));
+    }
+    let has = |built_in| module.built_in(Space::Output, built_in).is_some();
+    if stage == Mesh && !(has(BuiltIn::Position) && has(BuiltIn::Corners)) {
+        return Err("a :mesh module outputs a :position and :corners".into());
+    }
+    if options.depth.is_some() && options.early_fragment_tests {
+        return Err(":depth and :early-fragment-tests exclude each other".into());
     }
     if options.invariant && module.built_in(Space::Output, BuiltIn::Position).is_none() {
         return Err(":invariant is an option of modules that give a position".into());
@@ -72,7 +93,9 @@ fn check_options(module: &Module, stage: Stage) -> Result<(), String> {
         );
     }
     let size = options.workgroup_size.unwrap_or([1; 3]);
-    if size.contains(&0) || [options.max_vertices, options.invocations].contains(&Some(0)) {
+    if size.contains(&0)
+        || [options.max_vertices, options.max_primitives, options.invocations].contains(&Some(0))
+    {
         return Err("a size or a count is 1 or more".into());
     }
     if size.into_iter().try_fold(1, u32::checked_mul).is_none() {
@@ -90,7 +113,7 @@ fn check_options(module: &Module, stage: Stage) -> Result<(), String> {
     }
     for kinds in [&options.rounding_mode_rte, &options.signed_zero_inf_nan_preserve] {
         if (0..).zip(kinds).any(|(index, kind)| !kind.is_float() || kinds[..index].contains(kind)) {
-            return Err("a float control lists :float, :double or both, each once".into());
+            return Err("a float control lists kinds of float, each once".into());
         }
     }
     Ok(())

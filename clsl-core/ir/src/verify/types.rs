@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::form::Writer;
-use crate::{ConstantData, Error, Module, Scalar, StructType, Type, Types};
+use crate::{ConstantData, Error, Module, Scalar, StructType, TextureShape, Type, Types};
 
 const DEEPEST: u32 = Types::DEEPEST;
 /// How many members a struct may hold, nested ones counted, so that visiting each is quick.
@@ -117,7 +117,7 @@ impl<'m> TypeFacts<'m> {
             Type::Scalar(scalar) => Ok(Facts::of_vectors(scalar, 1, 1)),
             Type::Vector(scalar, width @ 2..=4) => Ok(Facts::of_vectors(scalar, width, 1)),
             Type::Matrix { scalar, columns: columns @ 2..=4, rows: rows @ 2..=4 }
-                if scalar.is_float() =>
+                if scalar.is_float() && scalar != Scalar::Half =>
             {
                 Ok(Facts::of_vectors(scalar, rows, columns))
             }
@@ -127,8 +127,10 @@ impl<'m> TypeFacts<'m> {
             Type::Array(array) => {
                 let (element, count) = (types[array].element, types[array].length.unwrap_or(1));
                 let part = self.check_within(element, depth + 1)?;
-                let of_handles = matches!(element, Type::Texture(_) | Type::Sampler { .. })
-                    && types[array].length.is_some();
+                let is_resource =
+                    matches!(element, Type::Texture(_) | Type::Sampler { .. } | Type::Image(..))
+                        || types.tail(element).is_some();
+                let of_handles = is_resource && types[array].length.is_some();
                 if count == 0 || !(types.is_data(element) || of_handles) {
                     let array = types.designator(ty);
                     return Err(format!("{array} must have one element or more, of known size"));
@@ -138,9 +140,11 @@ impl<'m> TypeFacts<'m> {
                 Facts { depth: part.depth + 1, scalars, locations, ..part }.within_limits()
             }
             Type::Pointer(pointer) => self.check_within(types[pointer].pointee, depth + 1),
-            Type::Sampler { .. } => Ok(Facts::default()),
+            Type::Sampler { .. } | Type::AccelerationStructure | Type::RayQuery => {
+                Ok(Facts::default())
+            }
             Type::Texture(shape) if shape.exists() => Ok(Facts::default()),
-            Type::Image(shape, format) if shape.exists() && !shape.shadow => {
+            Type::Image(shape, format) if TextureShape::images().any(|it| it == shape) => {
                 if format.texel_kind() != shape.texel {
                     let (image, kind) = (types.designator(ty), shape.texel);
                     return Err(format!("{image} needs a format whose texels are read as {kind}"));

@@ -39,7 +39,7 @@ impl Generator<'_> {
 
     /// `one`, or an array of it if `ty` is an array of textures or samplers.
     fn repeated(&self, ty: Ty, one: TokenStream) -> TokenStream {
-        match self.types.handles(ty).map(|(_, count)| Literal::u32_unsuffixed(count)) {
+        match self.types.handles(ty).and_then(|(_, count)| count).map(Literal::u32_unsuffixed) {
             Some(count) => quote!([#one; #count]),
             None => one,
         }

@@ -1,7 +1,7 @@
-//! The operations on `:int` and `:uint`.
+//! The operations on integers.
 
 macro_rules! of_either_sign {
-    ($T:ty, $Wide:ty) => {
+    ($T:ty) => {
         functions! {
             add(a: $T, b: $T) -> $T = a.wrapping_add(b);
             subtract(a: $T, b: $T) -> $T = a.wrapping_sub(b);
@@ -14,6 +14,27 @@ macro_rules! of_either_sign {
             clamp(x: $T, low: $T, high: $T) -> $T = min(max(x, low), high);
             shift_left(a: $T, count: $T) -> $T = a.wrapping_shl(count as u32);
             shift_right(a: $T, count: $T) -> $T = a.wrapping_shr(count as u32);
+        }
+    };
+}
+
+macro_rules! of_signed {
+    ($T:ty) => {
+        of_either_sign!($T);
+        functions! {
+            r#mod(a: $T, b: $T) -> $T = match rem(a, b) {
+                remainder if remainder != 0 && (remainder ^ b) < 0 => remainder.wrapping_add(b),
+                remainder => remainder,
+            };
+            abs(a: $T) -> $T = a.wrapping_abs();
+            sign(a: $T) -> $T = a.signum();
+        }
+    };
+}
+
+macro_rules! of_words {
+    ($T:ty, $Wide:ty) => {
+        functions! {
             bit_count(a: $T) -> $T = a.count_ones() as $T;
             bit_reverse(a: $T) -> $T = a.reverse_bits();
             find_lsb(a: $T) -> $T = if a == 0 { !0 } else { a.trailing_zeros() as $T };
@@ -25,16 +46,23 @@ macro_rules! of_either_sign {
     };
 }
 
-pub mod int {
-    of_either_sign!(i32, i64);
+pub mod int64 {
+    of_signed!(i64);
+}
+
+pub mod uint64 {
+    of_either_sign!(u64);
 
     functions! {
-        r#mod(a: i32, b: i32) -> i32 = match rem(a, b) {
-            remainder if remainder != 0 && (remainder ^ b) < 0 => remainder.wrapping_add(b),
-            remainder => remainder,
-        };
-        abs(a: i32) -> i32 = a.wrapping_abs();
-        sign(a: i32) -> i32 = a.signum();
+        r#mod(a: u64, b: u64) -> u64 = rem(a, b);
+    }
+}
+
+pub mod int {
+    of_signed!(i32);
+    of_words!(i32, i64);
+
+    functions! {
         find_msb(a: i32) -> i32 = 31 - (a ^ (a >> 31)).leading_zeros() as i32;
     }
 }
@@ -42,7 +70,8 @@ pub mod int {
 pub mod uint {
     use crate::Channel;
 
-    of_either_sign!(u32, u64);
+    of_either_sign!(u32);
+    of_words!(u32, u64);
 
     functions! {
         r#mod(a: u32, b: u32) -> u32 = rem(a, b);

@@ -26,7 +26,7 @@ pub use crate::sampling::{Level, Sampler};
 pub use crate::{Dimension, TexelKind, TextureShape};
 pub use floats::{double, float};
 pub use geometry::*;
-pub use integers::{int, uint};
+pub use integers::{int, int64, uint, uint64};
 pub use textures::*;
 
 use crate::types::Enum;

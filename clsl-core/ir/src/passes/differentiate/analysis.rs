@@ -13,6 +13,9 @@ use super::activity::{Activity, Member, holds_floats, path};
 use crate::{Derivative, Detail, Effect, Function, Instruction, Module, Op, Site, Space};
 use crate::{Type, Value};
 
+/// Stands for all memory that is reached by address, since any two slices may overlap.
+const ADDRESSED: Value = Value::Parameter(u32::MAX);
+
 /// A function, and the activity of each of its arguments.
 pub(super) type Instance = (Handle<Function>, Vec<Activity>);
 
@@ -154,8 +157,12 @@ impl Analyser<'_> {
                 let (root, path) = self.place(function, operands[0]);
                 return Ok(self.held(pass, root).at(&path));
             }
-            // What an external function writes is the host's, so only its result counts.
-            _ if op.effect() == Effect::Write && op.signature() != crate::Signature::External => {
+            // What an external function or another shader writes is not this code's, so only its
+            // result counts.
+            _ if op.effect() == Effect::Write
+                && op.signature() != crate::Signature::External
+                && !matches!(op, Op::TraceRay | Op::CallShader) =>
+            {
                 return Ok(self.write(pass, site, instruction));
             }
             _ => return Ok(self.computed(&pass.facts, site, instruction)),
@@ -194,6 +201,10 @@ impl Analyser<'_> {
             pointer = operands[0];
         }
         let whole = types.as_pointer(self.module.type_of(function, pointer));
+        let is_addressed = whole.is_some_and(|it| it.space.is_addressed());
+        if is_addressed {
+            return (ADDRESSED, Vec::new());
+        }
         (pointer, path(types, whole.map_or(Type::Void, |it| it.pointee), indexes.into_iter().rev()))
     }
 
@@ -222,6 +233,10 @@ impl Analyser<'_> {
                 let is_own = self.module.globals[global].space == Space::Private;
                 let stored = if is_own { stored } else { Activity::Refused(site) };
                 raise(&mut self.found.globals, root, &stored.within(&path));
+            }
+            ADDRESSED => _ = raise(&mut self.found.globals, root, &Activity::Refused(site)),
+            _ if instruction.op.signature().takes_query() => {
+                pass.has_grown |= raise(&mut pass.facts.values, root, &Activity::Refused(site))
             }
             _ => pass.has_grown |= raise(&mut pass.facts.values, root, &stored.within(&path)),
         }

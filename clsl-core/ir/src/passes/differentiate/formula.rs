@@ -138,8 +138,9 @@ impl<'a, 'm> Evaluator<'a, 'm> {
     fn value(&mut self, term: Term, ty: Type) -> Value {
         let literal = match (term, ty.scalar()) {
             (Term::Value(value), _) => return value,
-            (Term::Number(number), Some(Scalar::Double)) => Literal::Double(number),
-            (Term::Number(number), _) => Literal::Float(number as f32),
+            (Term::Number(number), scalar) => {
+                Literal::nearest(scalar.filter(|it| it.is_float()).unwrap_or(Scalar::Float), number)
+            }
         };
         self.builder.splat_literal(ty, literal)
     }

@@ -17,9 +17,7 @@ pub(super) fn remove(module: &mut Module, first_added: usize) {
         is_pure[handle.index()] = function.result != crate::Type::Void
             && function.statements().all(|(_, it)| match (it.op, &it.detail) {
                 (_, Detail::Callee(callee)) => is_pure[callee.index()],
-                (Op::Store, _) => {
-                    matches!(function.pointer_root(it.operands[0]), Value::Instruction(_))
-                }
+                (Op::Store, _) => function.is_local(it.operands[0]),
                 _ => it.op.effect() != Effect::Write,
             });
     }

@@ -8,7 +8,7 @@ use crate::{Scalar, Type};
 /// for negative operands.
 pub const SIGNED_REMAINDER: Polyfill = Polyfill {
     ops: &[Mod, Rem],
-    applies: |_, _, ty| ty.scalar() == Some(Scalar::Int),
+    applies: |_, _, ty| ty.scalar().is_some_and(Scalar::is_signed),
     build: |op, _, operands| {
         let (x, y) = (operands[0], operands[1]);
         let rest = x - y * (x / y);
@@ -27,7 +27,11 @@ pub const FLOAT_REMAINDER: Polyfill = Polyfill {
     applies: |_, _, ty| ty.scalar().is_some_and(Scalar::is_float),
     build: |op, _, operands| {
         let (x, y) = (operands[0], operands[1]);
-        x - y * (x / y).op(if op == Mod { Floor } else { Truncate }, &[])
+        let round = if op == Mod { Floor } else { Truncate };
+        x - y * match x.shape().0 {
+            Scalar::Half => (x / y).convert(Scalar::Float).op(round, &[]).convert(Scalar::Half),
+            _ => (x / y).op(round, &[]),
+        }
     },
 };
 
@@ -99,6 +103,13 @@ pub const UNORDERED_CLAMP: Polyfill = Polyfill {
     build: |_, _, operands| operands[0].op(Max, &[operands[1]]).op(Min, &[operands[2]]),
 };
 
+/// `:atomic-subtract` of a float, as the addition of its negation.
+pub const FLOAT_ATOMIC_SUBTRACTION: Polyfill = Polyfill {
+    ops: &[AtomicSubtract],
+    applies: |_, atomic, _| atomic.ty == Type::FLOAT,
+    build: |_, _, operands| operands[0].op(AtomicAdd, &[operands[1].op(Negate, &[])]),
+};
+
 /// `:fma`, as a product and a sum. No target promises to round it only once.
 pub const MULTIPLY_ADD: Polyfill = Polyfill {
     ops: &[Fma],
@@ -109,7 +120,7 @@ pub const MULTIPLY_ADD: Polyfill = Polyfill {
 /// `:negate` of unsigned integers, as a difference from zero.
 pub const UNSIGNED_NEGATION: Polyfill = Polyfill {
     ops: &[Negate],
-    applies: |_, _, ty| ty.scalar() == Some(Scalar::Uint),
+    applies: |_, _, ty| matches!(ty.scalar(), Some(Scalar::Uint | Scalar::Uint64)),
     build: |_, _, operands| operands[0].constant(0.0) - operands[0],
 };
 

@@ -53,13 +53,7 @@ impl Operand<'_, '_> {
     /// A constant of this operand's type, with `number` in each component.
     pub fn constant(self, number: f64) -> Self {
         let (scalar, width) = self.shape();
-        let literal = match scalar {
-            Scalar::Bool => Literal::Bool(number != 0.0),
-            Scalar::Int => Literal::Int(number as i32),
-            Scalar::Uint => Literal::Uint(number as u32),
-            Scalar::Float => Literal::Float(number as f32),
-            Scalar::Double => Literal::Double(number),
-        };
+        let literal = Literal::nearest(scalar, number);
         self.then(|builder| builder.splat_literal(Type::shaped(scalar, width), literal))
     }
 

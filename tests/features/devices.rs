@@ -17,7 +17,7 @@ pub fn is_lavapipe() -> bool {
     vulkan::gpu().name.starts_with("llvmpipe")
 }
 
-fn is_new_lavapipe() -> bool {
+pub fn is_new_lavapipe() -> bool {
     is_lavapipe() && vulkan::vk::api_version_major(vulkan::gpu().driver_version) >= 25
 }
 

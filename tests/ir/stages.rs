@@ -230,6 +230,11 @@ fn every_built_in_validates_in_every_stage_that_has_it() {
         let (mut globals, mut body) = (String::new(), String::new());
         for space in [Space::Input, Space::Output] {
             for &built_in in BuiltIn::ALL.iter().filter(|it| it.stages(space).contains(&stage)) {
+                // An old validator does not know that a mesh has a rate for each primitive.
+                if (stage, built_in) == (Stage::Mesh, BuiltIn::ShadingRate) && spirv_tools::is_old()
+                {
+                    continue;
+                }
                 let arrayed = matches!(built_in, BuiltIn::Position | BuiltIn::PointSize)
                     && (space == Space::Input || stage == Stage::TessellationControl);
                 let (element, length) = built_in.ty();

@@ -40,6 +40,11 @@ static ENVIRONMENTS: LazyLock<Vec<&str>> = LazyLock::new(|| {
     if knows_1_4 { vec!["vulkan1.3", "vulkan1.4"] } else { vec!["vulkan1.3"] }
 });
 
+/// Whether this `spirv-val` is from before Vulkan 1.4.
+pub fn is_old() -> bool {
+    ENVIRONMENTS.len() == 1
+}
+
 /// What `spirv-val` has against a module, for the oldest Vulkan that takes its version of SPIR-V.
 pub fn validate(words: &[u32]) -> Result<(), String> {
     let environments = match words.get(1) {

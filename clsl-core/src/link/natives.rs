@@ -2,10 +2,11 @@
 //! textures, its runtime-sized arrays and its `:inout` parameters, which stay where they are.
 
 use base::arena::Handle;
+use base::diagnostic::Kind;
 use base::reporter::Refusable;
 use front::check::TypedFunction;
 use front::expand::{self, Uniform, UniformKind};
-use front::types::Ty;
+use front::types::{Ty, Types};
 use ir::{Access, Module, Op, Value};
 use rustc_hash::FxHashSet;
 
@@ -43,6 +44,15 @@ fn link(
         let lowered = lower::native(analysis, &map, instance, &lent);
         stages::within_limits(linker.reporter, &lowered, &native.form)?;
         uniforms.retain(|(it, _)| lowered.reached_uniforms.contains(it));
+        let read = uniforms.iter().map(|&(it, _)| definitions.uniforms[it].shape.ty);
+        let mut given = native.types.iter().copied().chain(read);
+        if let Some(ty) = given.find(|&ty| is_of_gpus(types, ty)) {
+            let text = format!(
+                "a native function can't be given a value of type {}, which only a GPU has.",
+                types.designator(ty)
+            );
+            return Err(linker.reporter.error(Kind::Stage, &native.form, text));
+        }
         stages::verified(linker.reporter, lowered, native.form.span)
     });
 
@@ -85,6 +95,12 @@ fn link(
         module: module.ok(),
         code: None,
     }
+}
+
+/// Whether `ty` has a slice, or is an array of resources other than a fixed number of handles.
+fn is_of_gpus(types: &Types, ty: Ty) -> bool {
+    let is_bindless = |(each, length): (Ty, Option<u32>)| length.is_none() || !each.is_handle();
+    types.holds_slice(ty) || types.handles(ty).is_some_and(is_bindless)
 }
 
 fn holding(kind: UniformKind, may_be_written: bool) -> Holding {

@@ -77,12 +77,14 @@ fn of_integers(program: &clsl::Reflection, width: u32) -> Draw<'static> {
 
 #[test]
 fn each_view_knows_its_index() {
-    let expected = [[0, 0, 1, 0], [10, 1, 1, 0]];
+    // Mesa 22 draws every view into the first layer, and tells only the vertex shader which it is.
+    let expected = match is_lavapipe() && !is_new_lavapipe() {
+        true => [[10, 0, 1, 0], [0; 4]],
+        false => [[0, 0, 1, 0], [10, 1, 1, 0]],
+    };
     on_vulkan(&stereo::PROGRAM, &[Feature::Multiview], || {
         let draw = Draw { layers: 2, is_multiview: true, ..of_integers(&stereo::PROGRAM, 1) };
-        let pixels = drawn::<[i32; 4]>(&draw, &mut []);
-        // With dynamic rendering, which wgpu does not use, Mesa 22 draws every view into one layer.
-        assert!(pixels == expected || (is_lavapipe() && !is_new_lavapipe()), "{pixels:?}");
+        assert_eq!(drawn::<[i32; 4]>(&draw, &mut []), expected);
     });
     on_wgpu(&stereo::PROGRAM, Features::MULTIVIEW, |gpu| {
         let (device, format) = (&gpu.device, TextureFormat::Rgba32Sint);

@@ -324,9 +324,11 @@ impl Generator {
         }
         let table = if self.random.below(5) < 2 { 'T' } else { letter };
         let mut usable = templates(FORMS, table).to_vec();
-        usable.retain(|it| !it.split('$').skip(1).any(|rest| rest.starts_with(|c| self.lacks(c))));
-        let template = self.random.pick(&usable);
-        self.fill(template, letter, depth - 1)
+        usable.retain(|it| !self.lacks('h') || !(it.contains("$h") || it.contains("$l")));
+        match self.random.pick(&usable) {
+            template if template.contains("$d") && self.lacks('d') => self.variable(letter),
+            template => self.fill(template, letter, depth - 1),
+        }
     }
 
     fn fill(&mut self, template: &str, own: char, depth: usize) -> String {

@@ -186,15 +186,21 @@ describe("the editor", () => {
   scenario(
     "an edit does not wait for a slow compilation",
     async (page) => {
-      const slow = `(define-macro m () (dotimes (i 200000 0) (list i))) ${shader(`uv (+ ${"(m) ".repeat(200)})`)}`;
-      await paste(page, slow);
+      await paste(page, `${shader("uv 0")} ; never-answered`);
+      await eventually(async () => assert.notEqual(await page.evaluate("withheld"), 0));
       await paste(page, shader("uv 0.5"));
       await expectPicture(page, (u, v) => [u, v, 0.5]);
       assert.equal(await page.evaluate("stopped"), 1);
     },
     {
-      prelude:
-        "window.stopped = 0; const { terminate } = Worker.prototype; Worker.prototype.terminate = function () { stopped++; terminate.call(this); };",
+      // No shader is slow on every machine, so the request is kept from the worker.
+      prelude: `window.stopped = window.withheld = 0;
+        const { terminate, postMessage } = Worker.prototype;
+        Worker.prototype.terminate = function () { stopped++; terminate.call(this); };
+        Worker.prototype.postMessage = function (...all) {
+          if (JSON.stringify(all[0]).includes("never-answered")) withheld++;
+          else postMessage.apply(this, all);
+        };`,
     },
   );
 });

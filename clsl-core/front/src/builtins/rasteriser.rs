@@ -5,33 +5,10 @@ use super::Lowering::Code;
 use super::row::{row, special};
 use super::signature::Pattern::Is;
 use super::signature::*;
+use super::stages::{input, output};
 use super::{Builtin, Emitter, Special};
 use crate::types::{Element, Ty};
 use ir::{BuiltIn, Op, Scalar, Space, Stage, Type, Value};
-
-/// The row of a built-in input, for every stage that has it.
-macro_rules! input {
-    ($name:literal, $built_in:ident, $ty:expr, $documentation:literal) => {
-        row(
-            $name,
-            "",
-            $documentation,
-            &[case(ONCE, &[], &[Is($ty)], super::Lowering::Input(BuiltIn::$built_in))],
-        )
-        .only_in(BuiltIn::$built_in.stages(Space::Input))
-    };
-}
-pub(super) use input;
-
-const fn output(
-    name: &'static str,
-    lambda_list: &'static str,
-    built_in: BuiltIn,
-    documentation: &'static str,
-) -> Builtin {
-    special(name, lambda_list, documentation, Special::SetOutput(built_in))
-        .only_in(built_in.stages(Space::Output))
-}
 
 pub(super) const ROWS: &[Builtin] = &[
     input!(

@@ -1,14 +1,13 @@
 //! Ray queries, and the built-ins of ray-tracing pipelines.
 
-use super::rasteriser::input;
 use super::row::{row, special};
 use super::signature::Pattern::Is;
 use super::signature::*;
+use super::stages::{UVEC3, input};
 use super::{Builtin, Special};
-use crate::types::{Element, Ty};
+use crate::types::Ty;
 use ir::{BuiltIn, Space, Stage};
 
-const UVEC3: Ty = Ty::Vector(Element::Uint, 3);
 const TRACING: &[Stage] = &[Stage::RayGeneration, Stage::ClosestHit, Stage::Miss];
 
 pub(super) const ROWS: &[Builtin] = &[

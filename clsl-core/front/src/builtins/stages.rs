@@ -1,6 +1,6 @@
 //! What belongs to a stage: its built-in inputs, derivatives, barriers and atomics.
 
-use super::Lowering::{Code, Input, Op as Does};
+use super::Lowering::{Code, Op as Does};
 use super::row::{row, special};
 use super::signature::Pattern::Is;
 use super::signature::*;
@@ -11,14 +11,24 @@ use ir::Stage::{
 };
 use ir::{BuiltIn, Literal, Op, Scalar, Space, Type};
 
-const UVEC3: Ty = Ty::Vector(Element::Uint, 3);
+pub(super) const UVEC3: Ty = Ty::Vector(Element::Uint, 3);
 
+/// The row of a built-in input, for every stage that has it unless some are named.
 macro_rules! input {
+    ($name:literal, $built_in:ident, $ty:expr, $documentation:literal) => {
+        input!($name, $built_in, $ty, BuiltIn::$built_in.stages(Space::Input), $documentation)
+    };
     ($name:literal, $built_in:ident, $ty:expr, $stages:expr, $documentation:literal) => {
-        row($name, "", $documentation, &[case(ONCE, &[], &[Is($ty)], Input(BuiltIn::$built_in))])
-            .only_in(&$stages)
+        row(
+            $name,
+            "",
+            $documentation,
+            &[case(ONCE, &[], &[Is($ty)], super::Lowering::Input(BuiltIn::$built_in))],
+        )
+        .only_in(&$stages)
     };
 }
+pub(super) use input;
 
 macro_rules! derivative {
     ($name:literal, $op:ident, $documentation:literal) => {
@@ -50,13 +60,15 @@ const fn interpolation(
     special(name, lambda_list, documentation, Special::Interpolate(op)).only_in(&[Fragment])
 }
 
-const fn output(
+/// The row of a built-in output, for every stage that has it.
+pub(super) const fn output(
     name: &'static str,
     lambda_list: &'static str,
     built_in: BuiltIn,
     documentation: &'static str,
 ) -> Builtin {
     special(name, lambda_list, documentation, Special::SetOutput(built_in))
+        .only_in(built_in.stages(Space::Output))
 }
 
 /// The stages that may hand vertices to the rasteriser.

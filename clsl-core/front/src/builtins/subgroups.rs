@@ -1,26 +1,15 @@
 //! What the invocations of a subgroup, which a GPU runs side by side, do together.
 
-use super::Lowering::{Code, Input, Op as Does};
+use super::Lowering::{Code, Op as Does};
 use super::row::row;
 use super::signature::Pattern::{Count, Is, T};
 use super::signature::*;
+use super::stages::input;
 use super::{Builtin, Emitter};
 use crate::types::{Element, Ty};
 use ir::{BuiltIn, Literal, Op, Scalar, Stage, Team, Value};
 
 const WORDS: Domain = Domain::of(&[Element::Int, Element::Uint, Element::Float]);
-
-macro_rules! input {
-    ($name:literal, $built_in:ident, $stages:expr, $documentation:literal) => {
-        row(
-            $name,
-            "",
-            $documentation,
-            &[case(ONCE, &[], &[Is(Ty::UINT)], Input(BuiltIn::$built_in))],
-        )
-        .only_in($stages)
-    };
-}
 
 macro_rules! across {
     ($name:literal, $op:ident, $domain:expr, $documentation:literal) => {
@@ -56,24 +45,28 @@ pub(super) const ROWS: &[Builtin] = &[
     input!(
         "subgroup-size",
         SubgroupSize,
+        Ty::UINT,
         Team::SUBGROUP_STAGES,
         "The number of invocations in a full subgroup, which is at most 128."
     ),
     input!(
         "subgroup-invocation-id",
         SubgroupInvocationId,
+        Ty::UINT,
         Team::SUBGROUP_STAGES,
         "This invocation's index in its subgroup."
     ),
     input!(
         "subgroup-id",
         SubgroupId,
+        Ty::UINT,
         Stage::WITH_WORKGROUPS,
         "This subgroup's index in its workgroup."
     ),
     input!(
         "subgroup-count",
         SubgroupCount,
+        Ty::UINT,
         Stage::WITH_WORKGROUPS,
         "The number of subgroups in the workgroup."
     ),

@@ -13,3 +13,4 @@ pub mod spelling;
 pub mod stack;
 pub mod standard_library;
 pub mod syntax;
+pub mod threads;

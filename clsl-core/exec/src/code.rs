@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use ir::meaning::{Bits, Component};
-use ir::{Op, Site, Type};
+use ir::{Op, Scalar, Site, Type};
 
 /// The position of a cell.
 pub(super) type At = u32;
@@ -31,9 +31,11 @@ pub(super) fn split(pointer: Bits) -> (u32, usize) {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Step {
-    /// One component of a result.
+    /// One component of a result, which is what `op` gives for operands of type `scalar`.
     Compute {
         function: Component,
+        op: Op,
+        scalar: Scalar,
         to: At,
         from: [At; 3],
     },

@@ -1,12 +1,9 @@
 //! A module that is ready to run, and the ways to run it.
 
-use std::num::NonZero;
-
 use super::code::{Code, Routine};
-use super::frame::{MOST_CELLS, too_large};
 use super::interface::{read_outputs, slots, write_inputs};
 use super::lane::{Context, Lane, Together};
-use super::{Data, Error, ErrorKind, Inputs, Outputs, Resources, Slot, compile, group, parallel};
+use super::{Data, Error, ErrorKind, Inputs, Outputs, Resources, Slot, compile, group};
 use base::arena::Handle;
 use ir::{BuiltIn, Function, Literal, Module, Op, Signature, Space, Stage, Type};
 
@@ -50,8 +47,7 @@ impl Executable {
                         && space() != Some(Space::Workgroup))
             })
         });
-        let threads =
-            if races { 1 } else { std::thread::available_parallelism().map_or(1, NonZero::get) };
+        let threads = if races { 1 } else { base::threads::cores() };
         Ok(Self {
             step_limit: Self::STEP_LIMIT,
             threads,
@@ -189,70 +185,6 @@ impl Executable {
         Ok(inputs)
     }
 
-    /// Runs the workgroup `id` of a dispatch of `count` workgroups, on this thread.
-    pub fn workgroup(
-        &self,
-        id: [u32; 3],
-        count: [u32; 3],
-        resources: &Resources,
-    ) -> Result<(), Error> {
-        self.run_workgroups([id].into_iter(), count, resources)
-    }
-
-    /// Runs `count` workgroups of a compute shader.
-    pub fn dispatch(&self, count: [u32; 3], resources: &Resources) -> Result<(), Error> {
-        let total = count.into_iter().try_fold(1, u32::checked_mul);
-        let total = total.ok_or_else(|| {
-            Error::new(ErrorKind::Limit, "a dispatch must have fewer than 2^32 workgroups")
-        })?;
-        self.run_workgroups((0..total).map(|index| unflatten(index, count)), count, resources)
-    }
-
-    fn run_workgroups(
-        &self,
-        ids: impl Iterator<Item = [u32; 3]> + Send,
-        count: [u32; 3],
-        resources: &Resources,
-    ) -> Result<(), Error> {
-        self.require_stage(Stage::Compute)?;
-        let (context, start) = (self.context(resources), self.entry()?);
-        let size = self.module.options.workgroup_size.unwrap_or([1; 3]);
-        let invocations: u32 = size.iter().product();
-        // Without a barrier, one lane serves each invocation in turn.
-        let at_once = if self.code.meets { invocations as usize } else { 1 };
-        if at_once.saturating_mul(self.code.cells.len() + 16) > MOST_CELLS {
-            return Err(too_large());
-        }
-        let inputs: Vec<_> = slots(&self.module, &self.code, Space::Input).collect();
-        let state = || (vec![Lane::new(&self.code); at_once], self.together());
-        parallel::for_each(self.threads, ids, state, |(lanes, together), id| {
-            together.shared.fill(0);
-            for first in (0..invocations).step_by(at_once) {
-                for (lane, index) in lanes.iter_mut().zip(first..) {
-                    lane.reset(&context, start, false);
-                    let local = unflatten(index, size);
-                    for (_, global, place) in &inputs {
-                        let value = match global.options.built_in {
-                            Some(BuiltIn::LocalInvocationId) => local,
-                            Some(BuiltIn::LocalInvocationIndex) => [index; 3],
-                            Some(BuiltIn::WorkgroupId) => id,
-                            Some(BuiltIn::WorkgroupCount) => count,
-                            _ => [0, 1, 2].map(|axis| {
-                                id[axis].wrapping_mul(size[axis]).wrapping_add(local[axis])
-                            }),
-                        };
-                        lane.cells[place.range()]
-                            .iter_mut()
-                            .zip(value)
-                            .for_each(|(cell, it)| *cell = it.into());
-                    }
-                }
-                group::run(&context, lanes, together)?;
-            }
-            Ok(())
-        })
-    }
-
     pub(super) fn require_stage(&self, stage: Stage) -> Result<(), Error> {
         match self.module.stage {
             Some(found) if found == stage => Ok(()),
@@ -289,8 +221,4 @@ impl Executable {
             function.and_then(|function| self.code.routines.get(function.index())?.as_ref());
         routine.ok_or_else(|| Error::given("the function is not one of this module's"))
     }
-}
-
-fn unflatten(index: u32, [width, height, _]: [u32; 3]) -> [u32; 3] {
-    [index % width, index / width % height, index / width / height]
 }

@@ -57,7 +57,7 @@ impl Lane {
                 let step = &steps[position];
                 position += 1;
                 match *step {
-                    Step::Compute { function, to, from: [a, b, c] } => {
+                    Step::Compute { function, to, from: [a, b, c], .. } => {
                         match function(cells[a as usize], cells[b as usize], cells[c as usize]) {
                             Some(bits) => cells[to as usize] = bits,
                             None => break step,
@@ -127,17 +127,7 @@ impl Lane {
             }
             Step::Index { to, base, index, stride, length } => {
                 let (base, index) = (cells[base as usize], cells[index as usize]);
-                let length = match length {
-                    Some(length) => length.into(),
-                    None => context.length(base, stride)?,
-                };
-                if index >= length {
-                    let index = index as i32;
-                    return Err(Error::undefined(format!(
-                        "the index {index} is out of range for a length of {length}"
-                    )));
-                }
-                cells[to as usize] = base + index * Bits::from(stride);
+                cells[to as usize] = context.element(base, index, stride, length)?;
             }
             Step::Load { to, pointer, count, is_checked } => match split(cells[pointer as usize]) {
                 (OWN, from) if is_checked => self.read(context, to, from, count)?,
@@ -154,8 +144,7 @@ impl Lane {
             | Step::StoreBuffer { from: at, pointer, placing } => {
                 let (pointer, placing) =
                     (cells[pointer as usize], &context.code.placings[placing as usize]);
-                let needed = placing.last().map_or(0, |it| it.at as usize + usize::from(it.size));
-                let (buffer, start) = context.buffer(pointer, needed)?;
+                let (buffer, start) = context.placed(pointer, placing)?;
                 for (cell, placed) in cells[at as usize..].iter_mut().zip(placing) {
                     if matches!(step, Step::LoadBuffer { .. }) {
                         *cell = buffer.load(start + placed.at as usize, placed.size);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use super::buffer::Buffer;
-use super::code::{Code, FIRST_BUFFER, split};
+use super::code::{Code, FIRST_BUFFER, Placed, split};
 use super::interface::slots;
 use super::{Data, Error, ErrorKind, Resources, Slot, Textures};
 use ir::meaning::Bits;
@@ -95,6 +95,29 @@ impl<'a> Context<'a> {
         let buffer = self.buffers[(region - FIRST_BUFFER) as usize];
         let buffer = buffer.filter(|it| offset + needed <= it.halves);
         buffer.map(|it| (it, offset)).ok_or_else(|| self.buffer_lacking(pointer))
+    }
+
+    /// The same, if a whole value follows there whose scalars lie as in `placing`.
+    #[inline]
+    pub fn placed(&self, pointer: Bits, placing: &[Placed]) -> Result<(&'a Buffer, usize), Error> {
+        self.buffer(pointer, placing.last().map_or(0, |it| it.at as usize + usize::from(it.size)))
+    }
+
+    /// The pointer to an element of the array at `base`. Without a length, its buffer gives one.
+    pub fn element(
+        &self,
+        base: Bits,
+        index: Bits,
+        stride: u32,
+        length: Option<u32>,
+    ) -> Result<Bits, Error> {
+        let length = length.map_or_else(|| self.length(base, stride), |it| Ok(it.into()))?;
+        if index >= length {
+            let text =
+                format!("the index {} is out of range for a length of {length}", index as i32);
+            return Err(Error::undefined(text));
+        }
+        Ok(base + index * Bits::from(stride))
     }
 
     /// How many elements, `stride` halves apart, a buffer holds from `pointer` on.

@@ -14,22 +14,33 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// The compiler itself only calls functions, to compute constants.
+#![cfg_attr(not(feature = "pipelines"), allow(dead_code))]
+
+#[cfg(feature = "pipelines")]
+mod batch;
 mod buffer;
+#[cfg(feature = "pipelines")]
 mod canvas;
 mod code;
 mod compile;
 mod data;
+#[cfg(feature = "pipelines")]
+mod dispatch;
 mod error;
 mod executable;
 mod frame;
 mod geometry;
 mod group;
+#[cfg(feature = "pipelines")]
 mod images;
 mod interface;
 mod interpreter;
 mod lane;
 mod messages;
+#[cfg(feature = "pipelines")]
 mod parallel;
+#[cfg(feature = "pipelines")]
 mod raster;
 mod ray_queries;
 mod resources;
@@ -37,9 +48,11 @@ mod scene;
 mod subgroup;
 mod texture_operations;
 mod textures;
+#[cfg(feature = "pipelines")]
 mod triangle;
 mod whole;
 
+#[cfg(feature = "pipelines")]
 pub use canvas::Canvas;
 pub use clsl_runtime::sampling::{
     Address, Comparison, Extent, Filter, Level, Place, Sample, Sampler, Texel,
@@ -47,8 +60,10 @@ pub use clsl_runtime::sampling::{
 pub use data::Data;
 pub use error::{Error, ErrorKind};
 pub use executable::Executable;
+#[cfg(feature = "pipelines")]
 pub use images::{Image, Images};
 pub use interface::{Inputs, Outputs, Slot};
+#[cfg(feature = "pipelines")]
 pub use raster::Rasteriser;
 pub use resources::Resources;
 pub use scene::{Geometry, Instance, Scene};

@@ -1,9 +1,11 @@
 //! Shares independent pieces of work between threads.
 
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
 use super::Error;
+
+/// Rust's default. The executor does not recurse along a module's calls.
+const STACK_BYTES: usize = 2 << 20;
 
 /// Does `work` on each of `pieces`, with a state from `start` for each of at most `threads`
 /// threads. The error is that of the first piece that fails, as it would be on one thread.
@@ -14,30 +16,17 @@ pub(super) fn for_each<P, S>(
     work: impl Fn(&mut S, P) -> Result<(), Error> + Sync,
 ) -> Result<(), Error> {
     let threads = pieces.size_hint().1.map_or(threads, |count| threads.min(count));
-    let (pieces, failed) = (Mutex::new(pieces.enumerate()), AtomicBool::new(false));
-    let first_failure = || {
+    let (pieces, failures) = (Mutex::new(pieces.enumerate()), Mutex::new(Vec::new()));
+    let failures = || failures.lock().unwrap_or_else(PoisonError::into_inner);
+    let next = || pieces.lock().ok()?.next().filter(|_| failures().is_empty());
+    base::threads::run_on(threads, STACK_BYTES, &|| {
         let mut state = start();
-        while !failed.load(Relaxed) {
-            let (index, piece) = pieces.lock().ok()?.next()?;
+        while let Some((index, piece)) = next() {
             if let Err(error) = work(&mut state, piece) {
-                failed.store(true, Relaxed);
-                return Some((index, error));
+                failures().push((index, error));
             }
         }
-        None
-    };
-    std::thread::scope(|scope| {
-        // Where threads can't be made, this one does all the work.
-        let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, first_failure).ok();
-        let others: Vec<_> = (1..threads).filter_map(spawn).collect();
-        let own = first_failure();
-        let failures = others
-            .into_iter()
-            .map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        failures
-            .chain([own])
-            .flatten()
-            .min_by_key(|&(index, _)| index)
-            .map_or(Ok(()), |(_, error)| Err(error))
-    })
+    });
+    let first = failures().drain(..).min_by_key(|&(index, _)| index);
+    first.map_or(Ok(()), |(_, error)| Err(error))
 }

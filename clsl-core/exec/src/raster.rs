@@ -1,5 +1,6 @@
 //! Draws triangles with a vertex and a fragment shader, one sample to a pixel and without blending.
 
+use super::batch::{self, Batch};
 use super::code::{Operand, UNSET};
 use super::interface::slots;
 use super::lane::{Context, Lane, Together};
@@ -43,6 +44,21 @@ struct Band<'c> {
     top: u32,
     texels: &'c mut [Texel],
     depths: &'c mut [f32],
+}
+
+/// A pixel of a piece, or a helper beside one.
+struct Fragment {
+    pixel: [u32; 2],
+    point: Point,
+    is_covered: bool,
+}
+
+/// How one thread runs its fragments.
+enum Shading {
+    /// Each quad as it comes, since its fragments need each other.
+    ByQuad(Box<[Lane; 4]>, Together),
+    /// The covered fragments, once enough of them have been collected.
+    ByBatch(Box<Batch>, Vec<Fragment>),
 }
 
 /// What one draw's threads have in common.
@@ -142,13 +158,19 @@ impl<'e> Rasteriser<'e> {
             texels,
             depths,
         });
-        let state = || ([(); 4].map(|()| Lane::new(&fragment.code)), fragment.together());
-        parallel::for_each(fragment.threads, bands, state, |(lanes, together), mut band| {
+        let state = || match fragment.needs_quad() {
+            true => {
+                let lanes = [(); 4].map(|()| Lane::new(&fragment.code));
+                Shading::ByQuad(lanes.into(), fragment.together())
+            }
+            false => {
+                Shading::ByBatch(Batch::new(&drawing.context, fragment.together()).into(), vec![])
+            }
+        };
+        parallel::for_each(fragment.threads, bands, state, |shading, mut band| {
             triangles.iter().try_for_each(|triangle| {
-                triangle
-                    .pieces
-                    .iter()
-                    .try_for_each(|piece| drawing.fill(&mut band, triangle, piece, lanes, together))
+                let mut pieces = triangle.pieces.iter();
+                pieces.try_for_each(|piece| drawing.fill(&mut band, (triangle, piece), shading))
             })
         })
     }
@@ -206,66 +228,66 @@ impl Drawing<'_> {
     fn fill(
         &self,
         band: &mut Band,
-        triangle: &Triangle,
-        piece: &Piece,
-        lanes: &mut [Lane; 4],
-        together: &mut Together,
+        of: (&Triangle, &Piece),
+        shading: &mut Shading,
     ) -> Result<(), Error> {
-        let bottom = band.top + band.depths.len() as u32 / self.width;
-        let needs_quad = self.rasteriser.fragment.needs_quad();
+        let ((triangle, piece), bottom) = (of, band.top + band.depths.len() as u32 / self.width);
         for y in ((piece.rows.start & !1).max(band.top)..piece.rows.end.min(bottom)).step_by(2) {
             for x in (piece.columns.start & !1..piece.columns.end).step_by(2) {
-                let pixels = [[x, y], [x + 1, y], [x, y + 1], [x + 1, y + 1]];
-                let points = pixels.map(|pixel| piece.at(pixel));
-                let covered = [0, 1, 2, 3].map(|it| {
-                    let is_inside = points[it].is_covered
-                        && pixels[it][0] < self.width
-                        && pixels[it][1] < bottom;
-                    is_inside
-                        && triangle.keeps(&points[it])
+                let quad = [[x, y], [x + 1, y], [x, y + 1], [x + 1, y + 1]].map(|pixel| {
+                    let point = piece.at(pixel);
+                    let is_covered = point.is_covered
+                        && pixel[0] < self.width
+                        && pixel[1] < bottom
+                        && triangle.keeps(&point)
                         && (!self.tests_early()
-                            || self.test_depth(band, pixels[it], points[it].depth as f32))
+                            || self.test_depth(band, pixel, point.depth as f32));
+                    Fragment { pixel, point, is_covered }
                 });
-                if !covered.contains(&true) {
-                    continue;
-                }
-                for index in (0..4).filter(|&index| covered[index] || needs_quad) {
-                    lanes[index].reset(&self.context, self.start, !covered[index]);
-                    self.give_inputs(
-                        &mut lanes[index].cells,
-                        triangle,
-                        piece,
-                        pixels[index],
-                        &points[index],
-                    );
-                    if !needs_quad {
-                        group::run(&self.context, &mut lanes[index..=index], together)?;
+                match shading {
+                    _ if !quad.iter().any(|it| it.is_covered) => {}
+                    Shading::ByQuad(lanes, together) => {
+                        lanes.iter_mut().zip(&quad).for_each(|(lane, it)| self.begin(lane, of, it));
+                        group::run(&self.context, &mut lanes[..], together)?;
+                        lanes.iter().zip(&quad).for_each(|(lane, it)| self.write(band, it, lane));
                     }
-                }
-                if needs_quad {
-                    group::run(&self.context, lanes, together)?;
-                }
-                for index in (0..4).filter(|&index| covered[index] && !lanes[index].is_helper) {
-                    self.write(
-                        band,
-                        pixels[index],
-                        points[index].depth as f32,
-                        &lanes[index].cells,
-                    );
+                    Shading::ByBatch(batch, waiting) => {
+                        if waiting.len() + quad.len() > batch::WIDTH {
+                            self.shade(band, of, batch, waiting)?;
+                        }
+                        waiting.extend(quad.into_iter().filter(|it| it.is_covered));
+                    }
                 }
             }
         }
-        Ok(())
+        match shading {
+            Shading::ByQuad(..) => Ok(()),
+            Shading::ByBatch(batch, waiting) => self.shade(band, of, batch, waiting),
+        }
     }
 
-    fn give_inputs(
+    /// Runs and writes the fragments that are `waiting`, and leaves none.
+    fn shade(
         &self,
-        cells: &mut [Bits],
-        triangle: &Triangle,
-        piece: &Piece,
-        pixel: [u32; 2],
-        point: &Point,
-    ) {
+        band: &mut Band,
+        of: (&Triangle, &Piece),
+        batch: &mut Batch,
+        waiting: &mut Vec<Fragment>,
+    ) -> Result<(), Error> {
+        let outcome = batch.run(
+            &self.context,
+            waiting.len(),
+            &|index, lane| self.begin(lane, of, &waiting[index]),
+            &mut |index, lane| self.write(band, &waiting[index], lane),
+        );
+        waiting.clear();
+        outcome
+    }
+
+    /// Makes `lane` the invocation of `fragment`.
+    fn begin(&self, lane: &mut Lane, (triangle, piece): (&Triangle, &Piece), fragment: &Fragment) {
+        lane.reset(&self.context, self.start, !fragment.is_covered);
+        let (cells, Fragment { pixel, point, .. }) = (&mut lane.cells, fragment);
         for (place, interpolation, given) in &triangle.varyings {
             let weights =
                 if *interpolation == Interpolation::Linear { point.linear } else { point.smooth };
@@ -310,7 +332,11 @@ impl Drawing<'_> {
         passes
     }
 
-    fn write(&self, band: &mut Band, [x, y]: [u32; 2], depth: f32, cells: &[Bits]) {
+    fn write(&self, band: &mut Band, fragment: &Fragment, lane: &Lane) {
+        if lane.is_helper {
+            return;
+        }
+        let ([x, y], depth, cells) = (fragment.pixel, fragment.point.depth as f32, &lane.cells);
         let given = |cell: Option<usize>| cell.map(|at| cells[at]).filter(|&bits| bits != UNSET);
         let depth = given(self.depth).map_or(depth, |bits| f32::read(bits).clamp(0.0, 1.0));
         let is_masked = given(self.sample_mask).is_some_and(|mask| mask & 1 == 0);

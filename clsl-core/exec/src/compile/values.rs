@@ -60,7 +60,7 @@ impl Compiler<'_> {
                 }
             }
             Op::Convert => {
-                self.map(conversion(from, ty.scalar().unwrap_or(from)), result, operands)
+                self.map(conversion(from, ty.scalar().unwrap_or(from)), op, result, operands)
             }
             Op::Dot => self.dot(from, to, operands),
             Op::Debugging => return Ok(self.frame.fixed(1)),
@@ -81,42 +81,40 @@ impl Compiler<'_> {
                         let so_far = if index == 1 { first } else { to };
                         self.emit(Step::Compute {
                             function,
+                            op,
+                            scalar: from,
                             to,
                             from: [so_far, first + index, first],
                         });
                     }
                 }
-                Some(function) => self.map(function, result, operands),
+                Some(function) => self.map(function, op, result, operands),
                 None => self.whole(op, result, operands),
             },
         }
         Ok(to)
     }
 
-    fn map(&mut self, function: Component, result: Operand, operands: &[Operand]) {
+    fn map(&mut self, function: Component, op: Op, result: Operand, operands: &[Operand]) {
+        let scalar = operands[0].ty.scalar().unwrap_or(Scalar::Uint);
         for index in 0..result.count {
-            self.emit(Step::Compute {
-                function,
-                to: result.at + index,
-                from: nth(operands, index),
-            });
+            let (to, from) = (result.at + index, nth(operands, index));
+            self.emit(Step::Compute { function, op, scalar, to, from });
         }
     }
 
     /// Inner loops are full of these, and steps of components are much faster than a `Whole`.
     fn dot(&mut self, scalar: Scalar, to: At, operands: &[Operand]) {
-        let functions = [Op::Multiply, Op::Add].map(|op| componentwise(op, scalar));
-        let ([Some(multiply), Some(add)], product) = (functions, self.frame.fixed(0)) else {
-            return;
+        let product = self.frame.fixed(0);
+        let mut compute = |op, to, from| {
+            if let Some(function) = componentwise(op, scalar) {
+                self.emit(Step::Compute { function, op, scalar, to, from });
+            }
         };
-        self.emit(Step::Compute { function: multiply, to, from: nth(operands, 0) });
+        compute(Op::Multiply, to, nth(operands, 0));
         for index in 1..operands[0].count {
-            self.emit(Step::Compute {
-                function: multiply,
-                to: product,
-                from: nth(operands, index),
-            });
-            self.emit(Step::Compute { function: add, to, from: [to, product, to] });
+            compute(Op::Multiply, product, nth(operands, index));
+            compute(Op::Add, to, [to, product, to]);
         }
     }
 

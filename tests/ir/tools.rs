@@ -161,7 +161,7 @@ fn a_module_tells_what_it_requires() {
         ":fragment",
         "(:struct s (a :double)) (:global block :uniform s :group 0 :binding 0) (:global in :input \
          :float :location 0)",
-        "(:load block) (x (:interpolate-at-centroid in)) (:dfdx-fine x)",
+        "(v (:var s)) (b (:load block)) (:store v b) (x (:interpolate-at-centroid in)) (:dfdx-fine x)",
     );
     let found = tools::requirements(&words(&module(&text))).unwrap();
     let of = |what| found.iter().find(|it| it.what == what).map(|it| (it.capabilities, it.version));

@@ -1,7 +1,7 @@
 //! A guard is left out where the ranges of integers prove it needless, and nowhere else.
 //! `forms.clsl` and the random programs hold what such code computes to Lisp.
 
-use clsl_core::ir::{Module, Op};
+use clsl_core::ir::{Function, Module, Op, Value};
 
 use crate::code::count;
 use crate::compile;
@@ -22,10 +22,24 @@ fn module(body: &str, safety: u8) -> Module {
     compile(&text).programs.remove(0).modules.remove(0)
 }
 
+/// How many operands in `module` are results of `op`.
+fn uses(module: &Module, op: Op) -> usize {
+    let of_function = |function: &Function| {
+        let operands = function.statements().flat_map(|(_, it)| &it.operands);
+        let is_result =
+            |it: &&_| matches!(it, Value::Instruction(it) if function.instructions[*it].op == op);
+        operands.filter(is_result).count()
+    };
+    module.functions.items().iter().map(of_function).sum()
+}
+
 /// Holds each body to the number of `op`s that it has more than at `(safety 0)`.
 fn check(op: Op, rows: &[(&str, usize)]) {
     for &(body, guards) in rows {
-        assert_eq!(count(&module(body, 1), op) - count(&module(body, 0), op), guards, "{body}");
+        let [safe, bare] = [1, 0].map(|safety| module(body, safety));
+        assert_eq!(count(&safe, op) - count(&bare, op), guards, "{body}");
+        // A guard may share the test that the body makes itself.
+        assert_eq!(uses(&safe, op) > uses(&bare, op), guards > 0, "{body}");
     }
 }
 
@@ -66,7 +80,7 @@ fn a_test_keeps_an_index_in_range_where_it_holds() {
         &[
             ("(if (< u 8) (aref row u) 0)", 0),
             ("(if (<= u 8) (aref row u) 0)", 1),
-            ("(if (< u 8) 0 (aref row u))", 1),
+            ("(if (<= u 7) 0 (aref row u))", 1),
             ("(if (< n 8) (aref row n) 0)", 1),
             ("(if (< -1 n 8) (aref row n) 0)", 0),
             ("(if (or (minusp n) (> n 7)) 0 (aref row n))", 0),

@@ -95,3 +95,31 @@ fn what_a_library_has_reported_is_not_reported_again() {
         ["literal"]
     );
 }
+
+#[test]
+fn variants_share_a_stage_only_if_their_switches_leave_it_the_same() {
+    // The later switches are read only under the earlier, and the last never is.
+    let text = "(define-switch +a+ nil) (define-switch +b+ nil) (define-switch +c+ 1)
+                (define-switch +unread+ nil)
+                (define-shader s (:compute :workgroup-size (1))
+                    (&uniform (out (:array :int) :storage :read-write))
+                  (setf (aref out 0) (if +a+ (if +b+ (* 10 +c+) 5) 7)))
+                (define-family f :compute s :variants ((+unread+ (+c+ 1 2 3) +b+ +a+)))";
+    let compilation = compile(Request::new(source("a", text), &mut NoFiles));
+    assert_eq!((&compilation.diagnostics[..], compilation.programs.len()), (&[][..], 24));
+    for program in &compilation.programs {
+        let values = program.interface.variant.as_ref().unwrap().values.iter().map(|it| match it {
+            clsl_core::types::Data::Number(number) => *number as i32,
+            other => panic!("{other:?}"),
+        });
+        let expected = match values.collect::<Vec<_>>()[..] {
+            [_, c, 1, 1] => 10 * c,
+            [_, _, _, 1] => 5,
+            _ => 7,
+        };
+        let resources = Resources::new().with_buffer(1, 1, &[0; 4]);
+        Executable::new(&program.modules[0]).unwrap().dispatch([1; 3], &resources).unwrap();
+        let name = &program.interface.name;
+        assert_eq!(resources.buffer(1, 1).unwrap(), expected.to_le_bytes(), "{name}");
+    }
+}

@@ -108,6 +108,13 @@ impl<T> Arena<T> {
         Range(first, Handle::new(self.0.len()))
     }
 
+    /// Moves in all the items of `list`, which likewise keeps its room.
+    pub fn add_all(&mut self, list: &mut Vec<T>) -> Range<T> {
+        let first = Handle::new(self.0.len());
+        self.0.append(list);
+        Range(first, Handle::new(self.0.len()))
+    }
+
     /// Gives back the room that was kept for more items.
     pub fn shrink(&mut self) {
         self.0.shrink_to_fit();
@@ -144,11 +151,12 @@ impl<T> Arena<T> {
     }
 }
 
+// Unoptimised, a slice is indexed in place, and a `Vec` through several calls.
 impl<T> Index<Handle<T>> for Arena<T> {
     type Output = T;
 
     fn index(&self, handle: Handle<T>) -> &T {
-        &self.0[handle.0 as usize]
+        &self.0.as_slice()[handle.0 as usize]
     }
 }
 
@@ -162,7 +170,7 @@ impl<T> Index<Range<T>> for Arena<T> {
 
 impl<T> IndexMut<Handle<T>> for Arena<T> {
     fn index_mut(&mut self, handle: Handle<T>) -> &mut T {
-        &mut self.0[handle.0 as usize]
+        &mut self.0.as_mut_slice()[handle.0 as usize]
     }
 }
 

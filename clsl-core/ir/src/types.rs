@@ -122,6 +122,11 @@ impl Type {
         )
     }
 
+    /// Whether it is a scalar, a vector or a matrix.
+    pub const fn is_numeric(self) -> bool {
+        matches!(self, Self::Scalar(_) | Self::Vector(..) | Self::Matrix { .. })
+    }
+
     /// A scalar if `width` is 1, else a vector.
     pub const fn shaped(scalar: Scalar, width: u8) -> Self {
         if width == 1 { Self::Scalar(scalar) } else { Self::Vector(scalar, width) }

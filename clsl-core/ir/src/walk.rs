@@ -27,6 +27,7 @@ pub enum Event {
 /// The instructions of a block and of the blocks inside it, in the order that they are written.
 pub struct Walk<'f> {
     function: &'f Function,
+    instructions: &'f [Instruction],
     rest: &'f [Handle<Instruction>],
     open: Vec<Open<'f>>,
     entered: Vec<bool>,
@@ -57,9 +58,10 @@ impl Iterator for Walk<'_> {
     fn next(&mut self) -> Option<Event> {
         if let [handle, rest @ ..] = self.rest {
             self.rest = rest;
-            if let [first, later_blocks @ ..] =
-                self.function.instructions.get(*handle)?.detail.blocks()
-            {
+            if handle.index() >= self.instructions.len() {
+                return None;
+            }
+            if let [first, later_blocks @ ..] = self.instructions[handle.index()].detail.blocks() {
                 self.open.push(Open { construct: *handle, later_blocks, after: rest });
                 self.rest = self.enter(*first);
             }
@@ -80,7 +82,8 @@ impl Function {
     /// Walks the whole function. Blocks that no construct refers to are not visited.
     pub fn walk(&self) -> Walk<'_> {
         let entered = vec![false; self.blocks.len()];
-        let mut walk = Walk { function: self, rest: &[], open: Vec::with_capacity(8), entered };
+        let (instructions, open) = (self.instructions.items(), Vec::with_capacity(8));
+        let mut walk = Walk { function: self, instructions, rest: &[], open, entered };
         walk.rest = walk.enter(self.body);
         walk
     }
@@ -91,6 +94,19 @@ impl Function {
             Event::Instruction(handle) => Some((handle, &self.instructions[handle])),
             _ => None,
         })
+    }
+
+    /// Returns whether `test` is true for any instruction that was ever added, even one that is in
+    /// no block now. It is much quicker than a walk, and usually shows that none is needed.
+    pub fn may_have(&self, test: &dyn Fn(&Instruction) -> bool) -> bool {
+        let mut rest = self.instructions.items();
+        while let [instruction, later @ ..] = rest {
+            if test(instruction) {
+                return true;
+            }
+            rest = later;
+        }
+        false
     }
 
     /// Each terminator that leaves a construct, with that construct.
@@ -128,13 +144,15 @@ impl Module {
 
     /// Returns whether `test` is true for any reachable instruction.
     pub fn reaches(&self, test: impl Fn(&Instruction) -> bool) -> bool {
-        // Most modules were never given such an instruction, and need not be walked.
-        self.functions
-            .items()
-            .iter()
-            .any(|function| function.instructions.items().iter().any(&test))
+        // So that the body is compiled once, and not for each caller.
+        self.reaches_any(&test)
+    }
+
+    fn reaches_any(&self, test: &dyn Fn(&Instruction) -> bool) -> bool {
+        self.functions.items().iter().any(|function| function.may_have(test))
             && self.reached_functions().into_iter().any(|function| {
-                self.functions[function].statements().any(|(_, instruction)| test(instruction))
+                let function = &self.functions[function];
+                function.may_have(test) && function.statements().any(|(_, each)| test(each))
             })
     }
 
@@ -173,13 +191,7 @@ impl Module {
         }
         let calls = |function: Handle<Function>| {
             let (mut calls, caller) = (Vec::new(), &self.functions[function]);
-            // Most functions call none, and need not be walked.
-            if caller
-                .instructions
-                .items()
-                .iter()
-                .any(|each| matches!(each.detail, Detail::Callee(_)))
-            {
+            if caller.may_have(&|each| matches!(each.op, Op::Call)) {
                 for (instruction, each) in caller.statements() {
                     if let Detail::Callee(callee) = each.detail {
                         calls.push((instruction, callee));

@@ -6,10 +6,13 @@ use std::sync::Arc;
 
 use super::bindings::{Bindings, reflect};
 use super::linker::{Kept, LinkedShader, Linker};
+use super::reuse::Lowerings;
 use super::{programs, stages};
+use crate::lower::BindingMap;
 use crate::{Family, Interface, Program, Variant};
+use base::reporter::{Budget, Refusable, all_of};
 use front::expand::{self, Definitions, UniformKind};
-use ir::Stage;
+use ir::{Module, Stage, Uses};
 
 /// Whether two programs are variants of one family.
 pub(super) fn are_related(one: &expand::Program, other: &expand::Program) -> bool {
@@ -23,7 +26,8 @@ pub(super) fn link(
     variants: &[&expand::Program],
     shaders: &[LinkedShader],
 ) -> Option<Vec<Program>> {
-    let trimmed = variants.iter().map(|it| programs::stages_of(linker, it, shaders));
+    let trials = &mut Lowerings::default();
+    let trimmed = variants.iter().map(|it| programs::stages_of(linker, it, shaders, trials));
     let trimmed: Vec<_> = trimmed.collect::<Option<_>>()?;
     let mut whole = trimmed[0].1.clone();
     for (all, stage) in trimmed.iter().flat_map(|(_, stages)| stages.iter().enumerate()) {
@@ -34,13 +38,13 @@ pub(super) fn link(
     let whole: Vec<_> = whole.iter().collect();
     let mut bindings = Bindings::assign(linker, Some(variants[0]), &whole).ok()?;
     let interface = stages::interface(linker, variants[0], &whole, &bindings).ok()?;
-    let (mut lowered, mut uses) = (Vec::new(), BTreeMap::new());
+    let (mut lowered, mut known) = (Vec::new(), Modules::default());
     for (variant, (fit, stages)) in variants.iter().zip(&trimmed) {
         linker.reporter.definition = Some(variant.name.clone());
         bindings.binding_map.switches = variant.switches.iter().cloned().collect();
-        let modules = programs::modules(linker, &Vec::from_iter(stages), &bindings.binding_map);
-        let modules = fit.and(modules).unwrap_or_default();
-        modules.iter().for_each(|module| module.add_uses(&mut uses));
+        let module =
+            |position| known.of(linker, &bindings.binding_map, (variant, stages), position);
+        let modules = fit.and(all_of((0..stages.len()).map(module))).unwrap_or_default();
         lowered.push((variant, stages, modules));
     }
 
@@ -48,7 +52,7 @@ pub(super) fn link(
     let shared = Arc::new(Family {
         interface: Interface { name: family.name.shared_name(), ..interface },
         switches: switches.collect(),
-        uses,
+        uses: known.uses,
     });
     let programs = lowered.into_iter().map(|(variant, stages, modules)| {
         linker.reporter.definition = Some(variant.name.clone());
@@ -56,6 +60,43 @@ pub(super) fn link(
         programs::finish(linker, variant, interface, modules)
     });
     programs.collect()
+}
+
+/// The modules of a family's variants so far, each with its size, and all that they use.
+#[derive(Default)]
+struct Modules {
+    known: Lowerings<(Refusable<Module>, usize)>,
+    uses: BTreeMap<(u32, u32), Uses>,
+}
+
+impl Modules {
+    /// The module of the stage at `position` among the `stages` of `variant`.
+    fn of(
+        &mut self,
+        linker: &mut Linker,
+        binding_map: &BindingMap,
+        (variant, stages): (&expand::Program, &[LinkedShader]),
+        position: usize,
+    ) -> Refusable<Module> {
+        let stage = &stages[position];
+        let form = &linker.definitions.shaders[stage.shader].form;
+        if let Some((module, instructions)) = self.known.get(variant, position, &stage.kept) {
+            // Each variant has a copy, which the back ends work through.
+            linker.reporter.proceed()?;
+            linker.reporter.spend(Budget::Instructions, *instructions, form)?;
+            return module.clone();
+        }
+        let lowered = stages::lower(linker, binding_map, stage, &Vec::from_iter(stages))?;
+        let (reached, instructions) = (lowered.reached_uniforms.clone(), lowered.instructions);
+        let module = stages::verified(linker.reporter, lowered, form.span);
+        module.iter().for_each(|module| module.add_uses(&mut self.uses));
+        self.known.insert(
+            (variant, position, &stage.kept),
+            &reached,
+            (module.clone(), instructions),
+        );
+        module
+    }
 }
 
 fn keep_both(all: &mut Kept, one: &Kept) {

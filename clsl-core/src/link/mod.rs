@@ -11,6 +11,7 @@ mod natives;
 mod numbering;
 mod programs;
 mod rays;
+mod reuse;
 mod signatures;
 mod stages;
 mod uniforms;

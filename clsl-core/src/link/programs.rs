@@ -10,6 +10,7 @@ use ir::Module;
 
 use super::bindings::Bindings;
 use super::linker::{LinkedShader, Linker};
+use super::reuse::Lowerings;
 use super::{stages, uniforms, variants};
 use crate::lower::{self, BindingMap};
 use crate::{Interface, Program};
@@ -20,7 +21,7 @@ pub(super) fn program(
     program: &expand::Program,
     shaders: &[LinkedShader],
 ) -> Option<Program> {
-    let (fit, stages) = stages_of(linker, program, shaders)?;
+    let (fit, stages) = stages_of(linker, program, shaders, &mut Lowerings::default())?;
     let stages: Vec<_> = stages.iter().collect();
     let bindings = Bindings::assign(linker, Some(program), &stages).ok()?;
     let interface = stages::interface(linker, program, &stages, &bindings).ok()?;
@@ -33,12 +34,13 @@ pub(super) fn stages_of(
     linker: &mut Linker,
     program: &expand::Program,
     shaders: &[LinkedShader],
+    trials: &mut Lowerings<variants::Trial>,
 ) -> Option<(Refusable<()>, Vec<LinkedShader>)> {
     linker.reporter.definition = Some(program.name.clone());
     let named = linker.reporter.proceed().ok().and(program.stages.as_ref().ok())?;
     let stages: Vec<_> = named.iter().map(|(shader, _)| &shaders[shader.index()]).collect();
     let fit = stages::check_neighbours(linker, &stages, named);
-    let trimmed = fit.ok().and_then(|()| variants::trim(linker, program, &stages));
+    let trimmed = fit.ok().and_then(|()| variants::trim(linker, program, &stages, trials));
     Some((fit, trimmed.unwrap_or_else(|| stages.into_iter().cloned().collect())))
 }
 
@@ -67,7 +69,7 @@ pub(super) fn check_alone(linker: &mut Linker, shader: &LinkedShader) {
         .and_then(|it| modules(linker, &[shader], &it.binding_map));
 }
 
-pub(super) fn modules(
+fn modules(
     linker: &mut Linker,
     stages: &[&LinkedShader],
     binding_map: &BindingMap,

@@ -263,13 +263,16 @@ pub(super) fn lower(
     within_limits(reporter, &lowered, &definitions.shaders[stage.shader].form).map(|()| lowered)
 }
 
-/// The module of `lowered`, the code of the form at `span`, once it is verified and uniform enough.
+/// The module of `lowered`, the code of the form at `span`, once it is simplified, verified and
+/// uniform enough.
 pub(super) fn verified(
     reporter: &mut Reporter,
-    lowered: Lowered,
+    mut lowered: Lowered,
     span: Span,
 ) -> Refusable<ir::Module> {
     super::derivatives::report(reporter, &lowered.undifferentiable)?;
+    ir::passes::merge_common_subexpressions(&mut lowered.module);
+    ir::passes::remove_dead_code(&mut lowered.module);
     let module = &lowered.module;
     have_samplers(reporter, module)?;
     let outcome =

@@ -25,8 +25,6 @@ mod structs;
 mod types;
 mod vertices;
 
-use std::collections::HashMap;
-
 use clsl_core::Compilation;
 use clsl_core::Handle;
 use clsl_core::diagnostic::Diagnostic;
@@ -35,6 +33,7 @@ use clsl_core::source::Span;
 use clsl_core::types::{Representation, Struct, Types};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
+use rustc_hash::FxHashMap;
 
 pub use self::items::items;
 use crate::embedding::Embedding;
@@ -58,8 +57,8 @@ struct TypeId(usize);
 #[derive(Default)]
 struct Shared {
     /// The module that has each type and each static, by what decides its contents.
-    types: HashMap<String, (TypeId, Ident)>,
-    statics: HashMap<Vec<u8>, (Ident, Ident)>,
+    types: FxHashMap<String, (TypeId, Ident)>,
+    statics: FxHashMap<Vec<u8>, (Ident, Ident)>,
     /// The module that is being made, and its items so far.
     module: Option<Ident>,
     items: TokenStream,

@@ -9,7 +9,7 @@ use ir::passes::{self, WordStore, Words};
 use ir::{BuiltIn, Global, Module, Space, Type};
 
 use super::translator::Translator;
-use super::{Binary, Profile, control, guarantees};
+use super::{Binary, Profile, functions, guarantees};
 use crate::backend::{self, Backend, Error, Pass, Pipeline, Unit};
 
 const POLYFILLS: &[Polyfill] = &[
@@ -139,13 +139,13 @@ impl Backend for Profile<'_> {
             translator.features = features;
             translator.declare_interface();
             for function in module.reached_functions() {
-                control::translate_function(&mut translator, function);
+                functions::translate_function(&mut translator, function);
             }
-            control::define_kill(&mut translator);
+            functions::define_kill(&mut translator);
             translator.decorate_coherent();
             if let Some(entry) = module.entry_point {
                 translator.span = module.functions[entry].span;
-                let main = control::define_main(&mut translator, entry);
+                let main = functions::define_main(&mut translator, entry);
                 translator.declare_entry_point(main);
             }
             translator.finish()

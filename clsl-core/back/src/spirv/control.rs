@@ -5,13 +5,16 @@
 use spirv::Op;
 
 use super::instruction::Code;
-use super::translator::Translator;
+use super::loops::{leaving_loops, only_leaves, starts_with_test};
+use super::promotion::Variable;
+use super::variables::Edges;
 use super::words::{Id, Section};
 use base::arena::Handle;
 use base::few::Few;
-use ir::{Block, Cases, Detail, Event, Function, Instruction, OpKind, Type};
+use ir::{Block, Cases, Detail, Event, Instruction, OpKind, Type};
 
 /// A construct that is being translated.
+#[derive(Default)]
 struct Open {
     merge: Id,
     /// The labels of its blocks. That of a block left out is `merge`.
@@ -20,32 +23,29 @@ struct Open {
     begun: usize,
     /// The label of the block that branches to those.
     header: Id,
-    /// A loop's continue target. It is the continuing block itself unless that may leave the
-    /// function, which nothing in a continue construct may: then the block is moved into the body.
-    latch: Option<Id>,
     /// The value and the parent block of each exit.
     exits: Vec<Id>,
-    is_left: bool,
-    /// Whether anything reaches its second block.
-    reaches_second: bool,
+    /// The promoted variables that it assigns, what they held before it, and on each exit.
+    variables: Few<Variable>,
+    before: Vec<Id>,
+    to_merge: Edges,
     /// The position of the innermost loop or switch among the open constructs, itself included.
     breakable: usize,
+    passes: Option<Passes>,
 }
 
-impl Open {
-    fn new(header: Id, labels: Few<Id>, merge: Id, breakable: usize) -> Self {
-        Self {
-            merge,
-            labels,
-            begun: 0,
-            header,
-            latch: None,
-            exits: Vec::new(),
-            is_left: false,
-            reaches_second: true,
-            breakable,
-        }
-    }
+/// What only a loop has.
+#[derive(Default)]
+struct Passes {
+    /// Its continue target. It is the continuing block itself unless that may leave the function,
+    /// which nothing in a continue construct may: then the block is moved into the body.
+    latch: Option<Id>,
+    /// Whether its header is still being written, and ends with the first test for leaving.
+    is_in_header: bool,
+    to_continuing: Edges,
+    /// Where the header's `OpPhi`s lack the back edge; and its block and values, once it is met.
+    gaps: Vec<usize>,
+    back: Option<(Id, Vec<Id>)>,
 }
 
 struct Structure<'t, 'm> {
@@ -55,116 +55,29 @@ struct Structure<'t, 'm> {
     block: Option<Id>,
     /// In code that nothing reaches: how many constructs are open within it.
     dead: Option<usize>,
+    /// An `:if` that has been written as one branch, until its end.
+    written: Option<Handle<Instruction>>,
     /// Found when a loop may be one of them.
     leaving_loops: Option<Vec<Handle<Instruction>>>,
 }
 
-pub(super) fn translate_function(translator: &mut Translator, handle: Handle<Function>) {
-    let function = &translator.module.functions[handle];
-    translator.span = function.span;
-    translator.limit(function.parameters.len(), 255, "parameters of one function");
-    let mut signature = vec![translator.ty(function.result)];
-    signature.extend(function.parameters.iter().map(|parameter| translator.ty(parameter.ty)));
-    let ty = translator.unique_type(Op::TypeFunction, &signature);
-    let id = translator.id();
-    translator.functions[handle.index()] = id;
-    translator.name(id, &function.name);
-    translator.code.add(Op::Function, &[signature[0], id, 0, ty], &[]);
-    let mut parameters = Vec::new();
-    for (parameter, &ty) in function.parameters.iter().zip(&signature[1..]) {
-        let id = translator.id();
-        translator.name(id, &parameter.name);
-        translator.code.add(Op::FunctionParameter, &[ty, id], &[]);
-        parameters.push(id);
-    }
-    let entry = translator.id();
-    translator.code.add(Op::Label, &[entry], &[]);
-
-    let mut structure = Structure {
-        code: Code::new(translator, function, parameters),
-        open: Vec::new(),
-        block: Some(entry),
-        dead: None,
-        leaving_loops: None,
-    };
-    function.walk().for_each(|event| structure.event(event));
-    let Section(body) = structure.code.body;
-    translator.code.0.extend_from_slice(&body);
-    translator.code.add(Op::FunctionEnd, &[], &[]);
-}
-
-/// Writes the function that a `:discard` has called, if one has.
-pub(super) fn define_kill(translator: &mut Translator) {
-    let Some(id) = translator.kill else { return };
-    let void = translator.ty(Type::Void);
-    let (ty, label) = (translator.unique_type(Op::TypeFunction, &[void]), translator.id());
-    translator.name(id, "discard");
-    translator.code.add(Op::Function, &[void, id, 0, ty], &[]);
-    translator.code.add(Op::Label, &[label], &[]);
-    translator.code.add(Op::Kill, &[], &[]);
-    translator.code.add(Op::FunctionEnd, &[], &[]);
-}
-
-/// The function that the pipeline runs. SPIR-V's returns nothing, so where `entry` has a result,
-/// another function calls it and then ends the shader as that result says.
-pub(super) fn define_main(translator: &mut Translator, entry: Handle<Function>) -> Id {
-    let (function, inner) =
-        (&translator.module.functions[entry], translator.functions[entry.index()]);
-    if function.result == Type::Void {
-        return inner;
-    }
-    let void = translator.ty(Type::Void);
-    let ty = translator.unique_type(Op::TypeFunction, &[void]);
-    let [main, start] = [(); 2].map(|()| translator.id());
-    let payload = translator.module.payload().map(|it| translator.global(it));
-    let mut code = Code::new(translator, function, Vec::new());
-    code.emit(Op::Function, &[void, main, 0, ty]);
-    code.emit(Op::Label, &[start]);
-    let result = code.compute(Op::FunctionCall, function.result, &[inner]);
-    if function.result == Type::BOOL {
-        let [rejected, accepted] = [(); 2].map(|()| code.translator.id());
-        code.emit(Op::SelectionMerge, &[accepted, 0]);
-        code.emit(Op::BranchConditional, &[result, accepted, rejected]);
-        code.emit(Op::Label, &[rejected]);
-        code.emit(Op::IgnoreIntersectionKHR, &[]);
-        code.emit(Op::Label, &[accepted]);
-        code.emit(Op::Return, &[]);
-    } else {
-        let counts =
-            [0, 1, 2].map(|axis| code.compute(Op::CompositeExtract, Type::UINT, &[result, axis]));
-        code.emit(Op::EmitMeshTasksEXT, &[&counts, payload.as_slice()].concat());
-    }
-    code.emit(Op::FunctionEnd, &[]);
-    let Section(body) = code.body;
-    translator.code.0.extend_from_slice(&body);
-    main
-}
-
-/// The loops, in order of their handles, that have a `:continue` and whose continuing block holds a
-/// `:return` or an `:unreachable`.
-fn leaving_loops(function: &Function) -> Vec<Handle<Instruction>> {
-    // For each open loop: whether it has a `:continue`, and the leavers before its second block.
-    let (mut found, mut loops, mut leavers) = (Vec::new(), Vec::new(), 0);
+/// Writes the blocks of the function of `code`, from within the one whose label is `entry`.
+pub(super) fn translate_body(code: Code, entry: Id) -> Section {
+    let (function, block) = (code.function, Some(entry));
+    let mut structure =
+        Structure { code, open: Vec::new(), block, dead: None, written: None, leaving_loops: None };
     for event in function.walk() {
-        let (Event::Instruction(handle) | Event::Middle(handle) | Event::End(handle)) = event;
-        match (event, function.instructions[handle].op, loops.last_mut()) {
-            (_, ir::Op::Return | ir::Op::Unreachable, _) => leavers += 1,
-            (_, ir::Op::Continue, Some((continues, _))) => *continues = true,
-            (Event::Instruction(_), ir::Op::Loop, _) => loops.push((false, 0)),
-            (Event::Middle(_), ir::Op::Loop, Some((_, before))) => *before = leavers,
-            (Event::End(_), ir::Op::Loop, Some(&mut (continues, before))) => {
-                found.extend((continues && leavers > before).then_some(handle));
-                loops.pop();
-            }
-            _ => {}
-        }
+        structure.event(event);
     }
-    found.sort();
-    found
+    structure.code.body
 }
 
 impl Structure<'_, '_> {
     fn event(&mut self, event: Event) {
+        if let Some(written) = self.written {
+            self.written = Some(written).filter(|_| event != Event::End(written));
+            return;
+        }
         match (event, self.dead) {
             (Event::Instruction(handle), None) => self.instruction(handle),
             (Event::Instruction(handle), Some(depth)) => {
@@ -181,9 +94,14 @@ impl Structure<'_, '_> {
     fn next_block(&mut self) {
         self.begin_block();
         let Some(open) = self.open.last() else { return };
-        self.dead = (!open.reaches_second).then_some(0);
-        if !open.reaches_second {
-            self.code.emit(Op::Branch, &[open.latch.unwrap_or(open.header)]);
+        self.dead = None;
+        match &open.passes {
+            None => self.code.hold(&open.variables, &open.before),
+            Some(passes) if passes.to_continuing.is_empty() => {
+                self.dead = Some(0);
+                self.code.emit(Op::Branch, &[passes.latch.unwrap_or(open.header)]);
+            }
+            Some(passes) => self.code.join(&passes.to_continuing, &open.variables),
         }
     }
 
@@ -194,9 +112,12 @@ impl Structure<'_, '_> {
             self.code.mark_line(instruction.span);
         }
         match (instruction.op, &instruction.detail) {
-            (ir::Op::If, &Detail::Blocks(blocks)) => self.open_if(instruction, blocks),
-            (ir::Op::Loop, &Detail::Blocks([_, continuing])) => self.open_loop(handle, continuing),
-            (_, Detail::Cases(cases)) => self.open_switch(instruction, cases),
+            (ir::Op::If, &Detail::Blocks(blocks)) => match self.leaves_loop(instruction) {
+                Some(if_true) => self.leave_loop(handle, if_true),
+                None => self.open_if(handle, blocks),
+            },
+            (ir::Op::Loop, &Detail::Blocks(blocks)) => self.open_loop(handle, blocks),
+            (_, Detail::Cases(cases)) => self.open_switch(handle, cases),
             (op, _) if op.is_terminator() => self.terminator(instruction),
             _ => self.code.instruction(handle),
         }
@@ -207,7 +128,14 @@ impl Structure<'_, '_> {
         self.block = Some(label);
     }
 
-    fn enter(&mut self, open: Open) {
+    /// Opens the `:if` or the `:switch` at `handle`, whose branch has just ended the block.
+    fn enter(&mut self, handle: Handle<Instruction>, open: Open) {
+        let (variables, header) = (self.code.promotion.assigned_in(handle), self.block);
+        let (before, header) = (self.code.held(&variables), header.unwrap_or_default());
+        self.push(Open { variables, before, header, ..open });
+    }
+
+    fn push(&mut self, open: Open) {
         self.open.push(open);
         self.code.translator.limit(self.open.len(), 1023, "nested branches and loops");
         self.begin_block();
@@ -218,13 +146,39 @@ impl Structure<'_, '_> {
         let Some(open) = self.open.last_mut() else { return };
         let label = open.labels[open.begun];
         open.begun += 1;
-        if label != open.merge {
+        if label == open.header {
+            self.block = Some(label);
+        } else if label != open.merge {
             self.label(label);
         }
     }
 
-    fn open_if(&mut self, instruction: &Instruction, blocks: [Handle<Block>; 2]) {
+    /// If `instruction` stands in a loop's body and does nothing but leave that on a condition,
+    /// whether it does so when that is true. SPIR-V needs no selection for it.
+    fn leaves_loop(&self, instruction: &Instruction) -> Option<bool> {
+        let Open { passes: Some(Passes { latch: None, .. }), .. } = self.open.last()? else {
+            return None;
+        };
+        only_leaves(self.code.function, instruction)
+    }
+
+    fn leave_loop(&mut self, handle: Handle<Instruction>, if_true: bool) {
+        let condition = self.code.value(self.code.function.instructions[handle].operands[0]);
+        let (next, parent) = (self.code.translator.id(), self.block.unwrap_or_default());
+        let Some(open) = self.open.last_mut() else { return };
+        self.code.add_edge(&mut open.to_merge, parent, &open.variables);
+        if open.passes.as_mut().is_some_and(|it| std::mem::take(&mut it.is_in_header)) {
+            self.code.emit(Op::LoopMerge, &[open.merge, open.labels[1], 0]);
+        }
+        let [then, otherwise] = if if_true { [open.merge, next] } else { [next, open.merge] };
+        self.code.emit(Op::BranchConditional, &[condition, then, otherwise]);
+        self.label(next);
+        self.written = Some(handle);
+    }
+
+    fn open_if(&mut self, handle: Handle<Instruction>, blocks: [Handle<Block>; 2]) {
         let function = self.code.function;
+        let instruction = &function.instructions[handle];
         let only_exits = |block: Handle<Block>| {
             matches!(function.blocks[block].0[..], [only]
             if function.instructions[only].op == ir::Op::ExitIf)
@@ -237,13 +191,12 @@ impl Structure<'_, '_> {
             .map(|which| if left_out == Some(which) { merge } else { self.code.translator.id() });
         self.code.emit(Op::SelectionMerge, &[merge, 0]);
         self.code.emit(Op::BranchConditional, &[condition, labels[0], labels[1]]);
-        let header = self.block.unwrap_or_default();
         let breakable = self.open.last().map_or(0, |outer| outer.breakable);
-        self.enter(Open::new(header, labels[..].into(), merge, breakable));
+        self.enter(handle, Open { labels: labels[..].into(), merge, breakable, ..Open::default() });
     }
 
-    fn open_switch(&mut self, instruction: &Instruction, cases: &Cases) {
-        let selector = self.code.value(instruction.operands[0]);
+    fn open_switch(&mut self, handle: Handle<Instruction>, cases: &Cases) {
+        let selector = self.code.value(self.code.function.instructions[handle].operands[0]);
         let translator = &mut *self.code.translator;
         let (merge, labels) =
             (translator.id(), Few::from_iter(cases.blocks.iter().map(|_| translator.id())));
@@ -254,7 +207,7 @@ impl Structure<'_, '_> {
         translator.limit(operands.len() / 2 - 1, 16_383, "keys of one switch");
         self.code.emit(Op::SelectionMerge, &[merge, 0]);
         self.code.emit(Op::Switch, &operands);
-        self.enter(Open::new(self.block.unwrap_or_default(), labels, merge, self.open.len()));
+        self.enter(handle, Open { labels, merge, breakable: self.open.len(), ..Open::default() });
     }
 
     fn is_leaving(&mut self, handle: Handle<Instruction>, continuing: Handle<Block>) -> bool {
@@ -271,24 +224,30 @@ impl Structure<'_, '_> {
                 .is_ok()
     }
 
-    fn open_loop(&mut self, handle: Handle<Instruction>, second: Handle<Block>) {
-        let [header, body, continuing, merge] = [(); 4].map(|()| self.code.translator.id());
+    fn open_loop(&mut self, handle: Handle<Instruction>, [first, second]: [Handle<Block>; 2]) {
+        let [header, continuing, merge] = [(); 3].map(|()| self.code.translator.id());
         let latch = self.is_leaving(handle, second).then(|| self.code.translator.id());
+        let is_in_header = latch.is_none() && starts_with_test(self.code.function, first);
+        let body = if is_in_header { header } else { self.code.translator.id() };
+        let (variables, parent) = (self.code.promotion.assigned_in(handle), self.block);
         self.code.emit(Op::Branch, &[header]);
         self.label(header);
-        self.code.emit(Op::LoopMerge, &[merge, latch.unwrap_or(continuing), 0]);
-        if latch.is_some() {
+        let gaps = self.code.begin_passes(&variables, parent.unwrap_or_default());
+        if let Some(latch) = latch {
             // A switch with one case lets `:continue` jump forwards from any depth.
             let (switch, zero) = (self.code.translator.id(), self.code.translator.uint(0));
+            self.code.emit(Op::LoopMerge, &[merge, latch, 0]);
             self.code.emit(Op::Branch, &[switch]);
             self.label(switch);
             self.code.emit(Op::SelectionMerge, &[continuing, 0]);
             self.code.emit(Op::Switch, &[zero, body]);
-        } else {
+        } else if !is_in_header {
+            self.code.emit(Op::LoopMerge, &[merge, continuing, 0]);
             self.code.emit(Op::Branch, &[body]);
         }
-        let open = Open::new(header, [body, continuing][..].into(), merge, self.open.len());
-        self.enter(Open { latch, reaches_second: false, ..open });
+        let passes = Some(Passes { latch, is_in_header, gaps, ..Passes::default() });
+        let (labels, breakable) = ([body, continuing][..].into(), self.open.len());
+        self.push(Open { header, labels, merge, breakable, variables, passes, ..Open::default() });
     }
 
     fn terminator(&mut self, instruction: &Instruction) {
@@ -304,12 +263,23 @@ impl Structure<'_, '_> {
             _ => innermost.breakable,
         };
         let open = &mut self.open[position];
+        let (parent, mut again) = (self.block.unwrap_or(open.header), open.header);
         if let Some(&carried) = operands.get(usize::from(instruction.op == ir::Op::BreakIf)) {
-            open.exits.extend([carried, self.block.unwrap_or(open.header)]);
+            open.exits.extend([carried, parent]);
         }
-        open.reaches_second |= instruction.op == ir::Op::Continue;
-        open.is_left |= !matches!(instruction.op, ir::Op::Continue | ir::Op::NextIteration);
-        let again = open.latch.unwrap_or(open.header);
+        if !matches!(instruction.op, ir::Op::Continue | ir::Op::NextIteration) {
+            self.code.add_edge(&mut open.to_merge, parent, &open.variables);
+        }
+        match (instruction.op, &mut open.passes) {
+            (ir::Op::Continue, Some(passes)) => {
+                self.code.add_edge(&mut passes.to_continuing, parent, &open.variables);
+            }
+            (ir::Op::NextIteration | ir::Op::BreakIf, Some(passes)) => {
+                again = passes.latch.unwrap_or(again);
+                passes.back = Some((parent, self.code.held(&open.variables)));
+            }
+            _ => {}
+        }
         match instruction.op {
             _ if self.block.is_none() => {}
             ir::Op::Continue => self.code.emit(Op::Branch, &[open.labels[1]]),
@@ -323,16 +293,22 @@ impl Structure<'_, '_> {
 
     fn merge(&mut self, handle: Handle<Instruction>) {
         let Some(open) = self.open.pop() else { return };
-        if let Some(latch) = open.latch {
-            self.label(latch);
-            self.code.emit(Op::Branch, &[open.header]);
+        if let Some(Passes { latch, gaps, back, .. }) = &open.passes {
+            let (last, held) = back.as_ref().map(|(last, held)| (*last, &held[..])).unzip();
+            self.code.end_passes(gaps, latch.or(last).unwrap_or(open.labels[1]), held);
+            if let &Some(latch) = latch {
+                self.label(latch);
+                self.code.emit(Op::Branch, &[open.header]);
+            }
         }
         self.label(open.merge);
+        self.dead = open.to_merge.is_empty().then_some(0);
+        if open.to_merge.is_empty() {
+            return self.code.emit(Op::Unreachable, &[]);
+        }
+        self.code.join(&open.to_merge, &open.variables);
         let ty = self.code.function.instructions[handle].ty;
-        self.dead = (!open.is_left).then_some(0);
-        if !open.is_left {
-            self.code.emit(Op::Unreachable, &[]);
-        } else if ty != Type::Void {
+        if ty != Type::Void {
             let id = self.code.compute(Op::Phi, ty, &open.exits);
             self.code.define(handle, id);
         }

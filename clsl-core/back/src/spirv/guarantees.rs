@@ -11,8 +11,12 @@ pub(super) fn observed_floats(module: &Module) -> Vec<Scalar> {
     let mut kinds = module.options.signed_zero_inf_nan_preserve.clone();
     for function in module.reached_functions() {
         let function = &module.functions[function];
-        for (_, instruction) in function.statements() {
-            kinds.extend(observed(module, function, instruction).filter(|it| !kinds.contains(it)));
+        let new =
+            |kinds: &[_], it: &_| observed(module, function, it).filter(|it| !kinds.contains(it));
+        if function.may_have(&|it| may_observe(it) && new(&kinds, it).is_some()) {
+            for (_, instruction) in function.statements().filter(|it| may_observe(it.1)) {
+                kinds.extend(new(&kinds, instruction));
+            }
         }
     }
     // What shows of a half does so once it is a single.
@@ -24,15 +28,18 @@ pub(super) fn observed_floats(module: &Module) -> Vec<Scalar> {
     kinds
 }
 
-fn observed(module: &Module, function: &Function, instruction: &Instruction) -> Option<Scalar> {
-    let observes = match (instruction.op, &instruction.operands[..]) {
-        (Op::Atan2 | Op::IsNan | Op::IsInf | Op::Bitcast, _) => true,
-        (Op::Divide, [_, divisor]) => !matches!(divisor, Value::Constant(_)),
-        (Op::Convert, _) => instruction.ty.scalar().is_some_and(Scalar::is_integer),
+fn may_observe(instruction: &Instruction) -> bool {
+    match instruction.op {
+        Op::Atan2 | Op::IsNan | Op::IsInf | Op::Bitcast => true,
+        Op::Divide => !matches!(instruction.operands[1], Value::Constant(_)),
+        Op::Convert => instruction.ty.scalar().is_some_and(Scalar::is_integer),
         _ => false,
-    };
-    let &first = instruction.operands.first().filter(|_| observes)?;
-    module.type_of(function, first).scalar().filter(|it| it.is_float())
+    }
+}
+
+/// The kind of float that `instruction`, which [`may_observe`], takes.
+fn observed(module: &Module, function: &Function, instruction: &Instruction) -> Option<Scalar> {
+    module.type_of(function, instruction.operands[0]).scalar().filter(|it| it.is_float())
 }
 
 /// Which operations a driver must not rewrite by the laws of real numbers, which lose NaNs.

@@ -6,6 +6,7 @@ use super::barriers;
 use super::interface::is_resource;
 use super::layout::TypeLayout;
 use super::needs_table;
+use super::promotion::Promotion;
 use super::translator::Translator;
 use super::words::{Id, Section};
 use base::arena::Handle;
@@ -19,7 +20,8 @@ pub(super) struct Code<'t, 'm> {
     pub function: &'m Function,
     pub body: Section,
     parameters: Vec<Id>,
-    results: Vec<Id>,
+    pub results: Box<[Id]>,
+    pub promotion: Promotion,
     variables: usize,
     /// Room for the operands of one instruction after another.
     ids: Vec<Id>,
@@ -31,9 +33,16 @@ impl<'t, 'm> Code<'t, 'm> {
         function: &'m Function,
         parameters: Vec<Id>,
     ) -> Self {
-        let results = vec![0; function.instructions.len()];
-        let body = Section(Vec::with_capacity(6 * results.len()));
-        Self { translator, function, body, parameters, results, variables: 0, ids: Vec::new() }
+        Self {
+            promotion: Promotion::of(translator.module, function),
+            translator,
+            function,
+            body: Section(Vec::with_capacity(6 * function.instructions.len())),
+            parameters,
+            results: vec![0; function.instructions.len()].into(),
+            variables: 0,
+            ids: Vec::new(),
+        }
     }
 
     pub fn value(&mut self, value: Value) -> Id {
@@ -106,9 +115,12 @@ impl<'t, 'm> Code<'t, 'm> {
 
     pub fn instruction(&mut self, handle: Handle<Instruction>) {
         let instruction = &self.function.instructions[handle];
+        if self.use_promoted(handle, instruction) {
+            return;
+        }
         let mut ids = std::mem::take(&mut self.ids);
         ids.clear();
-        let id = self.translate(instruction, &mut ids);
+        let id = self.translate(handle, &mut ids);
         self.ids = ids;
         if instruction.exact || self.translator.verbatim.covers(instruction) {
             self.translator.decorate(id, Decoration::NoContraction, &[]);
@@ -118,7 +130,8 @@ impl<'t, 'm> Code<'t, 'm> {
         }
     }
 
-    fn translate(&mut self, instruction: &Instruction, ids: &mut Vec<Id>) -> Id {
+    fn translate(&mut self, handle: Handle<Instruction>, ids: &mut Vec<Id>) -> Id {
+        let instruction = &self.function.instructions[handle];
         let Instruction { op, ty, ref operands, ref detail, .. } = *instruction;
         if let (ir::Op::Load, &[Value::Global(global)]) = (op, &operands[..])
             && let Some(constant) =
@@ -174,7 +187,7 @@ impl<'t, 'm> Code<'t, 'm> {
             }
             (ir::Op::Var, _) => return self.variable(ty),
             (ir::Op::Load | ir::Op::Store, _) => {
-                if let Some(id) = self.copy_of_laid_out(operands[0], ids) {
+                if let Some(id) = self.copy_of_laid_out(handle, operands[0], ids) {
                     return id;
                 }
                 ids.extend(self.memory_operands(operands[0]));
@@ -214,7 +227,12 @@ impl<'t, 'm> Code<'t, 'm> {
     }
 
     /// Loads or stores an array or a struct of a buffer, whose type is not that of the value.
-    fn copy_of_laid_out(&mut self, pointer: Value, ids: &[Id]) -> Option<Id> {
+    fn copy_of_laid_out(
+        &mut self,
+        handle: Handle<Instruction>,
+        pointer: Value,
+        ids: &[Id],
+    ) -> Option<Id> {
         let to = self.translator.module.types.as_pointer(self.type_of(pointer))?;
         let form = TypeLayout::of(to.space, self.is_whole(pointer));
         if form == TypeLayout::Plain || !matches!(to.pointee, Type::Array(_) | Type::Struct(_)) {
@@ -228,7 +246,10 @@ impl<'t, 'm> Code<'t, 'm> {
                 laid_out,
                 &Few::from_iter([ids[0]].into_iter().chain(aligned)),
             );
-            return Some(self.compute(Op::CopyLogical, to.pointee, &[loaded]));
+            return Some(match self.promotion.is_taken_apart(handle) {
+                true => loaded,
+                false => self.compute(Op::CopyLogical, to.pointee, &[loaded]),
+            });
         };
         let copy = self.compute_as(Op::CopyLogical, laid_out, &[value]);
         self.emit(Op::Store, &Few::from_iter([ids[0], copy].into_iter().chain(aligned)));

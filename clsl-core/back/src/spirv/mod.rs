@@ -9,20 +9,24 @@ mod collective;
 mod control;
 mod debug;
 mod declare;
+mod functions;
 mod guarantees;
 mod handles;
 mod image;
 mod instruction;
 mod interface;
 mod layout;
+mod loops;
 mod needs;
 mod needs_row;
 mod needs_table;
 mod profile;
+mod promotion;
 mod rays;
 #[cfg(feature = "spirv-tools")]
 pub mod tools;
 mod translator;
+mod variables;
 mod words;
 
 pub use backend::{translate, translate_verified};

@@ -67,6 +67,8 @@ pub(super) struct Translator<'m> {
     pub verbatim: Verbatim,
     /// The function that ends a fragment, once a `:discard` has called it.
     pub kill: Option<Id>,
+    /// The ids of the types, constants and globals, in order.
+    pub declared: Vec<Id>,
     glsl: Option<Id>,
     bound: Id,
     needs: Needs,
@@ -103,6 +105,7 @@ impl<'m> Translator<'m> {
             barriers_follow_a_use: None,
             verbatim: Verbatim::of(module),
             kill: None,
+            declared: Vec::new(),
             glsl: None,
             bound: 1,
             needs,

@@ -52,10 +52,18 @@ impl Expression {
     }
 
     fn of(text: String, precedence: Precedence, parts: &[Self]) -> Self {
-        let volatile = parts.iter().any(|part| part.volatile);
-        let constant = parts.iter().all(|part| part.constant);
-        let collective = parts.iter().any(|part| part.collective);
-        Self { text, precedence, volatile, collective, constant, cheap: false }
+        let mut whole = Self { precedence, constant: true, cheap: false, ..Self::name(text) };
+        for part in parts {
+            whole.volatile |= part.volatile;
+            whole.constant &= part.constant;
+            whole.collective |= part.collective;
+        }
+        whole
+    }
+
+    /// False if it surely is more than a name.
+    pub fn may_be_a_name(&self) -> bool {
+        self.precedence == Precedence::Primary && !self.text.ends_with(')')
     }
 
     /// A call of one of the language's functions or constructors.
@@ -133,7 +141,7 @@ impl Expression {
 
     /// `before` and then the text, in parentheses if it holds together less tightly than `loosest`.
     fn after(&self, before: String, loosest: Precedence) -> String {
-        if self.precedence <= loosest {
+        if self.precedence as u8 <= loosest as u8 {
             before + &self.text
         } else {
             before + "(" + &self.text + ")"

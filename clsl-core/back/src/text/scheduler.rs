@@ -14,15 +14,15 @@ const INLINE_LENGTH: usize = 72;
 
 pub struct Scheduler<'f> {
     function: &'f Function,
-    uses: Vec<Uses>,
-    values: Vec<Option<Expression>>,
+    uses: Box<[Uses]>,
+    values: Box<[Option<Expression>]>,
     unsettled: Vec<Handle<Instruction>>,
 }
 
 impl<'f> Scheduler<'f> {
     pub fn new(function: &'f Function) -> Self {
-        let values = vec![None; function.instructions.len()];
-        Self { function, uses: uses::of(function), values, unsettled: Vec::new() }
+        let values = vec![None; function.instructions.len()].into();
+        Self { function, uses: uses::of(function).into(), values, unsettled: Vec::new() }
     }
 
     pub fn uses(&self, result: Handle<Instruction>) -> Uses {
@@ -49,7 +49,11 @@ impl<'f> Scheduler<'f> {
     /// The expression of `result`, which each of its uses asks for once.
     pub fn take(&mut self, result: Handle<Instruction>) -> Option<Expression> {
         let known = &mut self.values[result.index()];
-        known.take_if(|known| known.volatile).or_else(|| known.clone())
+        if matches!(known, Some(Expression { volatile: true, .. })) {
+            known.take()
+        } else {
+            known.clone()
+        }
     }
 
     /// The volatile results that still wait for their use. Each must be named, and defined again.

@@ -31,8 +31,20 @@ fn words(name: &str) -> String {
     text
 }
 
+/// Whether `name` is lower-case letters alone, as most are.
+fn is_plain_word(name: &str) -> bool {
+    let mut rest = name.as_bytes();
+    while let [b'a'..=b'z', later @ ..] = rest {
+        rest = later;
+    }
+    rest.is_empty() && !name.is_empty()
+}
+
 /// `name` in lower case. It never starts with `clsl_`, as the printers' own names do.
 pub fn snake_case(name: &str) -> String {
+    if is_plain_word(name) {
+        return name.to_owned();
+    }
     let name = words(name);
     let starts_well = name.starts_with(|c: char| c.is_ascii_lowercase());
     if starts_well && !name.starts_with("clsl_") { name } else { format!("v_{name}") }

@@ -89,8 +89,10 @@ impl Backend for Wgpu {
 
     const CLIP_SPACE: ClipSpace = ClipSpace::YUp;
     const HAS_HOSTS: bool = true;
-    const PREPARATION: &[Pass] =
-        &[Pass::always(passes::line_up_workgroup), Pass::always(passes::drop_messages)];
+    const PREPARATION: &[Pass] = &[
+        Pass::new(passes::asks_for_subgroup_ids, passes::line_up_workgroup),
+        Pass::new(passes::has_messages, passes::drop_messages),
+    ];
 
     fn bind(&self, units: &mut [Unit], pipeline: &Pipeline) -> Result<Bindings, Error> {
         units.iter().try_for_each(|unit| support::check_stage(unit))?;
@@ -129,14 +131,20 @@ impl Backend for Wgpu {
 
     fn passes(&self, bindings: &Bindings) -> Vec<Pass> {
         vec![
-            Pass::always(tables::pack_non_finite),
-            Pass::always(passes::leave_stuck_loops),
-            Pass::always(passes::defer_discard),
-            Pass::always(control_flow::reshape),
-            Pass::always(match bindings.is_for_webgl2 {
-                true => |module| polyfill::apply(module, &[POLYFILLS, WEBGL2_POLYFILLS].concat()),
-                false => |module| polyfill::apply(module, POLYFILLS),
-            }),
+            Pass::new(|it| !tables::non_finite(it).is_empty(), tables::pack_non_finite),
+            Pass::new(|it| !passes::stuck_loops(it).is_empty(), passes::leave_stuck_loops),
+            Pass::new(passes::has_early_discard, passes::defer_discard),
+            Pass::new(control_flow::needs_reshaping, control_flow::reshape),
+            match bindings.is_for_webgl2 {
+                true => Pass::new(
+                    |it| polyfill::is_needed(it, &[POLYFILLS, WEBGL2_POLYFILLS].concat()),
+                    |it| polyfill::apply(it, &[POLYFILLS, WEBGL2_POLYFILLS].concat()),
+                ),
+                false => Pass::new(
+                    |it| polyfill::is_needed(it, POLYFILLS),
+                    |it| polyfill::apply(it, POLYFILLS),
+                ),
+            },
         ]
     }
 

@@ -194,7 +194,11 @@ impl<'p, 'a> Body<'p, 'a> {
     }
 
     pub fn operands(&mut self, values: &[Value]) -> Vec<Expression> {
-        values.iter().map(|&value| self.operand(value)).collect()
+        let mut operands = Vec::with_capacity(values.len());
+        for &value in values {
+            operands.push(self.operand(value));
+        }
+        operands
     }
 
     /// What `pointer` points to.
@@ -210,8 +214,8 @@ impl<'p, 'a> Body<'p, 'a> {
     fn define(&mut self, handle: Handle<Instruction>, value: Expression) {
         let Instruction { name, ty, .. } = &self.function.instructions[handle];
         // WGSL binds no texture to a name, and an input needs no second one.
-        let name =
-            name.as_deref().filter(|name| !ty.is_handle() && value.text != names::value(name));
+        let is_called = |name| value.may_be_a_name() && value.text == names::value(name);
+        let name = name.as_deref().filter(|&name| !ty.is_handle() && !is_called(name));
         let is_inline = name.is_none() && self.scheduler.may_inline(handle, &value);
         let value = if is_inline { value } else { self.bind(value, name) };
         self.scheduler.define(handle, value);

@@ -4,6 +4,11 @@ use ir::passes::{flatten, flatten_sparingly, is_too_deep, lift_returns};
 use ir::uniformity::refused_by_wgsl;
 use ir::{Divergence, Module, Op, Team};
 
+/// Whether [`reshape`] may change `module`.
+pub(super) fn needs_reshaping(module: &Module) -> bool {
+    is_too_deep(module) || !is_accepted(module)
+}
+
 /// Leaves `module` shallow enough for a driver, and as uniform to a browser as it is to us.
 pub(super) fn reshape(module: &mut Module) {
     let is_checked = module.reaches(|each| each.op.team().is_some());

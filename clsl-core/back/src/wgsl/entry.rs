@@ -70,9 +70,8 @@ impl<'a> Printer<'a> {
         let (_, callees) = self.calls.0.split_last().filter(|_| !members.is_empty())?;
         let name = format!("{}-output", stage_of(module).name());
         let ty = self.text.declare_struct(&name, &lines);
-        let instructions = callees.iter().flat_map(|callee| &callee.instructions);
-        let is_output = |operand: &Value| members.iter().any(|&(at, _)| *operand == at.into());
-        let shared = instructions.flat_map(|each| &each.operands).any(is_output).then(|| {
+        let is_output = |global: &Handle<_>| module.globals[*global].space == Space::Output;
+        let shared = callees.iter().any(|callee| callee.globals.iter().any(is_output)).then(|| {
             let (name, after) = (names::value(&name), format!(": {ty};"));
             self.text.declare_global(
                 Identity::Outputs(stage_of(module)),
@@ -138,18 +137,17 @@ impl<'a> Printer<'a> {
     fn outside(&self, reached: &Reached<'_>) -> Outside {
         let mut found = Outside { names: Namer::default(), inputs: BTreeSet::new(), pure: true };
         self.mesh.iter().chain(self.payloads.values()).for_each(|name| found.names.reserve(name));
-        for instruction in &reached.instructions {
-            for operand in &instruction.operands {
-                let Value::Global(global) = operand else { continue };
-                let place = self.globals.get(global).map(|place| &place.text);
-                place
-                    .into_iter()
-                    .chain(self.samplers.get(global))
-                    .for_each(|at| found.names.reserve(at));
-                if self.module.globals[*global].space == Space::Input {
-                    found.inputs.insert(*global);
-                }
+        for global in &reached.globals {
+            let place = self.globals.get(global).map(|place| &place.text);
+            place
+                .into_iter()
+                .chain(self.samplers.get(global))
+                .for_each(|at| found.names.reserve(at));
+            if self.module.globals[*global].space == Space::Input {
+                found.inputs.insert(*global);
             }
+        }
+        for instruction in &reached.instructions {
             found.pure &= match (&instruction.detail, instruction.op) {
                 (Detail::Callee(callee), _) => {
                     let callee = &self.callees[callee];
@@ -285,6 +283,9 @@ impl Body<'_, '_> {
 /// Turns off WGSL's uniformity checks where the code has declared them off. naga takes the
 /// attribute on a function, but not on a statement.
 fn diagnostic_filters(reached: &Reached<'_>) -> String {
+    if !reached.has(|op| op.team().is_some()) {
+        return String::new();
+    }
     let rules = [(Team::Quad, "derivative_uniformity"), (Team::Subgroup, "subgroup_uniformity")];
     let is_off = |team| {
         let mut all = reached.instructions.iter();
@@ -337,6 +338,7 @@ fn after_name(parameters: &[String], result: Option<String>, body: &[Statement])
         _ => format!("(\n    {},\n) ", parameters.join(",\n    ")),
     };
     text.extend(result.map(|ty| format!("-> {ty} ")));
+    text.reserve(1024);
     statement::write_block(&mut text, body, 0);
     text
 }

@@ -2,9 +2,9 @@
 
 use clsl_runtime::{PipelineKind, WgpuFeature};
 
-use crate::text::calls::Calls;
+use crate::text::calls::{Calls, Reached};
 use ir::{
-    BuiltIn, DepthChange, Instruction, Module, OutputPrimitive, Scalar, Signature, Space, Stage,
+    BuiltIn, DepthChange, Global, Module, Op, OutputPrimitive, Scalar, Signature, Space, Stage,
     Team, Type, Value,
 };
 use rustc_hash::FxHashSet;
@@ -13,27 +13,19 @@ pub(super) fn of_stage(
     module: &Module,
     calls: &Calls<'_>,
 ) -> impl Iterator<Item = WgpuFeature> + use<> {
-    let tells_of_subgroups = |operand: &Value| match *operand {
-        Value::Global(global) => {
-            module.globals[global].options.built_in.is_some_and(BuiltIn::is_of_subgroups)
-        }
-        _ => false,
-    };
-    let needs_subgroups = |instruction: &Instruction| {
-        instruction.op.team() == Some(Team::Subgroup)
-            || instruction.operands.iter().any(tells_of_subgroups)
-    };
-    let is_pushed = |operand: &Value| {
-        matches!(*operand, Value::Global(global)
-        if module.globals[global].space == Space::Push)
-    };
-    let has = |scalars: &[Scalar]| has_scalars(module, calls, scalars);
+    let (globals, scalars) = (calls.globals(), scalars_named(module, calls));
+    let uses = |test: fn(&Global) -> bool| globals.iter().any(|&it| test(&module.globals[it]));
+    let has = |wanted: &[Scalar]| wanted.iter().any(|&it| scalars[it as usize]);
+    let is_atomic = |op: Op| matches!(op.signature(), Signature::Atomic(_));
     let has_atomics = |scalars: &[Scalar]| {
-        calls.instructions().any(|(function, each)| {
-            matches!(each.op.signature(), Signature::Atomic(_))
-                && (module.types.as_pointer(module.type_of(function, each.operands[0])))
-                    .is_some_and(|to| to.pointee.scalar().is_some_and(|it| scalars.contains(&it)))
-        })
+        calls.has(is_atomic)
+            && calls.instructions().any(|(function, each)| {
+                is_atomic(each.op)
+                    && (module.types.as_pointer(module.type_of(function, each.operands[0])))
+                        .is_some_and(|to| {
+                            to.pointee.scalar().is_some_and(|it| scalars.contains(&it))
+                        })
+            })
     };
     let reads = |built_in| module.built_in(Space::Input, built_in).is_some();
     let kind = module.stage.map(Stage::pipeline);
@@ -54,10 +46,7 @@ pub(super) fn of_stage(
         (WgpuFeature::ShaderInt64, has(&[Scalar::Int64, Scalar::Uint64])),
         (WgpuFeature::ShaderInt64AtomicAllOps, has_atomics(&[Scalar::Int64, Scalar::Uint64])),
         (WgpuFeature::ShaderFloat32Atomic, has_atomics(&[Scalar::Float])),
-        (
-            WgpuFeature::Immediates,
-            calls.instructions().any(|(_, each)| each.operands.iter().any(is_pushed)),
-        ),
+        (WgpuFeature::Immediates, uses(|it| it.space == Space::Push)),
         (
             WgpuFeature::ClipDistances,
             module.built_in(Space::Output, BuiltIn::ClipDistances).is_some(),
@@ -67,7 +56,11 @@ pub(super) fn of_stage(
             WgpuFeature::ShaderEarlyDepthTest,
             module.options.early_fragment_tests || depth_change(module).is_some(),
         ),
-        (WgpuFeature::Subgroup, calls.instructions().any(|(_, each)| needs_subgroups(each))),
+        (
+            WgpuFeature::Subgroup,
+            calls.has(|op| op.team() == Some(Team::Subgroup))
+                || uses(|it| it.options.built_in.is_some_and(BuiltIn::is_of_subgroups)),
+        ),
     ];
     needs.into_iter().filter_map(|(feature, is_needed)| is_needed.then_some(feature))
 }
@@ -89,23 +82,31 @@ pub(super) fn directive(feature: WgpuFeature) -> Option<&'static str> {
     })
 }
 
-/// Whether the text of `module` names a type that holds one of `scalars`.
-fn has_scalars(module: &Module, calls: &Calls<'_>, scalars: &[Scalar]) -> bool {
-    let mut seen = FxHashSet::default();
-    let mut holds = |ty: Type| {
-        let is_one = |part: Type| part.scalar().is_some_and(|it| scalars.contains(&it));
-        let held = module.types.as_pointer(ty).map_or(ty, |to| to.pointee);
-        is_one(held)
-            || held.scalar().is_none() && seen.insert(held) && module.types.has_part(held, &is_one)
+/// Whether the text of `module` names a type that holds each scalar.
+fn scalars_named(module: &Module, calls: &Calls<'_>) -> [bool; Scalar::ALL.len()] {
+    let (mut named, mut composites) = ([false; Scalar::ALL.len()], FxHashSet::default());
+    let mut note = |ty: Type| match module.types.as_pointer(ty).map_or(ty, |to| to.pointee) {
+        Type::Scalar(scalar) | Type::Vector(scalar, _) | Type::Matrix { scalar, .. } => {
+            named[scalar as usize] = true;
+        }
+        held @ (Type::Array(_) | Type::Struct(_)) => _ = composites.insert(held),
+        _ => {}
     };
-    module.payload().is_some_and(|it| holds(module.globals[it].ty))
-        || calls.0.iter().any(|reached| {
-            let function = reached.function;
-            let operands = reached.instructions.iter().flat_map(|it| &it.operands);
-            let declared = operands.filter(|it| !matches!(it, Value::Instruction(_)));
-            (function.parameters.iter().map(|it| it.ty))
-                .chain(declared.map(|&it| module.type_of(function, it)))
-                .chain(reached.instructions.iter().map(|it| it.ty))
-                .any(&mut holds)
-        })
+    module.payload().into_iter().for_each(|it| note(module.globals[it].ty));
+    for Reached { function, instructions, .. } in &calls.0 {
+        function.parameters.iter().for_each(|parameter| note(parameter.ty));
+        for instruction in instructions {
+            note(instruction.ty);
+            for &operand in &instruction.operands {
+                if let Value::Constant(_) | Value::Global(_) = operand {
+                    note(module.type_of(function, operand));
+                }
+            }
+        }
+    }
+    for &scalar in Scalar::ALL {
+        let is_one = |part: Type| part.scalar() == Some(scalar);
+        named[scalar as usize] |= composites.iter().any(|&it| module.types.has_part(it, &is_one));
+    }
+    named
 }

@@ -6,25 +6,19 @@ use super::printer::{Identity, Printer, Section, numeric_type};
 
 use base::arena::Handle;
 use ir::uniformity::refused_by_wgsl;
-use ir::{Access, Constant, Dimension, Global, Layout, Op, Space, TextureShape, Type, Value};
+use ir::{Access, Constant, Dimension, Global, Layout, Op, Space, TextureShape, Type};
 
 impl Printer<'_> {
     /// Declares the globals that are used, but for the stage's inputs and outputs.
     pub(super) fn declare_globals(&mut self) {
-        let mut used = vec![false; self.module.globals.len()];
-        for operand in self.calls.instructions().flat_map(|(_, each)| &each.operands) {
-            if let Value::Global(global) = operand {
-                used[global.index()] = true;
-            }
-        }
+        let used = self.calls.globals();
         // Drivers may copy a constant wherever it is indexed, so a table is a variable if it can
         // be. But WGSL takes a variable to differ between invocations.
-        let has_tables =
-            self.module.globals.iter().any(|(at, it)| used[at.index()] && it.is_table());
+        let has_tables = used.iter().any(|&it| self.module.globals[it].is_table());
         let tables_are_constant = has_tables && !refused_by_wgsl(self.module, true).is_empty();
         for (handle, global) in self.module.globals.iter() {
             // A pipeline may set only the specialization constants that are declared.
-            let is_needed = used[handle.index()]
+            let is_needed = used.contains(&handle)
                 || global.options.specialization.is_some()
                 || global.space == Space::Payload;
             if is_needed && !matches!(global.space, Space::Input | Space::Output) {
@@ -36,7 +30,8 @@ impl Printer<'_> {
                 self.globals.insert(handle, place);
             }
         }
-        for (_, trace) in self.calls.instructions().filter(|(_, it)| it.op == Op::TraceRay) {
+        let tracers = self.calls.0.iter().filter(|it| it.has(|op| op == Op::TraceRay));
+        for trace in tracers.flat_map(|it| &it.instructions).filter(|it| it.op == Op::TraceRay) {
             let after = format!(": {};", self.ty(trace.ty));
             let name = self.text.define(Section::Globals, "var<ray_payload> ", "traced", &after);
             self.payloads.insert(trace.ty, name);

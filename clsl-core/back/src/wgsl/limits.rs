@@ -1,20 +1,14 @@
 //! The limits of a wgpu device that a program's stages need, counted as WebGPU counts them.
 
-use std::collections::BTreeSet;
-
 use clsl_runtime::StageLimits;
 
 use crate::text::calls::Calls;
-use ir::{BuiltIn, Global, Layout, Module, Space, Stage, Value};
+use ir::{BuiltIn, Global, Layout, Module, Space, Stage};
 
 pub(super) fn of_stages(stages: &[(&Module, Calls<'_>)]) -> StageLimits {
     let mut limits = StageLimits::default();
     for (module, calls) in stages {
-        let operands = calls.instructions().flat_map(|(_, instruction)| &instruction.operands);
-        let used =
-            operands.filter_map(|it| if let Value::Global(it) = it { Some(*it) } else { None });
-        let used: Vec<_> =
-            BTreeSet::from_iter(used).iter().map(|&it| &module.globals[it]).collect();
+        let used: Vec<_> = calls.globals().iter().map(|&it| &module.globals[it]).collect();
         let outputs = || module.globals.items().iter().filter(|it| it.space == Space::Output);
         let variables = match module.stage {
             Some(Stage::Vertex | Stage::Mesh) => {

@@ -91,10 +91,13 @@ pub(super) fn member(name: &str) -> String {
 /// `name` as that of a variable or a function.
 pub(super) fn value(name: &str) -> String {
     let name = snake_case(name);
-    let initial = name.as_bytes()[0];
-    let in_family = |start: &&str| start.as_bytes()[0] == initial && name.starts_with(start);
-    let clashes = PREDECLARED.contains(&*name) || FAMILIES.iter().any(in_family);
+    let clashes = PREDECLARED.contains(&*name) || is_in_a_family(&name);
     escaped(name, clashes)
+}
+
+fn is_in_a_family(name: &str) -> bool {
+    // Each family has a digit or an underscore.
+    !name.bytes().all(|byte| byte >= b'a') && FAMILIES.iter().any(|start| name.starts_with(start))
 }
 
 /// `name` as that of a struct.

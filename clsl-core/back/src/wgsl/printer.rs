@@ -1,6 +1,7 @@
 //! The text that all stages share, and one module's types and constants in it.
 
 use std::collections::BTreeSet;
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use clsl_runtime::packed::Float16;
@@ -41,7 +42,20 @@ pub(super) enum Identity {
     /// The variable that holds a stage's outputs.
     Outputs(Stage),
     /// A struct or a function. It holds no state, so one with the same text is the same.
-    Definition(String),
+    Definition(Definition),
+}
+
+/// The text of a definition, which is hashed by the name in it and by its length alone.
+#[derive(PartialEq, Eq)]
+pub(super) struct Definition {
+    name: String,
+    text: String,
+}
+
+impl Hash for Definition {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.name, self.text.len()).hash(state);
+    }
 }
 
 /// The declarations of a program's stages.
@@ -90,7 +104,8 @@ impl Text {
     /// The name of a struct or a function, which is declared likewise.
     pub fn define(&mut self, section: Section, before: &str, name: &str, after: &str) -> String {
         let parts = [before, name, after];
-        self.declare(section, Identity::Definition(parts.concat()), parts)
+        let definition = Definition { name: name.into(), text: parts.concat() };
+        self.declare(section, Identity::Definition(definition), parts)
     }
 
     fn declare(
@@ -161,6 +176,8 @@ pub(super) struct Printer<'a> {
     pub globals: FxHashMap<Handle<Global>, Reference>,
     pub samplers: FxHashMap<Handle<Global>, String>,
     pub callees: FxHashMap<Handle<Function>, Callee>,
+    /// The constants that have been written, by their index.
+    constants: Box<[Option<Expression>]>,
     structs: FxHashMap<Handle<StructType>, String>,
     members: FxHashMap<Handle<StructType>, Rc<[String]>>,
 }
@@ -187,6 +204,7 @@ impl<'a> Printer<'a> {
             globals: FxHashMap::default(),
             samplers: FxHashMap::default(),
             callees: FxHashMap::default(),
+            constants: vec![None; module.constants.len()].into(),
             structs: FxHashMap::default(),
             members: FxHashMap::default(),
         }
@@ -238,6 +256,18 @@ impl<'a> Printer<'a> {
     }
 
     pub fn constant(&mut self, handle: Handle<Constant>) -> Expression {
+        if let Some(known) = &self.constants[handle.index()] {
+            return known.clone();
+        }
+        let written = self.write_constant(handle);
+        // An array's text may be long, and is seldom wanted twice.
+        if self.module.constants[handle].ty.is_numeric() {
+            self.constants[handle.index()] = Some(written.clone());
+        }
+        written
+    }
+
+    fn write_constant(&mut self, handle: Handle<Constant>) -> Expression {
         let Constant { ty, data } = &self.module.constants[handle];
         let parts = match data {
             ConstantData::Scalar(literal) => return self.literal(*literal),

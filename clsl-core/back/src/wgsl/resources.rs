@@ -202,7 +202,11 @@ impl Resources {
         let mut exact = Stages::default();
         for (module, calls) in stages {
             for (function, instruction) in calls.instructions() {
-                all.note(module, function, instruction)?;
+                // Arithmetic takes neither a pointer nor a handle.
+                if !matches!(instruction.op.signature(), Signature::Same(..) | Signature::Test(..))
+                {
+                    all.note(module, function, instruction)?;
+                }
                 if instruction.exact {
                     exact = exact.with(stage_of(module));
                 }

@@ -63,7 +63,9 @@ pub(super) fn write_block(text: &mut String, block: &[Statement], level: usize) 
 }
 
 fn indent(text: &mut String, level: usize) {
-    text.extend(std::iter::repeat_n("    ", level));
+    for _ in 0..level {
+        text.push_str("    ");
+    }
 }
 
 fn write_each(text: &mut String, block: &[Statement], level: usize) {
@@ -76,7 +78,10 @@ fn write_each(text: &mut String, block: &[Statement], level: usize) {
 
 fn write(text: &mut String, statement: &Statement, level: usize) {
     match statement {
-        Statement::Simple(line) | Statement::Jump(line) => text.extend([line, ";"]),
+        Statement::Simple(line) | Statement::Jump(line) => {
+            text.push_str(line);
+            text.push(';');
+        }
         Statement::If(condition, then, otherwise) => {
             text.extend(["if ", &condition.text, " "]);
             write_block(text, then, level);

@@ -62,12 +62,11 @@ pub(super) fn check_stage(module: &Module) -> Result<(), Error> {
 }
 
 fn has_subgroup_ids_in_a_grid(module: &Module) -> bool {
-    let ids = [BuiltIn::SubgroupId, BuiltIn::SubgroupInvocationId];
     let is_line = matches!(
         (module.options.workgroup_size, module.options.workgroup_constants),
         (Some([_, 1, 1]), [_, None, None])
     );
-    !is_line && ids.into_iter().any(|id| module.built_in(Space::Input, id).is_some())
+    !is_line && ir::passes::asks_for_subgroup_ids(module)
 }
 
 /// Checks the type of a resource that a layout must have, whether a stage uses it or not.
@@ -128,11 +127,27 @@ pub(super) fn check_sizes(module: &Module, calls: &Calls<'_>) -> Result<(), Erro
             (Op::Var, _) => module.types.as_pointer(*ty).and_then(|to| of_held(module, to.pointee)),
             _ => of_held(module, *ty),
         };
-        if let Some(lack) = own.or_else(|| operands.iter().find_map(of_operand)) {
+        if let Some(lack) = own.or_else(|| first_lack(operands, &of_operand)) {
             return refuse(lack, *span);
         }
     }
     Ok(())
+}
+
+/// The first thing that WGSL lacks for a constant or a global among `operands`.
+fn first_lack(
+    mut operands: &[Value],
+    of: &dyn Fn(&Value) -> Option<&'static str>,
+) -> Option<&'static str> {
+    while let [operand, later @ ..] = operands {
+        if let Value::Constant(_) | Value::Global(_) = operand
+            && let Some(lack) = of(operand)
+        {
+            return Some(lack);
+        }
+        operands = later;
+    }
+    None
 }
 
 /// What WGSL lacks for a value or a variable of type `ty` that is in no buffer.
@@ -149,7 +164,7 @@ fn of_held(module: &Module, ty: Type) -> Option<&'static str> {
 
 /// Zeros are written as `T()`, so only other constants have the limits of a constructor.
 fn of_constant(module: &Module, constant: Handle<Constant>) -> Option<&'static str> {
-    let constant = &module.constants[constant];
+    let constant = Some(&module.constants[constant]).filter(|it| !it.ty.is_numeric())?;
     if module.types.part_count(constant.ty)? > CONSTRUCTED_ELEMENTS && !constant.is_zero() {
         return Some("a constant array of more than 2047 elements");
     }
@@ -173,11 +188,12 @@ impl Checker<'_> {
             if let Some(lack) = self.of_instruction(function, instruction) {
                 return refuse(lack, instruction.span);
             }
-            for &block in instruction.detail.blocks() {
-                barriers(function, &function.blocks[block].0)?;
-            }
         }
-        barriers(function, &function.blocks[function.body].0)?;
+        if reached.has(is_memory_barrier) {
+            let inner = reached.instructions.iter().flat_map(|it| it.detail.blocks());
+            let mut blocks = inner.chain([&function.body]);
+            blocks.try_for_each(|&block| barriers(function, &function.blocks[block].0))?;
+        }
         returns(function)?;
         atomics(self.module, reached)?;
         let of_parameter = |ty| match ty {
@@ -221,12 +237,7 @@ impl Checker<'_> {
             Some(BuiltIn::BaseInstance) => Some("BASE-INSTANCE"),
             // naga takes the two for one built-in.
             Some(BuiltIn::LinearBarycentrics)
-                if self
-                    .module
-                    .globals
-                    .items()
-                    .iter()
-                    .any(|it| it.options.built_in == Some(BuiltIn::Barycentrics)) =>
+                if self.module.built_in(Space::Input, BuiltIn::Barycentrics).is_some() =>
             {
                 Some("BARYCENTRICS and LINEAR-BARYCENTRICS in one shader")
             }
@@ -307,7 +318,7 @@ impl Checker<'_> {
                 _ => None,
             },
         };
-        own.or_else(|| instruction.operands.iter().find_map(of_operand))
+        own.or_else(|| first_lack(&instruction.operands, &of_operand))
             .or_else(|| self.of_type(instruction.ty))
     }
 
@@ -365,7 +376,7 @@ fn of_shape(shape: TextureShape) -> Option<&'static str> {
 /// wgpu's atomics on floats and on texels are only some of those on integers.
 fn atomics(module: &Module, reached: &Reached<'_>) -> Result<(), Error> {
     let is_atomic = |it: &Instruction| matches!(it.op.signature(), Signature::Atomic(_));
-    if !reached.instructions.iter().any(|it| is_atomic(it)) {
+    if !reached.has(|op| matches!(op.signature(), Signature::Atomic(_))) {
         return Ok(());
     }
     let (function, uses) = (reached.function, uses::of(reached.function));
@@ -434,6 +445,9 @@ fn fences(module: &Module, calls: &Calls<'_>) -> Result<(), Error> {
             && (module.types.as_pointer(module.type_of(function, each.operands[0])))
                 .is_some_and(|pointer| pointer.space == Space::Storage)
     };
+    if !calls.has(is_fence) {
+        return Ok(());
+    }
     match calls.instructions().find(|(_, each)| is_fence(each.op)) {
         Some((_, fence)) if calls.instructions().any(signals) => refuse(
             format!(
@@ -448,6 +462,16 @@ fn fences(module: &Module, calls: &Calls<'_>) -> Result<(), Error> {
 }
 
 fn returns(function: &Function) -> Result<(), Error> {
+    let may_return = |it: &Instruction| match (it.op, &it.detail) {
+        (Op::Loop, &Detail::Blocks([_, continuing])) => {
+            !matches!(function.blocks[continuing].0[..],
+            [only] if function.instructions[only].op == Op::NextIteration)
+        }
+        _ => false,
+    };
+    if !function.may_have(&may_return) {
+        return Ok(());
+    }
     let mut continuing = 0;
     for event in function.walk() {
         let (Event::Instruction(handle) | Event::Middle(handle) | Event::End(handle)) = event;

@@ -29,13 +29,18 @@ pub(super) fn too_large(module: &Module) -> Vec<Handle<Global>> {
     tables
 }
 
-/// Stores as bits each table that holds an infinity or a NaN, which no constant expression gives.
-pub(super) fn pack_non_finite(module: &mut Module) {
+/// The tables that hold an infinity or a NaN, which no constant expression gives.
+pub(super) fn non_finite(module: &Module) -> Vec<Handle<Global>> {
     let mut tables = packable_tables(module);
     tables.retain(|&table| {
         module.globals[table].options.initial.is_some_and(|it| !is_finite(module, it))
     });
-    pack_tables(module, &tables, &mut Words::default(), WordStore::Table);
+    tables
+}
+
+/// Stores those as bits.
+pub(super) fn pack_non_finite(module: &mut Module) {
+    pack_tables(module, &non_finite(module), &mut Words::default(), WordStore::Table);
 }
 
 fn is_finite(module: &Module, constant: Handle<Constant>) -> bool {

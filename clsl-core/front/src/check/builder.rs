@@ -24,7 +24,7 @@ impl Builder {
     }
 
     pub fn add_all(&mut self, mut list: Vec<Expr>) -> Range<Expr> {
-        let range = self.exprs.add_from(&mut list, 0);
+        let range = self.exprs.add_all(&mut list);
         self.spare.push(list);
         range
     }

@@ -172,7 +172,18 @@ impl Checker<'_> {
         slot: Slot,
         ty: Ty,
         form: &Datum,
-        wanted: impl FnOnce() -> String,
+        wanted: impl Fn() -> String,
+    ) -> Refusable<()> {
+        // So that the body is compiled once, and not for each caller.
+        self.meet_wanted(slot, ty, form, &wanted)
+    }
+
+    fn meet_wanted(
+        &mut self,
+        slot: Slot,
+        ty: Ty,
+        form: &Datum,
+        wanted: &dyn Fn() -> String,
     ) -> Refusable<()> {
         match (slot, ty) {
             (Slot::Mismatch(mismatch), _) => return Err(self.refuse_mismatch(mismatch)),
@@ -210,7 +221,7 @@ impl Checker<'_> {
         expr: Expr,
         ty: Ty,
         form: &Datum,
-        wanted: impl FnOnce() -> String,
+        wanted: impl Fn() -> String,
     ) -> Checked<Expr> {
         if expr.values.is_never() {
             return Ok(expr);

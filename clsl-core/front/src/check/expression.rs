@@ -146,7 +146,7 @@ impl Checker<'_> {
         &mut self,
         node: &Node,
         ty: Ty,
-        wanted: impl FnOnce() -> String,
+        wanted: impl Fn() -> String,
     ) -> Checked<Expr> {
         let expr = self.expecting(node, ty)?;
         self.coerce(expr, ty, &node.form, wanted)

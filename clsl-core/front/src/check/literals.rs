@@ -253,16 +253,20 @@ impl Written {
     }
 
     fn suits(&self) -> Elements {
-        let floats = match self.number.parts() {
-            _ if self.is_length => &[][..],
-            [Real::Double(_)] => &[Double, Dfloat, Dcomplex],
-            [_] => &[Half, Float, Double, Dfloat, Complex, Dcomplex],
-            [Real::Double(_), ..] => &[Dcomplex],
-            _ => &[Complex, Dcomplex],
+        let Elements(floats) = match self.number.parts() {
+            _ if self.is_length => Elements(0),
+            [Real::Double(_)] => const { Elements::of(&[Double, Dfloat, Dcomplex]) },
+            [_] => const { Elements::of(&[Half, Float, Double, Dfloat, Complex, Dcomplex]) },
+            [Real::Double(_), ..] => const { Elements::of(&[Dcomplex]) },
+            _ => const { Elements::of(&[Complex, Dcomplex]) },
         };
-        let holds = |it: &Element| self.integer().is_some_and(|n| it.scalar().range().contains(&n));
-        let integers = [Int, Uint, Int64, Uint64].into_iter().filter(holds);
-        Elements(integers.fold(Elements::of(floats).0, |all, it| all | Elements::of(&[it]).0))
+        let Some(n) = self.integer() else { return Elements(floats) };
+        let bit = |element: Element, holds: bool| u16::from(holds) << element as u8;
+        let integers = bit(Int, i32::try_from(n).is_ok())
+            | bit(Uint, u32::try_from(n).is_ok())
+            | bit(Int64, i64::try_from(n).is_ok())
+            | bit(Uint64, u64::try_from(n).is_ok());
+        Elements(floats | integers)
     }
 
     fn fits(&self, element: Element) -> Result<(), String> {

@@ -185,7 +185,7 @@ impl Checker<'_> {
                         super::Slot::Known(place.ty),
                         Ty::Struct(of),
                         &instance.form,
-                        || takes,
+                        || takes.clone(),
                     )?;
                 }
                 return Ok(Self::part(

@@ -14,16 +14,19 @@ fn discards(module: &Module) -> bool {
     module.stage == Some(Stage::Fragment) && module.reaches(|each| each.op == Op::Discard)
 }
 
+/// Whether [`defer_discard`] would change `module`.
+pub fn has_early_discard(module: &Module) -> bool {
+    discards(module)
+        && module.reaches(|each| each.op.team().is_some() || each.op == Op::AtomicCompareExchange)
+}
+
 /// Moves every `:discard` of `module` to its end, if it could spoil a later operation.
 ///
 /// wgpu, OpenGL and Vulkan before 1.3 may end the invocation there, which leaves its quad's
 /// derivatives undefined. A browser lets it run on, with a compare-exchange that always fails
 /// and is tried again for ever.
 pub fn defer_discard(module: &mut Module) {
-    let is_spoilt =
-        |each: &Instruction| each.op.team().is_some() || each.op == Op::AtomicCompareExchange;
-    let needed = discards(module) && module.reaches(is_spoilt);
-    if !needed {
+    if !has_early_discard(module) {
         return;
     }
     let flag = note_discards(module, "discarded", || Outcome::Replaced);

@@ -9,8 +9,7 @@ fn is_of_messages(op: Op) -> bool {
 /// Whether [`drop_messages`] would change `module`.
 pub fn has_messages(module: &Module) -> bool {
     module.functions.items().iter().any(|function| {
-        // Most functions were never given one, and need not be walked.
-        function.instructions.items().iter().any(|each| is_of_messages(each.op))
+        function.may_have(&|each| is_of_messages(each.op))
             && function.statements().any(|(_, each)| is_of_messages(each.op))
     })
 }

@@ -7,11 +7,17 @@ use crate::{Builder, BuiltIn, Instruction, Literal, Module, Op, Scalar, Space, T
 
 const ID: Type = Type::Vector(Scalar::Uint, 3);
 
+/// Whether `module` reads which subgroup an invocation is in, or where in that.
+pub fn asks_for_subgroup_ids(module: &Module) -> bool {
+    let ids = [BuiltIn::SubgroupId, BuiltIn::SubgroupInvocationId];
+    ids.into_iter().any(|id| module.built_in(Space::Input, id).is_some())
+}
+
 /// Makes `module`'s workgroup a line of as many invocations, if it reads a subgroup's ids and no
 /// specialization constant gives its size.
 pub fn line_up_workgroup(module: &mut Module) {
     let find = |built_in| module.built_in(Space::Input, built_in).map(Value::from);
-    let asks = find(BuiltIn::SubgroupId).or(find(BuiltIn::SubgroupInvocationId)).is_some();
+    let asks = asks_for_subgroup_ids(module);
     let is_fixed = module.options.workgroup_constants == [None; 3];
     let size = module.options.workgroup_size.filter(|&[_, y, z]| asks && is_fixed && y * z > 1);
     let Some(size) = size else { return };

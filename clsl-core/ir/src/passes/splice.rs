@@ -24,6 +24,19 @@ pub(super) fn splice(
     wanted: impl Fn(&Module, &Function, Handle<Instruction>, &Instruction) -> bool,
     mut rewrite: impl FnMut(&mut Builder<'_>, Handle<Instruction>, &Instruction) -> Outcome,
 ) {
+    // So that the body is compiled once, and not for each caller.
+    splice_each(module, function, &wanted, &mut rewrite);
+}
+
+type Wanted<'a> = dyn Fn(&Module, &Function, Handle<Instruction>, &Instruction) -> bool + 'a;
+type Rewrite<'a> = dyn FnMut(&mut Builder<'_>, Handle<Instruction>, &Instruction) -> Outcome + 'a;
+
+fn splice_each(
+    module: &mut Module,
+    function: Handle<Function>,
+    wanted: &Wanted,
+    rewrite: &mut Rewrite,
+) {
     // The blocks that `rewrite` adds are not among these, so its own work is not shown to it.
     for block in module.functions[function].blocks.handles() {
         let old = std::mem::take(&mut module.functions[function].blocks[block].0);

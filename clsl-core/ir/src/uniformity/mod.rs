@@ -61,6 +61,9 @@ fn run(module: &Module, rules: Rules, severity: &dyn Fn(Site) -> Option<Severity
     let mut is_needed =
         [module.stage == Some(Stage::TessellationControl) || rules == Rules::Polling, false];
     for function in module.functions.items() {
+        if !function.may_have(&|it| it.op.team().is_some()) {
+            continue;
+        }
         for instruction in function.instructions.items() {
             if let Some(scope) = instruction.op.team().and_then(|team| rules.scope(team)) {
                 is_needed[scope as usize] = true;

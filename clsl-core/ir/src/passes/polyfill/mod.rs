@@ -65,7 +65,7 @@ impl<'p> Chooser<'p> {
     }
 
     fn concerns(&self, module: &Module, function: &Function) -> bool {
-        function.instructions.items().iter().any(|it| self.choose(module, function, it).is_some())
+        function.may_have(&|it| self.choose(module, function, it).is_some())
     }
 
     fn rewrite(&self, module: &mut Module, function: Handle<Function>) {

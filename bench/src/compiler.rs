@@ -1,84 +1,15 @@
 //! Source to SPIR-V: the time and the words of clsl, naga and glslang.
 
+use std::path::Path;
 use std::process::Command;
 
-use clsl_core::source::{NoFiles, Source};
-use clsl_core::target::Target;
-use clsl_core::{Compilation, Request, compile};
-use naga::back::spv;
-use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
-use naga::valid::{Capabilities, ValidationFlags, Validator};
+use clsl::Stage;
 
-use crate::measure::{fastest, heading, output};
-use crate::shaders::Twins;
+use crate::measure::{BUILD, fastest, heading, output};
+use crate::peers::{clsl, clsl_both, glslang, naga, stripped_length};
+use crate::shaders::{Twins, gltf};
 
-fn compiled(text: &str, targets: &[Target]) -> Compilation {
-    let compilation = compile(Request {
-        targets,
-        ..Request::new(vec![Source::new("bench.clsl", text)], &mut NoFiles)
-    });
-    assert!(!compilation.has_errors(), "{}", compilation.diagnostics[0]);
-    compilation
-}
-
-/// What the macro has the compiler do: SPIR-V and WGSL.
-pub fn clsl_both(text: &str) -> Compilation {
-    compiled(text, Target::ALL)
-}
-
-pub fn clsl(text: &str) -> Vec<u32> {
-    compiled(text, &[Target::Vulkan]).programs.remove(0).code.unwrap().spirv()[0].to_vec()
-}
-
-/// `is_checked` turns on the bounds checks that wgpu does, but for those of loops.
-pub fn naga(text: &str, is_checked: bool) -> Vec<u32> {
-    let module = naga::front::wgsl::parse_str(text)
-        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(text)));
-    let facts =
-        Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).unwrap();
-    let policy =
-        if is_checked { BoundsCheckPolicy::Restrict } else { BoundsCheckPolicy::Unchecked };
-    let options = spv::Options {
-        lang_version: (1, 6),
-        flags: spv::WriterFlags::empty(),
-        bounds_check_policies: BoundsCheckPolicies {
-            index: policy,
-            buffer: policy,
-            ..Default::default()
-        },
-        zero_initialize_workgroup_memory: spv::ZeroInitializeWorkgroupMemoryMode::Native,
-        force_loop_bounding: false,
-        ..Default::default()
-    };
-    spv::write_vec(&module, &facts, &options, None).unwrap()
-}
-
-pub fn glslang(text: &str) -> Vec<u32> {
-    let [source, binary] = ["comp", "spv"]
-        .map(|end| std::env::temp_dir().join(format!("clsl-bench-{}.{end}", std::process::id())));
-    std::fs::write(&source, text).unwrap();
-    output(
-        Command::new("glslangValidator")
-            .args(["--target-env", "vulkan1.3", "-o"])
-            .args([&binary, &source]),
-    );
-    let bytes = std::fs::read(&binary).unwrap();
-    [source, binary].iter().for_each(|file| std::fs::remove_file(file).unwrap());
-    bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
-}
-
-/// How many words `module` has without its names and its notes on the source.
-fn stripped_length(module: &[u32]) -> usize {
-    let (mut at, mut kept) = (5, 5);
-    while let Some(first) = module.get(at) {
-        let length = (first >> 16) as usize;
-        // From OpSourceContinued to OpLine, and OpModuleProcessed.
-        kept += if matches!(first & 0xffff, 2..=8 | 330) { 0 } else { length };
-        at += length;
-    }
-    kept
-}
-
+/// Times the compilers as libraries.
 pub fn run(twins: &Twins) {
     let [ours, both, theirs] = fastest(
         3.0,
@@ -86,18 +17,61 @@ pub fn run(twins: &Twins) {
             drop(naga(&twins.wgsl, false))
         }],
     );
-    // By itself, since a process leaves the caches cold for whatever runs next.
-    let [process] = fastest(1.0, [&mut || drop(glslang(&twins.glsl))]);
-    let build = if cfg!(debug_assertions) { "unoptimised" } else { "optimised" };
-    let title = format!("Source to SPIR-V, {} lines, {build}", twins.clsl.lines().count());
-    heading(&title, &["Compiler", "ms", "naga's time over this", "Words, names stripped"]);
-    let rows = [
-        ("clsl", ours, clsl(&twins.clsl)),
-        ("clsl, with WGSL too", both, clsl(&twins.clsl)),
-        ("naga", theirs, naga(&twins.wgsl, false)),
-        ("glslangValidator, as a process", process, glslang(&twins.glsl)),
-    ];
-    for (name, time, words) in rows {
-        println!("| {name} | {time:.2} | {:.2} | {} |", theirs / time, stripped_length(&words));
+    let title = format!("Source to SPIR-V, {} lines, {BUILD}", twins.clsl.lines().count());
+    heading(&title, &["Compiler", "ms", "naga's time over this"]);
+    for (name, time) in [("clsl", ours), ("clsl, with WGSL too", both), ("naga", theirs)] {
+        println!("| {name} | {time:.2} | {:.2} |", theirs / time);
+    }
+}
+
+/// Counts the words of that shader.
+pub fn words(twins: &Twins) {
+    let all = [
+        ("naga", naga(&twins.wgsl, false)),
+        ("clsl", clsl(&twins.clsl)),
+        ("naga checked", naga(&twins.wgsl, true)),
+        ("glslang", vec![glslang(&twins.glsl, Stage::Compute)]),
+    ]
+    .map(|(name, modules)| (name, stripped_length(&modules)));
+    heading("Words of SPIR-V, without names", &["Compiler", "Words", "Over naga's"]);
+    for (name, words) in all {
+        println!("| {name} | {words} | {:.2} |", words as f64 / all[0].1 as f64);
+    }
+}
+
+/// Times the commands `clsl` and `naga`, from their start to their exit.
+pub fn processes(twins: &Twins, clsl: &Path, naga: &Path) {
+    let folder = tempfile::tempdir().unwrap();
+    let files =
+        [("twin.clsl", &twins.clsl), ("twin.wgsl", &twins.wgsl), ("twin.comp", &twins.glsl)];
+    files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+    let run = |program: &Path, arguments: &str| {
+        output(Command::new(program).args(arguments.split(' ')).current_dir(&folder));
+    };
+    let times = fastest(
+        5.0,
+        [
+            &mut || run(clsl, "compile twin.clsl"),
+            &mut || run(naga, "twin.wgsl naga.spv"),
+            &mut || run("glslangValidator".as_ref(), "--target-env vulkan1.3 twin.comp"),
+        ],
+    );
+    let title = format!("A process that writes the SPIR-V of {} lines", twins.clsl.lines().count());
+    heading(&title, &["Command", "ms", "naga's time over this"]);
+    for (name, time) in ["clsl compile", "naga", "glslangValidator"].into_iter().zip(times) {
+        println!("| {name} | {time:.1} | {:.2} |", times[1] / time);
+    }
+}
+
+/// Times a family of 64 variants beside its largest variant alone.
+pub fn variants() {
+    let sources = [gltf::LARGEST_VARIANT, gltf::VARIANTS_64].map(gltf::family);
+    let counts = sources.each_ref().map(|source| clsl_both(source).programs.len());
+    let [one, all] = &sources;
+    let times = fastest(3.0, [&mut || drop(clsl_both(one)), &mut || drop(clsl_both(all))]);
+    let title = format!("The glTF example's family to SPIR-V and WGSL, {BUILD}");
+    heading(&title, &["Variants", "ms", "Over one"]);
+    for (count, time) in counts.into_iter().zip(times) {
+        println!("| {count} | {time:.1} | {:.1} |", time / times[0]);
     }
 }

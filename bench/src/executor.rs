@@ -5,8 +5,8 @@ use std::hint::black_box;
 use clsl_core::execute::{Canvas, Executable, Outputs, Rasteriser, Resources};
 use clsl_core::ir::BuiltIn;
 
-use crate::compiler::clsl_both;
 use crate::measure::{fastest, heading};
+use crate::peers::clsl_both;
 
 const SIDE: u32 = 512;
 

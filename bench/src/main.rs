@@ -10,22 +10,35 @@ mod gpu;
 mod measure;
 mod native;
 mod packing;
+mod peers;
 mod scaling;
 mod shaders;
 
 use std::process::ExitCode;
 
+use shaders::Twins;
+
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["compiler"] => compiler::run(&shaders::Twins::new(80)),
-        ["compiler", folder] => compiler::run(&shaders::Twins::read(folder.as_ref())),
+        ["compiler"] => compiler::run(&Twins::new(80)),
+        ["compiler", folder] => compiler::run(&Twins::read(folder.as_ref())),
+        ["words"] => compiler::words(&Twins::new(80)),
+        ["words", folder] => compiler::words(&Twins::read(folder.as_ref())),
+        ["process", clsl, naga] => {
+            compiler::processes(&Twins::new(800), clsl.as_ref(), naga.as_ref())
+        }
+        ["process", clsl, naga, folder] => {
+            compiler::processes(&Twins::read(folder.as_ref()), clsl.as_ref(), naga.as_ref())
+        }
+        ["variants"] => compiler::variants(),
         ["scaling"] => scaling::run(),
         ["scaling", shape, size] => scaling::run_one(shape, size),
         ["builds"] => builds::run(),
-        ["gpu"] => gpu::run(None),
-        ["gpu", "save", folder] => gpu::save(folder.as_ref()),
-        ["gpu", "time", folder] => gpu::run(Some(folder.as_ref())),
+        ["kernels", folder] => gpu::builds::save(folder.as_ref()),
+        ["gpu", folder] => gpu::run(folder.as_ref()),
+        ["pipelines", folder] => gpu::pipelines::run(folder.as_ref()),
+        ["pipelines", folder, build] => gpu::pipelines::run_one(folder.as_ref(), build),
         ["normals"] => gpu::normals::run(),
         ["native"] => native::run(),
         ["packing"] => packing::run(),
@@ -34,8 +47,9 @@ fn main() -> ExitCode {
         ["editor", clsl] => editor::run(clsl.as_ref()),
         ["executor"] => executor::run(),
         _ => {
-            eprintln!("usage: bench compiler [FOLDER] | scaling | builds | editor CLSL");
-            eprintln!("       bench gpu [save FOLDER | time FOLDER] | normals");
+            eprintln!("usage: bench compiler [TWINS] | words [TWINS] | process CLSL NAGA [TWINS]");
+            eprintln!("       bench variants | scaling | builds | editor CLSL");
+            eprintln!("       bench kernels FOLDER | gpu FOLDER | pipelines FOLDER | normals");
             eprintln!("       bench native | packing | draws | executor");
             return ExitCode::from(2);
         }

@@ -4,6 +4,9 @@ use std::hint::black_box;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+/// How this program, and so the compilers in it, was built.
+pub const BUILD: &str = if cfg!(debug_assertions) { "unoptimised" } else { "optimised" };
+
 /// The least milliseconds that each of `jobs` takes. They run by turns for `seconds` and five
 /// rounds at least, so that a busy moment of the machine weighs on all alike.
 pub fn fastest<const N: usize>(seconds: f64, mut jobs: [&mut dyn FnMut(); N]) -> [f64; N] {

@@ -2,8 +2,8 @@
 
 use std::process::Command;
 
-use crate::compiler::clsl_both;
 use crate::measure::{heading, milliseconds, output};
+use crate::peers::clsl_both;
 use crate::shaders::{CLSL_WELLS, Twins, clsl_call, clsl_function, clsl_program};
 
 const SHAPES: [&str; 4] = ["functions", "one-function", "constants", "programs"];

@@ -1,4 +1,4 @@
-//! One compute shader of any size, in three languages.
+//! The sources that are compiled: one compute shader of any size in three languages, and a family.
 
 use std::path::Path;
 
@@ -125,5 +125,26 @@ layout(local_size_x = 64) in;
                 .unwrap_or_else(|error| panic!("{name}: {error}"))
         });
         Self { clsl, wgsl, glsl }
+    }
+}
+
+/// The shaders of `examples/gltf`, with other variants than the example has.
+pub mod gltf {
+    const SURFACE: &str = include_str!("../../examples/gltf/shaders/surface.clsl");
+    const LIGHT: &str = include_str!("../../examples/gltf/shaders/light.clsl");
+    pub const BLOOM: &str = include_str!("../../examples/gltf/shaders/bloom.clsl");
+
+    pub const VARIANTS_64: &str =
+        "+skinned+ +painted+ (+alpha+ :opaque :mask) +color-map+ +normal-map+ +finish-maps+";
+    pub const LARGEST_VARIANT: &str = "(+skinned+ t) (+painted+ t) (+alpha+ :mask) (+color-map+ t) \
+                                       (+normal-map+ t) (+finish-maps+ t)";
+
+    /// The family `surface` with this one row of `variants`, and the library that it uses.
+    pub fn family(variants: &str) -> String {
+        let (shaders, _) = SURFACE.split_once("(define-family").expect("the example has a family");
+        shaders.replace("(include \"light.clsl\")", LIGHT)
+            + &format!(
+                "(define-family surface :vertex place :fragment shade :variants (({variants})))"
+            )
     }
 }

@@ -1,9 +1,11 @@
-//! Dispatches on the first Vulkan device, timed by its own timestamps. A run is short, so what it
-//! makes is left for the end of the process to free.
+//! Dispatches and draws on the first Vulkan device, timed by its own timestamps. A run is short, so
+//! what it makes is left for the end of the process to free.
 
 use ash::vk;
 
-use super::kernels::Work;
+use super::drawing::Target;
+use super::kernels::{Launch, Work};
+use crate::peers::Words;
 
 /// What the output holds before a kernel writes it: as a float, a NaN.
 pub const UNWRITTEN: u32 = u32::MAX;
@@ -34,7 +36,9 @@ pub struct Loaded<'d> {
     layout: vk::PipelineLayout,
     set: vk::DescriptorSet,
     output: Buffer,
-    workgroups: [u32; 2],
+    launch: Launch,
+    /// What a draw has as its output, until that is copied.
+    target: Option<Target>,
 }
 
 impl Device {
@@ -49,14 +53,15 @@ impl Device {
             let properties = instance.get_physical_device_properties(physical);
             let families = instance.get_physical_device_queue_family_properties(physical);
             let family = families.iter().position(|family| {
-                family.queue_flags.contains(vk::QueueFlags::COMPUTE)
+                family.queue_flags.contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE)
                     && family.timestamp_valid_bits > 0
             });
-            let family = family.expect("a compute queue with timestamps") as u32;
+            let family = family.expect("a queue for all work, with timestamps") as u32;
             let queues = [vk::DeviceQueueCreateInfo::default()
                 .queue_family_index(family)
                 .queue_priorities(&[1.0])];
             let mut features = vk::PhysicalDeviceVulkan13Features::default()
+                .dynamic_rendering(true)
                 .maintenance4(true)
                 .shader_zero_initialize_workgroup_memory(true);
             let about = vk::DeviceCreateInfo::default()
@@ -106,6 +111,22 @@ impl Device {
         }
     }
 
+    fn allocate(
+        &self,
+        needs: vk::MemoryRequirements,
+        kind: vk::MemoryPropertyFlags,
+    ) -> vk::DeviceMemory {
+        let index = (0..self.memory.memory_type_count).find(|&index| {
+            needs.memory_type_bits >> index & 1 == 1
+                && self.memory.memory_types[index as usize].property_flags.contains(kind)
+        });
+        let about = vk::MemoryAllocateInfo::default()
+            .allocation_size(needs.size)
+            .memory_type_index(index.expect("memory of that kind"));
+        // SAFETY: the type is one of the device's.
+        unsafe { self.device.allocate_memory(&about, None).unwrap() }
+    }
+
     fn buffer(&self, words: usize, kind: vk::MemoryPropertyFlags) -> Buffer {
         use vk::BufferUsageFlags as Usage;
         let usage = Usage::STORAGE_BUFFER
@@ -116,15 +137,7 @@ impl Device {
         // SAFETY: the memory is of a type and a size that the buffer asks for.
         unsafe {
             let raw = self.device.create_buffer(&about, None).unwrap();
-            let needs = self.device.get_buffer_memory_requirements(raw);
-            let index = (0..self.memory.memory_type_count).find(|&index| {
-                needs.memory_type_bits >> index & 1 == 1
-                    && self.memory.memory_types[index as usize].property_flags.contains(kind)
-            });
-            let about = vk::MemoryAllocateInfo::default()
-                .allocation_size(needs.size)
-                .memory_type_index(index.expect("memory of that kind"));
-            let memory = self.device.allocate_memory(&about, None).unwrap();
+            let memory = self.allocate(self.device.get_buffer_memory_requirements(raw), kind);
             self.device.bind_buffer_memory(raw, memory, 0).unwrap();
             Buffer { raw, memory, words }
         }
@@ -177,11 +190,16 @@ impl Device {
                 .binding(binding)
                 .descriptor_type(ty(binding))
                 .descriptor_count(1)
-                .stage_flags(vk::ShaderStageFlags::COMPUTE)
+                .stage_flags(vk::ShaderStageFlags::ALL)
         };
         let bindings: Vec<_> = (0..buffers.len() as u32).map(binding).collect();
         let sizes = [0, 1].map(|it| vk::DescriptorPoolSize { ty: ty(it), descriptor_count: 8 });
         let device = &self.device;
+        let allocate = |needs| self.allocate(needs, vk::MemoryPropertyFlags::DEVICE_LOCAL);
+        let target = match work.launch {
+            Launch::Workgroups(_) => None,
+            Launch::Draw { side, .. } => Some(Target::new(device, side, allocate)),
+        };
         // SAFETY: the set has a binding of the right type for each buffer.
         unsafe {
             let sets = [&[][..], &bindings].map(|bindings| {
@@ -206,38 +224,50 @@ impl Device {
             }
             let about = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets);
             let layout = device.create_pipeline_layout(&about, None).unwrap();
-            Loaded { on: self, layout, set, output, workgroups: work.workgroups }
+            Loaded { on: self, layout, set, output, launch: work.launch, target }
         }
     }
 }
 
 impl Loaded<'_> {
-    pub fn pipeline(&self, spirv: &[u32]) -> vk::Pipeline {
+    /// The pipeline of a compute shader, or of a vertex and a fragment shader.
+    pub fn pipeline(&self, modules: &[Words]) -> vk::Pipeline {
+        use vk::ShaderStageFlags as Stage;
         let device = &self.on.device;
-        // SAFETY: every module is a compute shader over this layout.
-        unsafe {
+        let stage = |stage, spirv| {
             let about = vk::ShaderModuleCreateInfo::default().code(spirv);
-            let stage = vk::PipelineShaderStageCreateInfo::default()
-                .stage(vk::ShaderStageFlags::COMPUTE)
-                .module(device.create_shader_module(&about, None).unwrap())
-                .name(c"main");
-            let about = vk::ComputePipelineCreateInfo::default().stage(stage).layout(self.layout);
-            device.create_compute_pipelines(vk::PipelineCache::null(), &[about], None).unwrap()[0]
+            // SAFETY: a compiler made these words.
+            let module = unsafe { device.create_shader_module(&about, None).unwrap() };
+            vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module).name(c"main")
+        };
+        if let Some(target) = &self.target {
+            let stages = [stage(Stage::VERTEX, &modules[0]), stage(Stage::FRAGMENT, &modules[1])];
+            return target.pipeline(device, &stages, self.layout);
         }
+        let about = vk::ComputePipelineCreateInfo::default()
+            .stage(stage(Stage::COMPUTE, &modules[0]))
+            .layout(self.layout);
+        // SAFETY: the module is a compute shader over this layout.
+        unsafe { device.create_compute_pipelines(Default::default(), &[about], None).unwrap()[0] }
     }
 
-    /// How many milliseconds one dispatch takes.
+    /// How many milliseconds one launch takes.
     pub fn time(&self, pipeline: vk::Pipeline) -> f64 {
-        let (timestamps, [x, y]) = (self.on.timestamps, self.workgroups);
-        let (compute, done) =
-            (vk::PipelineBindPoint::COMPUTE, vk::PipelineStageFlags::BOTTOM_OF_PIPE);
+        use vk::PipelineBindPoint as Point;
+        let (timestamps, done) = (self.on.timestamps, vk::PipelineStageFlags::BOTTOM_OF_PIPE);
+        let point = if self.target.is_some() { Point::GRAPHICS } else { Point::COMPUTE };
         // SAFETY: the pipeline is of this layout, and its kernel stays within these buffers.
         self.on.submit(|device, commands| unsafe {
             device.cmd_reset_query_pool(commands, timestamps, 0, 2);
-            device.cmd_bind_pipeline(commands, compute, pipeline);
-            device.cmd_bind_descriptor_sets(commands, compute, self.layout, 1, &[self.set], &[]);
+            device.cmd_bind_pipeline(commands, point, pipeline);
+            device.cmd_bind_descriptor_sets(commands, point, self.layout, 1, &[self.set], &[]);
             device.cmd_write_timestamp(commands, done, timestamps, 0);
-            device.cmd_dispatch(commands, x, y, 1);
+            match self.launch {
+                Launch::Workgroups([x, y]) => device.cmd_dispatch(commands, x, y, 1),
+                Launch::Draw { vertices, .. } => {
+                    self.target.iter().for_each(|it| it.draw(device, commands, vertices))
+                }
+            }
             device.cmd_write_timestamp(commands, done, timestamps, 1);
         });
         let (mut ticks, flags) =
@@ -247,13 +277,16 @@ impl Loaded<'_> {
         (ticks[1] - ticks[0]) as f64 * self.on.nanoseconds_a_tick / 1e6
     }
 
-    /// What one dispatch leaves in an output that was all [`UNWRITTEN`].
+    /// What one launch leaves in an output that was all [`UNWRITTEN`].
     pub fn result(&self, pipeline: vk::Pipeline) -> Vec<u32> {
         // SAFETY: the buffer takes transfers.
         self.on.submit(|device, commands| unsafe {
             device.cmd_fill_buffer(commands, self.output.raw, 0, vk::WHOLE_SIZE, UNWRITTEN)
         });
         self.time(pipeline);
+        if let Some(target) = &self.target {
+            self.on.submit(|device, commands| target.copy(device, commands, self.output.raw));
+        }
         self.on.staged(self.output.words, |staging, mapped| {
             self.on.copy(self.output, staging);
             // SAFETY: the device has finished with these words.

@@ -1,26 +1,37 @@
 //! A distance function's normal by `gradient`, beside the usual four samples.
 
 use super::device::Device;
-use super::kernels::{Work, floats};
-use crate::compiler::clsl;
+use super::kernels::{Agreement, Launch, Work, floats};
 use crate::measure::heading;
+use crate::peers::{Words, clsl};
 
 const KERNEL: &str = include_str!("../../kernels/normals.clsl");
+
+fn work(count: u32) -> Work {
+    Work {
+        block: vec![1f32.to_bits()],
+        inputs: vec![floats(4 * count)],
+        output_words: 4 * count,
+        agreement: Agreement::Floats,
+        launch: Launch::Workgroups([count / 64, 1]),
+    }
+}
+
+fn code(method: &str) -> Vec<Words> {
+    clsl(&format!("{KERNEL} (define-function slope (p) ({method} p))"))
+}
+
+/// Makes and runs a pipeline that is none of the kernels'.
+pub(super) fn warm_up(device: &Device) {
+    let loaded = device.load(&work(64));
+    loaded.time(loaded.pipeline(&code("by-gradient")));
+}
 
 pub fn run() {
     let device = Device::open();
     let count = if device.is_cpu { 1 << 14 } else { 1 << 22 };
-    let work = Work {
-        block: vec![1f32.to_bits()],
-        inputs: vec![floats(4 * count)],
-        output_words: 4 * count,
-        gives_floats: true,
-        workgroups: [count / 64, 1],
-    };
-    let loaded = device.load(&work);
-    let pipelines = ["by-samples", "by-gradient"].map(|method| {
-        loaded.pipeline(&clsl(&format!("{KERNEL} (define-function slope (p) ({method} p))")))
-    });
+    let loaded = device.load(&work(count));
+    let pipelines = ["by-samples", "by-gradient"].map(|method| loaded.pipeline(&code(method)));
 
     // Samples on two sides of a crease give a normal of neither.
     let [sampled, exact] = pipelines.map(|pipeline| loaded.result(pipeline));

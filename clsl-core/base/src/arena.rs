@@ -115,6 +115,11 @@ impl<T> Arena<T> {
         Range(first, Handle::new(self.0.len()))
     }
 
+    /// Makes room for so many more items, so that adding them copies none.
+    pub fn reserve(&mut self, count: usize) {
+        self.0.reserve(count);
+    }
+
     /// Gives back the room that was kept for more items.
     pub fn shrink(&mut self) {
         self.0.shrink_to_fit();

@@ -29,7 +29,6 @@ pub fn read(input: Input, loader: &mut dyn Loader, sources: &mut Sources) -> (Pa
         open: Vec::new(),
         bytes: 0,
         loaded_bytes: 0,
-        form_count: 0,
         parsed: Parsed {
             omitted: input.omitted,
             units: vec![Unit::default(); 2],
@@ -74,7 +73,6 @@ struct Gatherer<'a> {
     open: Vec<String>,
     bytes: usize,
     loaded_bytes: usize,
-    form_count: usize,
     parsed: Parsed,
     damage: Damage,
 }
@@ -141,7 +139,7 @@ impl Gatherer<'_> {
     fn datums(&mut self, handle: Handle<Source>) -> Vec<Datum> {
         let (text, symbols) = (&self.sources[handle].text, &mut self.parsed.symbols);
         let Reading { datums, errors, damaged, is_truncated, .. } =
-            read_counting(text, handle, symbols, &mut self.form_count);
+            read_counting(text, handle, symbols, &mut self.parsed.datum_count);
         errors.into_iter().for_each(|error| self.refuse(error));
         self.damage.forms.extend(damaged);
         self.damage.lacks_definitions |= is_truncated;

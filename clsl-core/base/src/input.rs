@@ -87,6 +87,8 @@ pub struct Parsed {
     pub definitions: Vec<Datum>,
     /// The forms that are no definitions.
     pub forms: Vec<Datum>,
+    /// How many datums all of those are made of.
+    pub datum_count: usize,
     /// By [`Home`].
     pub units: Vec<Unit>,
     /// Whose code each source is.

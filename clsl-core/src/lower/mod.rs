@@ -189,6 +189,7 @@ impl<'a> Lowering<'a> {
         while instructions <= STAGE_INSTRUCTIONS
             && let Some((instance, handle, span)) = self.shared.pending.pop_front()
         {
+            self.module.functions[handle].instructions.reserve(64);
             let is_export = self.module.exports.contains(&handle);
             self.lowerer(&self.analysis.functions[instance.function], handle, span)
                 .function_body(&instance, is_export);

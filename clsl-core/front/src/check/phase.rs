@@ -15,6 +15,8 @@ pub fn check(
     let index = definitions.index.take();
     let (types, bundled) = (std::mem::take(&mut definitions.types), Bundled::default());
     let mut checker = Checker::new(&definitions, types, &bundled, reporter);
+    // As for the nodes. Places and conversions add about a third to their number.
+    checker.build.exprs.reserve(definitions.nodes.len() * 3 / 2);
     checker.notes = index.map(|index| Notes { index, ..Notes::default() });
 
     let defined = checker.check_functions(definitions.functions.handles());

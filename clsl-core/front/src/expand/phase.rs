@@ -23,7 +23,7 @@ pub fn expand(
     evaluator: &dyn Evaluator,
     reporter: &mut Reporter,
 ) -> Definitions {
-    let Parsed { definitions, forms, units, omitted, symbols, .. } = parsed;
+    let Parsed { definitions, forms, units, omitted, symbols, datum_count, .. } = parsed;
     let index = match purpose {
         Purpose::Index => Some(Index::default()),
         Purpose::Complete(cursor) => Some(Index::with_cursor(cursor)),
@@ -41,6 +41,8 @@ pub fn expand(
         sizing: take(sizing),
         ..Expander::new(reporter, take(symbols), fresh)
     };
+    // Growing would copy the tree and touch twice the memory. Typical code has this many nodes.
+    expander.nodes.get_mut().reserve(*datum_count / 2);
     expander.gather_all(definitions);
     expander.define_all();
     expander.define_natives();

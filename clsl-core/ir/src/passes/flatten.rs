@@ -19,17 +19,25 @@ const DEEPEST_KEPT: u32 = 8;
 
 /// Whether [`flatten`] would change `module`.
 pub fn is_too_deep(module: &Module) -> bool {
-    // Depth is at most the number of blocks, which in most modules settles the matter.
-    if module.functions.items().iter().map(|it| it.blocks.len() - 1).sum::<usize>()
-        <= DEEPEST as usize
-    {
-        return false;
-    }
     let mut depths = vec![0; module.functions.len()];
-    module.reached_functions().into_iter().any(|function| {
-        depths[function.index()] = Nesting::of(&module.functions[function], &depths).depth;
-        depths[function.index()] > DEEPEST
-    })
+    let order = module.reached_functions();
+    // A function adds at most the number of its blocks, which in most modules settles the matter.
+    let may_be_deep = order.iter().any(|&handle| {
+        let function = &module.functions[handle];
+        let callee = |it: &Instruction| match it.detail {
+            Detail::Callee(callee) => depths[callee.index()],
+            _ => 0,
+        };
+        let calls = function.may_have(&|it| matches!(it.op, Op::Call));
+        let callees = function.instructions.items().iter().take_while(|_| calls).map(callee);
+        depths[handle.index()] = function.blocks.len() as u32 - 1 + callees.max().unwrap_or(0);
+        depths[handle.index()] > DEEPEST
+    });
+    may_be_deep
+        && order.into_iter().any(|function| {
+            depths[function.index()] = Nesting::of(&module.functions[function], &depths).depth;
+            depths[function.index()] > DEEPEST
+        })
 }
 
 /// Flattens each function of `module` that nests too deep, counting the functions that it calls.

@@ -192,8 +192,10 @@ impl Module {
         let calls = |function: Handle<Function>| {
             let (mut calls, caller) = (Vec::new(), &self.functions[function]);
             if caller.may_have(&|each| matches!(each.op, Op::Call)) {
-                for (instruction, each) in caller.statements() {
-                    if let Detail::Callee(callee) = each.detail {
+                for event in caller.walk() {
+                    if let Event::Instruction(instruction) = event
+                        && let Detail::Callee(callee) = caller.instructions[instruction].detail
+                    {
                         calls.push((instruction, callee));
                     }
                 }

@@ -100,6 +100,33 @@ fn a_loop_s_variables_are_values_in_spirv_and_its_test_is_in_its_header() {
     assert_eq!([0, 1, 5].map(|n| run(&module, n)[0]), [0, 0, 10]);
 }
 
+/// NVIDIA's driver crashes on an `OpPhi` in a loop's header that has one value twice.
+#[test]
+fn a_loop_s_header_joins_no_value_with_itself() {
+    let adding = "(%1 (:load v)) (%2 (:add %1 n)) (:store v %2)";
+    let loops = [
+        format!("(:body {adding} (:exit-loop)) (:continuing (:next-iteration))"),
+        format!(
+            "(:body {adding} (%3 (:less n (:int 9)))
+                    (:if %3 (:then (:exit-loop)) (:else (:exit-if))) (:continue))
+             (:continuing (:return))"
+        ),
+        format!(
+            "(:body {adding} (%3 (:less n (:int 9)))
+                    (:if %3 (:then (:exit-loop)) (:else (:exit-if))) (:store v n) (:continue))
+             (:continuing (:next-iteration))"
+        ),
+    ];
+    for blocks in loops {
+        let module = module(&with_n(&format!(
+            "(v (:var :int)) (:store v n) (:loop {blocks}) (%4 (:load v)) (:store p %4)"
+        )));
+        let text = disassemble(&words(&module));
+        assert!(!text.contains("OpPhi") && !text.contains("OpTypePointer Function"), "{text}");
+        assert_eq!(run(&module, 4)[0], 8);
+    }
+}
+
 #[test]
 fn a_variable_may_hold_a_constant_that_is_no_index() {
     let module = module(&with_n(

@@ -2,6 +2,8 @@
 //! header, a body, a continue target and a merge block, and the value of each is an `OpPhi` at its
 //! merge. Code that nothing reaches is left out, since validators disagree about it.
 
+use std::ops::Range;
+
 use spirv::Op;
 
 use super::instruction::Code;
@@ -43,8 +45,8 @@ struct Passes {
     /// Whether its header is still being written, and ends with the first test for leaving.
     is_in_header: bool,
     to_continuing: Edges,
-    /// Where the header's `OpPhi`s lack the back edge; and its block and values, once it is met.
-    gaps: Vec<usize>,
+    /// The words of the header's `OpPhi`s; and the back edge's block and values, once it is met.
+    phis: Range<usize>,
     back: Option<(Id, Vec<Id>)>,
 }
 
@@ -232,7 +234,8 @@ impl Structure<'_, '_> {
         let (variables, parent) = (self.code.promotion.assigned_in(handle), self.block);
         self.code.emit(Op::Branch, &[header]);
         self.label(header);
-        let gaps = self.code.begin_passes(&variables, parent.unwrap_or_default());
+        let carried = if self.code.promotion.may_repeat(handle) { &variables[..] } else { &[] };
+        let phis = self.code.begin_passes(carried, parent.unwrap_or_default());
         if let Some(latch) = latch {
             // A switch with one case lets `:continue` jump forwards from any depth.
             let (switch, zero) = (self.code.translator.id(), self.code.translator.uint(0));
@@ -245,7 +248,7 @@ impl Structure<'_, '_> {
             self.code.emit(Op::LoopMerge, &[merge, continuing, 0]);
             self.code.emit(Op::Branch, &[body]);
         }
-        let passes = Some(Passes { latch, is_in_header, gaps, ..Passes::default() });
+        let passes = Some(Passes { latch, is_in_header, phis, ..Passes::default() });
         let (labels, breakable) = ([body, continuing][..].into(), self.open.len());
         self.push(Open { header, labels, merge, breakable, variables, passes, ..Open::default() });
     }
@@ -293,9 +296,9 @@ impl Structure<'_, '_> {
 
     fn merge(&mut self, handle: Handle<Instruction>) {
         let Some(open) = self.open.pop() else { return };
-        if let Some(Passes { latch, gaps, back, .. }) = &open.passes {
-            let (last, held) = back.as_ref().map(|(last, held)| (*last, &held[..])).unzip();
-            self.code.end_passes(gaps, latch.or(last).unwrap_or(open.labels[1]), held);
+        if let Some(Passes { latch, phis, back, .. }) = &open.passes {
+            let back = back.as_ref().map(|(last, held)| (latch.unwrap_or(*last), &held[..]));
+            self.code.end_passes(phis.clone(), back);
             if let &Some(latch) = latch {
                 self.label(latch);
                 self.code.emit(Op::Branch, &[open.header]);

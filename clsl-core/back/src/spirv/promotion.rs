@@ -41,11 +41,12 @@ struct Facts {
     last_store: u32,
     /// A construct's position in `assigned`, which counts them in the order that they begin.
     construct: u32,
+    /// Whether a loop has a `:continue`.
+    repeats: bool,
 }
 
 struct Open {
     construct: u32,
-    is_loop: bool,
     /// The position of the innermost loop or switch among the open constructs, itself included.
     breakable: usize,
     exits: u64,
@@ -64,7 +65,7 @@ impl Promotion {
                     all.note(module, (handle, instruction), &mut open);
                 }
                 Event::Middle(_) => {}
-                Event::End(_) => open.pop().into_iter().for_each(|it| all.close(&it)),
+                Event::End(handle) => open.pop().into_iter().for_each(|it| all.close(handle, &it)),
             }
         }
         all
@@ -85,6 +86,11 @@ impl Promotion {
     pub fn assigned_in(&self, construct: Handle<Instruction>) -> Few<Variable> {
         let all = &self.assigned[self.facts[construct.index()].construct as usize];
         all.iter().copied().filter(|&it| self.has(it)).collect()
+    }
+
+    /// Whether the loop at `handle` may run a second time.
+    pub fn may_repeat(&self, handle: Handle<Instruction>) -> bool {
+        self.facts[handle.index()].repeats
     }
 
     fn note_uses(&mut self, instruction: &Instruction, open: &[Open]) {
@@ -135,10 +141,10 @@ impl Promotion {
             (op @ (Op::If | Op::Loop | Op::Switch), _) => {
                 let outer = open.last().map_or(0, |outer| outer.breakable);
                 let breakable = if op == Op::If { outer } else { open.len() };
-                let (construct, is_loop) = (self.assigned.len() as u32, op == Op::Loop);
+                let construct = self.assigned.len() as u32;
                 self.facts[handle.index()].construct = construct;
                 self.assigned.push(Few::new());
-                open.push(Open { construct, is_loop, breakable, exits: 0, continues: 0 });
+                open.push(Open { construct, breakable, exits: 0, continues: 0 });
             }
             (Op::ExitIf, [outer @ .., _]) => {
                 let innermost = outer.len();
@@ -152,8 +158,10 @@ impl Promotion {
         }
     }
 
-    fn close(&mut self, open: &Open) {
-        let words = phi(open.exits) + phi(open.continues) + if open.is_loop { phi(2) } else { 0 };
+    fn close(&mut self, handle: Handle<Instruction>, open: &Open) {
+        let repeats = open.continues > 0;
+        self.facts[handle.index()].repeats = repeats;
+        let words = phi(open.exits) + phi(open.continues) + if repeats { phi(2) } else { 0 };
         for variable in &self.assigned[open.construct as usize] {
             self.facts[variable.index()].as_value += words;
         }

@@ -2,11 +2,13 @@
 //!
 //! The result of a promoted `:var` is the id of what it holds now, or 0 until it is stored to.
 
+use std::ops::Range;
+
 use spirv::Op;
 
 use super::instruction::Code;
 use super::promotion::Variable;
-use super::words::Id;
+use super::words::{Id, Section};
 use base::arena::Handle;
 use ir::{Instruction, Type, Value};
 
@@ -85,22 +87,35 @@ impl Code<'_, '_> {
     }
 
     /// At the start of a loop's header, gives each of `variables` an `OpPhi` of what it holds after
-    /// `parent`. Returns where the back edge of each is to be written.
-    pub fn begin_passes(&mut self, variables: &[Variable], parent: Id) -> Vec<usize> {
-        let mut gaps = Vec::with_capacity(variables.len());
+    /// `parent`. Returns where their words are, which lack the back edge until [`Self::end_passes`].
+    pub fn begin_passes(&mut self, variables: &[Variable], parent: Id) -> Range<usize> {
+        let start = self.body.0.len();
         for &variable in variables {
             let first = self.or_zero(variable, self.results[variable.index()]);
-            self.phi(variable, &[first, parent, first, 0]);
-            gaps.push(self.body.0.len() - 2);
+            self.phi(variable, &[first, parent]);
         }
-        gaps
+        start..self.body.0.len()
     }
 
-    /// Fills those `gaps` with the edge from `parent`. Its values are `held`, if it is ever taken.
-    pub fn end_passes(&mut self, gaps: &[usize], parent: Id, held: Option<&[Id]>) {
-        for (position, &gap) in gaps.iter().enumerate() {
-            let id = held.map_or(self.body.0[gap], |held| held[position]);
-            self.body.0[gap..gap + 2].copy_from_slice(&[id, parent]);
+    /// Completes the `phis` of a header with the `back` edge, if that is ever taken: its block, and
+    /// what each variable holds there.
+    ///
+    /// One that the loop leaves as it was becomes a copy, since NVIDIA's driver crashes on a
+    /// header's `OpPhi` that has one value twice.
+    pub fn end_passes(&mut self, phis: Range<usize>, back: Option<(Id, &[Id])>) {
+        let (mut joined, mut copies) = (Section::default(), Section::default());
+        for (position, &[_, ty, id, first, parent]) in
+            self.body.0[phis.clone()].as_chunks().0.iter().enumerate()
+        {
+            match back.map(|(last, held)| (last, held[position])) {
+                Some((last, held)) if held != first && held != id => {
+                    joined.add(Op::Phi, &[ty, id, first, parent], &[held, last]);
+                }
+                _ => copies.add(Op::CopyObject, &[ty, id, first], &[]),
+            }
+        }
+        if !phis.is_empty() {
+            self.body.0.splice(phis, [joined.0, copies.0].concat());
         }
     }
 

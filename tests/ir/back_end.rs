@@ -115,7 +115,7 @@ fn a_barrier_orders_buffers_only_if_it_may_follow_a_use_of_one() {
 
 #[test]
 fn what_a_profile_does_not_allow_is_refused_by_name_at_its_form() {
-    let text = stage(":fragment", "", "(v (:var (:array :dvec2 2))) (:discard)");
+    let text = stage(":fragment", "", "(v (:var :dvec2)) (:discard)");
     let translate = |profile| spirv::translate_verified(&module(&text), &profile);
     let refusal = |profile| match translate(profile) {
         Err(Error::Unsupported { feature, span }) => (feature, text[span.range()].to_string()),
@@ -123,8 +123,7 @@ fn what_a_profile_does_not_allow_is_refused_by_name_at_its_form() {
     };
     let capabilities =
         &[Capability::Matrix, Capability::Shader, Capability::DemoteToHelperInvocation];
-    let expected =
-        ("a double, which needs the capability Float64".into(), "(:var (:array :dvec2 2))".into());
+    let expected = ("a double, which needs the capability Float64".into(), "(:var :dvec2)".into());
     assert_eq!(refusal(Profile { capabilities, ..Profile::VULKAN }), expected);
 
     let older = Profile { minor_version: 5, ..Profile::VULKAN };
@@ -183,9 +182,7 @@ fn any_name_makes_a_valid_module() {
     let long = "é".repeat(200_000);
     let text = assembly(&compute(
         "",
-        &format!(
-            "(%1 (:var (:array :int 2)) :name \"x{long}\") (%2 (:var (:array :int 2)) :name \"a\0b\")"
-        ),
+        &format!("(%1 (:var :int) :name \"x{long}\") (%2 (:var :int) :name \"a\0b\")"),
     ));
     assert!(text.contains("OpName %a \"a\"") && text.contains("\"xé"), "{text}");
 }

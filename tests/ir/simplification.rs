@@ -1,4 +1,4 @@
-//! Common subexpressions, dead code, and the variables that SPIR-V holds as values.
+//! Common subexpressions, dead code, and what SPIR-V leaves out.
 
 use clsl_core::ir::{self, Module, Op};
 use clsl_core::passes::{merge_common_subexpressions, remove_dead_code};
@@ -85,7 +85,7 @@ fn what_nothing_uses_goes_unless_it_reads_a_resource_or_writes() {
 }
 
 #[test]
-fn a_loop_s_variables_are_values_in_spirv_and_its_test_is_in_its_header() {
+fn a_loop_s_test_for_leaving_needs_no_selection() {
     let module = module(&with_n(
         "(i (:var :int)) (sum (:var :int)) (:store i (:int 0)) (:store sum (:int 0))
          (:loop (:body (%1 (:load i)) (%2 (:less %1 n))
@@ -95,65 +95,17 @@ fn a_loop_s_variables_are_values_in_spirv_and_its_test_is_in_its_header() {
          (%7 (:load sum)) (:store p %7)",
     ));
     let text = disassemble(&words(&module));
-    let counts = ["OpPhi", "OpTypePointer Function", "OpSelectionMerge"];
-    assert_eq!(counts.map(|it| text.matches(it).count()), [2, 0, 0], "{text}");
+    assert!(!text.contains("OpSelectionMerge"), "{text}");
     assert_eq!([0, 1, 5].map(|n| run(&module, n)[0]), [0, 0, 10]);
 }
 
-/// NVIDIA's driver crashes on an `OpPhi` in a loop's header that has one value twice.
 #[test]
-fn a_loop_s_header_joins_no_value_with_itself() {
-    let adding = "(%1 (:load v)) (%2 (:add %1 n)) (:store v %2)";
-    let loops = [
-        format!("(:body {adding} (:exit-loop)) (:continuing (:next-iteration))"),
-        format!(
-            "(:body {adding} (%3 (:less n (:int 9)))
-                    (:if %3 (:then (:exit-loop)) (:else (:exit-if))) (:continue))
-             (:continuing (:return))"
-        ),
-        format!(
-            "(:body {adding} (%3 (:less n (:int 9)))
-                    (:if %3 (:then (:exit-loop)) (:else (:exit-if))) (:store v n) (:continue))
-             (:continuing (:next-iteration))"
-        ),
-    ];
-    for blocks in loops {
-        let module = module(&with_n(&format!(
-            "(v (:var :int)) (:store v n) (:loop {blocks}) (%4 (:load v)) (:store p %4)"
-        )));
-        let text = disassemble(&words(&module));
-        assert!(!text.contains("OpPhi") && !text.contains("OpTypePointer Function"), "{text}");
-        assert_eq!(run(&module, 4)[0], 8);
-    }
-}
-
-#[test]
-fn a_variable_may_hold_a_constant_that_is_no_index() {
-    let module = module(&with_n(
-        "(i (:var :int)) (:store i (:int -1)) (%1 (:less n (:int 0)))
-         (:if %1 (:then (%2 (:load i)) (%3 (:access data (:int 0) %2)) (:store %3 n) (:exit-if))
-                 (:else (:store p (:int 7)) (:exit-if)))",
-    ));
-    assert_eq!(run(&module, 1)[0], 7);
-}
-
-#[test]
-fn many_variables_and_exits_take_words_in_proportion() {
-    let length = |count: usize| {
-        let each = |text: &dyn Fn(usize) -> String| (0..count).map(text).collect::<String>();
-        let declarations = each(&|k| format!("(v{k} (:var :int)) (:store v{k} n)"));
-        let steps = each(&|k| {
-            format!(
-                "(a{k} (:load p)) (:store v{k} a{k}) (b{k} (:less a{k} (:int {k})))
-                 (:if b{k} (:then (:exit-loop)) (:else (:exit-if)))"
-            )
-        });
-        let uses = each(&|k| format!("(c{k} (:load v{k})) (:store p c{k})"));
-        let body = format!("(:loop (:body {steps} (:continue)) (:continuing (:next-iteration)))");
-        clsl_core::spirv::translate(&module(&with_n(&format!("{declarations} {body} {uses}"))))
-            .unwrap()
-            .words
-            .len()
+fn a_struct_of_a_block_is_copied_only_if_it_is_used_whole() {
+    let copies = |more: &str| {
+        let body = format!("(%1 (:load block)) (%2 (:extract %1 0)) (:store p %2) {more}");
+        let module = module(&with_n(&body));
+        assert_eq!(run(&module, 0)[0], 5);
+        disassemble(&words(&module)).matches("OpCopyLogical").count()
     };
-    assert!(length(400) < 11 * length(40));
+    assert_eq!(["", "(v (:var gain)) (:store v %1)"].map(copies), [0, 1]);
 }

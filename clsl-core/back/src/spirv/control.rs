@@ -1,22 +1,20 @@
 //! Translates a function's structure: an `:if` or a `:switch` is a selection, a `:loop` is a
 //! header, a body, a continue target and a merge block, and the value of each is an `OpPhi` at its
 //! merge. Code that nothing reaches is left out, since validators disagree about it.
-
-use std::ops::Range;
+//!
+//! Variables stay in memory. As `OpPhi`s in loop headers they would take up to a tenth fewer words,
+//! but NVIDIA's driver crashes on some of those.
 
 use spirv::Op;
 
 use super::instruction::Code;
 use super::loops::{leaving_loops, only_leaves, starts_with_test};
-use super::promotion::Variable;
-use super::variables::Edges;
 use super::words::{Id, Section};
 use base::arena::Handle;
 use base::few::Few;
 use ir::{Block, Cases, Detail, Event, Instruction, OpKind, Type};
 
 /// A construct that is being translated.
-#[derive(Default)]
 struct Open {
     merge: Id,
     /// The labels of its blocks. That of a block left out is `merge`.
@@ -25,29 +23,42 @@ struct Open {
     begun: usize,
     /// The label of the block that branches to those.
     header: Id,
+    /// A loop's continue target. It is the continuing block itself unless that may leave the
+    /// function, which nothing in a continue construct may: then the block is moved into the body.
+    latch: Option<Id>,
+    kind: Kind,
     /// The value and the parent block of each exit.
     exits: Vec<Id>,
-    /// The promoted variables that it assigns, what they held before it, and on each exit.
-    variables: Few<Variable>,
-    before: Vec<Id>,
-    to_merge: Edges,
+    is_left: bool,
+    /// Whether anything reaches its second block.
+    reaches_second: bool,
     /// The position of the innermost loop or switch among the open constructs, itself included.
     breakable: usize,
-    passes: Option<Passes>,
 }
 
-/// What only a loop has.
-#[derive(Default)]
-struct Passes {
-    /// Its continue target. It is the continuing block itself unless that may leave the function,
-    /// which nothing in a continue construct may: then the block is moved into the body.
-    latch: Option<Id>,
-    /// Whether its header is still being written, and ends with the first test for leaving.
-    is_in_header: bool,
-    to_continuing: Edges,
-    /// The words of the header's `OpPhi`s; and the back edge's block and values, once it is met.
-    phis: Range<usize>,
-    back: Option<(Id, Vec<Id>)>,
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Selection,
+    /// A loop whose header is still being written, and will end with its first test for leaving.
+    LoopInHeader,
+    Loop,
+}
+
+impl Open {
+    fn new(header: Id, labels: Few<Id>, merge: Id, breakable: usize) -> Self {
+        Self {
+            merge,
+            labels,
+            begun: 0,
+            header,
+            latch: None,
+            kind: Kind::Selection,
+            exits: Vec::new(),
+            is_left: false,
+            reaches_second: true,
+            breakable,
+        }
+    }
 }
 
 struct Structure<'t, 'm> {
@@ -96,14 +107,9 @@ impl Structure<'_, '_> {
     fn next_block(&mut self) {
         self.begin_block();
         let Some(open) = self.open.last() else { return };
-        self.dead = None;
-        match &open.passes {
-            None => self.code.hold(&open.variables, &open.before),
-            Some(passes) if passes.to_continuing.is_empty() => {
-                self.dead = Some(0);
-                self.code.emit(Op::Branch, &[passes.latch.unwrap_or(open.header)]);
-            }
-            Some(passes) => self.code.join(&passes.to_continuing, &open.variables),
+        self.dead = (!open.reaches_second).then_some(0);
+        if !open.reaches_second {
+            self.code.emit(Op::Branch, &[open.latch.unwrap_or(open.header)]);
         }
     }
 
@@ -116,10 +122,10 @@ impl Structure<'_, '_> {
         match (instruction.op, &instruction.detail) {
             (ir::Op::If, &Detail::Blocks(blocks)) => match self.leaves_loop(instruction) {
                 Some(if_true) => self.leave_loop(handle, if_true),
-                None => self.open_if(handle, blocks),
+                None => self.open_if(instruction, blocks),
             },
             (ir::Op::Loop, &Detail::Blocks(blocks)) => self.open_loop(handle, blocks),
-            (_, Detail::Cases(cases)) => self.open_switch(handle, cases),
+            (_, Detail::Cases(cases)) => self.open_switch(instruction, cases),
             (op, _) if op.is_terminator() => self.terminator(instruction),
             _ => self.code.instruction(handle),
         }
@@ -130,14 +136,7 @@ impl Structure<'_, '_> {
         self.block = Some(label);
     }
 
-    /// Opens the `:if` or the `:switch` at `handle`, whose branch has just ended the block.
-    fn enter(&mut self, handle: Handle<Instruction>, open: Open) {
-        let (variables, header) = (self.code.promotion.assigned_in(handle), self.block);
-        let (before, header) = (self.code.held(&variables), header.unwrap_or_default());
-        self.push(Open { variables, before, header, ..open });
-    }
-
-    fn push(&mut self, open: Open) {
+    fn enter(&mut self, open: Open) {
         self.open.push(open);
         self.code.translator.limit(self.open.len(), 1023, "nested branches and loops");
         self.begin_block();
@@ -158,29 +157,26 @@ impl Structure<'_, '_> {
     /// If `instruction` stands in a loop's body and does nothing but leave that on a condition,
     /// whether it does so when that is true. SPIR-V needs no selection for it.
     fn leaves_loop(&self, instruction: &Instruction) -> Option<bool> {
-        let Open { passes: Some(Passes { latch: None, .. }), .. } = self.open.last()? else {
-            return None;
-        };
+        self.open.last().filter(|it| it.kind != Kind::Selection && it.latch.is_none())?;
         only_leaves(self.code.function, instruction)
     }
 
     fn leave_loop(&mut self, handle: Handle<Instruction>, if_true: bool) {
         let condition = self.code.value(self.code.function.instructions[handle].operands[0]);
-        let (next, parent) = (self.code.translator.id(), self.block.unwrap_or_default());
+        let next = self.code.translator.id();
         let Some(open) = self.open.last_mut() else { return };
-        self.code.add_edge(&mut open.to_merge, parent, &open.variables);
-        if open.passes.as_mut().is_some_and(|it| std::mem::take(&mut it.is_in_header)) {
+        if std::mem::replace(&mut open.kind, Kind::Loop) == Kind::LoopInHeader {
             self.code.emit(Op::LoopMerge, &[open.merge, open.labels[1], 0]);
         }
+        open.is_left = true;
         let [then, otherwise] = if if_true { [open.merge, next] } else { [next, open.merge] };
         self.code.emit(Op::BranchConditional, &[condition, then, otherwise]);
         self.label(next);
         self.written = Some(handle);
     }
 
-    fn open_if(&mut self, handle: Handle<Instruction>, blocks: [Handle<Block>; 2]) {
+    fn open_if(&mut self, instruction: &Instruction, blocks: [Handle<Block>; 2]) {
         let function = self.code.function;
-        let instruction = &function.instructions[handle];
         let only_exits = |block: Handle<Block>| {
             matches!(function.blocks[block].0[..], [only]
             if function.instructions[only].op == ir::Op::ExitIf)
@@ -193,12 +189,13 @@ impl Structure<'_, '_> {
             .map(|which| if left_out == Some(which) { merge } else { self.code.translator.id() });
         self.code.emit(Op::SelectionMerge, &[merge, 0]);
         self.code.emit(Op::BranchConditional, &[condition, labels[0], labels[1]]);
+        let header = self.block.unwrap_or_default();
         let breakable = self.open.last().map_or(0, |outer| outer.breakable);
-        self.enter(handle, Open { labels: labels[..].into(), merge, breakable, ..Open::default() });
+        self.enter(Open::new(header, labels[..].into(), merge, breakable));
     }
 
-    fn open_switch(&mut self, handle: Handle<Instruction>, cases: &Cases) {
-        let selector = self.code.value(self.code.function.instructions[handle].operands[0]);
+    fn open_switch(&mut self, instruction: &Instruction, cases: &Cases) {
+        let selector = self.code.value(instruction.operands[0]);
         let translator = &mut *self.code.translator;
         let (merge, labels) =
             (translator.id(), Few::from_iter(cases.blocks.iter().map(|_| translator.id())));
@@ -209,7 +206,7 @@ impl Structure<'_, '_> {
         translator.limit(operands.len() / 2 - 1, 16_383, "keys of one switch");
         self.code.emit(Op::SelectionMerge, &[merge, 0]);
         self.code.emit(Op::Switch, &operands);
-        self.enter(handle, Open { labels, merge, breakable: self.open.len(), ..Open::default() });
+        self.enter(Open::new(self.block.unwrap_or_default(), labels, merge, self.open.len()));
     }
 
     fn is_leaving(&mut self, handle: Handle<Instruction>, continuing: Handle<Block>) -> bool {
@@ -229,13 +226,12 @@ impl Structure<'_, '_> {
     fn open_loop(&mut self, handle: Handle<Instruction>, [first, second]: [Handle<Block>; 2]) {
         let [header, continuing, merge] = [(); 3].map(|()| self.code.translator.id());
         let latch = self.is_leaving(handle, second).then(|| self.code.translator.id());
-        let is_in_header = latch.is_none() && starts_with_test(self.code.function, first);
-        let body = if is_in_header { header } else { self.code.translator.id() };
-        let (variables, parent) = (self.code.promotion.assigned_in(handle), self.block);
+        let (kind, body) = match latch.is_none() && starts_with_test(self.code.function, first) {
+            true => (Kind::LoopInHeader, header),
+            false => (Kind::Loop, self.code.translator.id()),
+        };
         self.code.emit(Op::Branch, &[header]);
         self.label(header);
-        let carried = if self.code.promotion.may_repeat(handle) { &variables[..] } else { &[] };
-        let phis = self.code.begin_passes(carried, parent.unwrap_or_default());
         if let Some(latch) = latch {
             // A switch with one case lets `:continue` jump forwards from any depth.
             let (switch, zero) = (self.code.translator.id(), self.code.translator.uint(0));
@@ -244,13 +240,12 @@ impl Structure<'_, '_> {
             self.label(switch);
             self.code.emit(Op::SelectionMerge, &[continuing, 0]);
             self.code.emit(Op::Switch, &[zero, body]);
-        } else if !is_in_header {
+        } else if kind == Kind::Loop {
             self.code.emit(Op::LoopMerge, &[merge, continuing, 0]);
             self.code.emit(Op::Branch, &[body]);
         }
-        let passes = Some(Passes { latch, is_in_header, phis, ..Passes::default() });
-        let (labels, breakable) = ([body, continuing][..].into(), self.open.len());
-        self.push(Open { header, labels, merge, breakable, variables, passes, ..Open::default() });
+        let open = Open::new(header, [body, continuing][..].into(), merge, self.open.len());
+        self.enter(Open { latch, kind, reaches_second: false, ..open });
     }
 
     fn terminator(&mut self, instruction: &Instruction) {
@@ -266,23 +261,12 @@ impl Structure<'_, '_> {
             _ => innermost.breakable,
         };
         let open = &mut self.open[position];
-        let (parent, mut again) = (self.block.unwrap_or(open.header), open.header);
         if let Some(&carried) = operands.get(usize::from(instruction.op == ir::Op::BreakIf)) {
-            open.exits.extend([carried, parent]);
+            open.exits.extend([carried, self.block.unwrap_or(open.header)]);
         }
-        if !matches!(instruction.op, ir::Op::Continue | ir::Op::NextIteration) {
-            self.code.add_edge(&mut open.to_merge, parent, &open.variables);
-        }
-        match (instruction.op, &mut open.passes) {
-            (ir::Op::Continue, Some(passes)) => {
-                self.code.add_edge(&mut passes.to_continuing, parent, &open.variables);
-            }
-            (ir::Op::NextIteration | ir::Op::BreakIf, Some(passes)) => {
-                again = passes.latch.unwrap_or(again);
-                passes.back = Some((parent, self.code.held(&open.variables)));
-            }
-            _ => {}
-        }
+        open.reaches_second |= instruction.op == ir::Op::Continue;
+        open.is_left |= !matches!(instruction.op, ir::Op::Continue | ir::Op::NextIteration);
+        let again = open.latch.unwrap_or(open.header);
         match instruction.op {
             _ if self.block.is_none() => {}
             ir::Op::Continue => self.code.emit(Op::Branch, &[open.labels[1]]),
@@ -296,22 +280,16 @@ impl Structure<'_, '_> {
 
     fn merge(&mut self, handle: Handle<Instruction>) {
         let Some(open) = self.open.pop() else { return };
-        if let Some(Passes { latch, phis, back, .. }) = &open.passes {
-            let back = back.as_ref().map(|(last, held)| (latch.unwrap_or(*last), &held[..]));
-            self.code.end_passes(phis.clone(), back);
-            if let &Some(latch) = latch {
-                self.label(latch);
-                self.code.emit(Op::Branch, &[open.header]);
-            }
+        if let Some(latch) = open.latch {
+            self.label(latch);
+            self.code.emit(Op::Branch, &[open.header]);
         }
         self.label(open.merge);
-        self.dead = open.to_merge.is_empty().then_some(0);
-        if open.to_merge.is_empty() {
-            return self.code.emit(Op::Unreachable, &[]);
-        }
-        self.code.join(&open.to_merge, &open.variables);
         let ty = self.code.function.instructions[handle].ty;
-        if ty != Type::Void {
+        self.dead = (!open.is_left).then_some(0);
+        if !open.is_left {
+            self.code.emit(Op::Unreachable, &[]);
+        } else if ty != Type::Void {
             let id = self.code.compute(Op::Phi, ty, &open.exits);
             self.code.define(handle, id);
         }

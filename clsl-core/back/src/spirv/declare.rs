@@ -111,13 +111,7 @@ impl Translator<'_> {
             Some(ty) => self.declarations.add(op, &[ty, id], operands),
             None => self.declarations.add(op, &[id], operands),
         }
-        self.declared.push(id);
         id
-    }
-
-    /// Whether `id` is a constant or another declaration, and so no result of a function's code.
-    pub fn is_declared(&self, id: Id) -> bool {
-        self.declared.binary_search(&id).is_ok()
     }
 
     fn declare_type(&mut self, ty: Type, form: TypeLayout) -> Id {

@@ -6,7 +6,6 @@ use super::barriers;
 use super::interface::is_resource;
 use super::layout::TypeLayout;
 use super::needs_table;
-use super::promotion::Promotion;
 use super::translator::Translator;
 use super::words::{Id, Section};
 use base::arena::Handle;
@@ -20,8 +19,9 @@ pub(super) struct Code<'t, 'm> {
     pub function: &'m Function,
     pub body: Section,
     parameters: Vec<Id>,
-    pub results: Box<[Id]>,
-    pub promotion: Promotion,
+    results: Vec<Id>,
+    /// Whether each result is used as a whole, once that has been asked.
+    used_whole: Option<Box<[bool]>>,
     variables: usize,
     /// Room for the operands of one instruction after another.
     ids: Vec<Id>,
@@ -33,16 +33,10 @@ impl<'t, 'm> Code<'t, 'm> {
         function: &'m Function,
         parameters: Vec<Id>,
     ) -> Self {
-        Self {
-            promotion: Promotion::of(translator.module, function),
-            translator,
-            function,
-            body: Section(Vec::with_capacity(6 * function.instructions.len())),
-            parameters,
-            results: vec![0; function.instructions.len()].into(),
-            variables: 0,
-            ids: Vec::new(),
-        }
+        let results = vec![0; function.instructions.len()];
+        let body = Section(Vec::with_capacity(6 * results.len()));
+        let (used_whole, variables, ids) = (None, 0, Vec::new());
+        Self { translator, function, body, parameters, results, used_whole, variables, ids }
     }
 
     pub fn value(&mut self, value: Value) -> Id {
@@ -115,9 +109,6 @@ impl<'t, 'm> Code<'t, 'm> {
 
     pub fn instruction(&mut self, handle: Handle<Instruction>) {
         let instruction = &self.function.instructions[handle];
-        if self.use_promoted(handle, instruction) {
-            return;
-        }
         let mut ids = std::mem::take(&mut self.ids);
         ids.clear();
         let id = self.translate(handle, &mut ids);
@@ -246,9 +237,10 @@ impl<'t, 'm> Code<'t, 'm> {
                 laid_out,
                 &Few::from_iter([ids[0]].into_iter().chain(aligned)),
             );
-            return Some(match self.promotion.is_taken_apart(handle) {
-                true => loaded,
-                false => self.compute(Op::CopyLogical, to.pointee, &[loaded]),
+            let used_whole = self.used_whole.get_or_insert_with(|| used_whole(self.function));
+            return Some(match used_whole[handle.index()] {
+                true => self.compute(Op::CopyLogical, to.pointee, &[loaded]),
+                false => loaded,
             });
         };
         let copy = self.compute_as(Op::CopyLogical, laid_out, &[value]);
@@ -308,6 +300,21 @@ impl<'t, 'm> Code<'t, 'm> {
         let numbers = scopes.iter().map(|&scope| scope as u32).chain([semantics]);
         numbers.map(|number| self.translator.uint(number)).collect()
     }
+}
+
+/// Whether each result of `function` has any use but to have a number taken out of it.
+fn used_whole(function: &Function) -> Box<[bool]> {
+    let mut all = Box::<[_]>::from(vec![false; function.instructions.len()]);
+    for user in function.instructions.items() {
+        if !(matches!(user.op, ir::Op::Extract) && user.ty.is_numeric()) {
+            for operand in &user.operands {
+                if let Value::Instruction(used) = operand {
+                    all[used.index()] = true;
+                }
+            }
+        }
+    }
+    all
 }
 
 fn conversion(from: Scalar, to: Scalar) -> Op {

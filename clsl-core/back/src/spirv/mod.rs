@@ -21,12 +21,10 @@ mod needs;
 mod needs_row;
 mod needs_table;
 mod profile;
-mod promotion;
 mod rays;
 #[cfg(feature = "spirv-tools")]
 pub mod tools;
 mod translator;
-mod variables;
 mod words;
 
 pub use backend::{translate, translate_verified};

@@ -67,8 +67,6 @@ pub(super) struct Translator<'m> {
     pub verbatim: Verbatim,
     /// The function that ends a fragment, once a `:discard` has called it.
     pub kill: Option<Id>,
-    /// The ids of the types, constants and globals, in order.
-    pub declared: Vec<Id>,
     glsl: Option<Id>,
     bound: Id,
     needs: Needs,
@@ -105,7 +103,6 @@ impl<'m> Translator<'m> {
             barriers_follow_a_use: None,
             verbatim: Verbatim::of(module),
             kill: None,
-            declared: Vec::new(),
             glsl: None,
             bound: 1,
             needs,

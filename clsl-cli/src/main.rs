@@ -20,11 +20,6 @@ use crate::commands::{
 };
 use crate::report::{Failed, Format, Report};
 
-/// The compiler makes many small allocations, and glibc's allocator asks the kernel for a thread's
-/// memory a few pages at a time.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// A shading language with Common Lisp's meaning, compiled to SPIR-V and WGSL.
 #[derive(Parser)]
 #[command(name = "clsl", version)]

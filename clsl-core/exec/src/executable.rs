@@ -5,7 +5,7 @@ use super::interface::{read_outputs, slots, write_inputs};
 use super::lane::{Context, Lane, Together};
 use super::{Data, Error, ErrorKind, Inputs, Outputs, Resources, Slot, compile, group};
 use base::arena::Handle;
-use ir::{BuiltIn, Function, Literal, Module, Op, Signature, Space, Stage, Type};
+use ir::{BuiltIn, Function, Literal, Module, Op, Space, Stage, Type};
 
 /// An IR module that has been prepared to run on the CPU. It can be run any number of times, and
 /// from several threads. The [crate documentation](crate) has an example.
@@ -42,9 +42,7 @@ impl Executable {
                         .as_pointer(module.type_of(function, it.operands[0]))
                         .map(|to| to.space)
                 };
-                it.op == Op::Print
-                    || (matches!(it.op.signature(), Signature::Atomic(_))
-                        && space() != Some(Space::Workgroup))
+                it.op == Op::Print || (it.op.is_atomic() && space() != Some(Space::Workgroup))
             })
         });
         let threads = if races { 1 } else { base::threads::cores() };

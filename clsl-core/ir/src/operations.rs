@@ -388,6 +388,11 @@ impl Op {
         self.kind() == OpKind::Terminator
     }
 
+    /// Returns whether the operation is an atomic access to memory.
+    pub fn is_atomic(self) -> bool {
+        matches!(self.signature(), S::Atomic(_))
+    }
+
     /// Returns the operation's side effect.
     pub fn effect(self) -> Effect {
         ROWS[self as usize].effect

@@ -29,7 +29,7 @@ impl Profile<'_> {
     fn passes_of_version(&self) -> impl Iterator<Item = Pass> {
         let all = [
             (self.minor_version < 6, Pass::new(passes::has_shared, passes::zero_shared)),
-            (self.kills(), Pass::always(passes::defer_discard)),
+            (self.kills(), Pass::new(passes::has_early_discard, passes::defer_discard)),
             (self.minor_version < 4, Pass::always(passes::split_copies)),
         ];
         all.into_iter().filter_map(|(is_needed, pass)| is_needed.then_some(pass))
@@ -114,7 +114,7 @@ impl Backend for Profile<'_> {
                     )
                 },
             ),
-            Pass::new(|it| !passes::stuck_loops(it).is_empty(), passes::leave_stuck_loops),
+            Pass::new(passes::has_stuck_loops, passes::leave_stuck_loops),
         ];
         passes.extend(self.passes_of_version());
         passes.extend([

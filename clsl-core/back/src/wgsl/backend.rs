@@ -132,7 +132,7 @@ impl Backend for Wgpu {
     fn passes(&self, bindings: &Bindings) -> Vec<Pass> {
         vec![
             Pass::new(|it| !tables::non_finite(it).is_empty(), tables::pack_non_finite),
-            Pass::new(|it| !passes::stuck_loops(it).is_empty(), passes::leave_stuck_loops),
+            Pass::new(passes::has_stuck_loops, passes::leave_stuck_loops),
             Pass::new(passes::has_early_discard, passes::defer_discard),
             Pass::new(control_flow::needs_reshaping, control_flow::reshape),
             match bindings.is_for_webgl2 {

@@ -4,8 +4,8 @@ use clsl_runtime::{PipelineKind, WgpuFeature};
 
 use crate::text::calls::{Calls, Reached};
 use ir::{
-    BuiltIn, DepthChange, Global, Module, Op, OutputPrimitive, Scalar, Signature, Space, Stage,
-    Team, Type, Value,
+    BuiltIn, DepthChange, Global, Module, Op, OutputPrimitive, Scalar, Space, Stage, Team, Type,
+    Value,
 };
 use rustc_hash::FxHashSet;
 
@@ -16,11 +16,10 @@ pub(super) fn of_stage(
     let (globals, scalars) = (calls.globals(), scalars_named(module, calls));
     let uses = |test: fn(&Global) -> bool| globals.iter().any(|&it| test(&module.globals[it]));
     let has = |wanted: &[Scalar]| wanted.iter().any(|&it| scalars[it as usize]);
-    let is_atomic = |op: Op| matches!(op.signature(), Signature::Atomic(_));
     let has_atomics = |scalars: &[Scalar]| {
-        calls.has(is_atomic)
+        calls.has(Op::is_atomic)
             && calls.instructions().any(|(function, each)| {
-                is_atomic(each.op)
+                each.op.is_atomic()
                     && (module.types.as_pointer(module.type_of(function, each.operands[0])))
                         .is_some_and(|to| {
                             to.pointee.scalar().is_some_and(|it| scalars.contains(&it))

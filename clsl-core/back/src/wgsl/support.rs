@@ -375,12 +375,11 @@ fn of_shape(shape: TextureShape) -> Option<&'static str> {
 
 /// wgpu's atomics on floats and on texels are only some of those on integers.
 fn atomics(module: &Module, reached: &Reached<'_>) -> Result<(), Error> {
-    let is_atomic = |it: &Instruction| matches!(it.op.signature(), Signature::Atomic(_));
-    if !reached.has(|op| matches!(op.signature(), Signature::Atomic(_))) {
+    if !reached.has(Op::is_atomic) {
         return Ok(());
     }
     let (function, uses) = (reached.function, uses::of(reached.function));
-    for (handle, atomic) in function.statements().filter(|it| is_atomic(it.1)) {
+    for (handle, atomic) in function.statements().filter(|it| it.1.op.is_atomic()) {
         let pointer = module.types.as_pointer(module.type_of(function, atomic.operands[0]));
         let lack = match (pointer.map(|to| (to.space, to.pointee)), atomic.op) {
             (Some((Space::Texel, Type::FLOAT)), _) => "an atomic on a storage image of floats",
@@ -441,7 +440,7 @@ fn fences(module: &Module, calls: &Calls<'_>) -> Result<(), Error> {
     let is_fence =
         |op| matches!(op, Op::MemoryBarrier | Op::MemoryBarrierBuffer | Op::MemoryBarrierImage);
     let signals = |(function, each): (&Function, &Instruction)| {
-        matches!(each.op.signature(), Signature::Atomic(_))
+        each.op.is_atomic()
             && (module.types.as_pointer(module.type_of(function, each.operands[0])))
                 .is_some_and(|pointer| pointer.space == Space::Storage)
     };

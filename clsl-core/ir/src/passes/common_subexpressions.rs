@@ -3,7 +3,7 @@
 //! Only numbers are shared. A pointer, a texture or a composite stays where its user is, as targets
 //! prefer. So does a value with a name, which a reader of the code would look for.
 
-use crate::{Effect, Event, Function, Instruction, Module, Op, Space, Uniformity, Value};
+use crate::{Detail, Effect, Event, Function, Instruction, Module, Op, Space, Uniformity, Value};
 use base::arena::Handle;
 
 /// Replaces each instruction whose value one before it, in its block or in one around that, has
@@ -90,8 +90,7 @@ fn numbered(numbers: &Numbers, value: Value) -> Value {
     value
 }
 
-/// The values that are in scope, in a hash table whose chains a block's end can undo. Unoptimised,
-/// as the macro runs, it is several times quicker than a `HashMap`.
+/// The values that are in scope, in a hash table whose chains a block's end can undo.
 struct Table<'f> {
     function: &'f Function,
     numbers: Box<Numbers>,
@@ -148,19 +147,17 @@ impl<'f> Table<'f> {
             };
             hash = mix(hash, part as u64);
         }
-        if let crate::Detail::Indexes(indexes) = &instruction.detail {
+        if let Detail::Indexes(indexes) = &instruction.detail {
             hash = indexes.iter().fold(hash, |hash, &index| mix(hash, index.into()));
         }
         (hash >> 32) as usize % self.latest.len()
     }
 
     fn are_same(&self, a: &Instruction, b: &Instruction) -> bool {
-        let operands = |it: &Instruction| {
-            Vec::from_iter(it.operands.iter().map(|&it| numbered(&self.numbers, it)))
-        };
+        let number = |&operand: &Value| numbered(&self.numbers, operand);
         a.op == b.op
             && (a.ty, a.exact, &a.detail) == (b.ty, b.exact, &b.detail)
-            && operands(a) == operands(b)
+            && a.operands.iter().map(number).eq(b.operands.iter().map(number))
     }
 
     /// Takes out what was added in the innermost construct.

@@ -1,6 +1,6 @@
 //! Takes out the instructions whose values nothing uses.
 
-use crate::{Effect, Event, Function, Instruction, Module, Op, Uniformity, Value};
+use crate::{Effect, Function, Instruction, Module, Op, Uniformity, Value};
 
 /// Removes each instruction that only computes a value, or reads one of its function's variables,
 /// if no instruction that stays uses it.
@@ -21,16 +21,11 @@ pub fn remove_dead_code(module: &mut Module) {
 /// Whether each instruction stays, unless they all do.
 fn live_instructions(function: &Function) -> Option<Box<[bool]>> {
     let mut order = Vec::with_capacity(function.instructions.len());
-    for event in function.walk() {
-        if let Event::Instruction(handle) = event {
-            order.push(handle);
-        }
-    }
+    order.extend(function.statements());
     let (mut is_live, mut has_dead) = (Box::from(vec![false; function.instructions.len()]), false);
     let live: &mut [bool] = &mut is_live;
     // Backwards, every use of a value is met before the value.
-    for &handle in order.iter().rev() {
-        let instruction = &function.instructions[handle];
+    for &(handle, instruction) in order.iter().rev() {
         if !live[handle.index()] && is_removable(function, instruction) {
             has_dead = true;
             continue;

@@ -75,7 +75,7 @@ fn entries(module: &Module) -> Vec<Handle<Function>> {
 }
 
 /// The loops of `module` in which a discarded fragment may wait for ever for a write of its own.
-pub fn stuck_loops(module: &Module) -> Vec<Site> {
+fn stuck_loops(module: &Module) -> Vec<Site> {
     if !discards(module) {
         return Vec::new();
     }
@@ -104,7 +104,12 @@ pub fn stuck_loops(module: &Module) -> Vec<Site> {
     writers
 }
 
-/// Makes a discarded fragment leave each of the [`stuck_loops`] at once.
+/// Whether [`leave_stuck_loops`] would change `module`.
+pub fn has_stuck_loops(module: &Module) -> bool {
+    !stuck_loops(module).is_empty()
+}
+
+/// Makes a discarded fragment leave at once each loop that it could be stuck in.
 pub fn leave_stuck_loops(module: &mut Module) {
     let loops = stuck_loops(module);
     if loops.is_empty() {

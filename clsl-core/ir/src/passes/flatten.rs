@@ -28,9 +28,11 @@ pub fn is_too_deep(module: &Module) -> bool {
             Detail::Callee(callee) => depths[callee.index()],
             _ => 0,
         };
-        let calls = function.may_have(&|it| matches!(it.op, Op::Call));
-        let callees = function.instructions.items().iter().take_while(|_| calls).map(callee);
-        depths[handle.index()] = function.blocks.len() as u32 - 1 + callees.max().unwrap_or(0);
+        let deepest_callee = match function.may_have(&|it| matches!(it.op, Op::Call)) {
+            true => function.instructions.items().iter().map(callee).max().unwrap_or(0),
+            false => 0,
+        };
+        depths[handle.index()] = function.blocks.len() as u32 - 1 + deepest_callee;
         depths[handle.index()] > DEEPEST
     });
     may_be_deep

@@ -29,7 +29,7 @@ pub use bisect_switches::{bisect_switches, has_long_switches};
 pub use common_subexpressions::merge_common_subexpressions;
 pub use dead_code::remove_dead_code;
 pub use differentiate::{Undifferentiable, differentiate};
-pub use discard::{defer_discard, has_early_discard, leave_stuck_loops, stuck_loops};
+pub use discard::{defer_discard, has_early_discard, has_stuck_loops, leave_stuck_loops};
 pub use doubles_as_words::hold_doubles_as_words;
 pub use drop_messages::{drop_messages, has_messages};
 pub use flatten::{flatten, flatten_sparingly, is_too_deep};

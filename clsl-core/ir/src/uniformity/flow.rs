@@ -8,8 +8,7 @@ use super::rules::{Rules, Scope};
 use super::summary::{Analysis, Input, Outcome, Requirement, Summaries};
 use super::{Kind, Need, Step, StepKind};
 use crate::{
-    Detail, Event, Function, Instruction, Module, Op, Signature, Site, Space, Type, Uniformity,
-    Value,
+    Detail, Event, Function, Instruction, Module, Op, Site, Space, Type, Uniformity, Value,
 };
 use base::arena::Handle;
 use base::diagnostic::Severity;
@@ -191,11 +190,7 @@ impl Flow<'_> {
             Uniformity::Operands => UNIFORM,
             Uniformity::Memory if op == Op::Load => self.held(operands[0]),
             Uniformity::Memory => self.held(self.function.handle_root(operands[0])),
-            _ if self.rules == Rules::Polling
-                && !matches!(op.signature(), Signature::Atomic(_)) =>
-            {
-                UNIFORM
-            }
+            _ if self.rules == Rules::Polling && !op.is_atomic() => UNIFORM,
             Uniformity::Varying | Uniformity::Collective | Uniformity::Agreed => VARYING,
         };
         if own != UNIFORM || operands.iter().any(|&operand| self.value(operand) != UNIFORM) {
